@@ -1,0 +1,122 @@
+// Package corpus reads inputs that come with their answers.
+//
+// An input is NAME.txt. Its answer file, NAME.json, holds the object that
+// "foldhex fold --json" or "foldhex hex --json" prints, and may hold more keys.
+// The answer file {"error": "TEXT"} says that the input must be refused with
+// TEXT in the message.
+//
+// The type parameter A is the puzzle's answer type, paper.Answer or hex.Answer.
+package corpus
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Want is what an answer file expects of a solver.
+type Want[A any] struct {
+	Answer A      // the answer, when Error is empty
+	Error  string // if not empty, the input is bad and the message must contain this
+}
+
+// A Case is an input with its expected result.
+type Case[A any] struct {
+	Name string // the input's file name, such as "crlf.txt"
+	Text []byte // the input, exactly as stored
+	Want[A]
+}
+
+// ReadDir is [ReadFS] on a folder of the operating system.
+func ReadDir[A any](dir string) ([]Case[A], error) {
+	cases, err := ReadFS[A](os.DirFS(dir), ".")
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return cases, nil
+}
+
+// ReadFS reads every NAME.txt in dir, in order of name. An input without an
+// answer file is an error, and so is a folder without inputs: either would let
+// a check pass that checked less than its user believes.
+func ReadFS[A any](fsys fs.FS, dir string) ([]Case[A], error) {
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil {
+		return nil, err
+	}
+	var cases []Case[A]
+	for _, entry := range entries {
+		if entry.IsDir() || !strings.EqualFold(path.Ext(entry.Name()), ".txt") {
+			continue
+		}
+		c, err := readCase[A](fsys, path.Join(dir, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, c)
+	}
+	if len(cases) == 0 {
+		return nil, errors.New("no inputs: expected NAME.txt files, each with its answer in NAME.json")
+	}
+	return cases, nil
+}
+
+func readCase[A any](fsys fs.FS, input string) (Case[A], error) {
+	text, err := fs.ReadFile(fsys, input)
+	if err != nil {
+		return Case[A]{}, err
+	}
+	data, err := fs.ReadFile(fsys, answerName(input))
+	if err != nil {
+		return Case[A]{}, fmt.Errorf("answer to %s: %w", input, err)
+	}
+	want, err := decode[A](answerName(input), data)
+	return Case[A]{Name: path.Base(input), Text: text, Want: want}, err
+}
+
+// ReadAnswer reads the answer file that stands beside the named input.
+// If there is none, the error matches [fs.ErrNotExist].
+func ReadAnswer[A any](input string) (Want[A], error) {
+	data, err := os.ReadFile(answerName(input))
+	if err != nil {
+		return Want[A]{}, err
+	}
+	return decode[A](answerName(input), data)
+}
+
+func answerName(input string) string {
+	return strings.TrimSuffix(input, filepath.Ext(input)) + ".json"
+}
+
+func decode[A any](name string, data []byte) (want Want[A], err error) {
+	// PowerShell redirects into UTF-16, and Notepad may add a byte order mark.
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return want, fmt.Errorf("%s: %w", name, err)
+	}
+	var keys struct {
+		Error        string
+		Part1, Part2 json.RawMessage
+	}
+	switch err = json.Unmarshal(data, &keys); {
+	case err != nil:
+	case keys.Error != "":
+		want.Error = keys.Error
+	case keys.Part1 == nil || keys.Part2 == nil:
+		err = errors.New(`expected the keys "part1" and "part2", or "error"`)
+	default:
+		err = json.Unmarshal(data, &want.Answer)
+	}
+	if err != nil {
+		return Want[A]{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return want, nil
+}

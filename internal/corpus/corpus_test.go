@@ -1,0 +1,86 @@
+package corpus_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/foldhex/foldhex/internal/corpus"
+)
+
+type answer struct{ Part1, Part2 int64 }
+
+func folder(files map[string]string) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for name, text := range files {
+		fsys[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return fsys
+}
+
+func TestReadFS(t *testing.T) {
+	got, err := corpus.ReadFS[answer](folder(map[string]string{
+		"hex/b.txt":     "nn",
+		"hex/b.json":    `{"error": ":1:"}`,
+		"hex/a.1.TXT":   "n,s\r\n",
+		"hex/a.1.json":  `{"part1": 0, "part2": 1, "recipe": {}}`,
+		"hex/README.md": "not an input",
+	}), "hex")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []corpus.Case[answer]{
+		{Name: "a.1.TXT", Text: []byte("n,s\r\n"), Want: corpus.Want[answer]{Answer: answer{0, 1}}},
+		{Name: "b.txt", Text: []byte("nn"), Want: corpus.Want[answer]{Error: ":1:"}},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestReadFSRefuses(t *testing.T) {
+	for _, tt := range []struct {
+		files map[string]string
+		want  string
+	}{
+		{map[string]string{"a.json": "{}"}, "no inputs"},
+		{map[string]string{"a.txt": "n"}, "answer to a.txt"},
+		{map[string]string{"a.txt": "n", "a.json": ""}, "a.json: unexpected end"},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1}`}, `a.json: expected the keys "part1" and "part2"`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": "AB"}`}, "a.json: json: cannot unmarshal"},
+	} {
+		_, err := corpus.ReadFS[answer](folder(tt.files), ".")
+		if err == nil || !strings.Contains(err.Error(), tt.want) {
+			t.Errorf("%v: got error %v, want %q", tt.files, err, tt.want)
+		}
+	}
+}
+
+func TestReadAnswer(t *testing.T) {
+	dir := t.TempDir()
+	input := filepath.Join(dir, "walk.in")
+	if _, err := corpus.ReadAnswer[answer](input); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("with no answer file: got %v, want fs.ErrNotExist", err)
+	}
+
+	const plain = "{\"part1\": 2,\r\n\"part2\": 3}\r\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, saved := range []string{plain, "\ufeff" + plain, utf16} {
+		if err := os.WriteFile(filepath.Join(dir, "walk.json"), []byte(saved), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := corpus.ReadAnswer[answer](input); err != nil || got.Answer != (answer{2, 3}) {
+			t.Errorf("%q: got %+v, %v", saved, got, err)
+		}
+	}
+}
