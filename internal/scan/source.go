@@ -1,0 +1,107 @@
+package scan
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+)
+
+// errShrank is what a file gives that ends before the size it had when it was opened.
+var errShrank = errors.New("the file shrank while it was being read")
+
+// A Source is an input: text in memory, a regular file, or a stream.
+// The first two can be read anywhere and again; a stream once, from its start.
+type Source struct {
+	text   []byte
+	file   io.ReaderAt
+	stream io.Reader
+	size   int64 // -1 for a stream
+
+	// Progress, if not nil, is told the bytes done so far and the size, or -1.
+	// Calls do not overlap.
+	Progress func(done, size int64)
+}
+
+// FromText returns a source that reads text in place.
+func FromText(text []byte) Source { return Source{text: text, size: int64(len(text))} }
+
+// FromReader returns a source for the rest of r. A regular file is read in parallel.
+func FromReader(r io.Reader) Source {
+	if f, ok := r.(*os.File); ok {
+		if rest, ok := takeRest(f); ok {
+			return Source{file: rest, size: rest.Size()}
+		}
+	}
+	return Source{stream: r, size: -1}
+}
+
+// takeRest moves a regular file to its end, as reading it would, and returns what it passed.
+func takeRest(f *os.File) (*io.SectionReader, bool) {
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, false
+	}
+	start, err := f.Seek(0, io.SeekCurrent)
+	if err != nil || start >= info.Size() { // Files made up by the kernel claim to be empty.
+		return nil, false
+	}
+	if _, err := f.Seek(info.Size(), io.SeekStart); err != nil {
+		return nil, false
+	}
+	return io.NewSectionReader(f, start, info.Size()-start), true
+}
+
+// Size returns the length of the input, or -1 for a stream.
+func (s *Source) Size() int64 { return s.size }
+
+// Tail returns up to n bytes from the end, or nothing if they cannot be had.
+func (s *Source) Tail(n int) []byte {
+	if s.stream != nil {
+		return nil
+	}
+	from := max(0, s.size-int64(n))
+	var buf []byte
+	if s.file != nil {
+		buf = make([]byte, s.size-from)
+	}
+	tail, _ := s.section(from, s.size, buf) // Reading forward will meet the same error.
+	return tail
+}
+
+// section returns the bytes from..to of memory or of a file. Only a file needs buf.
+func (s *Source) section(from, to int64, buf []byte) ([]byte, error) {
+	if s.file == nil {
+		return s.text[from:to], nil
+	}
+	buf = buf[:to-from]
+	if _, err := (sizedFile{s.file}).ReadAt(buf, from); err != nil {
+		return nil, err
+	}
+	return buf, nil
+}
+
+// reader returns the whole input as a stream.
+func (s *Source) reader() io.Reader {
+	switch {
+	case s.stream != nil:
+		return s.stream
+	case s.file != nil:
+		return io.NewSectionReader(sizedFile{s.file}, 0, s.size)
+	}
+	return bytes.NewReader(s.text)
+}
+
+// A sizedFile is only asked for bytes within its size, so its end comes as an error.
+type sizedFile struct{ io.ReaderAt }
+
+func (f sizedFile) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := f.ReaderAt.ReadAt(p, offset)
+	if n == len(p) {
+		return n, nil
+	}
+	if errors.Is(err, io.EOF) {
+		err = errShrank
+	}
+	return n, err
+}

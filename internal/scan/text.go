@@ -1,0 +1,58 @@
+// Package scan feeds text to the parsers: it cuts memory, files and streams into chunks,
+// hands them to workers, and turns offsets in them into lines and columns.
+package scan
+
+// separators marks what may stand between two numbers or two moves.
+var separators = [256]bool{',': true, ';': true, ' ': true, '\t': true, '"': true}
+
+// IsSeparator reports whether c separates two values on a line.
+func IsSeparator(c byte) bool { return separators[c] }
+
+// IsLineEnd reports whether c is CR or LF.
+func IsLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+
+// SkipSeparators returns the first offset from i on that holds no separator.
+func SkipSeparators(text []byte, i int) int {
+	for i < len(text) && separators[text[i]] {
+		i++
+	}
+	return i
+}
+
+// Word returns what text holds before its first separator or line end.
+func Word(text []byte) []byte {
+	for i, c := range text {
+		if separators[c] || IsLineEnd(c) {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// Line returns what text holds before its first line end.
+func Line(text []byte) []byte {
+	for i, c := range text {
+		if c <= '\r' && IsLineEnd(c) {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// LastLineStart returns the offset after the last line end in text, or 0.
+func LastLineStart(text []byte) int {
+	i := len(text)
+	for i > 0 && (text[i-1] > '\r' || !IsLineEnd(text[i-1])) {
+		i--
+	}
+	return i
+}
+
+// LastWordStart returns the offset after the last separator or line end in text, or 0.
+func LastWordStart(text []byte) int {
+	i := len(text)
+	for i > 0 && !separators[text[i-1]] && !IsLineEnd(text[i-1]) {
+		i--
+	}
+	return i
+}
