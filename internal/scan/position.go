@@ -3,7 +3,9 @@ package scan
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math/bits"
 	"strconv"
 	"unicode/utf8"
@@ -19,6 +21,17 @@ type SyntaxError struct {
 
 // Error returns "LINE:COLUMN: message".
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Msg) }
+
+// InFile puts a file's name before an error that does not have it yet.
+func InFile(name string, err error) error {
+	if _, named := errors.AsType[*fs.PathError](err); err == nil || named {
+		return err
+	}
+	if _, placed := errors.AsType[*SyntaxError](err); placed {
+		return fmt.Errorf("%s:%w", name, err)
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
 
 // A Fault is a syntax error known only by its offset in a chunk.
 // Parsers need no line counter: lines are counted once a fault has to be placed.

@@ -26,10 +26,14 @@ type Source struct {
 // FromText returns a source that reads text in place.
 func FromText(text []byte) Source { return Source{text: text, size: int64(len(text))} }
 
-// FromReader returns a source for the rest of r. A regular file is read in parallel.
+// FromReader returns a source for the rest of r.
+// A [bytes.Buffer] is read in place, and a regular file in parallel.
 func FromReader(r io.Reader) Source {
-	if f, ok := r.(*os.File); ok {
-		if rest, ok := takeRest(f); ok {
+	switch r := r.(type) {
+	case *bytes.Buffer:
+		return FromText(r.Next(r.Len()))
+	case *os.File:
+		if rest, ok := takeRest(r); ok {
 			return Source{file: rest, size: rest.Size()}
 		}
 	}

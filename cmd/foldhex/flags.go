@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// A usageError is a wrong call, as opposed to bad input.
+type usageError struct{ error }
+
+func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// usageArgs makes the errors of an argument check wrong calls.
+func usageArgs(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return usageError{err}
+		}
+		return nil
+	}
+}
+
+// A countValue is a flag for a count, written as 1000000, 1e6 or 1M.
+type countValue int64
+
+var (
+	countForm  = regexp.MustCompile(`^(\d+(?:\.\d+)?(?:e\+?\d{1,2})?)(?:([kmgt]i?)b?)?$`)
+	countUnits = map[string]int64{
+		"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12,
+		"ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30, "ti": 1 << 40,
+	}
+)
+
+func parseCount(text string) (int64, error) {
+	parts := countForm.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, "_", "")))
+	if parts == nil {
+		return 0, errors.New("expected a count such as 1000000, 1e6 or 1M")
+	}
+	n, _ := new(big.Rat).SetString(parts[1])
+	n.Mul(n, big.NewRat(countUnits[parts[2]], 1))
+	if !n.IsInt() || !n.Num().IsInt64() {
+		return 0, errors.New("expected a whole number below 2^63")
+	}
+	return n.Num().Int64(), nil
+}
+
+func (c *countValue) Set(text string) error {
+	n, err := parseCount(text)
+	*c = countValue(n)
+	return err
+}
+
+func (c *countValue) String() string { return strconv.FormatInt(int64(*c), 10) }
+func (c *countValue) Type() string   { return "count" }
+
+// A choiceValue is a flag that takes one of a few words.
+type choiceValue struct {
+	chosen  *string
+	choices []string
+}
+
+// addChoiceFlag adds a flag whose default is *chosen, and which the shell can complete.
+func addChoiceFlag(cmd *cobra.Command, chosen *string, name string, choices []string, usage string) {
+	cmd.Flags().Var(choiceValue{chosen, choices}, name, usage+": "+strings.Join(choices, ", "))
+	// Registering fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (c choiceValue) Set(text string) error {
+	if !slices.Contains(c.choices, text) {
+		return fmt.Errorf("choose from %s", strings.Join(c.choices, ", "))
+	}
+	*c.chosen = text
+	return nil
+}
+
+func (c choiceValue) String() string { return *c.chosen }
+func (c choiceValue) Type() string   { return "name" }

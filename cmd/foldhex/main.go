@@ -1,0 +1,55 @@
+// Command foldhex solves, generates and benchmarks two grid puzzles:
+// folding a sheet of dots and walking a hex grid. Run "foldhex help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// The exit statuses.
+const (
+	statusOK          = 0
+	statusFailed      = 1 // bad input or a failed verdict
+	statusUsage       = 2
+	statusInterrupted = 130 // what shells report for Ctrl-C
+)
+
+// errVerdict ends a command with status 1 when its output has already said why.
+var errVerdict = errors.New("failed verdict")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C does not wait for the clean-up.
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run carries out one command line and returns its exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return statusOK
+	case errors.Is(err, errVerdict):
+		return statusFailed
+	case errors.Is(err, context.Canceled):
+		return statusInterrupted
+	}
+	fmt.Fprintf(stderr, "foldhex: %v\n", err)
+	if _, wrongCall := errors.AsType[usageError](err); wrongCall {
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return statusUsage
+	}
+	return statusFailed
+}

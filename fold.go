@@ -1,0 +1,96 @@
+package foldhex
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/foldhex/foldhex/dense"
+	"github.com/foldhex/foldhex/internal/onepass"
+	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/sheettext"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// Fold solves an origami input in memory.
+func (s Solver) Fold(text []byte) (paper.Answer, error) {
+	if s.isAuto() && s.Progress == nil {
+		return onepass.Text(text, s.onepassOptions())
+	}
+	return s.FoldReader(context.Background(), bytes.NewBuffer(text))
+}
+
+// FoldFile solves the origami input in the named file.
+func (s Solver) FoldFile(ctx context.Context, name string) (paper.Answer, error) {
+	return solveFile(ctx, name, s.FoldReader)
+}
+
+// FoldReader solves the origami input that r holds. Unless r is a regular file,
+// the dots are kept until the folds arrive, at eight bytes each.
+func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, error) {
+	if s.isAuto() {
+		return onepass.Source(ctx, s.source(r), s.onepassOptions())
+	}
+	solve, err := foldImpls.find(s.Impl)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	sheet, err := s.readSheet(ctx, r)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	return solve(ctx, sheet, s.maxGrid())
+}
+
+// FoldSheet solves a sheet that is already parsed.
+func (s Solver) FoldSheet(sheet paper.Sheet) (paper.Answer, error) {
+	if s.isAuto() {
+		return onepass.Sheet(sheet, s.onepassOptions())
+	}
+	solve, err := foldImpls.find(s.Impl)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	return solve(context.Background(), sheet, s.maxGrid())
+}
+
+// ReadDots parses an origami input with the general reader, and returns its folds.
+// It passes the dots to each in batches, which are valid only during the call.
+func (s Solver) ReadDots(ctx context.Context, r io.Reader, each func([]paper.Dot)) ([]paper.Fold, error) {
+	return sheettext.Read(ctx, s.source(r), s.Note, each)
+}
+
+// ParseSheet parses an origami input with the general reader.
+func ParseSheet(text []byte) (paper.Sheet, error) {
+	return Solver{}.readSheet(context.Background(), bytes.NewBuffer(text))
+}
+
+func (s Solver) readSheet(ctx context.Context, r io.Reader) (paper.Sheet, error) {
+	var dots []paper.Dot
+	folds, err := s.ReadDots(ctx, r, func(batch []paper.Dot) { dots = appendDoubling(dots, batch) })
+	if err != nil {
+		return paper.Sheet{}, err
+	}
+	return paper.Sheet{Dots: dots, Folds: folds}, nil
+}
+
+// appendDoubling copies a long list fewer times than append does, which grows it by a quarter.
+func appendDoubling[T any](list, more []T) []T {
+	if len(list)+len(more) > cap(list) {
+		list = append(make([]T, 0, 2*len(list)+len(more)), list...)
+	}
+	return append(list, more...)
+}
+
+func (s Solver) source(r io.Reader) *scan.Source {
+	source := scan.FromReader(r)
+	source.Progress = s.Progress
+	return &source
+}
+
+func (s Solver) maxGrid() int64 { return cmp.Or(s.MaxGrid, dense.DefaultMaxGrid) }
+
+func (s Solver) onepassOptions() onepass.Options {
+	return onepass.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), Note: s.Note}
+}

@@ -1,0 +1,75 @@
+// Package foldhex solves two grid puzzles, fast: folding a sheet of dots
+// (Advent of Code 2021, day 13) and walking a hex grid (2017, day 11).
+//
+// [Fold] and [Hex] solve text in memory on the tuned path. A [Solver] also reads files
+// and streams, and picks the implementation, the kernel and the number of threads.
+// All implementations accept the same inputs and give the same answers and errors.
+// Everything here is safe for concurrent use, and leaves its input unchanged.
+package foldhex
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/foldhex/foldhex/dense"
+	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// Fold solves an origami input.
+func Fold(text []byte) (paper.Answer, error) { return Solver{}.Fold(text) }
+
+// Hex solves a hex walk.
+func Hex(text []byte) (hex.Answer, error) { return Solver{}.Hex(text) }
+
+// A Solver chooses how to solve. The zero value is the tuned default.
+//
+// Methods that take a context stop soon after it is cancelled, and leave no goroutine
+// behind. They do wait for a Read that is under way: close the reader to end it.
+type Solver struct {
+	// Impl is one of [FoldImpls] or [HexImpls]; empty means [Auto].
+	Impl string
+	// Threads is the most threads that Auto uses, up to 64; 0 means one a core.
+	Threads int
+	// Kernel is the one of [Kernels] that Auto uses; empty means the fastest.
+	Kernel string
+	// MaxGrid limits the bytes of all bit grids together; 0 means 256 MiB.
+	MaxGrid int64
+	// Note, if not nil, is told of a title that was skipped.
+	Note func(string)
+	// Progress, if not nil, is told the bytes read so far and the input's size, or -1.
+	// Calls may come from any goroutine, but do not overlap.
+	Progress func(done, size int64)
+}
+
+// Kernels returns the names of the kernels that run on this CPU, fastest first.
+// The last is always "portable".
+func Kernels() []string { return kernel.Names() }
+
+// A SyntaxError is a fault in the input. Its fields Line and Column count from 1, the column
+// in bytes of decoded text, and Msg says what was found and what was expected.
+type SyntaxError = scan.SyntaxError
+
+// ErrTooLarge is wrapped by the error of an implementation that refuses a sheet for its area.
+var ErrTooLarge = dense.ErrTooLarge
+
+// solveFile solves the named file, and names it in errors as compilers do.
+func solveFile[Answer any](ctx context.Context, name string, solve func(context.Context, io.Reader) (Answer, error)) (Answer, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		var none Answer
+		return none, err
+	}
+	defer func() { _ = f.Close() }()
+	// Closing ends a Read that waits on a named pipe.
+	defer context.AfterFunc(ctx, func() { _ = f.Close() })()
+
+	answer, err := solve(ctx, f)
+	if err != nil && ctx.Err() != nil {
+		return answer, ctx.Err()
+	}
+	return answer, scan.InFile(name, err)
+}

@@ -1,0 +1,79 @@
+package foldhex
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/foldhex/foldhex/hex"
+)
+
+// Hex solves a hex walk in memory.
+func (s Solver) Hex(text []byte) (hex.Answer, error) {
+	if s.isAuto() {
+		return hex.Auto(text, s.hexOptions())
+	}
+	return s.HexReader(context.Background(), bytes.NewBuffer(text))
+}
+
+// HexFile solves the hex walk in the named file.
+func (s Solver) HexFile(ctx context.Context, name string) (hex.Answer, error) {
+	return solveFile(ctx, name, s.HexReader)
+}
+
+// HexReader solves the hex walk that r holds, in memory that does not grow with it.
+func (s Solver) HexReader(ctx context.Context, r io.Reader) (hex.Answer, error) {
+	if s.isAuto() {
+		return hex.AutoReader(ctx, r, s.hexOptions())
+	}
+	newWalker, err := hexImpls.find(s.Impl)
+	if err != nil {
+		return hex.Answer{}, err
+	}
+	w := newWalker()
+	if err := s.ReadMoves(ctx, r, w.Walk); err != nil {
+		return hex.Answer{}, err
+	}
+	return w.Answer(), nil
+}
+
+// HexMoves solves a walk that is already parsed.
+// The kernels of [Auto] work on text, so here it stands for "cube".
+func (s Solver) HexMoves(moves []hex.Move) (hex.Answer, error) {
+	if s.isAuto() {
+		s.Impl = "cube"
+	}
+	newWalker, err := hexImpls.find(s.Impl)
+	if err != nil {
+		return hex.Answer{}, err
+	}
+	if len(moves) == 0 {
+		return hex.Answer{}, errors.New("no moves")
+	}
+	w := newWalker()
+	w.Walk(moves)
+	return w.Answer(), nil
+}
+
+// ReadMoves parses a hex walk with the general reader.
+// It passes the moves to each in batches, which are valid only during the call.
+func (s Solver) ReadMoves(ctx context.Context, r io.Reader, each func([]hex.Move)) error {
+	return hex.Read(ctx, r, s.hexOptions(), each)
+}
+
+// ParseMoves parses a hex walk with the general reader.
+func ParseMoves(text []byte) ([]hex.Move, error) {
+	moves := make([]hex.Move, 0, (len(text)+1)/2)
+	err := Solver{}.ReadMoves(context.Background(), bytes.NewBuffer(text), func(batch []hex.Move) {
+		moves = append(moves, batch...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return moves, nil
+}
+
+func (s Solver) hexOptions() hex.Options {
+	return hex.Options{Threads: s.Threads, Kernel: s.Kernel, Note: s.Note, Progress: s.Progress}
+}
