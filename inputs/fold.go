@@ -120,10 +120,9 @@ func (p foldPlan) write(ctx context.Context, w io.Writer) (paper.Answer, error) 
 
 // spellFolds returns the text that follows the dots.
 func spellFolds(folds []paper.Fold) []byte {
-	names := [...]string{paper.X: "x", paper.Y: "y"}
 	text := []byte{'\n'}
 	for _, f := range folds {
-		text = fmt.Appendf(text, "fold along %s=%d\n", names[f.Axis], f.Line)
+		text = fmt.Appendf(text, "fold along %s=%d\n", f.Axis, f.Line)
 	}
 	return text
 }

@@ -2,7 +2,6 @@ package inputs
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
 )
@@ -39,6 +38,8 @@ func (r HexRecipe) Validate() error {
 	return err
 }
 
+const movesPerBatch = 512 * movesPerStretch
+
 // Write streams the walk to w and returns its answer. It writes nothing if the
 // recipe is invalid, and stops early when ctx is done or w fails.
 func (r HexRecipe) Write(ctx context.Context, w io.Writer) (HexAnswer, error) {
@@ -46,15 +47,14 @@ func (r HexRecipe) Write(ctx context.Context, w io.Writer) (HexAnswer, error) {
 	if err != nil {
 		return HexAnswer{}, err
 	}
-	var walked odometer
+	var walked logbook
 	moves := make([]move, min(r.Steps, movesPerBatch)+movesPerDraw)
-	buf := make([]byte, len(moves)*maxMoveBytes+1)
+	buf := make([]byte, len(moves)*maxMoveBytes+len(phrase{}.text))
 	for _, leg := range legs {
 		for left := leg.steps; left > 0; left -= movesPerBatch {
 			n := min(left, movesPerBatch)
 			leg.choose(moves[:(n+movesPerDraw-1)/movesPerDraw*movesPerDraw])
-			walked.follow(moves[:n])
-			text := spellMoves(buf, moves[:n])
+			text := walked.record(buf, moves[:n])
 			if walked.steps == r.Steps {
 				text[len(text)-1] = '\n'
 			}
@@ -63,7 +63,7 @@ func (r HexRecipe) Write(ctx context.Context, w io.Writer) (HexAnswer, error) {
 			}
 		}
 	}
-	return HexAnswer{Part1: distance(walked.q, walked.r), Part2: walked.furthest, Steps: walked.steps}, nil
+	return walked.answer(), nil
 }
 
 // Bytes returns the walk and its answer. It refuses a walk that may take more
@@ -87,63 +87,4 @@ func (r HexRecipe) plan() ([]leg, error) {
 		return nil, errors.New("a walk cannot return to its start in 1 step: ask for at least 2")
 	}
 	return planLegs(shape, r.Steps, newRandom(r.Seed)), nil
-}
-
-// A move is a direction, numbered clockwise from 0 for north.
-type move uint8
-
-const (
-	directions    = 6
-	maxMoveBytes  = 3       // as in "ne,"
-	movesPerBatch = 1 << 15 // a multiple of movesPerStretch
-)
-
-// compass describes the moves. It has eight entries so that indexing it with
-// m&7 needs no bounds check.
-var compass = [8]struct {
-	dq, dr int64
-	text   uint32 // the name and a comma, first byte lowest
-	size   int
-}{
-	{0, -1, 'n' | ','<<8, 2},
-	{+1, -1, 'n' | 'e'<<8 | ','<<16, 3},
-	{+1, 0, 's' | 'e'<<8 | ','<<16, 3},
-	{0, +1, 's' | ','<<8, 2},
-	{-1, +1, 's' | 'w'<<8 | ','<<16, 3},
-	{-1, 0, 'n' | 'w'<<8 | ','<<16, 3},
-}
-
-func (m move) opposite() move { return (m + directions/2) % directions }
-
-// spellMoves writes each move and a comma into buf, which needs room for one
-// byte more than the longest text: every store is four bytes wide.
-func spellMoves(buf []byte, moves []move) []byte {
-	n := 0
-	for _, m := range moves {
-		entry := &compass[m&7]
-		binary.LittleEndian.PutUint32(buf[n:n+4:n+4], entry.text)
-		n += entry.size
-	}
-	return buf[:n]
-}
-
-// An odometer tracks a walk's answers. It knows nothing of shapes and shares
-// no code with the solvers.
-type odometer struct {
-	q, r, furthest, steps int64
-}
-
-func (o *odometer) follow(moves []move) {
-	q, r, furthest := o.q, o.r, o.furthest
-	for _, m := range moves {
-		q += compass[m&7].dq
-		r += compass[m&7].dr
-		furthest = max(furthest, distance(q, r))
-	}
-	*o = odometer{q, r, furthest, o.steps + int64(len(moves))}
-}
-
-// distance is the largest cube coordinate, signs aside.
-func distance(q, r int64) int64 {
-	return max(max(q, r, -q-r), -min(q, r, -q-r))
 }

@@ -19,6 +19,18 @@ const (
 	orbitRadius     = 25
 )
 
+// A move is a direction, numbered clockwise from 0 for north.
+type move uint8
+
+const directions = 6
+
+var compass = [directions]struct {
+	name   string
+	dq, dr int64
+}{{"n", 0, -1}, {"ne", +1, -1}, {"se", +1, 0}, {"s", 0, +1}, {"sw", -1, +1}, {"nw", -1, 0}}
+
+func (m move) opposite() move { return (m + directions/2) % directions }
+
 // A leg is a part of a walk whose moves are all chosen in one way.
 type leg struct {
 	steps int64
@@ -64,7 +76,7 @@ func orbiting(rng random) func([]move) {
 		rng.uniformMoves(moves)
 		q, r := atQ, atR
 		for i, m := range moves {
-			dq, dr := compass[m&7].dq, compass[m&7].dr
+			dq, dr := compass[m].dq, compass[m].dr
 			q, r = q+dq, r+dr
 			if pastRim(q) || pastRim(r) || pastRim(q+r) {
 				moves[i] = m.opposite()

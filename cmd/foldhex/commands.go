@@ -34,6 +34,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newFoldCommand(),
 		newHexCommand(),
+		newGenCommand(),
 	)
 	return root
 }
