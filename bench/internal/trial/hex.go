@@ -1,0 +1,120 @@
+package trial
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/internal/corpus"
+)
+
+type hexTrial = Trial[hex.Answer]
+
+// Hex returns the hex walk trials, beginning with the cases stored in dir.
+func Hex(fsys fs.FS, dir string) ([]Group[hex.Answer], error) {
+	cases, err := corpus.ReadFS[hex.Answer](fsys, dir)
+	if err != nil {
+		return nil, err
+	}
+	generated, err := generatedWalks()
+	if err != nil {
+		return nil, err
+	}
+	return []Group[hex.Answer]{
+		{"cases", FromCases(cases)},
+		{"distances", searchedWalks()},
+		{"generated", generated},
+		{"long runs", longRuns()},
+		{"furthest point", furthestPoints()},
+		{"vector boundaries", walksAroundVectors()},
+		{"chunk boundaries", walksAroundChunks()},
+		{"awkward text", awkwardWalks()},
+		{"bad bytes", walksWithBadBytes()},
+		{"bad words", walksWithBadWords()},
+		{"errors in later chunks", walksWithLateErrors()},
+		{"limits", walksAtLimits()},
+	}, nil
+}
+
+// searchedWalks are judged by breadth-first search: every walk of up to three
+// moves, and random walks near the start.
+func searchedWalks() []hexTrial {
+	const radius = 40
+	distances := search(radius)
+	walks := []walk{{}}
+	for i := 0; len(walks[i]) < 3; i++ {
+		for h := range heading(len(compass)) {
+			walks = append(walks, slices.Concat(walks[i], walk{h}))
+		}
+	}
+	rng := seeded(1)
+	for range 200 {
+		walks = append(walks, tethered(rng, 1+rng.IntN(2000), 1+rng.Int64N(radius)))
+	}
+	var trials []hexTrial
+	for i, w := range walks[1:] {
+		answer := w.answerBy(func(c cell) int64 { return distances[c] })
+		trials = append(trials, answered(fmt.Sprintf("walk %d", i), w.text(","), answer))
+	}
+	return trials
+}
+
+func generatedWalks() ([]hexTrial, error) {
+	var trials []hexTrial
+	for _, shape := range inputs.HexShapes() {
+		for seed, steps := range []int64{2, 100, 8223, 8223, 300_000} {
+			recipe := inputs.HexRecipe{Steps: steps, Shape: shape, Seed: uint64(seed)}
+			text, answer, err := recipe.Bytes()
+			if err != nil {
+				return nil, fmt.Errorf("generating %+v: %w", recipe, err)
+			}
+			trials = append(trials, answered(fmt.Sprintf("%+v", recipe), text, hex.Answer(answer)))
+		}
+	}
+	return trials, nil
+}
+
+// longRuns overflow sums that are kept in 8 or 16 bits for too long.
+func longRuns() []hexTrial {
+	var trials []hexTrial
+	for h := range heading(len(compass)) {
+		for _, steps := range []int{127, 128, 129, 255, 256, 257, 4096, 1<<16 + 1} {
+			w := slices.Concat(straight(h, steps), straight(h.turn(3), steps/2))
+			trials = append(trials, w.trial(fmt.Sprintf("%d times %s, half way back", steps, compass[h].word)))
+		}
+	}
+	return trials
+}
+
+// furthestPoints set a record, by one cell and for one step, at every place in
+// a block. A solver that skips blocks by a bound misses it if the bound is one out.
+func furthestPoints() []hexTrial {
+	var trials []hexTrial
+	add := func(h heading, reach, delay int) {
+		out, back := straight(h, reach), straight(h.turn(3), reach)
+		idle := slices.Repeat(walk{h.turn(1), h.turn(4)}, delay/2)
+		w := slices.Concat(out, back, idle, out, walk{h, h.turn(3)}, back, out, back)
+		trials = append(trials, w.trial(fmt.Sprintf("%d times %s, and one more after %d idle steps", reach, compass[h].word, delay)))
+	}
+	for delay := 0; delay < 300; delay += 2 {
+		for _, reach := range []int{2, 33, 700} {
+			add(heading(0).turn(delay/2+reach), reach+delay/12%2, delay)
+		}
+	}
+	// Moves north and south take two bytes, which puts the record at a known offset.
+	for step := chunkSize/2 - 2; step <= chunkSize/2+2; step++ {
+		reach := 50 + step%2
+		w := slices.Concat(
+			straight(0, reach-1), straight(3, reach-1), slices.Repeat(walk{0, 3}, (step-3*reach+2)/2),
+			straight(0, reach), straight(3, reach))
+		trials = append(trials, w.trial(fmt.Sprintf("record at step %d", step)))
+	}
+	rng := seeded(2)
+	for _, radius := range []int64{1, 25, 150} {
+		w := tethered(rng, chunkSize, radius)
+		trials = append(trials, w.trial(fmt.Sprintf("three chunks within %d cells", radius)))
+	}
+	return trials
+}

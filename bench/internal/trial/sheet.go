@@ -1,0 +1,169 @@
+package trial
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/font"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// The limits that every origami solver observes.
+const (
+	largestNumber  = math.MaxInt32
+	mostFolds      = 1024
+	longestLine    = 64 << 10
+	largestPicture = 1_000_000 // cells
+	gridBytes      = 256 << 20 // for all grids together
+)
+
+// A point is a dot's x and y. No fold can overflow 64 bits.
+type point [2]int64
+
+// A crease folds the axis that indexes a point.
+type crease struct {
+	axis int
+	line int64
+}
+
+// A sheet is an origami input before it is written down.
+type sheet struct {
+	dots    []point
+	creases []crease
+}
+
+func (c crease) mirror(p point) point {
+	p[c.axis] = 2*c.line - p[c.axis]
+	return p
+}
+
+func (p point) appendLine(text []byte, end string) []byte {
+	text = append(strconv.AppendInt(text, p[0], 10), ',')
+	return append(strconv.AppendInt(text, p[1], 10), end...)
+}
+
+// foldLines writes what follows the dots: an empty line and the folds.
+func (s sheet) foldLines(end string) []byte {
+	text := []byte(end)
+	for _, c := range s.creases {
+		text = fmt.Appendf(text, "fold along %c=%d%s", "xy"[c.axis], c.line, end)
+	}
+	return text
+}
+
+func (s sheet) text(end string) []byte {
+	var text []byte
+	for _, p := range s.dots {
+		text = p.appendLine(text, end)
+	}
+	return append(text, s.foldLines(end)...)
+}
+
+// sizedSheet returns a sheet and its text, in which the dots take exactly size bytes.
+func sizedSheet(rng *rand.Rand, size int, end string) (sheet, []byte) {
+	s := sheet{creases: []crease{{0, 655}, {1, 223}, {0, 160}}}
+	var p point
+	var piece []byte
+	draw := func(room int) []byte {
+		p = point{rng.Int64N(1311), rng.Int64N(895)}
+		if room < 20 { // the last lines must be of any length
+			p = point{p[0] >> rng.IntN(11), p[1] >> rng.IntN(10)}
+		}
+		piece = p.appendLine(piece[:0], end)
+		return piece
+	}
+	text := fill(size, len("0,0"+end), len("1310,894"+end), draw, func() { s.dots = append(s.dots, p) })
+	return s, append(text, s.foldLines(end)...)
+}
+
+func (s sheet) trial(name string) Trial[paper.Answer] { return s.writtenAs(name, s.text("\n")) }
+
+func (s sheet) writtenAs(name string, text []byte) Trial[paper.Answer] {
+	t := answered(name, text, s.answer())
+	t.Vast = s.vast()
+	return t
+}
+
+// vast reports whether the sheet may pass the limit on grids: a fold may need
+// two at once, each with its rows padded to words.
+func (s sheet) vast() bool {
+	_, high := bounds(s.dots)
+	return 2*8*(high[0]/64+2)*(high[1]+1) > gridBytes
+}
+
+func (s sheet) answer() paper.Answer {
+	last := s.after(s.creases)
+	low, high := bounds(last)
+	answer := paper.Answer{
+		Part1:  int64(len(s.after(s.creases[:1]))),
+		Dots:   int64(len(last)),
+		Origin: paper.Dot{X: int32(low[0]), Y: int32(low[1])},
+	}
+	width, height := high[0]-low[0]+1, high[1]-low[1]+1
+	if width*height > largestPicture {
+		return answer
+	}
+	cells := bytes.Repeat([]byte("."), int(width*height))
+	for _, p := range last {
+		cells[(p[1]-low[1])*width+p[0]-low[0]] = '#'
+	}
+	for row := range height {
+		answer.Picture = append(answer.Picture, string(cells[row*width:][:width]))
+	}
+	if low == (point{}) && height <= font.Height {
+		answer.Part2 = spell(last, width)
+	}
+	return answer
+}
+
+// after returns the distinct dots that the creases leave.
+func (s sheet) after(creases []crease) []point {
+	var left []point
+	seen := make(map[point]bool, len(s.dots))
+	for _, p := range s.dots {
+		for _, c := range creases {
+			if p[c.axis] > c.line {
+				p = c.mirror(p)
+			}
+		}
+		if !seen[p] {
+			seen[p] = true
+			left = append(left, p)
+		}
+	}
+	return left
+}
+
+// bounds returns the corners of the dots' picture, which reaches back to 0 at least.
+func bounds(dots []point) (low, high point) {
+	high = dots[0]
+	for _, p := range dots {
+		for axis, v := range p {
+			low[axis], high[axis] = min(low[axis], v), max(high[axis], v)
+		}
+	}
+	return low, high
+}
+
+func spell(dots []point, width int64) string {
+	glyphs := make([]font.Glyph, (width+font.Width-1)/font.Width)
+	for _, p := range dots {
+		glyphs[p[0]/font.Width] |= 1 << (p[1]*font.Width + p[0]%font.Width)
+	}
+	text := bytes.Repeat([]byte("?"), len(glyphs))
+	for i, glyph := range glyphs {
+		if letter, ok := font.Letter(glyph); ok {
+			text[i] = letter
+		} else if glyph == 0 {
+			text[i] = ' '
+		}
+	}
+	if !strings.ContainsAny(string(text), font.Letters) {
+		return ""
+	}
+	return string(text)
+}
