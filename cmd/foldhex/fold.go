@@ -29,7 +29,7 @@ and part 2 what they spell after the last. Without FILE, or with -, it reads sta
 	flags.addTo(cmd, foldhex.FoldImpls())
 	flags.solver.MaxGrid = dense.DefaultMaxGrid
 	cmd.Flags().Var((*countValue)(&flags.solver.MaxGrid), "max-grid", "most bytes of bit grids, such as 64MiB or 1G")
-	image := addImageFlags(cmd)
+	image := addFoldImageFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if flags.solver.MaxGrid == 0 {

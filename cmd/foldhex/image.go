@@ -3,22 +3,138 @@ package main
 import (
 	"context"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/picture"
 	"github.com/foldhex/foldhex/paper"
 )
 
-type imageFlags struct{}
-
-func addImageFlags(*cobra.Command) *imageFlags { return &imageFlags{} }
-
-func solveFoldWithImage(ctx context.Context, s foldhex.Solver, r io.Reader, _ *imageFlags) (paper.Answer, error) {
-	return s.FoldReader(ctx, r)
+// imageFlags is the value of --image, and how to draw it.
+type imageFlags struct {
+	name     string
+	format   picture.Format
+	eachFold bool
 }
 
-func solveHexWithImage(ctx context.Context, s foldhex.Solver, r io.Reader, _ *imageFlags) (hex.Answer, error) {
-	return s.HexReader(ctx, r)
+func (f *imageFlags) Set(name string) (err error) {
+	f.name = name
+	f.format, err = picture.FormatOf(name)
+	return err
+}
+
+func (f *imageFlags) String() string { return f.name }
+func (f *imageFlags) Type() string   { return "file" }
+
+func addImageFlags(cmd *cobra.Command) *imageFlags {
+	f := new(imageFlags)
+	cmd.Flags().Var(f, "image", "also draw a picture, into a .png or .svg file")
+	_ = cmd.MarkFlagFilename("image", "png", "svg") // It fails only for a flag that does not exist.
+	return f
+}
+
+func addFoldImageFlags(cmd *cobra.Command) *imageFlags {
+	f := addImageFlags(cmd)
+	cmd.Flags().BoolVar(&f.eachFold, "each-fold", false, "with --image, draw the sheet unfolded and after each fold")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if f.eachFold && f.name == "" {
+			return usageErrorf("--each-fold needs --image")
+		}
+		return nil
+	}
+	return f
+}
+
+func solveFoldWithImage(ctx context.Context, s foldhex.Solver, r io.Reader, image *imageFlags) (paper.Answer, error) {
+	if image.name == "" {
+		return s.FoldReader(ctx, r)
+	}
+	return solveAndDraw(ctx, s, r, image.name, s.FoldReader, func(s foldhex.Solver, r io.Reader, w io.Writer) error {
+		sheet := picture.Sheet{EachFold: image.eachFold}
+		defer sheet.Close()
+		folds, err := s.ReadDots(ctx, r, sheet.Add)
+		if err != nil {
+			return err
+		}
+		return sheet.Write(ctx, w, image.format, folds)
+	})
+}
+
+func solveHexWithImage(ctx context.Context, s foldhex.Solver, r io.Reader, image *imageFlags) (hex.Answer, error) {
+	if image.name == "" {
+		return s.HexReader(ctx, r)
+	}
+	return solveAndDraw(ctx, s, r, image.name, s.HexReader, func(s foldhex.Solver, r io.Reader, w io.Writer) error {
+		var walk picture.Walk
+		if err := s.ReadMoves(ctx, r, walk.Add); err != nil {
+			return err
+		}
+		return walk.Write(w, image.format)
+	})
+}
+
+// solveAndDraw gives the input both to solve and to draw, and keeps the named
+// picture only if both succeed.
+func solveAndDraw[Answer any](ctx context.Context, s foldhex.Solver, input io.Reader, name string,
+	solve func(context.Context, io.Reader) (Answer, error), draw func(foldhex.Solver, io.Reader, io.Writer) error,
+) (answer Answer, err error) {
+	out, err := atomicfile.Create(name)
+	if err != nil {
+		return answer, err
+	}
+	defer out.Discard()
+	// After Ctrl-C the program does not wait for a read that is stuck.
+	defer context.AfterFunc(ctx, out.Discard)()
+
+	if again, ok := rereadable(input); ok {
+		// A solver is faster on a file than on a stream, and keeps no dots.
+		if answer, err = solve(ctx, input); err == nil {
+			progress := func(done, _ int64) { s.Progress(done, again.Size()) }
+			err = draw(foldhex.Solver{Progress: progress}, again, out)
+		}
+	} else {
+		err = tee(input,
+			func(r io.Reader) (err error) { answer, err = solve(ctx, r); return err },
+			func(r io.Reader) error { return draw(foldhex.Solver{}, r, out) })
+	}
+	if err != nil {
+		return answer, err
+	}
+	return answer, out.Commit()
+}
+
+// rereadable returns a second reader of what is left in r, if r is a regular file.
+func rereadable(r io.Reader) (*io.SectionReader, bool) {
+	file, ok := r.(*os.File)
+	if !ok {
+		return nil, false
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, false
+	}
+	start, err := file.Seek(0, io.SeekCurrent)
+	return io.NewSectionReader(file, start, info.Size()-start), err == nil && start < info.Size()
+}
+
+// tee lets two functions read one stream. The first sets the pace, and its error wins.
+func tee(stream io.Reader, first, second func(io.Reader) error) error {
+	r, w := io.Pipe()
+	var other errgroup.Group
+	other.Go(func() error {
+		err := second(r)
+		_, _ = io.Copy(io.Discard, r) // Its error is the first's.
+		return err
+	})
+	err := first(io.TeeReader(stream, w))
+	w.CloseWithError(err)
+	if otherErr := other.Wait(); err == nil {
+		return otherErr
+	}
+	return err
 }

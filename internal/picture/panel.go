@@ -1,0 +1,153 @@
+package picture
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"golang.org/x/image/draw"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/foldhex/foldhex/paper"
+)
+
+// A span is one axis of a panel: a range of coordinates, cut into bins.
+type span struct {
+	low, high int32
+	binWidth  int64 // coordinates in a bin
+}
+
+func (s span) length() int64   { return int64(s.high) - int64(s.low) + 1 }
+func (s span) bins() int       { return int(divideUp(s.length(), s.binWidth)) }
+func (s span) bin(v int32) int { return int(uint32(v-s.low) / uint32(s.binWidth)) }
+
+func divideUp(a, b int64) int64 { return (a + b - 1) / b }
+
+// A panel shows the sheet after some of its folds. Each bin of cells is a square.
+type panel struct {
+	folds  int
+	x, y   span
+	square int     // a bin's side in pixels
+	counts []int64 // the input's dots in each bin, row by row
+}
+
+// newPanel starts an extent that, like the answer's picture, reaches back to 0 at least.
+func newPanel(folds int) *panel {
+	return &panel{folds: folds, x: span{high: math.MinInt32}, y: span{high: math.MinInt32}}
+}
+
+func (p *panel) measure(dots []paper.Dot) {
+	x, y := p.x, p.y
+	for _, d := range dots {
+		x.low, x.high = min(x.low, d.X), max(x.high, d.X)
+		y.low, y.high = min(y.low, d.Y), max(y.high, d.Y)
+	}
+	p.x, p.y = x, y
+}
+
+// divide chooses the finest bins that fit the room. They are as wide as high,
+// unless that would flatten a long strip into a line.
+func (p *panel) divide(room xy) {
+	const (
+		smallestSquare = 2 // pixels; a lone dot of one would be lost
+		largestSquare  = 24
+		fewestBins     = 16
+	)
+	width, height := int64(room.x), int64(room.y)
+	side := max(divideUp(p.x.length(), width/smallestSquare), divideUp(p.y.length(), height/smallestSquare))
+	p.x.binWidth = min(side, divideUp(p.x.length(), fewestBins))
+	p.y.binWidth = min(side, divideUp(p.y.length(), fewestBins))
+	p.square = min(largestSquare, int(width)/p.x.bins(), int(height)/p.y.bins())
+	p.counts = make([]int64, p.x.bins()*p.y.bins())
+}
+
+func (p *panel) count(dots []paper.Dot) {
+	columns := p.x.bins()
+	for _, d := range dots {
+		p.counts[p.y.bin(d.Y)*columns+p.x.bin(d.X)]++
+	}
+}
+
+func (p *panel) binned() bool { return p.x.binWidth > 1 || p.y.binWidth > 1 }
+
+func (p *panel) size() xy { return xy{float64(p.x.bins() * p.square), float64(p.y.bins() * p.square)} }
+
+func (p *panel) extent() string {
+	return fmt.Sprintf("x from %d to %d, y from %d to %d", p.x.low, p.x.high, p.y.low, p.y.high)
+}
+
+func (p *panel) scale() string {
+	if p.binned() {
+		return caption("a square is %d × %d cells, darker for more dots", p.x.binWidth, p.y.binWidth)
+	}
+	return "a square is one cell"
+}
+
+// shaded returns one pixel for each bin. A single cell is inked or not. A larger
+// bin is darker the more dots it has, and even one dot shows.
+func (p *panel) shaded() *image.Paletted {
+	const shades = 8
+	palette := color.Palette{blank}
+	for shade := range shades {
+		palette = append(palette, blend(paleInk, ink, float64(shade+1)/shades))
+	}
+	bins := image.NewPaletted(image.Rect(0, 0, p.x.bins(), p.y.bins()), palette)
+	most := int64(1)
+	if p.binned() {
+		most = slices.Max(p.counts)
+	}
+	for i, n := range p.counts {
+		bins.Pix[i] = uint8(divideUp(min(n, most)*shades, most))
+	}
+	return bins
+}
+
+// draw paints a few squares as shapes, which stay sharp at any zoom, and many as
+// pixels, which keep an SVG file small.
+func (p *panel) draw(pg *page, corner xy) {
+	const mostShapes = 500
+	bins, size := p.shaded(), p.size()
+	shapes := map[uint8]vg.Path{}
+	square, drawn := float64(p.square), 0
+	for i, shade := range bins.Pix {
+		if shade == 0 {
+			continue
+		}
+		if drawn++; drawn > mostShapes {
+			// Enlarged here, since a viewer would blur it.
+			pixels := image.NewNRGBA(image.Rect(0, 0, int(size.x), int(size.y)))
+			draw.NearestNeighbor.Scale(pixels, pixels.Rect, bins, bins.Rect, draw.Src, nil)
+			pg.canvas.DrawImage(pg.rectangle(corner, size), pixels)
+			return
+		}
+		at := xy{corner.x + float64(i%bins.Stride)*square, corner.y + float64(i/bins.Stride)*square}
+		shapes[shade] = append(shapes[shade], pg.box(at, xy{square, square})...)
+	}
+	pg.fill(blank, pg.box(corner, size))
+	for shade, c := range bins.Palette {
+		if path, ok := shapes[uint8(shade)]; ok {
+			pg.fill(c, path)
+		}
+	}
+}
+
+// drawCrease marks the next fold, unless it lies past every dot.
+func (p *panel) drawCrease(pg *page, corner xy, fold paper.Fold) {
+	offset := func(s span) float64 {
+		return (float64(fold.Line) - float64(s.low) + 0.5) / float64(s.binWidth) * float64(p.square)
+	}
+	from, to := corner, xy{corner.x + p.size().x, corner.y + p.size().y}
+	switch {
+	case fold.Axis == paper.X && fold.Line <= p.x.high:
+		from.x += offset(p.x)
+		to.x = from.x
+	case fold.Axis == paper.Y && fold.Line <= p.y.high:
+		from.y += offset(p.y)
+		to.y = from.y
+	default:
+		return
+	}
+	pg.stroke(red, 1.5, pg.line(from, to))
+}
