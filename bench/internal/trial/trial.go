@@ -89,11 +89,11 @@ func (t Trial[A]) Judge(got A, err error) error {
 		return fmt.Errorf("got an answer, want an error with %q", t.Error)
 	case t.Error != "" && !strings.Contains(":"+err.Error(), t.Error):
 		// The colon stands for the file name that the command puts before a position.
-		return fmt.Errorf("got the error %q, want one with %q", err, t.Error)
+		return fmt.Errorf("got the error %q, want one with %q", err.Error(), t.Error)
 	case t.Error != "":
 		return nil
 	case err != nil:
-		return fmt.Errorf("got the error %q, want %s", err, brief(t.Answer))
+		return fmt.Errorf("got the error %q, want %s", err.Error(), brief(t.Answer))
 	case !cmp.Equal(got, t.Answer):
 		return fmt.Errorf("got %s, want %s", brief(got), brief(t.Answer))
 	}
