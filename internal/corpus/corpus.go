@@ -103,15 +103,16 @@ func decode[A any](name string, data []byte) (want Want[A], err error) {
 		return want, fmt.Errorf("%s: %w", name, err)
 	}
 	var keys struct {
-		Error        string
-		Part1, Part2 json.RawMessage
+		Error string
+		Part1 *int64
+		Part2 json.RawMessage // may be null
 	}
 	switch err = json.Unmarshal(data, &keys); {
 	case err != nil:
 	case keys.Error != "":
 		want.Error = keys.Error
 	case keys.Part1 == nil || keys.Part2 == nil:
-		err = errors.New(`expected the keys "part1" and "part2", or "error"`)
+		err = errors.New(`expected a number for "part1" and a "part2", or an "error"`)
 	default:
 		err = json.Unmarshal(data, &want.Answer)
 	}

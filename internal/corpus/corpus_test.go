@@ -53,7 +53,8 @@ func TestReadFSRefuses(t *testing.T) {
 		{map[string]string{"a.json": "{}"}, "no inputs"},
 		{map[string]string{"a.txt": "n"}, "answer to a.txt"},
 		{map[string]string{"a.txt": "n", "a.json": ""}, "a.json: unexpected end"},
-		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1}`}, `a.json: expected the keys "part1" and "part2"`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1}`}, `a.json: expected a number for "part1" and a "part2"`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": null, "part2": 1}`}, `a.json: expected a number for "part1"`},
 		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": "AB"}`}, "a.json: json: cannot unmarshal"},
 	} {
 		_, err := corpus.ReadFS[answer](folder(tt.files), ".")
