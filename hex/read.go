@@ -29,7 +29,7 @@ func (o Options) source(r io.Reader) *scan.Source {
 // to each in batches, which are valid only during the call.
 func Read(ctx context.Context, r io.Reader, o Options, each func([]Move)) error {
 	job := &reader{preamble: preamble{note: o.Note}, each: each}
-	if err := scan.Run(ctx, o.source(r), format, 1, job); err != nil {
+	if err := scan.Run(ctx, o.source(r), format, job); err != nil {
 		return err
 	}
 	if !job.hasMoves {
@@ -47,6 +47,7 @@ type reader struct {
 }
 
 func (r *reader) NewWorker() scan.Worker { return r }
+func (r *reader) Threads() int           { return 1 }
 func (r *reader) Prepare([]byte)         {}
 func (r *reader) Finish()                {}
 

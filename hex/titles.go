@@ -31,9 +31,6 @@ type preamble struct {
 	hasDot   bool // A title looked like a line of the other puzzle.
 }
 
-// Started reports whether the titles are over.
-func (p *preamble) Started() bool { return p.ended }
-
 // skipTitles returns text from its first line that is neither empty nor a title.
 // From that line on it changes nothing, and may be called from any goroutine.
 func (p *preamble) skipTitles(text []byte) []byte {

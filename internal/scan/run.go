@@ -32,11 +32,18 @@ func Threads(n int) int {
 	return min(n, MaxThreads)
 }
 
-// Run passes the whole source through at most [Threads] workers and waits for them.
-//
-// The first worker runs on the calling goroutine, and alone until the first chunk is done
-// and the job has started: an input of one chunk starts no thread, and neither do title lines.
-func Run(ctx context.Context, source *Source, format Format, threads int, job Job) error {
+// A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
+type Job interface {
+	// NewWorker returns a worker for one more thread.
+	NewWorker() Worker
+	// Threads is asked after each chunk, until it wants more than one.
+	// Up to then the first worker is alone, and can read titles and make plans.
+	Threads() int
+}
+
+// Run passes the whole source through the job's workers and waits for them.
+// The first runs on the calling goroutine, so an input of one chunk starts no thread.
+func Run(ctx context.Context, source *Source, format Format, job Job) error {
 	cutter, err := newCutter(source, format)
 	if err != nil {
 		return err
@@ -45,29 +52,21 @@ func Run(ctx context.Context, source *Source, format Format, threads int, job Jo
 	r.turnTaken.L = &r.turnLock
 
 	var helpers sync.WaitGroup
-	spare := Threads(threads) - 1
+	threads := 1
 	r.work(ctx, job.NewWorker(), func() {
-		if spare == 0 || cutter.done || !job.Started() {
+		if threads > 1 || cutter.done {
 			return
 		}
-		if source.size >= 0 {
-			spare = min(spare, int(source.size/ChunkSize)-1)
+		if threads = job.Threads(); source.size >= 0 {
+			threads = min(threads, int(source.size/ChunkSize))
 		}
-		for ; spare > 0; spare-- {
+		for range threads - 1 {
 			w := job.NewWorker()
 			helpers.Go(func() { r.work(ctx, w, func() {}) })
 		}
 	})
 	helpers.Wait()
 	return r.err
-}
-
-// A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
-type Job interface {
-	// NewWorker returns a worker for one more thread.
-	NewWorker() Worker
-	// Started reports whether the data has begun, so that chunks can be parsed side by side.
-	Started() bool
 }
 
 type run struct {

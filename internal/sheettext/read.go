@@ -11,7 +11,7 @@ import (
 // to each in batches, which are valid only during the call.
 func Read(ctx context.Context, source *scan.Source, note func(string), each func([]paper.Dot)) ([]paper.Fold, error) {
 	r := &reader{Grammar: Grammar{Note: note}, each: each}
-	if err := scan.Run(ctx, source, Format, 1, r); err != nil {
+	if err := scan.Run(ctx, source, Format, r); err != nil {
 		return nil, err
 	}
 	if err := r.End(); err != nil {
@@ -28,6 +28,7 @@ type reader struct {
 }
 
 func (r *reader) NewWorker() scan.Worker { return r }
+func (r *reader) Threads() int           { return 1 }
 func (r *reader) Prepare([]byte)         {}
 func (r *reader) Finish()                {}
 

@@ -1,0 +1,13 @@
+//go:build purego || !amd64
+
+package block
+
+import "github.com/foldhex/foldhex/internal/kernel"
+
+func vectorTotals(_ kernel.Kernel, text []byte, totals []Total) bool {
+	return portableTotals(text, totals)
+}
+
+func vectorReaches(_ kernel.Kernel, texts []*Text, reaches []Reach) {
+	portableReaches(texts, reaches)
+}

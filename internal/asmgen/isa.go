@@ -1,0 +1,131 @@
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+type vector = reg.VecVirtual
+
+// An isa is a vector width. Its methods cover the instructions that AVX2 and AVX-512
+// spell differently, so that one generator can serve both.
+type isa struct {
+	name  string
+	bytes int
+}
+
+var (
+	avx2   = isa{"AVX2", 32}
+	avx512 = isa{"AVX512", 64}
+)
+
+// lanes is the number of 16-byte lanes, within which byte shuffles work.
+func (s isa) lanes() int { return s.bytes / 16 }
+
+func (s isa) vector() vector {
+	if s == avx512 {
+		return ZMM()
+	}
+	return YMM()
+}
+
+// apply emits a three-operand instruction with a fresh destination.
+// As in Go's assembly, the operands come last first: apply(VPSUBB, b, a) is a - b.
+func (s isa) apply(instruction func(...Op), operands ...Op) vector {
+	v := s.vector()
+	instruction(append(operands, v)...)
+	return v
+}
+
+func (s isa) zero() vector {
+	v := s.vector()
+	// Without a write first, avo would take the register to be in use from the start.
+	VPBROADCASTD(constant(make([]byte, 4)), v)
+	return v
+}
+
+func (s isa) load(m Mem) vector {
+	v := s.vector()
+	VMOVUPS(m, v)
+	return v
+}
+
+// splat fills a vector with one 32-bit value.
+func (s isa) splat(value uint32) vector {
+	return s.apply(VPBROADCASTD, constant(binary.LittleEndian.AppendUint32(nil, value)))
+}
+
+func (s isa) splatByte(b byte) vector { return s.splat(uint32(b) * 0x01010101) }
+
+// eachLane fills every lane with the 16 bytes at m.
+func (s isa) eachLane(m Mem) vector {
+	v := s.vector()
+	if s == avx512 {
+		VBROADCASTI32X4(m, v)
+	} else {
+		VBROADCASTI128(m, v)
+	}
+	return v
+}
+
+// orDifference sets in sum the bits in which a and b differ.
+func (s isa) orDifference(a, b, sum vector) {
+	if s == avx512 {
+		VPTERNLOGD(U8(0xf6), a, b, sum)
+	} else {
+		VORPS(s.apply(VXORPS, a, b), sum, sum)
+	}
+}
+
+// foldLanes combines all lanes of v into one.
+func (s isa) foldLanes(combine func(...Op), v vector) vector {
+	if s == avx512 {
+		half := YMM()
+		VEXTRACTI64X4(U8(1), v, half)
+		combine(v.AsY(), half, half)
+		v = half
+	}
+	lane := XMM()
+	VEXTRACTI128(U8(1), v, lane)
+	combine(v.AsX(), lane, lane)
+	return lane
+}
+
+var constants = map[string]Mem{}
+
+// constant returns read-only memory that holds data, whose length is a multiple of 4.
+func constant(data []byte) Mem {
+	name := fmt.Sprintf("const%08x", crc32.ChecksumIEEE(data))
+	if _, known := constants[name]; !known {
+		constants[name] = GLOBL(name, RODATA|NOPTR)
+		for i := 0; i < len(data); i += 4 {
+			DATA(i, U32(binary.LittleEndian.Uint32(data[i:])))
+		}
+	}
+	return constants[name]
+}
+
+// pattern returns a constant of n bytes made by at.
+func pattern(n int, at func(i int) int) Mem {
+	data := make([]byte, n)
+	for i := range data {
+		data[i] = byte(at(i))
+	}
+	return constant(data)
+}
+
+func copyOf(r reg.Register) reg.GPVirtual {
+	c := GP64()
+	MOVQ(r, c)
+	return c
+}
+
+// slice loads the base and length of a slice parameter.
+func slice(name string) (base, length reg.Register) {
+	return Load(Param(name).Base(), GP64()), Load(Param(name).Len(), GP64())
+}

@@ -1,0 +1,37 @@
+// Command asmgen writes the x86 kernels. It is a module of its own, so that
+// users of foldhex do not depend on avo. After a change, run "go generate" here.
+package main
+
+//go:generate go run . -kernels block -out ../../hex/internal/block/block_amd64.s
+//go:generate go run . -kernels batch -out ../onepass/batch/batch_amd64.s
+
+import (
+	"flag"
+	"log"
+
+	. "github.com/mmcloughlin/avo/build"
+)
+
+var kernels = flag.String("kernels", "", "the package to write kernels for: block or batch")
+
+func main() {
+	flag.Parse()
+	ConstraintExpr("!purego")
+	switch *kernels {
+	case "block":
+		for _, set := range []isa{avx512, avx2} {
+			totals(set)
+			reaches(set)
+		}
+	case "batch":
+		parseAVX512("parseShortAVX512", 4)
+		parseAVX512("parseLongAVX512", 8)
+		gatherAVX2()
+		convertAVX2()
+		place(avx512)
+		place(avx2)
+	default:
+		log.Fatalf("unknown kernels %q", *kernels)
+	}
+	Generate()
+}

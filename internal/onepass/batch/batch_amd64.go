@@ -1,0 +1,63 @@
+//go:build !purego
+
+package batch
+
+import (
+	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/paper"
+)
+
+func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
+	switch k {
+	case kernel.AVX512:
+		n, used := parseShortAVX512(&b.dots[0], Cap, text)
+		if b.n, text = n, text[used:]; b.n <= nearlyFull {
+			n, used = parseLongAVX512(&b.dots[b.n], Cap-b.n, text)
+			b.n, text = b.n+n, text[used:]
+		}
+	case kernel.AVX2:
+		// The kernel looks back, so two lines must lie behind it. Four dots are converted at once.
+		if text = b.parseWords(text, 4); b.n == 4 {
+			n, used := gatherAVX2(&b.numbers[0], Cap-b.n, text)
+			convertAVX2(&b.dots[b.n], &b.numbers[0], n)
+			b.n, text = b.n+n, text[used:]
+		}
+	}
+	return text
+}
+
+func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (farX, farY uint32) {
+	switch k {
+	case kernel.AVX512:
+		return placeAVX512(&dots[0], &cells[0], len(dots), lines[paper.X], lines[paper.Y], box)
+	case kernel.AVX2:
+		return placeAVX2(&dots[0], &cells[0], len(dots), lines[paper.X], lines[paper.Y], box)
+	}
+	return placePortable(dots, cells, lines, box)
+}
+
+// The assembly is written by internal/asmgen.
+
+// parseShortAVX512 takes numbers of up to four digits, sixteen a vector.
+//
+//go:noescape
+func parseShortAVX512(out *paper.Dot, room int, text []byte) (dots, used int)
+
+// parseLongAVX512 takes numbers of up to eight digits, eight a vector.
+//
+//go:noescape
+func parseLongAVX512(out *paper.Dot, room int, text []byte) (dots, used int)
+
+// gatherAVX2 copies the eight bytes that end each number of up to eight digits.
+//
+//go:noescape
+func gatherAVX2(out *uint64, room int, text []byte) (dots, used int)
+
+//go:noescape
+func convertAVX2(out *paper.Dot, numbers *uint64, dots int)
+
+//go:noescape
+func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box) (farX, farY uint32)
+
+//go:noescape
+func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box) (farX, farY uint32)

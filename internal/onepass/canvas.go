@@ -1,0 +1,59 @@
+package onepass
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/font"
+	"github.com/foldhex/foldhex/internal/onepass/batch"
+	"github.com/foldhex/foldhex/paper"
+)
+
+const maxCanvas = 1 << 16
+
+// A canvas is the last sheet as the text of its picture. With a byte a cell,
+// drawing a dot is one store, which waits for no other.
+type canvas struct {
+	started bool
+	missed  bool // A dot fell outside, so the canvas is of no use.
+	cells   [maxCanvas]byte
+}
+
+func (c *canvas) start(box batch.Box) {
+	c.started, c.missed = true, box.Area() == 0
+	for cells := c.cells[:box.Area()]; len(cells) > 0; {
+		cells = cells[copy(cells, "................................................................"):]
+	}
+}
+
+// draw takes the result of [batch.Batch.Place].
+func (c *canvas) draw(cells []uint32) {
+	c.missed = cells == nil
+	for ; len(cells) >= 4; cells = cells[4:] { // Place pads them to a multiple.
+		c.cells[uint16(cells[0])], c.cells[uint16(cells[1])] = '#', '#'
+		c.cells[uint16(cells[2])], c.cells[uint16(cells[3])] = '#', '#'
+	}
+}
+
+func (c *canvas) merge(other *canvas, box batch.Box) {
+	for i, cell := range other.cells[:box.Area()] {
+		c.cells[i] = min(c.cells[i], cell) // '#' is the lower.
+	}
+}
+
+// answer crops the canvas, whose box starts at 0,0, and reads it.
+func (c *canvas) answer(part1 int64, box batch.Box) paper.Answer {
+	stride, cells := int(box.Width), c.cells[:box.Area()]
+	height, width := bytes.LastIndexByte(cells, '#')/stride+1, 0
+	for y := range height {
+		width += bytes.LastIndexByte(cells[y*stride+width:(y+1)*stride], '#') + 1
+	}
+
+	text := string(cells[:height*stride])
+	a := paper.Answer{Part1: part1, Dots: int64(strings.Count(text, "#")), Picture: make([]string, height)}
+	for y := range a.Picture {
+		a.Picture[y] = text[y*stride:][:width]
+	}
+	a.Part2 = font.Read(a.Picture)
+	return a
+}
