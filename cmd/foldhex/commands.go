@@ -35,6 +35,8 @@ func newRootCommand() *cobra.Command {
 		newFoldCommand(),
 		newHexCommand(),
 		newGenCommand(),
+		newCheckCommand(),
+		newRaceCommand(),
 	)
 	return root
 }

@@ -1,0 +1,155 @@
+// Package check tries an outside solver on tiers of inputs, and shrinks an
+// input that it fails to one small enough to follow by hand.
+package check
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/foldhex/foldhex/internal/judge"
+)
+
+// The tiers, in the order in which they run.
+const (
+	Real    = "real"
+	Rules   = "rules"
+	Awkward = "awkward"
+	Corpus  = "corpus"
+)
+
+// Tiers lists the tiers' names.
+func Tiers() []string { return []string{Real, Rules, Awkward, Corpus} }
+
+var tierTitles = map[string]string{
+	Real:    "inputs like the real ones",
+	Rules:   "inputs that the rules allow, but that break common assumptions",
+	Awkward: "awkward saves, and cases that the puzzle leaves open",
+	Corpus:  "your own inputs",
+}
+
+// A Check is one solver's examination.
+type Check struct {
+	Puzzle *judge.Puzzle
+	Solver judge.Solver
+	Corpus string // a folder of the user's inputs with answers, or empty
+	Only   string // the one tier to run, or empty for all
+	Strict bool   // whether the awkward tier fails the check, rather than warns
+	All    bool   // whether to shrink every failure, not just each tier's first
+	SaveTo string // the folder for failing inputs
+}
+
+// A trial is one input of a tier.
+type trial struct {
+	judge.Case
+	tier  string
+	about string
+	model model // what Text was written from; nil if it cannot be shrunk
+	save  saving
+}
+
+// A failure is a trial and what went wrong in it.
+type failure struct {
+	trial
+	verdict judge.Verdict
+}
+
+// Run writes its findings to w as they come, and reports whether the solver passed.
+func (c Check) Run(ctx context.Context, w io.Writer) (passed bool, err error) {
+	trials, err := c.trials()
+	if err != nil {
+		return false, err
+	}
+	var ran, failed, warned int
+	for _, tier := range Tiers() {
+		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.tier != tier })
+		if len(own) == 0 || c.Only != "" && c.Only != tier {
+			continue
+		}
+		failures, err := c.runTier(ctx, w, own)
+		if err != nil {
+			return false, err
+		}
+		ran += len(own)
+		if c.warnsOnly(tier) {
+			warned += len(failures)
+		} else {
+			failed += len(failures)
+		}
+		if tier == Real && c.Only == "" && len(failures) == len(own) && !slices.ContainsFunc(failures, answered) {
+			_, err := fmt.Fprintf(w, "FAIL: no answer to any real input, so the other tiers were not run.\n%s", c.advice(failures[0]))
+			return false, err
+		}
+	}
+	_, err = fmt.Fprintln(w, summary(ran, failed, warned))
+	return failed == 0, err
+}
+
+func answered(f failure) bool { return f.verdict.Outcome == judge.Wrong }
+
+func (c Check) warnsOnly(tier string) bool { return tier == Awkward && !c.Strict }
+
+func (c Check) runTier(ctx context.Context, w io.Writer, trials []trial) ([]failure, error) {
+	tier := trials[0].tier
+	fmt.Fprintf(w, "%s: %s\n", tier, tierTitles[tier])
+	var failures []failure
+	for _, t := range trials {
+		verdict, err := c.Puzzle.Try(ctx, c.Solver, t.Case)
+		if err != nil {
+			return nil, err
+		}
+		if verdict.Outcome != judge.Right {
+			failures = append(failures, failure{t, verdict})
+		}
+		fmt.Fprintln(w, c.resultLine(t, verdict))
+	}
+	fmt.Fprintln(w)
+	for i, f := range failures {
+		if i > 0 && !c.All {
+			break
+		}
+		if err := c.explain(ctx, w, f); err != nil {
+			return nil, err
+		}
+	}
+	return failures, nil
+}
+
+// trials returns the inputs of every tier.
+func (c Check) trials() ([]trial, error) {
+	plans, parse := hexPlans, parseWalk
+	if c.Puzzle == judge.Fold {
+		plans, parse = foldPlans, parseSheet
+	}
+	var trials []trial
+	for _, p := range plans() {
+		t, err := p.trial(c.Puzzle)
+		if err != nil {
+			return nil, fmt.Errorf("making the input %s: %w", p.name, err)
+		}
+		trials = append(trials, t)
+	}
+	if c.Corpus == "" {
+		return trials, nil
+	}
+	cases, err := c.Puzzle.ReadCorpus(c.Corpus)
+	for _, own := range cases {
+		trials = append(trials, trial{Case: own, tier: Corpus, model: c.modelOf(own, parse), save: plainly})
+	}
+	return trials, err
+}
+
+// modelOf parses a user's input for shrinking. Smaller inputs are judged by the
+// reference, so there is no model where that disputes the user's answer.
+func (c Check) modelOf(own judge.Case, parse func([]byte) (model, error)) model {
+	want, err := c.Puzzle.Reference(own.Text)
+	if err != nil || want.Part1 != own.Want.Part1 || want.Part2 != own.Want.Part2 || !slices.Equal(want.Picture, own.Want.Picture) {
+		return nil
+	}
+	m, err := parse(own.Text)
+	if err != nil {
+		return nil
+	}
+	return m
+}

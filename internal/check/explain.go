@@ -1,0 +1,149 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/readout"
+	"github.com/foldhex/foldhex/internal/runner"
+)
+
+func (c Check) resultLine(t trial, v judge.Verdict) string {
+	mark, remarks := "FAIL", []string{t.about, v.Why}
+	if v.Outcome == judge.Right {
+		mark = "ok"
+	} else if c.warnsOnly(t.tier) {
+		mark = "warn"
+	}
+	remarks = slices.DeleteFunc(remarks, func(s string) bool { return s == "" })
+	return strings.TrimRight(fmt.Sprintf("  %-4s  %-16s  %s", mark, judge.Printable(t.Name), strings.Join(remarks, ": ")), " ")
+}
+
+func summary(ran, failed, warned int) string {
+	switch {
+	case failed > 0:
+		return fmt.Sprintf("FAIL: %d of %s failed, with %s", failed, count(ran, "input"), count(warned, "warning"))
+	case warned > 0:
+		return fmt.Sprintf("PASS: %s, with %s that --strict would fail", count(ran, "input"), count(warned, "warning"))
+	}
+	return "PASS: " + count(ran, "input")
+}
+
+// advice is for a solver that never answers, most likely for how it is called.
+func (c Check) advice(f failure) string {
+	if f.verdict.Outcome == judge.Unreadable && len(f.verdict.Run.Stdout) > 0 {
+		return "Answers are read from standard output: two bare numbers, or lines such as \"Part 1: 17\".\n"
+	}
+	return "The input is on standard input. If the solver takes a path, put {} in the command;\n" +
+		"if it opens a file of a fixed name, give that with --input-name.\n"
+}
+
+// explain shrinks a failure, saves it and prints it.
+func (c Check) explain(ctx context.Context, w io.Writer, original failure) error {
+	f, err := c.shrink(ctx, original)
+	if err != nil {
+		return err
+	}
+	path, err := c.store(f.trial)
+	if err != nil {
+		return fmt.Errorf("saving the failing input (--save names the folder): %w", err)
+	}
+	hint, err := c.newlineHint(ctx, f)
+	if err != nil {
+		return err
+	}
+	title := judge.Printable(f.Name)
+	if len(f.Text) < len(original.Text) {
+		title += ", shrunk to " + f.model.size()
+	}
+	fmt.Fprintf(w, "%s: %s\n", title, f.verdict.Why)
+	fmt.Fprint(w, judge.Quote("input", string(f.Text)), judge.Quote("expected", describe(f.Want, c.Solver.Part)), f.verdict.Evidence(), hint)
+	fmt.Fprintf(w, "  repeat with:\n    %s\n\n", c.repeatCommand(path))
+	return nil
+}
+
+// newlineHint names a cause that no quoted input can show.
+func (c Check) newlineHint(ctx context.Context, f failure) (string, error) {
+	if f.tier == Awkward || f.verdict.Outcome == judge.TimedOut || f.Want.Refusal {
+		return "", nil
+	}
+	f.Text = []byte(noFinalNewline(string(f.Text)))
+	verdict, err := c.Puzzle.Try(ctx, c.Solver, f.Case)
+	if err != nil || verdict.Outcome != judge.Right {
+		return "", err
+	}
+	return "  It is right without the input's final newline, which real inputs have.\n", nil
+}
+
+func describe(want judge.Want, asked readout.Part) string {
+	if want.Refusal {
+		return "an exit status other than 0"
+	}
+	var lines []string
+	if asked.Includes(readout.Part1) {
+		lines = append(lines, "part 1: "+want.Part1)
+	}
+	if asked.Includes(readout.Part2) {
+		lines = append(append(lines, "part 2: "+want.Part2), want.Picture...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// store saves an input with its answer file, so that the folder is a corpus.
+func (c Check) store(t trial) (path string, err error) {
+	dir := filepath.Join(c.SaveTo, c.Puzzle.Name)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	// The tier in the name keeps a shrunk input from replacing the user's original.
+	base := filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name)))
+	err = atomicfile.Write(base+".json", func(w io.Writer) error { return json.NewEncoder(w).Encode(t.Want.Answer) })
+	if err != nil {
+		return "", err
+	}
+	return base + ".txt", atomicfile.Write(base+".txt", func(w io.Writer) error {
+		_, err := w.Write(t.Text)
+		return err
+	})
+}
+
+// repeatCommand returns a shell command that runs the solver on a saved input.
+func (c Check) repeatCommand(path string) string {
+	args := slices.Clone(c.Solver.Args)
+	if c.Solver.InputName != "" { // copying the input to that name could overwrite the user's own
+		again := []string{"foldhex", "check", c.Puzzle.Name, "--tier", Corpus, "--corpus", filepath.Dir(path), "--input-name", c.Solver.InputName}
+		if c.Solver.Part != readout.Both {
+			again = append(again, "--part", fmt.Sprint(c.Solver.Part))
+		}
+		return shellWords(slices.Concat(again, []string{"--"}, args)...)
+	}
+	for i, arg := range args {
+		args[i] = strings.ReplaceAll(arg, runner.Placeholder, path)
+	}
+	if slices.Equal(args, c.Solver.Args) {
+		return shellWords(args...) + " < " + shellWords(path)
+	}
+	return shellWords(args...)
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// shellWords quotes words for a POSIX shell.
+func shellWords(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

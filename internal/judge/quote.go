@@ -1,0 +1,55 @@
+package judge
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// The most of any text that is quoted.
+const (
+	quotedLines   = 16
+	quotedColumns = 90
+)
+
+// Quote returns text as indented lines for a terminal, under a title. Long text
+// loses its middle, and control characters are escaped. Empty text gives "".
+func Quote(title, text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	var quoted strings.Builder
+	fmt.Fprintf(&quoted, "  %s:\n", title)
+	for i, line := range lines {
+		switch {
+		case i < quotedLines/2 || i >= len(lines)-quotedLines/2:
+			fmt.Fprintln(&quoted, strings.TrimRight("    "+Printable(line), " "))
+		case i == quotedLines/2:
+			fmt.Fprintf(&quoted, "    (%d more lines)\n", len(lines)-quotedLines)
+		}
+	}
+	return quoted.String()
+}
+
+// Printable shortens a line and escapes what a terminal would act on or hide.
+func Printable(line string) string {
+	var shown strings.Builder
+	column := 0
+	for _, r := range line {
+		if column++; column > quotedColumns {
+			return shown.String() + "..."
+		}
+		if strconv.IsPrint(r) {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return shown.String()
+}
+
+// Evidence quotes what the solver printed.
+func (v Verdict) Evidence() string {
+	return Quote("it printed", string(v.Run.Stdout)) + Quote("on standard error", string(v.Run.Stderr))
+}

@@ -1,0 +1,91 @@
+package peakrss
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+)
+
+const (
+	launcherName = "foldhex-launcher" // as os.Args[0], makes this program the launcher
+	reportFD     = 3                  // the launcher's end of the pipe for its report
+	reportFormat = "%q %q %d %d %d\n"
+)
+
+// The launcher takes over in init, not main, so that it stays small: most of
+// the program's other packages have not yet built their tables.
+func init() {
+	if len(os.Args) > 1 && os.Args[0] == launcherName {
+		syscall.Exit(launch(os.Args[1:]))
+	}
+}
+
+// Measure runs cmd and measures its time and peak memory. An error means that
+// it did not start. It changes cmd's path, arguments and extra files.
+func Measure(cmd *exec.Cmd) (Usage, error) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return Usage{}, err
+	}
+	defer r.Close()
+	cmd.Args = append([]string{launcherName, cmd.Path}, cmd.Args[1:]...)
+	cmd.Path, cmd.ExtraFiles = "/proc/self/exe", []*os.File{w}
+	launcher, err := Time(cmd)
+	if err := errors.Join(err, w.Close()); err != nil || launcher.Failure != "" {
+		return launcher, err
+	}
+	report, err := io.ReadAll(r)
+	if err != nil {
+		return Usage{}, err
+	}
+	var usage Usage
+	var startError string
+	if _, err := fmt.Sscanf(string(report), reportFormat, &startError, &usage.Failure, &usage.Elapsed, &usage.Peak, &usage.Below); err != nil {
+		return Usage{}, fmt.Errorf("launcher's report %q: %w", report, err)
+	}
+	if startError != "" {
+		return Usage{}, errors.New(startError)
+	}
+	return usage, nil
+}
+
+// launch is the launcher's main function, and returns its exit status.
+func launch(args []string) int {
+	syscall.CloseOnExec(reportFD)
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	var startError string
+	usage, err := Time(cmd)
+	if err != nil {
+		startError = err.Error()
+	} else if inherited, err := ownPeak(); err == nil {
+		rusage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+		// The kernel's counts of resident pages are approximate.
+		const slack = 512 << 10
+		if usage.Peak = int64(rusage.Maxrss) << 10; usage.Peak < inherited+slack { //nolint:unconvert // int32 on 32-bit systems
+			usage.Peak, usage.Below = 0, inherited+slack
+		}
+	}
+	report := os.NewFile(reportFD, "report")
+	if _, err := fmt.Fprintf(report, reportFormat, startError, usage.Failure, usage.Elapsed, usage.Peak, usage.Below); err != nil {
+		return 1
+	}
+	return 0
+}
+
+// ownPeak returns this process's peak in bytes. Unlike ru_maxrss, VmHWM starts
+// afresh at exec.
+func ownPeak() (int64, error) {
+	status, err := os.ReadFile("/proc/self/status")
+	if err != nil {
+		return 0, err
+	}
+	_, field, _ := strings.Cut(string(status), "VmHWM:")
+	var kilobytes int64
+	_, err = fmt.Sscan(field, &kilobytes)
+	return kilobytes << 10, err
+}

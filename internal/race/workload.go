@@ -1,0 +1,103 @@
+package race
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/foldhex/foldhex/internal/judge"
+)
+
+// A Workload is a set of like inputs that are solved in rotation. One input,
+// repeated, would teach the branch predictor its every turn.
+type Workload struct {
+	key    string // its part of a benchmark's name
+	inputs []judge.Case
+}
+
+// A generated workload has inputs up to whichever of these limits comes first.
+const (
+	rotationInputs = 32
+	rotationBytes  = 1 << 20
+)
+
+// MaxSize is the most dots or steps in a race, which holds its inputs in memory.
+const MaxSize = 100_000_000
+
+// DefaultSizes returns a sweep that starts near the size of a real input.
+func DefaultSizes(p *judge.Puzzle) []int64 {
+	if p == judge.Fold {
+		return []int64{1e3, 1e4, 1e5}
+	}
+	return []int64{1e4, 1e5, 1e6}
+}
+
+// Generated returns a workload for each size, the same under both clocks.
+func Generated(ctx context.Context, p *judge.Puzzle, shape string, sizes []int64, seed uint64) (map[Clock][]Workload, error) {
+	var workloads []Workload
+	for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
+		w := Workload{key: fmt.Sprintf("shape=%s/%s=%d", shape, p.Unit, size)}
+		for bytes := 0; bytes < rotationBytes && len(w.inputs) < rotationInputs; {
+			input, err := p.Generate(shape, size, seed+uint64(len(w.inputs)))
+			if err := errors.Join(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			w.inputs, bytes = append(w.inputs, input), bytes+len(input.Text)
+		}
+		workloads = append(workloads, w)
+	}
+	return map[Clock][]Workload{Process: workloads, SelfTimed: workloads}, nil
+}
+
+// notInName matches what would break a benchmark's name apart.
+var notInName = regexp.MustCompile(`[^\pL\pN._+-]`)
+
+// ValidName reports whether a solver's name can stand in a benchmark's.
+func ValidName(name string) bool { return name != "" && !notInName.MatchString(name) }
+
+// Files returns the workloads for the user's files. Whole processes are timed
+// on each file apart; self-timed solvers rotate over all of them.
+func Files(p *judge.Puzzle, names []string) (map[Clock][]Workload, error) {
+	var each []Workload
+	all := Workload{key: "input=all"}
+	for _, name := range names {
+		input, err := readFile(p, name)
+		if err != nil {
+			return nil, err
+		}
+		key := "input=" + notInName.ReplaceAllString(filepath.Base(name), "_")
+		// Files of one name in different folders must not be pooled.
+		for slices.ContainsFunc(each, func(w Workload) bool { return w.key == key }) {
+			key += "+"
+		}
+		each = append(each, Workload{key, []judge.Case{input}})
+		all.inputs = append(all.inputs, input)
+	}
+	if len(each) == 1 {
+		all = each[0]
+	}
+	return map[Clock][]Workload{Process: each, SelfTimed: {all}}, nil
+}
+
+// readFile takes the answer from the file's answer file, or else from the plain reference.
+func readFile(p *judge.Puzzle, name string) (judge.Case, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return judge.Case{}, err
+	}
+	want, err := p.ReadAnswer(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if want, err = p.Reference(text); err != nil {
+			err = fmt.Errorf("%s:%w", name, err)
+		}
+	case want.Refusal:
+		err = fmt.Errorf("%s: its answer file expects an error, so there is nothing to time", name)
+	}
+	return judge.Case{Name: name, Text: text, Want: want}, err
+}

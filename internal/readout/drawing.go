@@ -1,0 +1,132 @@
+package readout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A drawing is a run of lines that use no more than an ink and a blank.
+type drawing struct {
+	line    int // of the first row, counted from 0
+	rows    []string
+	symbols []rune // all but the space, sorted
+	indent  int    // the width of a label that stood before the first row
+}
+
+// listSyntax is what printing a list or an array of cells puts around them.
+var listSyntax = strings.NewReplacer(`', '`, "", `", "`, "", `['`, "", `']`, "", ", ", "", ",", "", "[", "", "]", "", `"`, "")
+
+// longRow is the least width of a row drawn in digits or in two letters. It is
+// what tells "10010" in a picture from an answer.
+const longRow = 9
+
+// symbolsOf returns the distinct characters of text other than the space, but
+// gives up after four, which is more than any picture has.
+func symbolsOf(text string) []rune {
+	var symbols []rune
+	for _, r := range text {
+		if r != ' ' && !slices.Contains(symbols, r) {
+			if symbols = append(symbols, r); len(symbols) == 4 {
+				break
+			}
+		}
+	}
+	slices.Sort(symbols)
+	return symbols
+}
+
+func canDraw(symbols []rune) bool { return len(symbols) <= 2 || string(symbols) == halfBlocks }
+
+// isRow reports whether line could be a row of a picture.
+func isRow(line string) bool {
+	symbols := symbolsOf(listSyntax.Replace(line))
+	if len(symbols) == 0 || !canDraw(symbols) {
+		return false
+	}
+	wordy := slices.ContainsFunc(symbols, unicode.IsDigit) ||
+		len(symbols) == 2 && unicode.IsLetter(symbols[0]) && unicode.IsLetter(symbols[1])
+	return !wordy || utf8.RuneCountInString(strings.TrimSpace(line)) >= longRow && !strings.Contains(line, ":")
+}
+
+// isSpacing reports whether line is empty or a rule, which inside a picture is
+// a row without dots.
+func isSpacing(line string) bool { return strings.Trim(line, " \t-=") == "" }
+
+// cutDrawings returns the drawings among lines, and erases them there.
+func cutDrawings(lines []string) []drawing {
+	var drawings []drawing
+	for n := 0; n < len(lines); n++ {
+		prefix, first := splitLabel(lines[n])
+		if isSpacing(first) || !isRow(first) {
+			continue
+		}
+		d := drawing{line: n, indent: utf8.RuneCountInString(prefix)}
+		d.add(first)
+		for _, line := range lines[n+1:] {
+			if !d.add(line) {
+				break
+			}
+		}
+		if d.isPicture() {
+			clear(lines[n : n+len(d.rows)])
+			lines[n] = prefix
+			drawings = append(drawings, d)
+		}
+		n += len(d.rows) - 1
+	}
+	return drawings
+}
+
+// splitLabel splits "Part 2: #..#" before the picture's first row.
+func splitLabel(line string) (prefix, rest string) {
+	before, after, found := strings.Cut(line, ": ")
+	if !found || !strings.ContainsFunc(before, unicode.IsLetter) {
+		return "", line
+	}
+	return before + ": ", after
+}
+
+// add appends line to the drawing if it fits there.
+func (d *drawing) add(line string) bool {
+	if isSpacing(line) {
+		d.rows = append(d.rows, "")
+		return true
+	}
+	row := listSyntax.Replace(line)
+	symbols := symbolsOf(string(d.symbols) + row)
+	if !isRow(line) || !canDraw(symbols) {
+		return false
+	}
+	d.rows, d.symbols = append(d.rows, row), symbols
+	return true
+}
+
+// isPicture rules out a single line that is a word, a number or an ornament.
+func (d *drawing) isPicture() bool {
+	if slices.ContainsFunc(d.rows[1:], func(row string) bool { return row != "" }) {
+		return true
+	}
+	return slices.ContainsFunc(d.symbols, func(r rune) bool { return strings.ContainsRune(usualInks, r) })
+}
+
+// chooseDrawing returns the readings of the drawing that answers part 2: the
+// only one, or the only one after that part's label.
+func chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
+	if i := slices.IndexFunc(sections, func(s section) bool { return s.part == Part2 }); i >= 0 {
+		after := slices.IndexFunc(drawings, func(d drawing) bool { return d.line >= sections[i].line })
+		drawings = drawings[max(after, 0):]
+	}
+	if len(drawings) == 0 {
+		return nil, nil
+	}
+	readings := drawings[0].readings()
+	for _, d := range drawings[1:] {
+		if !slices.Equal(d.readings()[0], readings[0]) {
+			return nil, fmt.Errorf("%w: different pictures start on lines %d and %d", ErrAmbiguous, drawings[0].line+1, d.line+1)
+		}
+	}
+	return readings, nil
+}

@@ -1,0 +1,62 @@
+package readout
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// fromJSON rewrites a JSON object or array as the lines that a solver would
+// have printed, so that one set of rules serves both. Other text is unchanged.
+func fromJSON(text string) string {
+	if !json.Valid([]byte(text)) {
+		return text
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber() // a float64 would round large answers
+	var value any
+	if err := decoder.Decode(&value); err != nil {
+		return text
+	}
+	var lines strings.Builder
+	writeValue(&lines, value)
+	return lines.String()
+}
+
+func writeValue(lines *strings.Builder, value any) {
+	switch value := value.(type) {
+	case nil:
+	case []any:
+		for _, item := range value {
+			writeValue(lines, item)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			writeMember(lines, key, value[key])
+		}
+	default:
+		fmt.Fprintln(lines, value)
+	}
+}
+
+// writeMember drops the members whose key names no part: an object has no
+// order that could tell which of its numbers is which.
+func writeMember(lines *strings.Builder, key string, value any) {
+	if _, nested := value.(map[string]any); nested || key == "picture" {
+		writeValue(lines, value)
+		return
+	}
+	if at := label.FindStringIndex(key + ":"); at == nil || at[1] < len(key) {
+		return
+	}
+	var text strings.Builder
+	writeValue(&text, value)
+	rows := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+	if len(rows) > 1 && slices.ContainsFunc(rows, isRow) {
+		fmt.Fprintf(lines, "%s:\n%s", key, &text)
+	} else {
+		fmt.Fprintf(lines, "%s: %s\n", key, strings.Join(rows, " "))
+	}
+}

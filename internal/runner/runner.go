@@ -1,0 +1,145 @@
+// Package runner runs someone else's solver on one input, with no shell, a
+// time limit and a cap on its output.
+//
+// Each run gets its own copy of the input in a new scratch folder, so a solver
+// that changes its input harms neither the user's file nor the next run.
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/peakrss"
+)
+
+// MaxOutput caps standard output. It leaves room for the largest picture in
+// characters of several bytes.
+const MaxOutput = 8 << 20
+
+// stderrTail is how much of the end of standard error is kept.
+const stderrTail = 16 << 10
+
+// pipeGrace bounds the wait for a background process that outlives the solver
+// and still holds its output open.
+const pipeGrace = 500 * time.Millisecond
+
+// A Command says how to start a solver. The input is always its standard input.
+type Command struct {
+	Args      []string      // the program and its arguments; {} stands for the input's path
+	InputName string        // if set, the solver starts in a scratch folder and finds the input under this name
+	Timeout   time.Duration // for one run; zero means none
+	Memory    bool          // whether to measure peak memory
+}
+
+// An Ending says how a run ended.
+type Ending int
+
+// The ways in which a run ends.
+const (
+	Finished Ending = iota // with exit status 0
+	Crashed                // with another status, or by a signal
+	TimedOut               // stopped at the timeout
+	Flooded                // stopped for printing more than MaxOutput
+)
+
+// A Result describes one run.
+type Result struct {
+	Ending Ending
+	Stdout []byte
+	Stderr []byte // only its end, if it was long
+	peakrss.Usage
+}
+
+var (
+	errTimeout = errors.New("timed out")
+	errFlood   = errors.New("too much output")
+)
+
+// Run runs the command on input. Whatever the solver does is a Result; an
+// error means that it could not be started or that ctx was cancelled. No
+// process of the solver's group outlives the call.
+func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
+	scratch, err := os.MkdirTemp("", "foldhex-run-")
+	if err != nil {
+		return Result{}, err
+	}
+	defer os.RemoveAll(scratch)
+	place, err := c.stage(scratch, input)
+	if err != nil {
+		return Result{}, err
+	}
+	args, err := c.resolve(place.input)
+	if err != nil {
+		return Result{}, err
+	}
+	return c.execute(ctx, args, place)
+}
+
+func (c Command) execute(ctx context.Context, args []string, place placement) (Result, error) {
+	stdin, err := os.Open(place.input)
+	if err != nil {
+		return Result{}, err
+	}
+	defer stdin.Close()
+
+	run, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	if c.Timeout > 0 {
+		defer time.AfterFunc(c.Timeout, func() { stop(errTimeout) }).Stop()
+	}
+	stdout := headWriter{overflow: func() { stop(errFlood) }}
+	var stderr tailWriter
+	cmd := exec.CommandContext(run, args[0], args[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = place.workDir, stdin, &stdout, &stderr
+	cmd.WaitDelay = pipeGrace
+	defer inOwnGroup(cmd)()
+
+	measure := peakrss.Time
+	if c.Memory {
+		measure = peakrss.Measure
+	}
+	usage, err := measure(cmd)
+	result := Result{Stdout: stdout.text.Bytes(), Stderr: stderr.text, Usage: usage}
+	switch cause := context.Cause(run); {
+	case ctx.Err() != nil:
+		return Result{}, ctx.Err()
+	case errors.Is(cause, errFlood):
+		result.Ending = Flooded
+	case errors.Is(cause, errTimeout):
+		result.Ending = TimedOut
+	case err != nil:
+		return Result{}, fmt.Errorf("cannot start %s: %w", c.Args[0], err)
+	case usage.Failure != "":
+		result.Ending = Crashed
+	}
+	return result, nil
+}
+
+// A headWriter keeps the first MaxOutput bytes and calls overflow for the rest.
+type headWriter struct {
+	text     bytes.Buffer
+	overflow func()
+}
+
+func (w *headWriter) Write(p []byte) (int, error) {
+	room := MaxOutput - w.text.Len()
+	if len(p) > room {
+		w.overflow()
+	}
+	w.text.Write(p[:min(len(p), room)])
+	return len(p), nil
+}
+
+// A tailWriter keeps the last stderrTail bytes.
+type tailWriter struct{ text []byte }
+
+func (w *tailWriter) Write(p []byte) (int, error) {
+	w.text = append(w.text, p...)
+	w.text = w.text[max(0, len(w.text)-stderrTail):]
+	return len(p), nil
+}

@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Placeholder stands for the input's path in a command's arguments.
+const Placeholder = "{}"
+
+// A placement says where a run finds its input and where it starts.
+type placement struct {
+	input   string
+	workDir string // empty for the caller's own
+}
+
+// Validate reports what would keep the command from starting.
+func (c Command) Validate() error {
+	if len(c.Args) == 0 {
+		return errors.New("the command is empty")
+	}
+	if name := c.InputName; name != "" {
+		if _, below := splitParents(name); below == "." || !filepath.IsLocal(below) {
+			return fmt.Errorf("the input name %q is not the relative path of a file", name)
+		}
+	}
+	_, err := exec.LookPath(c.Args[0])
+	if err == nil {
+		return nil
+	}
+	if isFile(c.Args[0]) {
+		return fmt.Errorf("%w; give a program as ./NAME, and put a script's interpreter before it", err)
+	}
+	if strings.Contains(c.Args[0], " ") {
+		return fmt.Errorf("%w; no shell is involved, so give the program and its arguments as separate words", err)
+	}
+	return err
+}
+
+// splitParents splits "../../a/b" into 2 and "a/b".
+func splitParents(name string) (parents int, below string) {
+	const up = ".." + string(filepath.Separator)
+	below = filepath.Clean(name)
+	for strings.HasPrefix(below, up) {
+		parents, below = parents+1, below[len(up):]
+	}
+	return parents, below
+}
+
+// stage writes the input under scratch. The working folder lies deep enough
+// that a name such as ../input.txt stays inside.
+func (c Command) stage(scratch string, input []byte) (placement, error) {
+	scratch, err := filepath.Abs(scratch)
+	if err != nil {
+		return placement{}, err
+	}
+	place := placement{input: filepath.Join(scratch, "input.txt")}
+	if c.InputName != "" {
+		parents, below := splitParents(c.InputName)
+		place.input = filepath.Join(scratch, below)
+		place.workDir = filepath.Join(scratch, strings.Repeat("cwd/", parents))
+		for _, dir := range []string{place.workDir, filepath.Dir(place.input)} {
+			if err := os.MkdirAll(dir, 0o700); err != nil {
+				return placement{}, err
+			}
+		}
+	}
+	return place, os.WriteFile(place.input, input, 0o600)
+}
+
+// resolve returns the arguments for one run. A solver that starts in a scratch
+// folder must still find itself, so there the paths that the user typed
+// relative to their own folder become absolute.
+func (c Command) resolve(input string) ([]string, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	args := slices.Clone(c.Args)
+	for i, arg := range args {
+		args[i] = strings.ReplaceAll(arg, Placeholder, input)
+		if c.InputName == "" || filepath.Clean(arg) == filepath.Clean(c.InputName) {
+			continue
+		}
+		// A bare word is a path only as the name of a file: "day11" may be a
+		// subcommand even where a folder has that name.
+		if spelledAsPath(arg) && exists(arg) || i > 0 && isFile(arg) {
+			var err error
+			if args[i], err = filepath.Abs(arg); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return args, nil
+}
+
+func spelledAsPath(arg string) bool {
+	return arg == "." || arg == ".." || strings.Contains(filepath.ToSlash(arg), "/")
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}
