@@ -71,6 +71,39 @@ func TestConcurrentUse(t *testing.T) {
 	t.Run("hex", func(t *testing.T) { hexSubject.testConcurrently(t, foldhex.Hex) })
 }
 
+// Short of room for its grids, auto has to sort instead.
+func TestConformanceWithSmallGrids(t *testing.T) {
+	groups := foldSubject.mustTrials(t)
+	for i, maxGrid := range []int64{1, 100 << 10} {
+		solver := foldhex.Solver{MaxGrid: maxGrid, Threads: 2}
+		if err := trial.Check(thinIfShort(groups, i), neverTooLarge(solver.Fold)); err != nil {
+			t.Errorf("with MaxGrid %d: %v", maxGrid, err)
+		}
+	}
+}
+
+// The benchmarks time parsing and solving apart, through these entry points.
+func TestConformanceParsedFirst(t *testing.T) {
+	t.Run("fold", func(t *testing.T) { testParsedFirst(t, foldSubject, foldhex.ParseSheet, foldhex.Solver.FoldSheet) })
+	t.Run("hex", func(t *testing.T) { testParsedFirst(t, hexSubject, foldhex.ParseMoves, foldhex.Solver.HexMoves) })
+}
+
+func testParsedFirst[A, Parsed any](t *testing.T, s subject[A], parse func([]byte) (Parsed, error), solve func(foldhex.Solver, Parsed) (A, error)) {
+	groups := s.mustTrials(t)
+	for i, impl := range s.impls {
+		err := trial.Check(thinIfShort(trial.Thin(groups, len(s.impls), i), i), func(text []byte) (answer A, err error) {
+			parsed, err := parse(text)
+			if err != nil {
+				return answer, err
+			}
+			return solve(foldhex.Solver{Impl: impl}, parsed)
+		})
+		if err != nil {
+			t.Errorf("%s: %v", impl, err)
+		}
+	}
+}
+
 // threadCounts has one thread, two, and more than most trials have chunks.
 var threadCounts = []int{1, 2, 5}
 
@@ -86,7 +119,7 @@ func settings(impl string) []foldhex.Solver {
 }
 
 // eachSolver runs test on every implementation, kernel, thread count and entry
-// point. It tells test which of how many settings of that implementation it has.
+// point. It also tells test the setting's index, and how many settings there are.
 func (s subject[A]) eachSolver(t *testing.T, test func(t *testing.T, solve trial.Solver[A], impl string, setting, settings int)) {
 	t.Logf("kernels that this CPU and build can run: %v", foldhex.Kernels())
 	for _, impl := range s.impls {

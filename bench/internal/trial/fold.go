@@ -229,6 +229,12 @@ func surprisingSheets() []foldTrial {
 		add("the first fold is past every dot", usual.dots, crease{0, largestNumber}, crease{1, largestNumber}, crease{0, 655})
 		add("every dot is the same", slices.Repeat([]point{{1000, 500}}, len(usual.dots)), usual.creases...)
 		add("every dot twice", slices.Concat(usual.dots, usual.dots), usual.creases...)
+		var lattice []point
+		for _, p := range usual.dots {
+			lattice = append(lattice, point{p[0] << 20, p[1] << 21})
+		}
+		add("dots that differ only in high bits", lattice, crease{0, 655 << 20}, crease{1, 447 << 21})
+		add("small numbers after large ones", slices.Concat(lattice[:len(lattice)/3], usual.dots), usual.creases...)
 		byRow := func(a, b point) int { return slices.Compare([]int64{a[1], a[0]}, []int64{b[1], b[0]}) }
 		add("sorted", slices.SortedFunc(slices.Values(usual.dots), byRow), usual.creases...)
 	}

@@ -186,6 +186,7 @@ func sheetsAtLimits() []foldTrial {
 		s.writtenAs("the longest line", padded(longestLine)),
 		refused[paper.Answer]("a line one byte too long", padded(longestLine+1), ":2:"),
 		refused[paper.Answer]("a number longer than a chunk", insert(text, len("0,0\n"), strings.Repeat("0", 2*chunkSize)), ":2:"),
+		refused[paper.Answer]("the other puzzle", []byte("ne,s,sw\n"), "no dots"),
 		s.writtenAs("a chunk of empty lines first", afterBlankChunk(text)),
 		s.writtenAs("a chunk of empty lines last", insert(text, len(text), strings.Repeat("\n", chunkSize+1))),
 		corner(999, 999).trial("the largest picture"),

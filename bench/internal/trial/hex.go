@@ -95,7 +95,9 @@ func furthestPoints() []hexTrial {
 	add := func(h heading, reach, delay int) {
 		out, back := straight(h, reach), straight(h.turn(3), reach)
 		idle := slices.Repeat(walk{h.turn(1), h.turn(4)}, delay/2)
-		w := slices.Concat(out, back, idle, out, walk{h, h.turn(3)}, back, out, back)
+		// The walk lingers at the old record, so that some block ends there too.
+		level := slices.Repeat(walk{h.turn(2), h.turn(5)}, 300)
+		w := slices.Concat(out, level, back, idle, out, walk{h, h.turn(3)}, back, out, level, back)
 		trials = append(trials, w.trial(fmt.Sprintf("%d times %s, and one more after %d idle steps", reach, compass[h].word, delay)))
 	}
 	for delay := 0; delay < 300; delay += 2 {

@@ -74,6 +74,12 @@ func awkwardWalks() []hexTrial {
 		offset := wordStart(text, near)
 		trials = append(trials, answered(fmt.Sprintf("a space at offset %d", offset), insert(text, offset, " "), w.answer()))
 	}
+	// The furthest point, in each wedge, lies in the one chunk that has a space.
+	for h := range heading(len(compass)) {
+		idle := slices.Repeat(walk{h, h.turn(3)}, chunkSize/4+1000)
+		w = slices.Concat(straight(h, 10), idle, straight(h, 200), straight(h.turn(1), 200), straight(h.turn(3), 205), straight(h.turn(4), 200))
+		trials = append(trials, answered("a space, and a record clockwise of "+compass[h].word, append(w.text(","), ' '), w.answer()))
+	}
 	return trials
 }
 
@@ -157,6 +163,7 @@ func walksAtLimits() []hexTrial {
 		refused[hex.Answer]("a title one byte too long", titled(longestTitle+1), ":1:"),
 		answered("a chunk of empty lines first", afterBlankChunk(w.text(",")), w.answer()),
 		answered("chunks of commas between moves", slices.Concat([]byte("ne,se"), commas, []byte("se")), w.answer()),
+		refused[hex.Answer]("the other puzzle", []byte("1,2\n\nfold along x=1\n"), "no moves"),
 		refused[hex.Answer]("nothing but commas", commas, "no moves"),
 		refused[hex.Answer]("a word longer than a chunk", append([]byte("n,"), bytes.Repeat([]byte("n"), 2*chunkSize)...), ":1:3:"),
 	}
