@@ -74,11 +74,16 @@ func awkwardWalks() []hexTrial {
 		offset := wordStart(text, near)
 		trials = append(trials, answered(fmt.Sprintf("a space at offset %d", offset), insert(text, offset, " "), w.answer()))
 	}
-	// The furthest point, in each wedge, lies in the one chunk that has a space.
+	offset := wordStart(text, 3*chunkSize/2)
+	trials = append(trials, answered("a capital in the middle chunk", overwrite(text, text[offset]&^' ', offset), w.answer()))
+
+	// The furthest point, in each wedge, lies in the one chunk that is in upper case.
 	for h := range heading(len(compass)) {
 		idle := slices.Repeat(walk{h, h.turn(3)}, chunkSize/4+1000)
 		w = slices.Concat(straight(h, 10), idle, straight(h, 200), straight(h.turn(1), 200), straight(h.turn(3), 205), straight(h.turn(4), 200))
-		trials = append(trials, answered("a space, and a record clockwise of "+compass[h].word, append(w.text(","), ' '), w.answer()))
+		text = w.text(",")
+		copy(text[chunkSize:], bytes.ToUpper(text[chunkSize:]))
+		trials = append(trials, answered("a record clockwise of "+compass[h].word+", in upper case", text, w.answer()))
 	}
 	return trials
 }
