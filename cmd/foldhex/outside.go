@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,7 @@ or a picture in any two characters.`
 type outsideFlags struct {
 	inputName string
 	part      string
+	extract   string
 	timeout   time.Duration
 }
 
@@ -29,6 +31,7 @@ func (f *outsideFlags) register(cmd *cobra.Command) {
 	f.part = "both"
 	addChoiceFlag(cmd, &f.part, "part", []string{"1", "2", "both"}, "which part the solver answers")
 	cmd.Flags().StringVar(&f.inputName, "input-name", "", "start the solver in a scratch folder, with the input at this relative `path`")
+	cmd.Flags().StringVar(&f.extract, "extract", "", "of the solver's output, read only this `regexp`'s matches, or their groups")
 	cmd.Flags().DurationVar(&f.timeout, "timeout", 10*time.Second, "time limit for one run; 0 is none")
 }
 
@@ -41,7 +44,14 @@ func (f *outsideFlags) solver(args []string) (judge.Solver, error) {
 	if err := command.Validate(); err != nil {
 		return judge.Solver{}, usageError{err}
 	}
-	return judge.Solver{Command: command, Part: partsByName[f.part]}, nil
+	solver := judge.Solver{Command: command, Part: partsByName[f.part]}
+	if f.extract != "" {
+		var err error
+		if solver.Extract, err = regexp.Compile(f.extract); err != nil {
+			return judge.Solver{}, usageErrorf("--extract: %w", err)
+		}
+	}
+	return solver, nil
 }
 
 // forEachPuzzle completes a command that has a subcommand for each puzzle.

@@ -77,16 +77,17 @@ func (c Check) Run(ctx context.Context, w io.Writer) (passed bool, err error) {
 		} else {
 			failed += len(failures)
 		}
-		if tier == Real && c.Only == "" && len(failures) == len(own) && !slices.ContainsFunc(failures, answered) {
-			_, err := fmt.Fprintf(w, "FAIL: no answer to any real input, so the other tiers were not run.\n%s", c.advice(failures[0]))
+		if tier != Real || len(failures) < len(own) {
+			continue
+		}
+		if advice, found := miscalled(failures); found {
+			_, err := fmt.Fprintf(w, "FAIL, and no other tier was run: %s\n", advice)
 			return false, err
 		}
 	}
 	_, err = fmt.Fprintln(w, summary(ran, failed, warned))
 	return failed == 0, err
 }
-
-func answered(f failure) bool { return f.verdict.Outcome == judge.Wrong }
 
 func (c Check) warnsOnly(tier string) bool { return tier == Awkward && !c.Strict }
 

@@ -38,13 +38,30 @@ func summary(ran, failed, warned int) string {
 	return "PASS: " + count(ran, "input")
 }
 
-// advice is for a solver that never answers, most likely for how it is called.
-func (c Check) advice(f failure) string {
-	if f.verdict.Outcome == judge.Unreadable && len(f.verdict.Run.Stdout) > 0 {
-		return "Answers are read from standard output: two bare numbers, or lines such as \"Part 1: 17\".\n"
+const (
+	inputAdvice = `The input is on standard input. If the solver takes a path, put {} in the command;
+if it opens a file of a fixed name, give that with --input-name.`
+	outputAdvice = `Answers are read from standard output: bare, or on lines such as "Part 1: 17".
+--part names the one part that a solver answers, and --extract picks answers out of other text.`
+)
+
+// miscalled looks at a solver that failed every real input. If the likely cause
+// is how it is called or read, which no further tier would show, it says so.
+func miscalled(failures []failure) (advice string, found bool) {
+	first := failures[0].verdict
+	answered := func(f failure) bool { return f.verdict.Outcome == judge.Wrong }
+	differs := func(f failure) bool {
+		return !answered(f) || f.verdict.Got.Part1 != first.Got.Part1 || f.verdict.Got.Part2 != first.Got.Part2
 	}
-	return "The input is on standard input. If the solver takes a path, put {} in the command;\n" +
-		"if it opens a file of a fixed name, give that with --input-name.\n"
+	switch {
+	case !slices.ContainsFunc(failures, differs) && first.Got.Part1+first.Got.Part2 != "":
+		return "the same answer to every real input; is the solver reading its own copy?\n" + inputAdvice, true
+	case slices.ContainsFunc(failures, answered):
+		return "", false
+	case first.Outcome == judge.Unreadable && len(first.Run.Stdout) > 0:
+		return "no answer could be read for any real input.\n" + outputAdvice, true
+	}
+	return "no answer to any real input.\n" + inputAdvice, true
 }
 
 // explain shrinks a failure, saves it and prints it.
@@ -123,6 +140,9 @@ func (c Check) repeatCommand(path string) string {
 		again := []string{"foldhex", "check", c.Puzzle.Name, "--tier", Corpus, "--corpus", filepath.Dir(path), "--input-name", c.Solver.InputName}
 		if c.Solver.Part != readout.Both {
 			again = append(again, "--part", fmt.Sprint(c.Solver.Part))
+		}
+		if c.Solver.Extract != nil {
+			again = append(again, "--extract", c.Solver.Extract.String())
 		}
 		return shellWords(slices.Concat(again, []string{"--"}, args)...)
 	}

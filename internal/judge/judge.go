@@ -1,8 +1,10 @@
 package judge
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,14 +28,27 @@ const (
 type Verdict struct {
 	Outcome Outcome
 	Why     string         // one line; empty if the answer is right
-	Got     readout.Answer // what was read, if the outcome is Right or Wrong
+	Got     readout.Answer // what was read, if the outcome is Wrong
 	Run     runner.Result
 }
 
 // A Solver is an outside program and what to ask of it.
 type Solver struct {
 	runner.Command
-	Part readout.Part
+	Part    readout.Part
+	Extract *regexp.Regexp // if set, only its matches in the output are read, or their groups
+}
+
+// extract applies s.Extract, and puts each piece on a line of its own.
+func (s Solver) extract(output []byte) []byte {
+	if s.Extract == nil {
+		return output
+	}
+	var pieces [][]byte
+	for _, match := range s.Extract.FindAllSubmatch(output, -1) {
+		pieces = append(pieces, match[min(1, s.Extract.NumSubexp()):]...)
+	}
+	return bytes.Join(pieces, []byte("\n"))
 }
 
 // Try runs the solver on one case. An error means that there is no verdict:
@@ -50,7 +65,7 @@ func (p *Puzzle) Try(ctx context.Context, s Solver, c Case) (Verdict, error) {
 	case c.Want.Refusal && !failed:
 		verdict = Verdict{Outcome: Wrong, Why: "exit status 0 on an input that should be refused"}
 	case !failed:
-		verdict = p.Compare(run.Stdout, s.Part, c.Want)
+		verdict = p.Compare(s.extract(run.Stdout), s.Part, c.Want)
 	}
 	verdict.Run = run
 	return verdict, nil
@@ -88,7 +103,7 @@ func (p *Puzzle) Compare(output []byte, asked readout.Part, want Want) Verdict {
 	if faults != nil {
 		return Verdict{Outcome: Wrong, Why: strings.Join(faults, "; "), Got: got}
 	}
-	return Verdict{Outcome: Right, Got: got}
+	return Verdict{Outcome: Right}
 }
 
 // comparePart2 holds a solver to whatever it gave, letters, picture or both.

@@ -60,13 +60,13 @@ func cutDrawings(lines []string) []drawing {
 	var drawings []drawing
 	for n := 0; n < len(lines); n++ {
 		prefix, first := splitLabel(lines[n])
-		if isSpacing(first) || !isRow(first) {
+		if isSpacing(first) || !isRow(first) || prefix != "" && isWordAbove(first, lines[n+1:]) {
 			continue
 		}
 		d := drawing{line: n, indent: utf8.RuneCountInString(prefix)}
 		d.add(first)
 		for _, line := range lines[n+1:] {
-			if !d.add(line) {
+			if !d.add(strings.TrimPrefix(line, prefix)) { // a logger labels every row
 				break
 			}
 		}
@@ -89,6 +89,13 @@ func splitLabel(line string) (prefix, rest string) {
 	return before + ": ", after
 }
 
+// isWordAbove tells "Part 2: EE" above a picture from a first row drawn in E.
+func isWordAbove(text string, below []string) bool {
+	return len(below) > 0 && strings.ContainsFunc(text, func(r rune) bool {
+		return unicode.IsLetter(r) && !strings.ContainsRune(below[0], r)
+	})
+}
+
 // add appends line to the drawing if it fits there.
 func (d *drawing) add(line string) bool {
 	if isSpacing(line) {
@@ -97,7 +104,9 @@ func (d *drawing) add(line string) bool {
 	}
 	row := listSyntax.Replace(line)
 	symbols := symbolsOf(string(d.symbols) + row)
-	if !isRow(line) || !canDraw(symbols) {
+	// A short row of digits is no number if it has gaps and brings no new digit.
+	continues := len(symbols) == len(d.symbols) && strings.Contains(line, " ")
+	if !canDraw(symbols) || !continues && !isRow(line) {
 		return false
 	}
 	d.rows, d.symbols = append(d.rows, row), symbols

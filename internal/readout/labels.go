@@ -9,7 +9,7 @@ import (
 // part. Words that also stand before a bare answer, as in "result 2", count
 // only with a colon or the like after the digit.
 var label = regexp.MustCompile(`(?i)` + strings.Join([]string{
-	`(?:\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b`,
+	`(?:^ *1[13] *[(\[/,-]? *|\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b`,
 	`(?:\b|_)part[ _-]*(a|b|ii|i)\b`,
 	`\b(?:answer|ans|solution|result|star|puzzle|task|problem)[ _#-]*(1|2|one|two|a|b)['"]? *(?:[:=]|is\b)`,
 	`\b(first|second) (?:part|star|answer|solution|half)\b`,

@@ -64,6 +64,9 @@ var (
 // error means that it could not be started or that ctx was cancelled. No
 // process of the solver's group outlives the call.
 func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
+	if err := c.Validate(); err != nil {
+		return Result{}, err
+	}
 	scratch, err := os.MkdirTemp("", "foldhex-run-")
 	if err != nil {
 		return Result{}, err

@@ -77,9 +77,6 @@ func (c Command) stage(scratch string, input []byte) (placement, error) {
 // folder must still find itself, so there the paths that the user typed
 // relative to their own folder become absolute.
 func (c Command) resolve(input string) ([]string, error) {
-	if err := c.Validate(); err != nil {
-		return nil, err
-	}
 	args := slices.Clone(c.Args)
 	for i, arg := range args {
 		args[i] = strings.ReplaceAll(arg, Placeholder, input)

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/runner"
+	"github.com/foldhex/foldhex/internal/testsolver"
+	"github.com/foldhex/foldhex/paper"
+)
+
+func TestMain(m *testing.M) {
+	testsolver.Main()
+	os.Exit(m.Run())
+}
+
+func newCheck(t *testing.T, puzzle *judge.Puzzle, mistake string) Check {
+	solver := judge.Solver{Command: runner.Command{Args: testsolver.Args(puzzle.Name, mistake)}}
+	return Check{Puzzle: puzzle, Solver: solver, SaveTo: t.TempDir()}
+}
+
+func run(t *testing.T, c Check, wantPass bool, wantText string) {
+	t.Helper()
+	var out strings.Builder
+	if passed, err := c.Run(t.Context(), &out); err != nil || passed != wantPass || !strings.Contains(out.String(), wantText) {
+		t.Fatalf("passed = %v, %v; want %v and %q in:\n%s", passed, err, wantPass, wantText, &out)
+	}
+}
+
+func TestRightSolversPass(t *testing.T) {
+	for _, puzzle := range []*judge.Puzzle{judge.Fold, judge.Hex} {
+		c := newCheck(t, puzzle, "none")
+		c.Strict = true
+		run(t, c, true, "PASS")
+		if saved, _ := os.ReadDir(c.SaveTo); len(saved) > 0 {
+			t.Errorf("saved %v", saved)
+		}
+	}
+}
+
+func TestPublishedMistakes(t *testing.T) {
+	for _, test := range []struct {
+		puzzle              *judge.Puzzle
+		mistake, tier, text string
+		small               bool // it shrinks to at most three moves or dots
+	}{
+		{judge.Hex, testsolver.Chessboard, Real, "shrunk to", true},
+		{judge.Hex, testsolver.Chessboard, Rules, "FAIL  wedge-se-s", true},
+		{judge.Hex, testsolver.Untrimmed, Rules, "right without the input's final newline", true},
+		{judge.Fold, testsolver.HalfExtent, Rules, "FAIL  short-of-edge", true},
+		{judge.Fold, testsolver.UpsideDown, Real, "the picture is upside down", true},
+		{judge.Fold, testsolver.Int16, Rules, "FAIL  wide", true},
+		{judge.Hex, testsolver.Int16, Rules, "FAIL  large", false},
+	} {
+		t.Run(test.puzzle.Name+"/"+test.mistake+"/"+test.tier, func(t *testing.T) {
+			t.Parallel()
+			c := newCheck(t, test.puzzle, test.mistake)
+			c.Only = test.tier
+			run(t, c, false, test.text)
+
+			// What was saved is a corpus that this solver fails and a right one passes.
+			c.Corpus, c.Only = filepath.Join(c.SaveTo, test.puzzle.Name), Corpus
+			saved, err := test.puzzle.ReadCorpus(c.Corpus)
+			if err != nil || len(saved) != 1 {
+				t.Fatalf("saved %d inputs, %v", len(saved), err)
+			}
+			commas := map[*judge.Puzzle]int{judge.Hex: 2, judge.Fold: 3}[test.puzzle]
+			if test.small && strings.Count(string(saved[0].Text), ",") > commas {
+				t.Errorf("shrunk only to %q", saved[0].Text)
+			}
+			if v, err := test.puzzle.Try(t.Context(), c.Solver, saved[0]); err != nil || v.Outcome != judge.Wrong {
+				t.Errorf("on the saved input: %s, %v", v.Outcome, err)
+			}
+			c.Solver = newCheck(t, test.puzzle, "none").Solver
+			run(t, c, true, "PASS: 1 input")
+		})
+	}
+}
+
+func TestAwkwardTierWarnsUnlessStrict(t *testing.T) {
+	c := newCheck(t, judge.Hex, testsolver.NoCRLF)
+	c.Only = Awkward
+	run(t, c, true, "warn  crlf")
+	c.Strict = true
+	run(t, c, false, "FAIL  crlf")
+}
+
+// Outside the awkward tier a solver may assume distinct dots, none on a fold
+// line, and no overhang. That must hold all the way down.
+func TestSheetsKeepTheRules(t *testing.T) {
+	for _, p := range foldPlans() {
+		if p.tier == Awkward || p.name == "large" {
+			continue
+		}
+		m, err := p.make()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for more := true; more; {
+			if fault := brokenRule(m.(sheet)); fault != "" {
+				t.Fatalf("%s at %s: %s", p.name, m.size(), fault)
+			}
+			more = false
+			for m = range m.smaller() {
+				more = true
+				break
+			}
+		}
+	}
+}
+
+func brokenRule(s sheet) string {
+	if len(s.moved(func(d paper.Dot) paper.Dot { return d }).Dots) != len(s.Dots) {
+		return "a dot is repeated"
+	}
+	for _, f := range s.Folds {
+		if slices.ContainsFunc(s.Dots, func(d paper.Dot) bool { return [2]int32{d.X, d.Y}[f.Axis] == f.Line }) {
+			return "a dot is on a fold line"
+		}
+		if s = s.moved(f.Apply); s.Validate() != nil {
+			return "a fold overhangs"
+		}
+	}
+	return ""
+}
+
+func TestChangedSheetsKeepTheirMessage(t *testing.T) {
+	for _, p := range foldPlans() {
+		if p.tier != Rules {
+			continue
+		}
+		if got, err := p.trial(judge.Fold); err != nil || got.Want.Part2 != realMessages[0] {
+			t.Errorf("%s spells %q, %v", p.name, got.Want.Part2, err)
+		}
+	}
+}
+
+func TestShellWords(t *testing.T) {
+	if got, want := shellWords("./a.out", "it's", "$x y", ""), `./a.out 'it'\''s' '$x y' ''`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

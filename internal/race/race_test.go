@@ -1,0 +1,168 @@
+package race
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/benchtext"
+	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/readout"
+	"github.com/foldhex/foldhex/internal/runner"
+	"github.com/foldhex/foldhex/internal/testsolver"
+)
+
+func TestMain(m *testing.M) {
+	testsolver.Main()
+	os.Exit(m.Run())
+}
+
+func contestant(name string, clock Clock, args []string) Contestant {
+	return Contestant{Name: name, Clock: clock, Solver: judge.Solver{Command: runner.Command{Args: args}}}
+}
+
+func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, field ...Contestant) Race {
+	t.Helper()
+	workloads, err := Generated(t.Context(), puzzle, "puzzle", []int64{200}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Race{Puzzle: puzzle, Contestants: field, Workloads: workloads, Rounds: rounds, Progress: func(_, _ int64) {}}
+}
+
+// written reads the results back as a report does, by implementation.
+func written(t *testing.T, results *Results) map[string]*benchtext.Benchmark {
+	t.Helper()
+	var text strings.Builder
+	if err := results.WriteText(&text); err != nil {
+		t.Fatal(err)
+	}
+	file, err := benchtext.Read(strings.NewReader(text.String()), "race")
+	if err != nil {
+		t.Fatal(err)
+	}
+	byImpl := map[string]*benchtext.Benchmark{}
+	for _, b := range file.Benchmarks {
+		byImpl[benchtext.ParseName(b.Name).Get("impl")] = b
+	}
+	return byImpl
+}
+
+func TestFailuresAreResultsWithoutTimes(t *testing.T) {
+	r := newRace(t, judge.Hex, 2)
+	// This one is right in the warm-up and the first round, until the input rotates.
+	inputs := r.Workloads[Process][0].inputs
+	inputs[0] = inputs[1]
+	lucky := contestant("lucky", Process, testsolver.Args("say", inputs[1].Want.Part1+" "+inputs[1].Want.Part2))
+	slow := contestant("slow", Process, testsolver.Args("sleep"))
+	slow.Timeout = time.Millisecond
+	overflow := contestant("overflow", Process, testsolver.Args("fail", "too large"))
+	refuser := overflow
+	refuser.Name, refuser.BuiltIn = "refuser", true
+	r.Contestants = []Contestant{contestant("try-2", Process, testsolver.Args("hex", "none")), lucky, slow, overflow, refuser}
+
+	results, err := r.Run(t.Context())
+	if err != nil || !results.Faulty() {
+		t.Fatalf("faulty = %v, %v", results.Faulty(), err)
+	}
+	got := written(t, results)
+	if b := got["try-2"]; b == nil || b.Failure != "" || len(b.Times()) != 2 {
+		t.Errorf("the right solver: %+v", b)
+	}
+	for name, want := range map[string]benchtext.Failure{
+		"lucky": benchtext.Wrong, "slow": benchtext.Timeout, "overflow": benchtext.Crashed, "refuser": benchtext.TooLarge,
+	} {
+		if b := got[name]; b.Failure != want || len(b.Times()) > 0 {
+			t.Errorf("%s: got %+v, want %s and no time", name, b, want)
+		}
+	}
+}
+
+func TestCancelKeepsFinishedRounds(t *testing.T) {
+	right := testsolver.Args("hex", "none")
+	r := newRace(t, judge.Hex, 10, contestant("a", Process, right), contestant("b", Process, right))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r.Progress = func(done, _ int64) {
+		if done == 7 { // the warm-up, two rounds and a half
+			cancel()
+		}
+	}
+	results, err := r.Run(ctx)
+	got := written(t, results)
+	if !errors.Is(err, context.Canceled) || len(got["a"].Times()) != 2 || len(got["b"].Times()) != 2 {
+		t.Errorf("got %v, with %d and %d samples", err, len(got["a"].Times()), len(got["b"].Times()))
+	}
+}
+
+func TestEveryLaneTakesEveryPlace(t *testing.T) {
+	a, b, c := new(lane), new(lane), new(lane)
+	for round, want := range [][]*lane{{a, b, c}, {b, c, a}, {c, a, b}, {a, b, c}} {
+		if !slices.Equal(rotated([]*lane{a, b, c}, round), want) {
+			t.Errorf("wrong order in round %d", round)
+		}
+	}
+}
+
+func TestReadTimes(t *testing.T) {
+	inputs := []judge.Case{{Want: judge.Want{Part1: "1", Part2: "2"}}, {Want: judge.Want{Part1: "3", Part2: "4"}}}
+	s, v := readTimes(judge.Hex, readout.Both, "900 1 2\n900 3 4\r\n10 1 2\n20.0 3 4\n", inputs, 1)
+	if v.Outcome != judge.Right || s.calls != 2 || s.elapsed != 30 {
+		t.Errorf("got %+v, %s; want the second half's 30 ns", s, v.Why)
+	}
+	if _, v := readTimes(judge.Hex, readout.Part2, "9 2\n9 4\n9 0 2\n9 0 4\n", inputs, 1); v.Outcome != judge.Right {
+		t.Errorf("part 2 alone: %s", v.Why)
+	}
+	for output, want := range map[string]string{
+		"9 1 2\n9 3 5\n9 1 2\n9 3 4\n":  "line 2: part 2 is 5, expected 4",
+		"9 1 2\n9 3 4\n":                "each of 4 paths, found 2",
+		"9 1 2\n9 3 4\n-9 1 2\n9 3 4\n": "line 3 does not start",
+		"9 1 2\n9 3 4\n0 1 2\n0 3 4\n":  "every time is zero",
+	} {
+		if _, v := readTimes(judge.Hex, readout.Both, output, inputs, 1); !strings.Contains(v.Why, want) {
+			t.Errorf("%q: got %q, want %q", output, v.Why, want)
+		}
+	}
+}
+
+func TestDocumentedSelfTimedSolvers(t *testing.T) {
+	const docs = "../../docs"
+	page, err := os.ReadFile(filepath.Join(docs, "your-solver.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, example := range []struct {
+		puzzle         *judge.Puzzle
+		language, file string
+		command        []string
+	}{
+		{judge.Hex, "go", "main.go", []string{"go", "run"}},
+		{judge.Fold, "python", "fold.py", []string{"python3"}},
+	} {
+		t.Run(example.language, func(t *testing.T) {
+			path := filepath.Join(docs, "selftimed", example.file)
+			source, err := os.ReadFile(path)
+			shown := regexp.MustCompile("(?s)```" + example.language + "\n(.*?)```").FindSubmatch(page)
+			if err != nil || shown == nil || !strings.Contains(string(source), string(shown[1])) {
+				t.Errorf("the page does not quote %s (%v)", path, err)
+			}
+			if _, err := exec.LookPath(example.command[0]); err != nil {
+				t.Skip(err)
+			}
+			results, err := newRace(t, example.puzzle, 1, contestant("doc", SelfTimed, append(example.command, path))).Run(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			if b := written(t, results)["doc"]; len(b.Times()) != 1 {
+				t.Errorf("%s: %s", b.Failure, results.lanes[0].verdict.Why)
+			}
+		})
+	}
+}
