@@ -3,6 +3,7 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -52,7 +53,8 @@ type trial struct {
 // A failure is a trial and what went wrong in it.
 type failure struct {
 	trial
-	verdict judge.Verdict
+	verdict   judge.Verdict
+	unrelated bool // to the awkward save, since the plain one fails too
 }
 
 // Run writes its findings to w as they come, and reports whether the solver passed.
@@ -96,25 +98,43 @@ func (c Check) runTier(ctx context.Context, w io.Writer, trials []trial) ([]fail
 	fmt.Fprintf(w, "%s: %s\n", tier, tierTitles[tier])
 	var failures []failure
 	for _, t := range trials {
-		verdict, err := c.Puzzle.Try(ctx, c.Solver, t.Case)
+		f, err := c.attempt(ctx, t)
 		if err != nil {
 			return nil, err
 		}
-		if verdict.Outcome != judge.Right {
-			failures = append(failures, failure{t, verdict})
+		if f.verdict.Outcome != judge.Right {
+			failures = append(failures, f)
 		}
-		fmt.Fprintln(w, c.resultLine(t, verdict))
+		fmt.Fprintln(w, c.resultLine(t, f.verdict))
 	}
 	fmt.Fprintln(w)
-	for i, f := range failures {
-		if i > 0 && !c.All {
-			break
+	for _, f := range failures {
+		if f.unrelated {
+			continue
 		}
-		if err := c.explain(ctx, w, f); err != nil {
-			return nil, err
+		if err := c.explain(ctx, w, f); err != nil || !c.All {
+			return failures, err
 		}
 	}
 	return failures, nil
+}
+
+// attempt runs one trial. It blames an awkward save only if the same input,
+// saved plainly, is solved.
+func (c Check) attempt(ctx context.Context, t trial) (failure, error) {
+	verdict, err := c.Puzzle.Try(ctx, c.Solver, t.Case)
+	f := failure{trial: t, verdict: verdict}
+	if err != nil || verdict.Outcome == judge.Right || t.tier != Awkward {
+		return f, err
+	}
+	plain := judge.Case{Text: []byte(t.model.String()), Want: t.Want}
+	if bytes.Equal(plain.Text, t.Text) {
+		return f, nil
+	}
+	if verdict, err = c.Puzzle.Try(ctx, c.Solver, plain); verdict.Outcome != judge.Right {
+		f.unrelated, f.verdict.Why = true, "fails, but so does the same input saved plainly"
+	}
+	return f, err
 }
 
 // trials returns the inputs of every tier.

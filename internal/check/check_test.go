@@ -89,6 +89,12 @@ func TestAwkwardTierWarnsUnlessStrict(t *testing.T) {
 	run(t, c, false, "FAIL  crlf")
 }
 
+func TestSaveIsNotBlamedForAnotherFault(t *testing.T) {
+	c := newCheck(t, judge.Fold, testsolver.UpsideDown)
+	c.Only = Awkward
+	run(t, c, true, "Windows line ends: fails, but so does the same input saved plainly")
+}
+
 // Outside the awkward tier a solver may assume distinct dots, none on a fold
 // line, and no overhang. That must hold all the way down.
 func TestSheetsKeepTheRules(t *testing.T) {

@@ -29,13 +29,14 @@ func (c Check) resultLine(t trial, v judge.Verdict) string {
 }
 
 func summary(ran, failed, warned int) string {
-	switch {
-	case failed > 0:
-		return fmt.Sprintf("FAIL: %d of %s failed, with %s", failed, count(ran, "input"), count(warned, "warning"))
-	case warned > 0:
-		return fmt.Sprintf("PASS: %s, with %s that --strict would fail", count(ran, "input"), count(warned, "warning"))
+	line := "PASS: " + count(ran, "input")
+	if failed > 0 {
+		line = fmt.Sprintf("FAIL: %d of %s", failed, count(ran, "input"))
 	}
-	return "PASS: " + count(ran, "input")
+	if warned > 0 {
+		line += ", with " + count(warned, "warning")
+	}
+	return line
 }
 
 const (

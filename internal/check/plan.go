@@ -37,11 +37,11 @@ func plainly(text string) string        { return text }
 func noFinalNewline(text string) string { return strings.TrimSuffix(text, "\n") }
 
 // awkwardSaves returns plans that save a real input as editors do.
-func awkwardSaves(real func() (model, error)) []plan {
+func awkwardSaves(input func() (model, error)) []plan {
 	return []plan{
-		{Awkward, "no-final-newline", "the last line has no end", real, noFinalNewline},
-		{Awkward, "crlf", "Windows line ends", real, func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }},
-		{Awkward, "blank-last-line", "an empty line at the end", real, func(text string) string { return text + "\n" }},
-		{Awkward, "bom", "a byte order mark at the start", real, func(text string) string { return "\ufeff" + text }},
+		{Awkward, "no-final-newline", "the last line has no end", input, noFinalNewline},
+		{Awkward, "crlf", "Windows line ends", input, func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }},
+		{Awkward, "blank-last-line", "an empty line at the end", input, func(text string) string { return text + "\n" }},
+		{Awkward, "bom", "a byte order mark at the start", input, func(text string) string { return "\ufeff" + text }},
 	}
 }

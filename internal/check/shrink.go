@@ -57,7 +57,7 @@ func (c Check) shrink(ctx context.Context, f failure) (failure, error) {
 				return f, err
 			}
 			if progress = symptom(verdict) == symptom(f.verdict); progress {
-				f = failure{t, verdict}
+				f.trial, f.verdict = t, verdict
 				break
 			}
 		}

@@ -16,8 +16,8 @@ const (
 	reportFormat = "%q %q %d %d %d\n"
 )
 
-// The launcher takes over in init, not main, so that it stays small: most of
-// the program's other packages have not yet built their tables.
+// The launcher takes over in init, so that it is small, and so that any program
+// that imports this package, a test included, can be its own launcher.
 func init() {
 	if len(os.Args) > 1 && os.Args[0] == launcherName {
 		syscall.Exit(launch(os.Args[1:]))

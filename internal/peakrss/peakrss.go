@@ -4,8 +4,8 @@
 // the process that started it, so under a parent that holds 200 MB of inputs
 // even /bin/true reports 200 MB. [Measure] therefore starts a fresh copy of
 // this program as a small launcher, and the launcher starts, times and measures
-// the command. What is inherited then is the launcher's own few megabytes, and
-// a figure that does not rise above them is reported as a bound.
+// the command. What is inherited then is the launcher's own small peak, and
+// a figure that does not rise above it is reported as a bound.
 package peakrss
 
 import (

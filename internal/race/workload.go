@@ -7,8 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/foldhex/foldhex/internal/judge"
 )
@@ -54,11 +55,16 @@ func Generated(ctx context.Context, p *judge.Puzzle, shape string, sizes []int64
 	return map[Clock][]Workload{Process: workloads, SelfTimed: workloads}, nil
 }
 
-// notInName matches what would break a benchmark's name apart.
-var notInName = regexp.MustCompile(`[^\pL\pN._+-]`)
+// inName replaces a character that could break a benchmark's name apart.
+func inName(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._+-", r) {
+		return r
+	}
+	return '_'
+}
 
 // ValidName reports whether a solver's name can stand in a benchmark's.
-func ValidName(name string) bool { return name != "" && !notInName.MatchString(name) }
+func ValidName(name string) bool { return name != "" && strings.Map(inName, name) == name }
 
 // Files returns the workloads for the user's files. Whole processes are timed
 // on each file apart; self-timed solvers rotate over all of them.
@@ -70,7 +76,7 @@ func Files(p *judge.Puzzle, names []string) (map[Clock][]Workload, error) {
 		if err != nil {
 			return nil, err
 		}
-		key := "input=" + notInName.ReplaceAllString(filepath.Base(name), "_")
+		key := "input=" + strings.Map(inName, filepath.Base(name))
 		// Files of one name in different folders must not be pooled.
 		for slices.ContainsFunc(each, func(w Workload) bool { return w.key == key }) {
 			key += "+"

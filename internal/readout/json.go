@@ -48,7 +48,7 @@ func writeMember(lines *strings.Builder, key string, value any) {
 		writeValue(lines, value)
 		return
 	}
-	if at := label.FindStringIndex(key + ":"); at == nil || at[1] < len(key) {
+	if at := label().FindStringIndex(key + ":"); at == nil || at[1] < len(key) {
 		return
 	}
 	var text strings.Builder

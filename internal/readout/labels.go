@@ -1,14 +1,13 @@
 package readout
 
 import (
-	"regexp"
 	"strings"
 )
 
 // label matches a label; the group that took part holds the word that names the
 // part. Words that also stand before a bare answer, as in "result 2", count
 // only with a colon or the like after the digit.
-var label = regexp.MustCompile(`(?i)` + strings.Join([]string{
+var label = pattern(`(?i)` + strings.Join([]string{
 	`(?:^ *1[13] *[(\[/,-]? *|\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b`,
 	`(?:\b|_)part[ _-]*(a|b|ii|i)\b`,
 	`\b(?:answer|ans|solution|result|star|puzzle|task|problem)[ _#-]*(1|2|one|two|a|b)['"]? *(?:[:=]|is\b)`,
@@ -38,7 +37,7 @@ type section struct {
 func splitSections(lines []string) []section {
 	var sections []section
 	for n, line := range lines {
-		labels := label.FindAllStringSubmatchIndex(line, -1)
+		labels := label().FindAllStringSubmatchIndex(line, -1)
 		if labels == nil && strings.TrimSpace(line) != "" {
 			sections = append(sections, section{unlabelled, n, line})
 		}

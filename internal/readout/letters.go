@@ -1,29 +1,28 @@
 package readout
 
 import (
-	"regexp"
 	"strings"
 )
 
 var (
-	onlyCapitals = regexp.MustCompile(`^[^\pL\d?]*([A-Z?]+(?: +[A-Z?]+)*)[^\pL\d?]*$`)
-	onlyWord     = regexp.MustCompile(`^[^\pL\d]*([a-z]+)[^\pL\d]*$`)
+	onlyCapitals = pattern(`^[^\pL\d?]*([A-Z?]+(?: +[A-Z?]+)*)[^\pL\d?]*$`)
+	onlyWord     = pattern(`^[^\pL\d]*([a-z]+)[^\pL\d]*$`)
 	// Among other words it takes more capitals than "AOC" or "DONE" has.
-	longCapitals = regexp.MustCompile(`\b[A-Z]{6,}\b`)
+	longCapitals = pattern(`\b[A-Z]{6,}\b`)
 )
 
 // capitalsIn returns what could be the origami's message in text.
 func capitalsIn(text string) []string {
-	text = aside.ReplaceAllString(text, " ")
-	if m := onlyCapitals.FindStringSubmatch(text); m != nil {
+	text = aside().ReplaceAllString(text, " ")
+	if m := onlyCapitals().FindStringSubmatch(text); m != nil {
 		return m[1:]
 	}
-	return longCapitals.FindAllString(text, -1)
+	return longCapitals().FindAllString(text, -1)
 }
 
 // lettersIn is capitalsIn that also takes a lone word in lower case.
 func lettersIn(text string) []string {
-	if m := onlyWord.FindStringSubmatch(text); m != nil {
+	if m := onlyWord().FindStringSubmatch(text); m != nil {
 		return []string{strings.ToUpper(m[1])}
 	}
 	return capitalsIn(text)

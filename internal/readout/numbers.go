@@ -2,14 +2,13 @@ package readout
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 // aside matches numbers that say what they are, and are no answer: times, the
 // puzzle's date, and which fold is meant.
-var aside = regexp.MustCompile(`(?i)` + strings.Join([]string{
+var aside = pattern(`(?i)` + strings.Join([]string{
 	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b`,
 	`\b(?:time|runtime|elapsed|duration)(?: taken)?[ :=]+\d[\d.:e-]*`,
 	`\b(?:advent of code|aoc|year)[ :]*20\d\d\b`,
@@ -20,19 +19,19 @@ var aside = regexp.MustCompile(`(?i)` + strings.Join([]string{
 
 var (
 	// word matches a run that is taken whole, so that "utf8" and "1.2.3" hold no number.
-	word = regexp.MustCompile(`-?[\pL\d_]+(?:[.][\pL\d_]+|[+]\d+)*`)
+	word = pattern(`-?[\pL\d_]+(?:[.][\pL\d_]+|[+]\d+)*`)
 	// number captures a number's sign, its digits without leading zeros, and what follows them.
-	number = regexp.MustCompile(`^(-?)0*(\d+)((?:\.\d+)?(?:[eE]\+?\d+)?)$`)
+	number = pattern(`^(-?)0*(\d+)((?:\.\d+)?(?:[eE]\+?\d+)?)$`)
 	// aloneOnLine matches a number with at most a word that calls it the answer.
-	aloneOnLine = regexp.MustCompile(`(?i)^\W*(?:(?:the )?(?:answer|result|solution)(?: is)?\W*)?[\d.]+\W*$`)
+	aloneOnLine = pattern(`(?i)^\W*(?:(?:the )?(?:answer|result|solution)(?: is)?\W*)?[\d.]+\W*$`)
 )
 
 // numbersIn returns the numbers in text that could be answers. "007" and "7.0"
 // become "7"; "7.5" stays, to be judged wrong.
 func numbersIn(text string) []string {
 	var numbers []string
-	for _, w := range word.FindAllString(aside.ReplaceAllString(text, " "), -1) {
-		if m := number.FindStringSubmatch(w); m != nil {
+	for _, w := range word().FindAllString(aside().ReplaceAllString(text, " "), -1) {
+		if m := number().FindStringSubmatch(w); m != nil {
 			if strings.Trim(m[3], ".0") == "" {
 				m[3] = ""
 			}
@@ -44,7 +43,7 @@ func numbersIn(text string) []string {
 
 // loneNumber is numbersIn for a line that holds a number and nothing else.
 func loneNumber(text string) []string {
-	if !aloneOnLine.MatchString(aside.ReplaceAllString(text, " ")) {
+	if !aloneOnLine().MatchString(aside().ReplaceAllString(text, " ")) {
 		return nil
 	}
 	return numbersIn(text)

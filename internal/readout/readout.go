@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -55,13 +56,13 @@ func Hex(output []byte, asked Part) (Answer, error) {
 	return Answer{Part1: numbers[Part1], Part2: numbers[Part2]}, err
 }
 
-var furthest = regexp.MustCompile(`(?i)f[ua]rthest|\bmax|greatest`)
+var furthest = pattern(`(?i)f[ua]rthest|\bmax|greatest`)
 
 // furthestComesFirst reports whether, of two lines with a number, the first
 // alone describes part 2.
 func furthestComesFirst(lines []string) bool {
 	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return numbersIn(line) == nil })
-	return len(lines) == 2 && furthest.MatchString(lines[0]) && !furthest.MatchString(lines[1])
+	return len(lines) == 2 && furthest().MatchString(lines[0]) && !furthest().MatchString(lines[1])
 }
 
 // Fold reads the answers to the origami puzzle.
@@ -91,15 +92,21 @@ func Fold(output []byte, asked Part) (Answer, error) {
 }
 
 // invisible matches terminal escapes, and the selector that makes an emoji.
-var invisible = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\x{FE0F}`)
+var invisible = pattern(`\x1b\[[0-9;?]*[A-Za-z]|\x{FE0F}`)
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func splitLines(output []byte) []string {
 	// Decoding replaces what is malformed, and so has no error to report.
 	output, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), output)
-	text := invisible.ReplaceAllString(string(output), "")
+	text := invisible().ReplaceAllString(string(output), "")
 	return strings.Split(lineEnds.Replace(fromJSON(text)), "\n")
+}
+
+// pattern compiles a regular expression on first use, so that the commands
+// that read no solver's output do not start more slowly for it.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // only returns the one value that all the candidates for a part agree on.
