@@ -91,7 +91,7 @@ func splitLabel(line string) (prefix, rest string) {
 
 // isWordAbove tells "Part 2: EE" above a picture from a first row drawn in E.
 func isWordAbove(text string, below []string) bool {
-	return len(below) > 0 && strings.ContainsFunc(text, func(r rune) bool {
+	return len(below) > 0 && slices.ContainsFunc(symbolsOf(text), func(r rune) bool {
 		return unicode.IsLetter(r) && !strings.ContainsRune(below[0], r)
 	})
 }

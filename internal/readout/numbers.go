@@ -7,7 +7,7 @@ import (
 )
 
 // aside matches numbers that say what they are, and are no answer: times, the
-// puzzle's date, and which fold is meant.
+// puzzle's date, which fold is meant, and the digit of a label of unknown form.
 var aside = pattern(`(?i)` + strings.Join([]string{
 	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b`,
 	`\b(?:time|runtime|elapsed|duration)(?: taken)?[ :=]+\d[\d.:e-]*`,
@@ -15,6 +15,8 @@ var aside = pattern(`(?i)` + strings.Join([]string{
 	`(?:\b20(?:17|21)[ ,/-]+)?\bday[ _#]*1[13]\b`,
 	`\bfold along [xy] ?= ?\d+`,
 	`\bafter (?:\d+ folds?\b|fold #?\d+)`,
+	`\b[12]:(?: |$)`,
+	`\b(?:answer|solution|result|star|puzzle|task|problem) #?[12] +(?:\b|-+ )`,
 }, "|"))
 
 var (

@@ -19,6 +19,7 @@ var hexOutputs = []string{
 	"2017 Day 11\n  Part 1: \x1b[1;32m17\x1b[0m (1.5ms)\n  Part 2: 42 (took 3 µs)\nread 8223 moves",
 	"The child is 17 steps away, and was 42 steps away at most.", "Furthest: 42\nFinal: 17",
 	`{"steps": 9, "part2": 42, "part1": "17"}`, `{"day": {"partOne": 17, "partTwo": 42, "part1_ms": 3}}`,
+	"Teil 1: 17\nTeil 2: 42", "Solution 1 17\nSolution 2 - 42",
 	"{ part1: 17, part2: 42 }", "{'part_1': 17, 'part_2': 42}",
 }
 
@@ -41,21 +42,23 @@ func TestOnePart(t *testing.T) {
 // Each of these holds a 1 and a 2, and none answers 1 and 2.
 func TestStrayNumbersAnswerNothing(t *testing.T) {
 	for output, want := range map[string]error{
-		"Part 1:\nPart 2:\n":               ErrMissing,
-		"Part 1: none\nPart 2: none":       ErrMissing,
-		"Part 1: 1\nread 2 moves":          ErrMissing,
-		"Part 1: 1\nPart 2:\nread 2 moves": ErrMissing,
-		"Part 1: 1 ms\nPart 2: 2 ms":       ErrMissing,
-		"x1 y2":                            ErrMissing,
-		`{"q": 1, "r": 2}`:                 ErrMissing,
-		"1 2 3":                            ErrAmbiguous,
-		"1\n2 seconds":                     ErrAmbiguous,
-		"Part 1: 1 or 5\nPart 2: 2":        ErrAmbiguous,
-		"Part 1: 1\nPart 2: 2\nPart 1: 5":  ErrAmbiguous,
-		`{"part1": [1, 5], "part2": 2}`:    ErrAmbiguous,
-		"Part 1: 1\nPart 2: 2,345":         ErrAmbiguous,
-		"Part 1: 5\nPart 2: 7":             nil,
-		"Part 1: -1\nPart 2: 2.5":          nil,
+		"Part 1:\nPart 2:\n":                   ErrMissing,
+		"Part 1: none\nPart 2: none":           ErrMissing,
+		"Part 1: 1\nread 2 moves":              ErrMissing,
+		"Part 1: 1\nPart 2:\nread 2 moves":     ErrMissing,
+		"Part 1: 1 ms\nPart 2: 2 ms":           ErrMissing,
+		"Teil 1:\nTeil 2: ?":                   ErrMissing,
+		"Solution 1 failed\nSolution 2 failed": ErrMissing,
+		"x1 y2":                                ErrMissing,
+		`{"q": 1, "r": 2}`:                     ErrMissing,
+		"1 2 3":                                ErrAmbiguous,
+		"1\n2 seconds":                         ErrAmbiguous,
+		"Part 1: 1 or 5\nPart 2: 2":            ErrAmbiguous,
+		"Part 1: 1\nPart 2: 2\nPart 1: 5":      ErrAmbiguous,
+		`{"part1": [1, 5], "part2": 2}`:        ErrAmbiguous,
+		"Part 1: 1\nPart 2: 2,345":             ErrAmbiguous,
+		"Part 1: 5\nPart 2: 7":                 nil,
+		"Part 1: -1\nPart 2: 2.5":              nil,
 	} {
 		got, err := Hex([]byte(output), Both)
 		if !errors.Is(err, want) || got.Part1 == "1" || got.Part2 == "2" {
