@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/judge"
 )
 
@@ -99,8 +100,11 @@ func readFile(p *judge.Puzzle, name string) (judge.Case, error) {
 	want, err := p.ReadAnswer(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		if want, err = p.Reference(text); err != nil {
+		want, err = p.Reference(text)
+		if syntax, ok := errors.AsType[*foldhex.SyntaxError](err); ok && syntax.Line > 0 {
 			err = fmt.Errorf("%s:%w", name, err)
+		} else if err != nil {
+			err = fmt.Errorf("%s: %w", name, err)
 		}
 	case want.Refusal:
 		err = fmt.Errorf("%s: its answer file expects an error, so there is nothing to time", name)
