@@ -1,0 +1,110 @@
+package inputs_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/foldhex/foldhex/inputs"
+)
+
+// checksum hashes the text of each recipe and then its answer. Of a text too
+// long to wait for, it hashes the start.
+func checksum(t *testing.T, recipes []recipe) string {
+	t.Helper()
+	hash := sha256.New()
+	for _, r := range recipes {
+		left := 1 << 20
+		answer, err := write(t.Context(), r, writerFunc(func(p []byte) (int, error) {
+			n, _ := hash.Write(p[:min(len(p), left)])
+			if left -= n; n < len(p) {
+				return n, io.ErrShortWrite
+			}
+			return n, nil
+		}))
+		if err == nil {
+			err = json.NewEncoder(hash).Encode(answer)
+		}
+		if err != nil && !errors.Is(err, io.ErrShortWrite) {
+			t.Fatalf("%+v: %v", r, err)
+		}
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
+}
+
+// People share recipes in place of files, so these sums must never change.
+// A generator that needs other bytes needs a new shape.
+func TestBytesArePinned(t *testing.T) {
+	recipes := map[string][]recipe{}
+	for i, size := range []int64{9, 50, 100, 901, 8223, 40_000, 100_001, 1e7, 1e9, 1e14} {
+		seed := uint64(i) * 0x1234_5678_9abc_def1
+		for _, shape := range inputs.FoldShapes() {
+			recipes["fold "+shape] = append(recipes["fold "+shape],
+				inputs.FoldRecipe{Dots: size, Shape: shape, Seed: seed},
+				inputs.FoldRecipe{Dots: 500, Shape: shape, Seed: seed, Message: "Go for ByZa", Area: size * 10_000})
+		}
+		for _, shape := range inputs.HexShapes() {
+			recipes["hex "+shape] = append(recipes["hex "+shape], inputs.HexRecipe{Steps: size, Shape: shape, Seed: seed})
+		}
+	}
+	got := map[string]string{}
+	for name := range recipes {
+		got[name] = checksum(t, recipes[name])
+	}
+	want := map[string]string{
+		"fold dense":    "a3cda6b5d9a59db1",
+		"fold lopsided": "debe9ec3c0e195c7",
+		"fold overhang": "632ef8eb68a940aa",
+		"fold puzzle":   "9f8d5e5de4bcf03b",
+		"fold sparse":   "4d992599c73abd42",
+		"hex drift":     "98d008660e0ad63c",
+		"hex orbit":     "c81c777482f1d728",
+		"hex puzzle":    "e54de7503b5999bb",
+		"hex return":    "4c4d7d5db9fe7101",
+		"hex uniform":   "80124048f744db0e",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("checksums (-want +got):\n%s", diff)
+	}
+}
+
+func TestSamplesMatchTheirRecipes(t *testing.T) {
+	for i, shape := range inputs.FoldShapes() {
+		checkSample(t, sampleName("fold", i, shape), inputs.FoldRecipe.Bytes)
+	}
+	for i, shape := range inputs.HexShapes() {
+		checkSample(t, sampleName("hex", i, shape), inputs.HexRecipe.Bytes)
+	}
+}
+
+func sampleName(puzzle string, index int, shape string) string {
+	if index == 0 {
+		return puzzle // the default shape
+	}
+	return puzzle + "-" + shape
+}
+
+func checkSample[Recipe, Answer any](t *testing.T, name string, generate func(Recipe) ([]byte, Answer, error)) {
+	t.Helper()
+	wantText, textErr := os.ReadFile(filepath.Join("samples", name+".txt"))
+	answerFile, answerErr := os.ReadFile(filepath.Join("samples", name+".json"))
+	var (
+		want   Answer
+		stored struct{ Recipe Recipe }
+	)
+	if err := errors.Join(textErr, answerErr, json.Unmarshal(answerFile, &want), json.Unmarshal(answerFile, &stored)); err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	text, answer, err := generate(stored.Recipe)
+	if err != nil || !bytes.Equal(text, wantText) || !cmp.Equal(answer, want) {
+		t.Errorf("%s is not what %+v makes (error: %v)", name, stored.Recipe, err)
+	}
+}
