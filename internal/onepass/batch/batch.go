@@ -25,6 +25,9 @@ const (
 	group = 64
 	// nearlyFull leaves too little room for another window's dots.
 	nearlyFull = Cap - 16
+	// headStart is the dots parsed before a kernel that gathers: it reads up to seven
+	// bytes behind its text, and converts four dots at a time.
+	headStart = 4
 )
 
 // A Batch is a handful of dots on their way through the folds.

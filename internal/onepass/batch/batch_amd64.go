@@ -16,8 +16,7 @@ func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 			b.n, text = b.n+n, text[used:]
 		}
 	case kernel.AVX2:
-		// The kernel looks back, so two lines must lie behind it. Four dots are converted at once.
-		if text = b.parseWords(text, 4); b.n == 4 {
+		if text = b.parseWords(text, headStart); b.n == headStart {
 			n, used := gatherAVX2(&b.numbers[0], Cap-b.n, text)
 			convertAVX2(&b.dots[b.n], &b.numbers[0], n)
 			b.n, text = b.n+n, text[used:]

@@ -1,0 +1,158 @@
+package batch
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/foldhex/foldhex/internal/guard"
+	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/sheettext"
+	"github.com/foldhex/foldhex/paper"
+)
+
+func eachKernel(t *testing.T, test func(*testing.T, kernel.Kernel)) {
+	for _, k := range kernel.Available() {
+		t.Run(k.String(), func(t *testing.T) { test(t, k) })
+	}
+}
+
+// lines returns n dots whose numbers have up to so many digits.
+func lines(r *rand.Rand, n, digits int, end string) []byte {
+	number := func() int64 { return r.Int64N(min(int64(math.Pow10(1+r.IntN(digits))), math.MaxInt32+1)) }
+	var text []byte
+	for range n {
+		text = fmt.Appendf(text, "%d,%d%s", number(), number(), end)
+	}
+	return text
+}
+
+// checkParse compares the batches of text with the general reader's dots.
+func checkParse(t *testing.T, k kernel.Kernel, b *Batch, text []byte) {
+	t.Helper()
+	want, wantRest := sheettext.Dots(make([]paper.Dot, 0, len(text)), text)
+	var got []paper.Dot
+	rest := b.Parse(k, text)
+	for ; b.n > 0; rest = b.Parse(k, rest) {
+		got = append(got, b.Dots()...)
+	}
+	if !slices.Equal(got, want) || len(rest) != len(wantRest) {
+		t.Fatalf("%s parsed %q as\n%v and %d bytes more, want\n%v and %d", k, text, got, len(rest), want, len(wantRest))
+	}
+}
+
+func TestParseAgreesWithTheGeneralReaderBetweenGuardPages(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		textPages, batchPages := guard.Pages(t, 1<<16), guard.Pages(t, 1<<16)
+		r := rand.New(rand.NewPCG(2, 2))
+		for _, digits := range []int{1, 2, 4, 5, 8, 9, 10} {
+			for _, end := range []string{"\n", "\r\n"} {
+				all := lines(r, 2*Cap+100, digits, end)
+				for length := range 300 {
+					if length >= 280 {
+						length = len(all) - 299 + length
+					}
+					for edge, text := range guard.Edges[byte](textPages, length) {
+						copy(text, all)
+						checkParse(t, k, &guard.Edges[Batch](batchPages, 1)[edge][0], text)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestParseStopsAtABadByteAtAnyOffset(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		r, b := rand.New(rand.NewPCG(3, 3)), new(Batch)
+		for _, digits := range []int{1, 4, 8, 10} {
+			for _, end := range []string{"\n", "\r\n"} {
+				clean := lines(r, 40, digits, end)
+				for at := range clean {
+					for _, c := range []byte("0,\n\r/: -\x00\xb0\xff") {
+						text := slices.Clone(clean)
+						text[at] = c
+						checkParse(t, k, b, text)
+					}
+				}
+			}
+		}
+	})
+}
+
+// The slower parsers would hide a kernel that declines everything.
+func TestFastParsersTakeTheCommonForm(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		r := rand.New(rand.NewPCG(4, 4))
+		for _, end := range []string{"\n", "\r\n"} {
+			for _, digits := range []int{1, 4, 8, 10} {
+				b, text := new(Batch), lines(r, 2*Cap, digits, end)
+				if k == kernel.Portable || digits > 8 {
+					b.parseWords(text, Cap)
+				} else {
+					b.parseVectors(k, text)
+				}
+				if b.n <= nearlyFull {
+					t.Errorf("took only %d dots of %d digits ending in %q", b.n, digits, end)
+				}
+			}
+		}
+	})
+}
+
+func TestPlaceAgreesWithApply(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		dotPages, cellPages := guard.Pages(t, 8*Cap), guard.Pages(t, 4*Cap)
+		r := rand.New(rand.NewPCG(5, 5))
+		for round := range 300 {
+			limit, n := int32(math.MaxInt32)>>r.IntN(30), group*(1+r.IntN(3))
+			dots, cells := guard.Edges[paper.Dot](dotPages, n)[round%2], guard.Edges[uint32](cellPages, n)[round%2]
+			folds := make([]paper.Fold, r.IntN(6))
+			for i := range folds {
+				folds[i] = paper.Fold{Axis: paper.Axis(r.IntN(2)), Line: r.Int32N(limit)}
+			}
+			box := Box{Corner: paper.Dot{X: -r.Int32N(limit), Y: -r.Int32N(limit)}, Width: r.Uint32()}
+
+			var wantDots []paper.Dot
+			var wantCells []uint32
+			var wantX, wantY uint32
+			for i := range dots {
+				d := paper.Dot{X: r.Int32N(limit), Y: r.Int32N(limit)}
+				dots[i] = d
+				for _, f := range folds {
+					d = f.Apply(d)
+				}
+				cell, _ := box.Cell(d)
+				wantDots, wantCells = append(wantDots, d), append(wantCells, cell)
+				wantX, wantY = max(wantX, uint32(d.X-box.Corner.X)), max(wantY, uint32(d.Y-box.Corner.Y))
+			}
+
+			var lines Lines
+			lines.Set(folds)
+			farX, farY := place(k, dots, cells, &lines, &box)
+			slices.Sort(cells)
+			slices.Sort(wantCells)
+			if !slices.Equal(dots, wantDots) || !slices.Equal(cells, wantCells) || farX != wantX || farY != wantY {
+				t.Fatalf("folds %v, box %v:\ngot  %v %v %d %d\nwant %v %v %d %d", folds, box, dots, cells, farX, farY, wantDots, wantCells, wantX, wantY)
+			}
+		}
+	})
+}
+
+func FuzzParse(f *testing.F) {
+	r := rand.New(rand.NewPCG(6, 6))
+	for _, digits := range []int{1, 4, 8, 10} {
+		f.Add(lines(r, 40, digits, "\n"))
+		f.Add(lines(r, 40, digits, "\r\n"))
+	}
+	f.Add([]byte(strings.Repeat("2147483647,0000000001\n", 4) + "2147483648,1\n" + strings.Repeat("1,1\n", 20)))
+	b := new(Batch)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		for _, k := range kernel.Available() {
+			checkParse(t, k, b, text)
+		}
+	})
+}
