@@ -7,6 +7,10 @@ linters:
       ignore-rules: [cancelled, cancelling]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # avo is made to be dot-imported, so that a generator reads like assembly.
+      - path: internal/asmgen/
+        text: dot.imports
 formatters:
   enable: [gofmt]
 issues:

@@ -6,7 +6,7 @@ import "github.com/foldhex/foldhex/internal/scan"
 type letter uint8
 
 const (
-	gap letter = iota // a separator or a line end
+	gap letter = iota + 1 // a separator or a line end
 	north
 	south
 	east
@@ -25,7 +25,9 @@ var letters = func() (table [256]letter) {
 			table[c] = east
 		case c == 'w' || c == 'W':
 			table[c] = west
-		case !scan.IsSeparator(byte(c)) && !scan.IsLineEnd(byte(c)):
+		case scan.IsSeparator(byte(c)) || scan.IsLineEnd(byte(c)):
+			table[c] = gap
+		default:
 			table[c] = foreign
 		}
 	}
@@ -41,12 +43,12 @@ const (
 )
 
 var pairs = [256]Move{
-	north<<4 | gap:  allowed | startsMove | N,
-	north<<4 | east: allowed | startsMove | NE,
-	north<<4 | west: allowed | startsMove | NW,
-	south<<4 | gap:  allowed | startsMove | S,
-	south<<4 | east: allowed | startsMove | SE,
-	south<<4 | west: allowed | startsMove | SW,
+	north<<4 | gap:  allowed + startsMove + N,
+	north<<4 | east: allowed + startsMove + NE,
+	north<<4 | west: allowed + startsMove + NW,
+	south<<4 | gap:  allowed + startsMove + S,
+	south<<4 | east: allowed + startsMove + SE,
+	south<<4 | west: allowed + startsMove + SW,
 	east<<4 | gap:   allowed,
 	west<<4 | gap:   allowed,
 	gap<<4 | gap:    allowed,

@@ -61,7 +61,7 @@ func formatFold(a paper.Answer, solid bool) string {
 		ink = strings.NewReplacer(".", " ", "#", "█")
 	}
 	for _, row := range a.Picture {
-		text.WriteString(ink.Replace(row) + "\n")
+		text.WriteString(ink.Replace(strings.TrimRight(row, ".")) + "\n")
 	}
 	return text.String()
 }

@@ -1,0 +1,42 @@
+package dense_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/foldhex/foldhex/dense"
+	"github.com/foldhex/foldhex/paper"
+	"github.com/foldhex/foldhex/sparse"
+)
+
+func TestEveryCreaseInRowsAroundWordSizes(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for _, width := range []int32{1, 2, 63, 64, 65, 127, 128, 129, 200} {
+		for crease := range width + 7 {
+			const left = 5
+			sheet := paper.Sheet{
+				Dots:  []paper.Dot{{X: left}, {X: left + width - 1, Y: 1}},
+				Folds: []paper.Fold{{Line: crease}, {Line: r.Int32N(crease + 1)}, {Axis: paper.Y, Line: r.Int32N(3)}},
+			}
+			for range width {
+				sheet.Dots = append(sheet.Dots, paper.Dot{X: left + r.Int32N(width), Y: r.Int32N(4)})
+			}
+			want, _ := sparse.Map(t.Context(), sheet)
+			if got, err := dense.Bitset(t.Context(), sheet, dense.DefaultMaxGrid); err != nil || !got.Equal(want) {
+				t.Fatalf("%v: got %v, %v; want %v", sheet, got, err, want)
+			}
+		}
+	}
+}
+
+func TestLimitCountsPadding(t *testing.T) {
+	sheet := paper.Sheet{Dots: []paper.Dot{{}, {X: 64, Y: 9}}, Folds: []paper.Fold{{Line: 1}}}
+	const tenRowsOfTwoWords = 160
+	if _, err := dense.Bitset(t.Context(), sheet, tenRowsOfTwoWords); err != nil {
+		t.Error(err)
+	}
+	if _, err := dense.Bitset(t.Context(), sheet, tenRowsOfTwoWords-1); !errors.Is(err, dense.ErrTooLarge) {
+		t.Errorf("got %v, want %v", err, dense.ErrTooLarge)
+	}
+}

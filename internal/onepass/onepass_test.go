@@ -1,0 +1,89 @@
+package onepass
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/paper"
+	"github.com/foldhex/foldhex/sparse"
+)
+
+func write(sheet paper.Sheet) (text []byte) {
+	for _, d := range sheet.Dots {
+		text = fmt.Appendf(text, "%d,%d\n", d.X, d.Y)
+	}
+	for _, f := range sheet.Folds {
+		text = fmt.Appendf(text, "fold along %v=%d\n", f.Axis, f.Line)
+	}
+	return text
+}
+
+// checkAllWays solves text from memory and as a stream, and sheet as it is.
+func checkAllWays(t *testing.T, sheet paper.Sheet, text []byte, o Options) {
+	t.Helper()
+	want, err := sparse.Sorted(t.Context(), sheet)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stream := scan.FromReader(bytes.NewReader(text))
+	for way, solve := range map[string]func() (paper.Answer, error){
+		"text":   func() (paper.Answer, error) { return Text(text, o) },
+		"stream": func() (paper.Answer, error) { return Source(t.Context(), &stream, o) },
+		"sheet":  func() (paper.Answer, error) { return Sheet(sheet, o) },
+	} {
+		if got, err := solve(); err != nil || !got.Equal(want) {
+			t.Errorf("%s, %+v: got %d and %d dots, %v; want %d and %d", way, o, got.Part1, got.Dots, err, want.Part1, want.Dots)
+		}
+	}
+}
+
+// Each sheet proves one of the plan's guesses wrong, or needs another kind of set.
+func TestNoGuessAffectsTheAnswer(t *testing.T) {
+	x := func(line int32) paper.Fold { return paper.Fold{Axis: paper.X, Line: line} }
+	y := func(line int32) paper.Fold { return paper.Fold{Axis: paper.Y, Line: line} }
+	for name, c := range map[string]struct {
+		side  func(i int) int32 // bounds the coordinates of dot i
+		folds []paper.Fold
+	}{
+		"as guessed":          {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500), x(250), y(250), x(125), y(125)}},
+		"no canvas":           {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500)}},
+		"one fold":            {func(int) int32 { return 1001 }, []paper.Fold{y(300)}},
+		"late overhang":       {func(i int) int32 { return 201 + int32(i/100_000)*900 }, []paper.Fold{x(100), y(100)}},
+		"growing":             {func(i int) int32 { return 10 + int32(i) }, []paper.Fold{x(1e6), y(7), x(5)}},
+		"hashed":              {func(int) int32 { return math.MaxInt32 }, []paper.Fold{x(1 << 30), y(0), x(0)}},
+		"hashed with repeats": {func(i int) int32 { return max(30, int32(i%50/49)<<30) }, []paper.Fold{x(9), y(1 << 29)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, sheet := rand.New(rand.NewPCG(1, 1)), paper.Sheet{Folds: c.folds}
+			for i := range 120_000 {
+				sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(c.side(i)), Y: r.Int32N(c.side(i))})
+			}
+			text := write(sheet)
+			const oneGrid = 80_000 // Threads have to share it.
+			for _, o := range []Options{{Threads: 1, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: oneGrid}, {Threads: 3, MaxGrid: 1}} {
+				checkAllWays(t, sheet, text, o)
+			}
+		})
+	}
+}
+
+func TestFoldsBeforeTheTailCount(t *testing.T) {
+	sheet := paper.Sheet{Dots: []paper.Dot{{X: 0}, {X: 4}, {X: 4, Y: 2}}, Folds: []paper.Fold{{Line: 2}, {Axis: paper.Y, Line: 1}}}
+	text := strings.Replace(string(write(sheet)), "x=2", "x=2"+strings.Repeat("\n", 2*scan.ChunkSize), 1)
+	checkAllWays(t, sheet, []byte(text), Options{MaxGrid: 1 << 20})
+}
+
+func TestKeyTableGrows(t *testing.T) {
+	s := set{layout: newKeyLayout(1, 1), shares: []*share{new(share)}}
+	for i := range int32(30_000) {
+		s.shares[0].keys.add(s.layout, []paper.Dot{{X: i % 10_000, Y: -1}})
+	}
+	if got := new(keyTable).dedupe(&s, 0); got != 10_000 {
+		t.Errorf("got %d distinct dots, want 10000", got)
+	}
+}
