@@ -32,7 +32,7 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 		if isTerminal(text) {
 			count.bar.finish() // It would be drawn in among the text.
 		}
-		answer, err := untilInterrupted(cmd.Context(), func() (Answer, error) {
+		answer, err := untilInterrupted(cmd.Context(), count.bar, func() (Answer, error) {
 			return recipe.Write(cmd.Context(), &count)
 		})
 		count.bar.finish()

@@ -37,10 +37,14 @@ func solveAndPrint[Answer any](cmd *cobra.Command, args []string, f solveFlags,
 	}
 	bar := newProgress(cmd.ErrOrStderr(), "reading", "B")
 	f.solver.Progress = bar.set
-	answer, err := untilInterrupted(cmd.Context(), func() (answer Answer, err error) {
+	answer, err := untilInterrupted(cmd.Context(), bar, func() (answer Answer, err error) {
 		name, input, err := openInput(cmd, args)
 		if err != nil {
 			return answer, err
+		}
+		if isTerminal(input) {
+			bar.finish()
+			cmd.PrintErrln("foldhex: reading the terminal: paste the input and press Ctrl-D, or press Ctrl-C and name a file")
 		}
 		f.solver.Note = func(note string) { cmd.PrintErrf("foldhex: %s: %s\n", name, note) }
 		answer, err = solve(cmd.Context(), f.solver, input)
@@ -63,15 +67,12 @@ func openInput(cmd *cobra.Command, args []string) (name string, input io.Reader,
 		file, err := os.Open(args[0])
 		return args[0], file, err
 	}
-	if isTerminal(cmd.InOrStdin()) {
-		cmd.PrintErrln("foldhex: reading the terminal: paste the input and press Ctrl-D, or press Ctrl-C and name a file")
-	}
 	return "stdin", cmd.InOrStdin(), nil
 }
 
 // untilInterrupted runs work, which may be stuck in a read that no context can end.
 // After an interrupt, it waits only as long as work needs to clean up.
-func untilInterrupted[Result any](ctx context.Context, work func() (Result, error)) (Result, error) {
+func untilInterrupted[Result any](ctx context.Context, bar *progress, work func() (Result, error)) (Result, error) {
 	var (
 		result, none Result
 		err          error
@@ -81,10 +82,14 @@ func untilInterrupted[Result any](ctx context.Context, work func() (Result, erro
 		defer close(done)
 		result, err = work()
 	}()
-	select {
-	case <-done:
-		return result, err
-	case <-ctx.Done():
+	for ticks := time.Tick(time.Second / 4); ctx.Err() == nil; {
+		select {
+		case <-done:
+			return result, err
+		case <-ticks:
+			bar.tick()
+		case <-ctx.Done():
+		}
 	}
 	select {
 	case <-done:

@@ -22,20 +22,16 @@ type progress struct {
 	lock    sync.Mutex
 	out     io.Writer // nil where nothing is to be shown
 	label   string
-	options []progressbar.Option
+	unit    string
 	bar     *progressbar.ProgressBar
+	counted time.Time // when set was last called; zero while the bar is a mere clock
 }
 
 // newProgress starts the clock for work that is counted in unit, such as "steps" or "B".
 func newProgress(stderr io.Writer, label, unit string) *progress {
-	p := &progress{label: label}
-	if !isTerminal(stderr) {
-		return p
-	}
-	p.out = delayedWriter{stderr, time.Now().Add(time.Second)}
-	p.options = []progressbar.Option{progressbar.OptionShowIts(), progressbar.OptionSetItsString(unit)}
-	if unit == "B" {
-		p.options = []progressbar.Option{progressbar.OptionShowBytes(true), progressbar.OptionShowCount()}
+	p := &progress{label: label, unit: unit}
+	if isTerminal(stderr) {
+		p.out = delayedWriter{stderr, time.Now().Add(time.Second)}
 	}
 	return p
 }
@@ -47,17 +43,27 @@ func (p *progress) set(done, total int64) {
 	if p.out == nil {
 		return
 	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(total, append(p.options,
-			progressbar.OptionSetWriter(p.out),
-			progressbar.OptionSetDescription(p.label),
-			progressbar.OptionSetWidth(20),
-			progressbar.OptionSetSpinnerChangeInterval(0),
-			progressbar.OptionThrottle(100*time.Millisecond),
-			progressbar.OptionClearOnFinish(),
-		)...)
+	if p.counted.IsZero() && p.unit == "B" {
+		p.replaceBar(total, p.label, progressbar.OptionShowBytes(true), progressbar.OptionShowCount())
+	} else if p.counted.IsZero() {
+		p.replaceBar(total, p.label, progressbar.OptionShowIts(), progressbar.OptionSetItsString(p.unit))
 	}
+	p.counted = time.Now()
 	_ = p.bar.Set64(done) // A bar that cannot be drawn is no reason to stop.
+}
+
+// tick shows a clock while there is nothing to count, as when a slow solver has read its input.
+func (p *progress) tick() {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.out == nil || time.Since(p.counted) < time.Second/2 {
+		return
+	}
+	if p.bar == nil || !p.counted.IsZero() {
+		p.replaceBar(-1, "working")
+		p.counted = time.Time{}
+	}
+	_ = p.bar.Add(1)
 }
 
 // finish removes the bar for good.
@@ -68,6 +74,20 @@ func (p *progress) finish() {
 		_ = p.bar.Finish()
 	}
 	p.out, p.bar = nil, nil
+}
+
+func (p *progress) replaceBar(total int64, label string, options ...progressbar.Option) {
+	if p.bar != nil {
+		_ = p.bar.Finish()
+	}
+	p.bar = progressbar.NewOptions64(total, append(options,
+		progressbar.OptionSetWriter(p.out),
+		progressbar.OptionSetDescription(label),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionSetSpinnerChangeInterval(0),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)...)
 }
 
 // A delayedWriter drops what comes before a moment, so that quick work draws nothing.
