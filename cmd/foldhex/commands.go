@@ -37,6 +37,8 @@ func newRootCommand() *cobra.Command {
 		newGenCommand(),
 		newCheckCommand(),
 		newRaceCommand(),
+		newReportCommand(),
+		newGateCommand(),
 	)
 	return root
 }

@@ -90,3 +90,6 @@ func (f *File) RepeatsNames() bool {
 	}
 	return false
 }
+
+// Setting names the package and the machine.
+func (b *Benchmark) Setting() string { return joinPresent(b.Package, b.Machine) }

@@ -1,0 +1,37 @@
+package report
+
+import (
+	"errors"
+	"io"
+
+	"github.com/foldhex/foldhex/internal/chart"
+)
+
+// Plot draws time against size as SVG, one panel for each sweep.
+func (r *Report) Plot(w io.Writer) error {
+	if len(r.Sweeps) == 0 {
+		return errors.New("nothing to plot: no benchmark was timed at two sizes, such as /size=10 and /size=100")
+	}
+	var panels []chart.Panel
+	for _, sweep := range r.Sweeps {
+		panels = append(panels, sweep.Panel())
+	}
+	return chart.Write(w, panels)
+}
+
+// Panel returns the sweep's curves.
+func (s Sweep) Panel() chart.Panel {
+	panel := chart.Panel{Title: s.Name, XLabel: s.Key, YLabel: "time per operation"}
+	for _, curve := range s.Curves {
+		drawn := chart.Curve{Name: curve.Impl}
+		for _, p := range curve.Points {
+			point := chart.Point{X: p.Size, Y: p.Time.Value, Low: p.Time.Value, High: p.Time.Value}
+			if p.Time.Bounded() {
+				point.Low, point.High = *p.Time.Low, *p.Time.High
+			}
+			drawn.Points = append(drawn.Points, point)
+		}
+		panel.Curves = append(panel.Curves, drawn)
+	}
+	return panel
+}
