@@ -1,0 +1,267 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/report"
+	"github.com/foldhex/foldhex/internal/stats"
+	"github.com/foldhex/foldhex/internal/table"
+)
+
+const (
+	foldScaling = "Fold/shape=puzzle/dots=*"
+	hexScaling  = "Hex/shape=puzzle/steps=*"
+	absent      = "–"
+)
+
+var tables = map[string]func(*data) table.Table{
+	"fold-scaling": func(d *data) table.Table { return d.scaling(foldScaling) },
+	"hex-scaling":  func(d *data) table.Table { return d.scaling(hexScaling) },
+	"fold-shapes":  func(d *data) table.Table { return d.grid(timeCell, "Fold/*/dots=100000") },
+	"hex-shapes":   func(d *data) table.Table { return d.grid(timeCell, "Hex/*/steps=1000000") },
+	"fold-memory":  func(d *data) table.Table { return d.grid(memoryCell, foldScaling) },
+	"hex-memory":   func(d *data) table.Table { return d.grid(memoryCell, hexScaling) },
+	"kernels":      func(d *data) table.Table { return d.grid(timeCell, "*Kernel/*/*") },
+	"winner-map":   (*data).winnerMap,
+	"stages":       (*data).stages,
+	"read-limit":   (*data).readLimit,
+	"threads":      (*data).threads,
+	"forms":        (*data).forms,
+	"peer":         (*data).peer,
+	"machine":      (*data).machine,
+}
+
+func newTable(first string, figures ...string) table.Table {
+	t := table.Table{Columns: []table.Column{table.Left(first)}}
+	for _, title := range figures {
+		t.Columns = append(t.Columns, table.Right(title))
+	}
+	return t
+}
+
+// cell shows a result, or why there is none.
+func cell(e *report.Entry, show func(*report.Entry) string) string {
+	switch {
+	case e == nil:
+		return absent
+	case !e.Timed():
+		return string(e.Status)
+	default:
+		return show(e)
+	}
+}
+
+func timed(e *report.Entry) bool { return e != nil && e.Timed() }
+
+func timeCell(e *report.Entry) string {
+	time := e.Time()
+	if !time.Bounded() {
+		return table.Quantity(time.Value, time.Unit)
+	}
+	return fmt.Sprintf("%s ±%.0f%%", table.Quantity(time.Value, time.Unit), 100*time.Spread())
+}
+
+func memoryCell(e *report.Entry) string {
+	allocated, ok := e.Metric("B/op")
+	if !ok {
+		return absent
+	}
+	return table.Quantity(allocated.Value, allocated.Unit)
+}
+
+func bytesPerSecond(e *report.Entry) float64 {
+	speed, _ := e.Metric("B/s")
+	return speed.Value
+}
+
+func speedCell(e *report.Entry) string { return table.Factor(bytesPerSecond(e)/1e9) + " GB/s" }
+
+// ratioCell shows the time of a over that of b.
+func ratioCell(a, b *report.Entry) string {
+	if !timed(a) {
+		return absent
+	}
+	return cell(b, func(b *report.Entry) string {
+		ratio := stats.Ratio(a.Time().Estimate, b.Time().Estimate)
+		if !ratio.Bounded() {
+			return table.Factor(ratio.Value) + "×"
+		}
+		return fmt.Sprintf("%s× (%s–%s)", table.Factor(ratio.Value), table.Factor(*ratio.Low), table.Factor(*ratio.High))
+	})
+}
+
+// grid has a row for each case and a column for each implementation.
+func (d *data) grid(show func(*report.Entry) string, pattern string) table.Table {
+	cases := d.matching(pattern)
+	impls := d.impls(cases)
+	t := newTable("Input", impls...)
+	for _, c := range cases {
+		row := []string{workload(c)}
+		for _, impl := range impls {
+			row = append(row, cell(c.Entry(impl), show))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func (d *data) scaling(sweep string) table.Table {
+	t := d.grid(timeCell, sweep)
+	slopes := map[string]string{}
+	for _, curve := range d.sweeps[sweep].Curves {
+		if curve.Slope != nil {
+			slopes[curve.Impl] = fmt.Sprintf("%.2f", *curve.Slope)
+		}
+	}
+	if len(slopes) > 0 {
+		row := []string{"log-log slope"}
+		for _, column := range t.Columns[1:] {
+			row = append(row, slopes[column.Title])
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+// winnerMap shows the fastest implementation but auto, and auto's time over its.
+func (d *data) winnerMap() table.Table {
+	cells := map[[2]float64]string{}
+	allDots, allSpacings := map[float64]bool{}, map[float64]bool{}
+	for _, c := range d.matching("FoldArea/*/*") {
+		dots := size(c, "dots")
+		spacing := size(c, "area") / dots
+		cells[[2]float64{spacing, dots}], allDots[dots], allSpacings[spacing] = winnerCell(c), true, true
+	}
+	t := newTable("Cells a dot")
+	columns := slices.Sorted(maps.Keys(allDots))
+	for _, dots := range columns {
+		t.Columns = append(t.Columns, table.Left(table.Count(dots)+" dots"))
+	}
+	for _, spacing := range slices.Sorted(maps.Keys(allSpacings)) {
+		row := []string{table.Count(spacing)}
+		for _, dots := range columns {
+			row = append(row, cells[[2]float64{spacing, dots}])
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func winnerCell(c *report.Case) string {
+	others := slices.DeleteFunc(slices.Clone(c.Entries), func(e *report.Entry) bool { return e.Impl == "auto" || !e.Timed() })
+	if len(others) == 0 {
+		return absent
+	}
+	best := others[0].Time().Estimate
+	var winners []string
+	for _, e := range others {
+		if report.Tied(stats.Ratio(e.Time().Estimate, best)) {
+			winners = append(winners, e.Impl)
+		}
+	}
+	return strings.Join(winners, " ≈ ") + ", " + cell(c.Entry("auto"), func(auto *report.Entry) string {
+		return table.Factor(auto.Time().Value / best.Value)
+	})
+}
+
+func (d *data) stages() table.Table {
+	t := newTable("Input", "Implementation", "Parse", "Solve", "Whole")
+	t.Columns[1].Right = false
+	for _, c := range d.matching("*Solve/shape=puzzle/*") {
+		for _, impl := range d.impls(d.matching(sibling(c, ""))) {
+			parse := absent
+			if c.Entry(impl) != nil {
+				parse = cell(d.entry(sibling(c, "Parse"), "reader"), timeCell)
+			}
+			t.Add(workload(c), impl, parse, cell(c.Entry(impl), timeCell), cell(d.entry(sibling(c, ""), impl), timeCell))
+		}
+	}
+	return t
+}
+
+func (d *data) readLimit() table.Table {
+	cases := d.matching("*Kernel/*/*")
+	kernels := d.impls(cases)
+	t := newTable("Input", slices.Concat([]string{"Plain read"}, kernels)...)
+	for _, c := range cases {
+		read := d.entry(sibling(c, "Read"), "read")
+		if !timed(read) {
+			continue
+		}
+		row := []string{workload(c), speedCell(read)}
+		for _, kernel := range kernels {
+			row = append(row, cell(c.Entry(kernel), func(e *report.Entry) string {
+				return fmt.Sprintf("%s, %.1f%%", speedCell(e), 100*read.Time().Value/e.Time().Value)
+			}))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func (d *data) threads() table.Table {
+	t := newTable("Input", "Threads", "One thread", "These threads", "Speed-up")
+	for _, c := range d.matching("*Threads/*/*/threads=*") {
+		if threads := c.Keys["threads"]; threads != "1" {
+			one, several := d.entry(strings.TrimSuffix(c.Name, threads)+"1", "auto"), c.Entry("auto")
+			t.Add(workload(c), threads, cell(one, timeCell), cell(several, timeCell), ratioCell(one, several))
+		}
+	}
+	return t
+}
+
+func (d *data) forms() table.Table {
+	t := newTable("Form", "Speed", "Time a byte", "Over the nearest workload")
+	for _, c := range d.matching("*Form/*/*") {
+		form, nearest := c.Keys["form"], "clean"
+		if form == "ten-digit" {
+			nearest = "sparse"
+		}
+		e, base := c.Entry("auto"), d.entry(strings.Replace(c.Name, "="+form, "="+nearest, 1), "auto")
+		relative := absent
+		if timed(e) && timed(base) && form != "clean" && form != "sparse" {
+			relative = table.Factor(bytesPerSecond(base)/bytesPerSecond(e)) + "× " + nearest
+		}
+		perByte := func(e *report.Entry) string { return fmt.Sprintf("%.3f ns", 1e9/bytesPerSecond(e)) }
+		t.Add(workload(c), cell(e, speedCell), cell(e, perByte), relative)
+	}
+	return t
+}
+
+// peer shows the peer's time over that of each kernel.
+func (d *data) peer() table.Table {
+	cases := d.matching("Peer/*")
+	ours := slices.DeleteFunc(d.impls(cases), func(impl string) bool { return impl == "peer" })
+	t := newTable("Workload", slices.Concat([]string{"Peer's time"}, ours)...)
+	for _, c := range cases {
+		row := []string{workload(c), cell(c.Entry("peer"), timeCell)}
+		for _, impl := range ours {
+			row = append(row, ratioCell(c.Entry("peer"), c.Entry(impl)))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func (d *data) machine() table.Table {
+	t := newTable("Raw text")
+	for _, f := range d.files {
+		t.Columns = append(t.Columns, table.Left(f.name))
+	}
+	for _, key := range []string{"cpu", "goos", "goarch", "go", "commit", "date", "command", "rounds"} {
+		row := []string{key}
+		for _, f := range d.files {
+			if key == "rounds" {
+				row = append(row, strconv.Itoa(f.rounds))
+			} else {
+				row = append(row, f.header(key))
+			}
+		}
+		t.Add(row...)
+	}
+	return t
+}
