@@ -68,7 +68,7 @@ func Write(w io.Writer, panels []Panel) error {
 	svg := vgsvg.New(vg.Length(tiles.Cols)*panelWidth, vg.Length(tiles.Rows)*panelHeight)
 	page := draw.New(svg)
 	page.SetColor(color.White)
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	for i, panel := range panels {
 		tile := draw.Crop(tiles.At(page, i%columns, i/columns), padding, -padding, padding, -padding)
 		if err := panel.draw(tile, names); err != nil {

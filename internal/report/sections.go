@@ -113,7 +113,7 @@ func (s Sweep) section() section {
 	for _, curve := range s.Curves {
 		slope, span := "-", table.Count(curve.Points[0].Size)
 		if curve.Slope != nil {
-			slope = fmt.Sprintf("%.2f", *curve.Slope)
+			slope = table.Slope(*curve.Slope)
 			span += " to " + table.Count(curve.Points[len(curve.Points)-1].Size)
 		}
 		t.Add(curve.Impl, slope, span)

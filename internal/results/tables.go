@@ -114,7 +114,7 @@ func (d *data) scaling(sweep string) table.Table {
 	slopes := map[string]string{}
 	for _, curve := range d.sweeps[sweep].Curves {
 		if curve.Slope != nil {
-			slopes[curve.Impl] = fmt.Sprintf("%.2f", *curve.Slope)
+			slopes[curve.Impl] = table.Slope(*curve.Slope)
 		}
 	}
 	if len(slopes) > 0 {

@@ -10,11 +10,11 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// The cases whose input is text.
-type (
-	FoldCase = Case[[]byte, paper.Answer]
-	HexCase  = Case[[]byte, hex.Answer]
-)
+// A FoldCase is origami as text.
+type FoldCase = Case[[]byte, paper.Answer]
+
+// A HexCase is a walk as text.
+type HexCase = Case[[]byte, hex.Answer]
 
 // Sizes above these are large.
 const (

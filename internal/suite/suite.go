@@ -59,6 +59,7 @@ func Run[I, A any](b *testing.B, cases []Case[I, A], impls []Impl[I, A]) {
 	}
 	first := env.round % len(impls)
 	impls = slices.Concat(impls[first:], impls[:first])
+	selected := false
 	for _, c := range cases {
 		if c.Large && !env.large {
 			continue
@@ -70,8 +71,12 @@ func Run[I, A any](b *testing.B, cases []Case[I, A], impls []Impl[I, A]) {
 			if name := c.Name + "/" + impl.Name; env.match.MatchString(b.Name() + "/" + name) {
 				t := &timing[I, A]{pool: pool, solve: impl.Solve, timeout: env.timeout}
 				b.Run(name, t.run)
+				selected = true
 			}
 		}
+	}
+	if !selected {
+		b.SkipNow() // With no sub-benchmark, go test would report the time of this function.
 	}
 }
 

@@ -46,3 +46,8 @@ func Count(size float64) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size/scale.Factor, 'g', 3, 64), 64) // a formatted float parses
 	return strconv.FormatFloat(rounded, 'g', -1, 64) + scale.Prefix
 }
+
+// Slope formats an exponent to two decimals, and a flat one without a sign.
+func Slope(slope float64) string {
+	return strings.Replace(strconv.FormatFloat(slope, 'f', 2, 64), "-0.00", "0.00", 1)
+}
