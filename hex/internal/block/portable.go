@@ -1,5 +1,7 @@
 package block
 
+import "encoding/binary"
+
 // Without vectors, one 64-bit word is the vector: a look-up gives several small
 // numbers side by side, and one addition adds them all.
 
@@ -9,33 +11,28 @@ const (
 	sixOnes   = (1<<(6*fieldBits) - 1) / fieldMask
 )
 
+// Both tables are indexed by a pair as it stands in the text, and are 0 for an invalid one.
+// Only the few entries in use ever reach the cache.
 var (
-	// nibbles maps a valid byte to its low nibble, and others to one that no valid byte has.
-	nibbles [256]uint8
-	// Both are indexed by two nibbles.
-	totalFields [256]uint64 // q+1, r+1, moves, invalid pairs
-	reachFields [256]uint64 // q, -q, r, -r, q+r, -(q+r)
+	totalFields [1 << 16]uint64 // q+1, r+1, moves, valid pairs
+	reachFields [1 << 16]uint64 // q, -q, r, -r, q+r, -(q+r)
 )
 
 func initPortable() {
-	const unused = 0xf
-	for c := range nibbles {
-		nibbles[c] = unused
-		if canonical[c%16] == byte(c) {
-			nibbles[c] = byte(c % 16)
+	for _, first := range canonical {
+		for _, second := range canonical {
+			pair := asFirst[first%16] + asSecond[second%16]
+			if first == 0 || second == 0 || pairCount[pair] == invalid {
+				continue
+			}
+			q, r := int64(slotQ[pairSlot[pair]]), int64(slotR[pairSlot[pair]])
+			i := pairAt([]byte{first, second})
+			totalFields[i], reachFields[i] = pack(q+1, r+1, int64(pairCount[pair]), 1), pack(q, -q, r, -r, q+r, -q-r)
 		}
-	}
-	for i := range totalFields {
-		first, second := i/16, i%16
-		pair := asFirst[first] + asSecond[second]
-		q, r := int64(slotQ[pairSlot[pair]]), int64(slotR[pairSlot[pair]])
-		totalFields[i] = pack(q+1, r+1, int64(pairCount[pair]))
-		if second == unused || pairCount[pair] == invalid {
-			totalFields[i] = pack(0, 0, 0, 1)
-		}
-		reachFields[i] = pack(q, -q, r, -r, q+r, -q-r)
 	}
 }
+
+func pairAt(text []byte) uint16 { return binary.LittleEndian.Uint16(text) }
 
 // pack sets numbers side by side. A negative one borrows from its neighbour until it is
 // added to a field large enough to pay for it.
@@ -48,18 +45,22 @@ func pack(fields ...int64) (word uint64) {
 
 func field(word uint64, i int) int32 { return int32(word >> (i * fieldBits) & fieldMask) }
 
+// twoPairs adds the entries for the pairs that start at text[0] and text[1].
+func twoPairs(table *[1 << 16]uint64, text []byte) uint64 {
+	return table[pairAt(text)] + table[pairAt(text[1:])]
+}
+
 func portableTotals(text []byte, totals []Total) bool {
-	total := totals[0]
+	total, table := totals[0], &totalFields
 	for i := range totals[1:] {
 		block := (*Text)(text[i*Size:])
 		var sum uint64
-		last := nibbles[block[0]]
-		for at := 0; at < Size; at += 4 {
-			a, b, c, d := nibbles[block[at+1]], nibbles[block[at+2]], nibbles[block[at+3]], nibbles[block[at+4]]
-			sum += totalFields[last<<4|a] + totalFields[a<<4|b] + totalFields[b<<4|c] + totalFields[c<<4|d]
-			last = d
+		for at := 0; at < Size; at += 16 {
+			t := (*[17]byte)(block[at : at+17])
+			sum += twoPairs(table, t[0:]) + twoPairs(table, t[2:]) + twoPairs(table, t[4:]) + twoPairs(table, t[6:])
+			sum += twoPairs(table, t[8:]) + twoPairs(table, t[10:]) + twoPairs(table, t[12:]) + twoPairs(table, t[14:])
 		}
-		if field(sum, 3) != 0 {
+		if field(sum, 3) != Size {
 			return false
 		}
 		total.Q += field(sum, 0) - Size
@@ -70,22 +71,30 @@ func portableTotals(text []byte, totals []Total) bool {
 	return true
 }
 
+// A climb follows six coordinates and their records. Each field of lead is a coordinate
+// less its record, biased so that its top bit is set just when the record is beaten.
+type climb struct{ lead, records uint64 }
+
+const topBits = sixOnes << (fieldBits - 1)
+
+// after takes two pairs, which hold at most one move, so a record is only ever beaten by 1.
+func (c climb) after(text []byte) climb {
+	lead := c.lead + twoPairs(&reachFields, text)
+	beaten := lead & topBits >> (fieldBits - 1)
+	return climb{lead - beaten, c.records + beaten}
+}
+
+// portableReaches takes two blocks at a time, since each move has to wait for the one before.
 func portableReaches(texts []*Text, reaches []Reach) {
-	const (
-		bias  = Size / 2 // keeps the fields positive
-		guard = sixOnes << (fieldBits - 1)
-	)
-	for i, block := range texts {
-		at, highest := uint64(bias*sixOnes), uint64(bias*sixOnes)
-		for slot := 0; slot < Size-2; slot += 2 {
-			a, b, c := block[slot], block[slot+1], block[slot+2]
-			at += reachFields[a<<4|b&15] + reachFields[b<<4|c&15]
-			// A field's top bit survives the subtraction unless the field has set a record,
-			// and a record is only ever beaten by 1.
-			highest += (guard &^ (highest + (guard - at))) >> (fieldBits - 1)
+	for i := 0; i < len(texts); i += 2 {
+		first, second := texts[i], texts[i+1]
+		a := climb{lead: topBits - sixOnes}
+		b := a
+		for at := 0; at < Size-2; at += 2 {
+			a, b = a.after(first[at:at+3]), b.after(second[at:at+3])
 		}
 		for side := range 6 {
-			reaches[i][side] = int8(field(highest, side) - bias)
+			reaches[i][side], reaches[i+1][side] = int8(field(a.records, side)), int8(field(b.records, side))
 		}
 	}
 }
