@@ -232,7 +232,7 @@ func gatherAVX2() {
 	to := shifted(SHLQ, loop.filled, 4)
 	ADDQ(loop.out, to)
 	for i := range 2 * mostDots {
-		if i == 12 || i == 20 {
+		if i == 8 || i == 12 || i == 16 || i == 24 {
 			TESTQ(ends, ends)
 			JZ(LabelRef("copied"))
 		}

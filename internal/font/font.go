@@ -84,11 +84,15 @@ func Read(rows []string) string {
 // cut returns the cell that starts at column left.
 func cut(rows []string, left int) (g Glyph) {
 	for y, row := range rows {
-		var line Glyph
-		for x := min(left+Width, len(row)) - 1; x >= left; x-- {
-			line = line<<1 | Glyph(row[x]&1) // '#' is odd and '.' even.
+		var line byte // '#' is odd and '.' even.
+		if c := row[left:]; len(c) >= Width {
+			line = c[0]&1 | c[1]&1<<1 | c[2]&1<<2 | c[3]&1<<3 | c[4]&1<<4
+		} else {
+			for x := len(c) - 1; x >= 0; x-- {
+				line = line<<1 | c[x]&1
+			}
 		}
-		g |= line << (y * Width)
+		g |= Glyph(line) << (y * Width)
 	}
 	return g
 }

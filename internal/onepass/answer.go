@@ -23,9 +23,8 @@ func (s *solver) answer(ctx context.Context) (paper.Answer, error) {
 		}
 	}
 
-	if only := &s.workers[0].share; len(s.workers) == 1 && s.set.threads == 1 {
-		// One thread counted its grid while marking it.
-		part1 := only.marked
+	if only := &s.workers[0].share; len(s.workers) == 1 && s.set.threads == 1 && s.set.shared == nil {
+		part1 := int64(only.grid.drain()) // There is nothing to merge.
 		for partition := range len(only.keys.open) {
 			if err := ctx.Err(); err != nil {
 				return paper.Answer{}, err

@@ -2,7 +2,6 @@ package onepass
 
 import (
 	"math/bits"
-	"sync/atomic"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -11,13 +10,10 @@ import (
 )
 
 const (
-	// spareGrids is the most bytes spent on giving each thread a grid of its own.
-	// Past it they share one, and pay for atomic writes.
-	spareGrids = 24 << 20
-	// pooledGrid is the size of the largest grid that is kept for the next run.
-	pooledGrid = 32 << 20
-	// wordsAPiece is the size of the pieces in which threads merge and read a grid.
-	wordsAPiece = 16 << 10
+	// maxOwnGrid is the size of the largest grid of which each thread gets a copy.
+	maxOwnGrid = 2 << 20
+	// spareBytes is the most that all threads together spend on such copies, or else on queues.
+	spareBytes = 24 << 20
 )
 
 // A set collects dots from several threads: those in its box on a grid, and others as keys.
@@ -25,7 +21,7 @@ const (
 type set struct {
 	box     batch.Box
 	threads int
-	shared  []uint64 // the one grid, unless each share has its own
+	shared  *sharedGrid // nil if each share has a grid of its own
 	layout  keyLayout
 	shares  []*share
 
@@ -34,10 +30,10 @@ type set struct {
 
 // A share is one thread's part of a set.
 type share struct {
-	grid    []uint64 // empty until it is needed
+	grid    ownGrid
+	queues  queues
 	outside [batch.Cap]paper.Dot
 	inside  [batch.Cap]uint32
-	marked  int64 // bits set in grid
 	keys    keyLists
 	table   keyTable
 }
@@ -46,15 +42,14 @@ func (s *set) words() int { return int((s.box.Area() + 63) / 64) }
 
 func (s *set) plan(box batch.Box, dots int64, threads int, maxGrid int64) {
 	s.box, s.threads, s.layout = box, threads, newKeyLayout(dots, threads)
-	if bytes := 8 * int64(s.words()); threads > 1 && bytes > 0 && bytes*int64(threads-1) > min(spareGrids, maxGrid-bytes) {
-		s.shared = make([]uint64, s.words())
+	if bytes := 8 * int64(s.words()); bytes > maxOwnGrid || bytes > 0 && bytes*int64(threads-1) > min(spareBytes, maxGrid-bytes) {
+		s.shared = newSharedGrid(s.words(), threads)
 	}
 }
 
 func (sh *share) release() {
-	if sh.grid, sh.marked = sh.grid[:0], 0; 8*cap(sh.grid) > pooledGrid {
-		sh.grid = nil
-	}
+	sh.grid.drain()
+	sh.queues.release()
 	sh.keys.release()
 }
 
@@ -70,13 +65,10 @@ func (sh *share) add(s *set, b *batch.Batch, cells []uint32) {
 		sh.keys.add(s.layout, outside)
 	}
 	if s.shared != nil {
-		markShared(s.shared, cells)
-		return
+		sh.queues.add(s.shared, cells)
+	} else {
+		sh.grid.add(s.words(), cells)
 	}
-	if len(sh.grid) == 0 {
-		sh.grid = zeroed(sh.grid, s.words())
-	}
-	sh.marked += mark(sh.grid, cells)
 }
 
 func (sh *share) split(box batch.Box, dots []paper.Dot) (inside []uint32, outside []paper.Dot) {
@@ -92,50 +84,24 @@ func (sh *share) split(box batch.Box, dots []paper.Dot) (inside []uint32, outsid
 }
 
 // zeroed returns n zeros, in the memory of old if they fit.
-func zeroed(old []uint64, n int) []uint64 {
+func zeroed[T any](old []T, n int) []T {
 	if n > cap(old) {
-		return make([]uint64, n)
+		return make([]T, n)
 	}
 	clear(old[:n])
 	return old[:n]
-}
-
-// mark sets the bits of cells and returns how many were new. It has no branch
-// that depends on the grid, so the CPU waits for many cache misses at once.
-func mark(grid []uint64, cells []uint32) (added int64) {
-	for _, cell := range cells {
-		word := &grid[cell/64]
-		old := *word
-		*word = old | 1<<(cell%64)
-		if old&(1<<(cell%64)) == 0 {
-			added++
-		}
-	}
-	return added
-}
-
-// markShared is mark for a grid that other threads write too. An atomic write waits for
-// its cache miss alone, so a first loop reads the words, and keeps the cells still unmarked.
-func markShared(grid []uint64, cells []uint32) {
-	n := 0
-	for _, cell := range cells {
-		cells[n] = cell
-		n += int(^atomic.LoadUint64(&grid[cell/64]) >> (cell % 64) & 1)
-	}
-	for _, cell := range cells[:n] {
-		atomic.OrUint64(&grid[cell/64], 1<<(cell%64))
-	}
 }
 
 // seal ends the adding, and returns how many pieces the set has: stretches of
 // the grid, then partitions of the keys. Threads can work on pieces side by side.
 func (s *set) seal() (pieces int) {
 	if s.shared != nil {
-		s.grids = append(s.grids, s.shared)
+		s.grids = append(s.grids, s.shared.words)
 	}
 	for _, sh := range s.shares {
-		if len(sh.grid) > 0 {
-			s.grids = append(s.grids, sh.grid)
+		if len(sh.grid.words) > 0 {
+			s.grids = append(s.grids, sh.grid.words)
+			sh.grid.lostTrail = true // Merging leaves none.
 		}
 	}
 	return s.gridPieces() + s.layout.partitions()
@@ -148,18 +114,17 @@ func (s *set) gridPieces() int {
 	return (s.words() + wordsAPiece - 1) / wordsAPiece
 }
 
-func gridPiece(grid []uint64, i int) []uint64 {
-	return grid[i*wordsAPiece : min((i+1)*wordsAPiece, len(grid))]
-}
-
 // settle rids a piece of the dots that it holds twice, and returns its size.
 func (s *set) settle(piece int, table *keyTable) int64 {
 	if piece >= s.gridPieces() {
 		return table.dedupe(s, piece-s.gridPieces())
 	}
-	merged := bitset.From(gridPiece(s.grids[0], piece))
+	for _, sh := range s.shares {
+		sh.queues.flush(s.shared, piece)
+	}
+	merged := bitset.From(pieceOf(s.grids[0], piece))
 	for _, grid := range s.grids[1:] {
-		merged.InPlaceUnion(bitset.From(gridPiece(grid, piece)))
+		merged.InPlaceUnion(bitset.From(pieceOf(grid, piece)))
 	}
 	return int64(merged.Count())
 }
@@ -175,7 +140,7 @@ func (s *set) read(piece int, buf []paper.Dot, each func([]paper.Dot)) {
 		return
 	}
 	buf = buf[:0]
-	for i, word := range gridPiece(s.grids[0], piece) {
+	for i, word := range pieceOf(s.grids[0], piece) {
 		for ; word != 0; word &= word - 1 {
 			cell := uint32(piece*wordsAPiece+i)*64 + uint32(bits.TrailingZeros64(word))
 			buf = append(buf, paper.Dot{X: s.box.Corner.X + int32(cell%s.box.Width), Y: s.box.Corner.Y + int32(cell/s.box.Width)})

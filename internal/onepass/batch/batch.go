@@ -56,7 +56,7 @@ func (b *Batch) Parse(k kernel.Kernel, text []byte) (rest []byte) {
 	b.n = 0
 	rest = b.parseVectors(k, text)
 	if b.n <= nearlyFull {
-		rest = b.parseWords(rest, Cap)
+		rest = b.parseWords(b.parseShortWords(rest), Cap)
 	}
 	if b.n <= nearlyFull {
 		var dots []paper.Dot

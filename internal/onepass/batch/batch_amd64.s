@@ -515,6 +515,8 @@ window:
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11
 	MOVQ   R11, 56(R10)
+	TESTQ  R8, R8
+	JZ     copied
 	TZCNTQ R8, R11
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11
@@ -549,6 +551,8 @@ window:
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11
 	MOVQ   R11, 120(R10)
+	TESTQ  R8, R8
+	JZ     copied
 	TZCNTQ R8, R11
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11
@@ -565,8 +569,6 @@ window:
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11
 	MOVQ   R11, 152(R10)
-	TESTQ  R8, R8
-	JZ     copied
 	TZCNTQ R8, R11
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11
@@ -583,6 +585,8 @@ window:
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11
 	MOVQ   R11, 184(R10)
+	TESTQ  R8, R8
+	JZ     copied
 	TZCNTQ R8, R11
 	BLSRQ  R8, R8
 	MOVQ   -8(BX)(R11*1), R11

@@ -98,6 +98,10 @@ func TestFastParsersTakeTheCommonForm(t *testing.T) {
 				if b.n <= nearlyFull {
 					t.Errorf("took only %d dots of %d digits ending in %q", b.n, digits, end)
 				}
+				b.n = 0
+				if b.parseShortWords(text); digits <= 4 && b.n != Cap {
+					t.Errorf("parseShortWords took only %d dots of %d digits ending in %q", b.n, digits, end)
+				}
 			}
 		}
 	})
