@@ -26,8 +26,8 @@ func main() {
 	case "batch":
 		parseAVX512("parseShortAVX512", 4)
 		parseAVX512("parseLongAVX512", 8)
-		gatherAVX2()
-		convertAVX2()
+		parseShortAVX2()
+		parseLongAVX2()
 		place(avx512)
 		place(avx2)
 	default:

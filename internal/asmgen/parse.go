@@ -128,13 +128,22 @@ func newConverter(s isa, width int) converter {
 
 // fourDigits returns the value of every four digits in a 32-bit element.
 func (c converter) fourDigits(text vector) vector {
+	digits, _ := c.digits(text)
+	return c.join(digits)
+}
+
+// digits returns the values of each element's bytes up to its first delimiter, and a mask that is all ones just there.
+func (c converter) digits(text vector) (values, keep vector) {
 	Comment("Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.")
 	add := VPADDD
 	if c.width == 8 {
 		add = VPADDQ
 	}
-	keep := c.apply(add, c.allOnes, c.apply(VANDNPS, c.digitBit, text))
-	digits := c.apply(VANDPS, keep, c.apply(VPSUBUSB, c.zeroDigit, text))
+	keep = c.apply(add, c.allOnes, c.apply(VANDNPS, c.digitBit, text))
+	return c.apply(VANDPS, keep, c.apply(VPSUBUSB, c.zeroDigit, text)), keep
+}
+
+func (c converter) join(digits vector) vector {
 	return c.apply(VPMADDWD, c.cents, c.apply(VPMADDUBSW, c.tens, digits))
 }
 
@@ -196,74 +205,4 @@ func parseAVX512(name string, width int) {
 		VMOVUPS(s.apply(VPERMQ, c.eightDigits(numbers, numbers), evenQuads).AsY(), to)
 	}
 	loop.bottom(lines, span)
-}
-
-// gatherAVX2 copies the eight bytes that end each number, for convertAVX2.
-// It reads up to seven bytes before the text.
-func gatherAVX2() {
-	const mostDots = window / 4
-	s := avx2
-	loop := beginParse("gatherAVX2", mostDots)
-	// Adding this moves the digits to the lowest signed values, so one comparison finds them.
-	toLowest, highestDigit := s.splatByte(0x80-'0'), s.splatByte(0x80+9)
-	comma, lf, cr := s.splatByte(','), s.splatByte('\n'), s.splatByte('\r')
-
-	loop.top()
-	halves := [2]vector{s.load(Mem{Base: loop.text}), s.load(Mem{Base: loop.text, Disp: s.bytes})}
-	bitsOf := func(test func(text, result vector)) reg.GPVirtual {
-		bits := [2]reg.GPVirtual{GP64(), GP64()}
-		for i, text := range halves {
-			result := s.vector()
-			test(text, result)
-			VPMOVMSKB(result, bits[i].As32())
-		}
-		SHLQ(U8(32), bits[1])
-		ORQ(bits[1], bits[0])
-		return bits[0]
-	}
-	equal := func(b vector) reg.GPVirtual { return bitsOf(func(text, result vector) { VPCMPEQB(b, text, result) }) }
-	m := masks{lf: equal(lf), comma: equal(comma), cr: equal(cr)}
-	m.nonDigit = bitsOf(func(text, result vector) { VPCMPGTB(highestDigit, s.apply(VPADDB, toLowest, text), result) })
-	span := spanOf(m.lf)
-	ends := m.check(span, 8)
-	BZHIQ(span, ends, ends)
-
-	Comment("Copy more numbers than there may be, which is cheaper than a mispredicted branch.")
-	to := shifted(SHLQ, loop.filled, 4)
-	ADDQ(loop.out, to)
-	for i := range 2 * mostDots {
-		if i == 8 || i == 12 || i == 16 || i == 24 {
-			TESTQ(ends, ends)
-			JZ(LabelRef("copied"))
-		}
-		number := GP64()
-		TZCNTQ(ends, number)
-		BLSRQ(ends, ends)
-		MOVQ(Mem{Base: loop.text, Index: number, Scale: 1, Disp: -8}, number)
-		MOVQ(number, Mem{Base: to, Disp: 8 * i})
-	}
-	Label("copied")
-	loop.bottom(m.lf, span)
-}
-
-// convertAVX2 turns what gatherAVX2 copied into dots, four at a time.
-func convertAVX2() {
-	s := avx2
-	TEXT("convertAVX2", NOSPLIT, "func(out *uint64, numbers *uint64, dots int)")
-	out := Load(Param("out"), GP64())
-	numbers := Load(Param("numbers"), GP64())
-	dots := Load(Param("dots"), GP64())
-	c := newConverter(s, 8)
-	reverse := s.eachLane(pattern(16, func(i int) int { return i ^ 7 }))
-
-	Label("dots")
-	a := c.fourDigits(s.apply(VPSHUFB, reverse, s.load(Mem{Base: numbers})))
-	b := c.fourDigits(s.apply(VPSHUFB, reverse, s.load(Mem{Base: numbers, Disp: s.bytes})))
-	VMOVUPS(s.apply(VPERMQ, U8(0b11_01_10_00), c.eightDigits(a, b)), Mem{Base: out})
-	ADDQ(U8(2*s.bytes), numbers)
-	ADDQ(U8(s.bytes), out)
-	SUBQ(U8(4), dots)
-	JG(LabelRef("dots"))
-	VZEROUPPER()
-	RET()
 }

@@ -29,9 +29,10 @@ func (c *canvas) start(box batch.Box) {
 // draw takes the result of [batch.Batch.Place].
 func (c *canvas) draw(cells []uint32) {
 	c.missed = cells == nil
-	for ; len(cells) >= 4; cells = cells[4:] { // Place pads them to a multiple.
-		c.cells[uint16(cells[0])], c.cells[uint16(cells[1])] = '#', '#'
-		c.cells[uint16(cells[2])], c.cells[uint16(cells[3])] = '#', '#'
+	for i := 0; i+8 <= len(cells); i += 8 { // Place pads them to a multiple.
+		at, to := cells[i:i+8:i+8], &c.cells
+		to[uint16(at[0])], to[uint16(at[1])], to[uint16(at[2])], to[uint16(at[3])] = '#', '#', '#', '#'
+		to[uint16(at[4])], to[uint16(at[5])], to[uint16(at[6])], to[uint16(at[7])] = '#', '#', '#', '#'
 	}
 }
 

@@ -52,6 +52,7 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 	}{
 		"as guessed":          {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500), x(250), y(250), x(125), y(125)}},
 		"no canvas":           {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500)}},
+		"many pieces":         {func(int) int32 { return 4501 }, []paper.Fold{x(4400), y(2250)}},
 		"one fold":            {func(int) int32 { return 1001 }, []paper.Fold{y(300)}},
 		"late overhang":       {func(i int) int32 { return 201 + int32(i/100_000)*900 }, []paper.Fold{x(100), y(100)}},
 		"growing":             {func(i int) int32 { return 10 + int32(i) }, []paper.Fold{x(1e6), y(7), x(5)}},
@@ -69,6 +70,18 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 				checkAllWays(t, sheet, text, o)
 			}
 		})
+	}
+}
+
+// A grid goes back to the pool, so any dot left in it would show in the next answer.
+func TestNoDotOutlivesItsRun(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 100 {
+		sheet := paper.Sheet{Folds: []paper.Fold{{Line: 20 + r.Int32N(99)}, {Axis: paper.Y, Line: 20 + r.Int32N(999)}}}
+		for range 1 + r.IntN(2000) {
+			sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(40), Y: r.Int32N(40)})
+		}
+		checkAllWays(t, sheet, write(sheet), Options{MaxGrid: 1 << 20})
 	}
 }
 

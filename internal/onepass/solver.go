@@ -33,11 +33,11 @@ type solver struct {
 
 // A worker is one thread's share of a run.
 type worker struct {
+	batch  batch.Batch // first, where it starts a page
 	solver *solver
 	taken  int64 // dots parsed
 	share  share
 	canvas canvas
-	batch  batch.Batch
 
 	unfolded [batch.Cap]paper.Dot // room for dots read back from a set
 }

@@ -25,17 +25,17 @@ const (
 	group = 64
 	// nearlyFull leaves too little room for another window's dots.
 	nearlyFull = Cap - 16
-	// headStart is the dots parsed before a kernel that gathers: it reads up to seven
+	// headStart is the dots parsed before a kernel that gathers: it reads up to eleven
 	// bytes behind its text, and converts four dots at a time.
 	headStart = 4
 )
 
 // A Batch is a handful of dots on their way through the folds.
 type Batch struct {
-	n       int
 	dots    [Cap]paper.Dot
 	cells   [Cap]uint32
 	numbers [2 * Cap]uint64 // raw digits, for kernels that parse in two steps
+	n       int             // last, so that no vector straddles two cache lines
 }
 
 // Dots returns the batch's dots.

@@ -16,10 +16,14 @@ func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 			b.n, text = b.n+n, text[used:]
 		}
 	case kernel.AVX2:
-		if text = b.parseWords(text, headStart); b.n == headStart {
-			n, used := gatherAVX2(&b.numbers[0], Cap-b.n, text)
-			convertAVX2(&b.dots[b.n], &b.numbers[0], n)
-			b.n, text = b.n+n, text[used:]
+		if text = b.parseWords(text, headStart); b.n == headStart && len(text) > overreach {
+			n, used := gatherShortAVX2(&b.numbers[0], Cap-b.n, text[:len(text)-overreach])
+			convertShortAVX2(&b.dots[b.n], &b.numbers[0], n)
+			if b.n, text = b.n+n, text[used:]; b.n <= nearlyFull {
+				n, used = gatherLongAVX2(&b.numbers[0], (Cap-b.n)&^3, text) // Converting rounds up to four.
+				convertLongAVX2(&b.dots[b.n], &b.numbers[0], n)
+				b.n, text = b.n+n, text[used:]
+			}
 		}
 	}
 	return text
@@ -47,13 +51,24 @@ func parseShortAVX512(out *paper.Dot, room int, text []byte) (dots, used int)
 //go:noescape
 func parseLongAVX512(out *paper.Dot, room int, text []byte) (dots, used int)
 
-// gatherAVX2 copies the eight bytes that end each number of up to eight digits.
+// gatherShortAVX2 copies the bytes around each comma, for numbers of up to four digits.
 //
 //go:noescape
-func gatherAVX2(out *uint64, room int, text []byte) (dots, used int)
+func gatherShortAVX2(out *uint64, room int, text []byte) (dots, used int)
+
+// overreach is how far gatherShortAVX2 may read past its text.
+const overreach = 5
 
 //go:noescape
-func convertAVX2(out *paper.Dot, numbers *uint64, dots int)
+func convertShortAVX2(out *paper.Dot, slots *uint64, dots int)
+
+// gatherLongAVX2 copies the eight bytes that end each number of up to eight digits.
+//
+//go:noescape
+func gatherLongAVX2(out *uint64, room int, text []byte) (dots, used int)
+
+//go:noescape
+func convertLongAVX2(out *paper.Dot, slots *uint64, dots int)
 
 //go:noescape
 func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box) (farX, farY uint32)

@@ -381,9 +381,265 @@ DATA consted1996f8<>+56(SB)/4, $0x00000000
 DATA consted1996f8<>+60(SB)/4, $0x00000000
 GLOBL consted1996f8<>(SB), RODATA|NOPTR, $64
 
-// func gatherAVX2(out *uint64, room int, text []byte) (dots int, used int)
+// func gatherShortAVX2(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
-TEXT ·gatherAVX2(SB), NOSPLIT, $0-56
+TEXT ·gatherShortAVX2(SB), NOSPLIT, $0-56
+	MOVQ         out+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         text_base+16(FP), BX
+	MOVQ         text_len+24(FP), SI
+	LEAQ         -64(BX)(SI*1), SI
+	SUBQ         $0x10, CX
+	XORQ         DX, DX
+	VPBROADCASTD const5725f2ae<>+0(SB), Y0
+	VPBROADCASTD const21d41e24<>+0(SB), Y1
+	VPBROADCASTD constf11e7753<>+0(SB), Y2
+	VPBROADCASTD const5954bb3a<>+0(SB), Y3
+	VPBROADCASTD const10e99662<>+0(SB), Y4
+
+window:
+	CMPQ       BX, SI
+	JG         done
+	CMPQ       DX, CX
+	JG         done
+	PREFETCHT0 1024(BX)
+	VMOVUPS    (BX), Y5
+	VMOVUPS    32(BX), Y6
+	VPCMPEQB   Y3, Y5, Y7
+	VPMOVMSKB  Y7, DI
+	VPCMPEQB   Y3, Y6, Y7
+	VPMOVMSKB  Y7, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	VPCMPEQB   Y2, Y5, Y7
+	VPMOVMSKB  Y7, R8
+	VPCMPEQB   Y2, Y6, Y7
+	VPMOVMSKB  Y7, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R8
+	VPCMPEQB   Y4, Y5, Y7
+	VPMOVMSKB  Y7, R10
+	VPCMPEQB   Y4, Y6, Y7
+	VPMOVMSKB  Y7, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	VPADDB     Y0, Y5, Y5
+	VPCMPGTB   Y1, Y5, Y5
+	VPMOVMSKB  Y5, R11
+	VPADDB     Y0, Y6, Y5
+	VPCMPGTB   Y1, Y5, Y5
+	VPMOVMSKB  Y5, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
+	BSRQ       DI, R9
+	JZ         done
+	INCQ       R9
+
+	// Only digits, commas, LF, and CR before LF.
+	MOVQ DI, R12
+	SHRQ $0x01, R12
+	ANDQ R12, R10
+	MOVQ R8, R12
+	ORQ  DI, R12
+	MOVQ R10, R13
+	ORQ  R12, R13
+	XORQ R11, R13
+
+	// Commas and LFs take turns: only then does each LF pay the borrow of one comma.
+	MOVQ DI, R14
+	SUBQ R8, R14
+	ANDQ R12, R14
+	XORQ R8, R14
+	ORQ  R14, R13
+
+	// No number is empty.
+	SHLQ  $0x01, R10
+	ANDNQ R11, R10, R10
+	LEAQ  1(R11)(R11*1), R12
+	ANDQ  R10, R12
+	ORQ   R12, R13
+
+	// None has more than 4 digits.
+	MOVQ    R11, R10
+	MOVQ    R10, R12
+	SHRQ    $0x01, R12
+	ORQ     R12, R10
+	MOVQ    R10, R12
+	SHRQ    $0x02, R12
+	ORQ     R12, R10
+	SHRQ    $0x04, R11
+	ORQ     R11, R10
+	NOTQ    R10
+	ORQ     R10, R13
+	BZHIQ   R9, R13, R13
+	JNZ     done
+	POPCNTQ DI, R10
+
+	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
+	MOVQ    DX, R11
+	SHLQ    $0x04, R11
+	ADDQ    AX, R11
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, (R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 16(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 32(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 48(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 64(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 80(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 96(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 112(R11)
+	CMPQ    R10, $0x08
+	JBE     copied
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 128(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 144(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 160(R11)
+	TZCNTQ  R8, R12
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R12*1), X5
+	VMOVDQU X5, 176(R11)
+	CMPQ    R10, $0x0c
+	JBE     copied
+	TZCNTQ  R8, R10
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R10*1), X5
+	VMOVDQU X5, 192(R11)
+	TZCNTQ  R8, R10
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R10*1), X5
+	VMOVDQU X5, 208(R11)
+	TZCNTQ  R8, R10
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R10*1), X5
+	VMOVDQU X5, 224(R11)
+	TZCNTQ  R8, R10
+	BLSRQ   R8, R8
+	VMOVDQU -11(BX)(R10*1), X5
+	VMOVDQU X5, 240(R11)
+
+copied:
+	ADDQ    R9, BX
+	POPCNTQ DI, DI
+	ADDQ    DI, DX
+	JMP     window
+
+done:
+	MOVQ text_base+16(FP), AX
+	SUBQ AX, BX
+	MOVQ DX, dots+40(FP)
+	MOVQ BX, used+48(FP)
+	VZEROUPPER
+	RET
+
+DATA const5725f2ae<>+0(SB)/4, $0x50505050
+GLOBL const5725f2ae<>(SB), RODATA|NOPTR, $4
+
+DATA const21d41e24<>+0(SB)/4, $0x89898989
+GLOBL const21d41e24<>(SB), RODATA|NOPTR, $4
+
+// func convertShortAVX2(out *uint64, slots *uint64, dots int)
+// Requires: AVX, AVX2
+TEXT ·convertShortAVX2(SB), NOSPLIT, $0-24
+	MOVQ           out+0(FP), AX
+	MOVQ           slots+8(FP), CX
+	MOVQ           dots+16(FP), DX
+	VPBROADCASTD   const0c9bc472<>+0(SB), Y0
+	VPBROADCASTD   const3a0e29c6<>+0(SB), Y1
+	VPBROADCASTD   constffffffff<>+0(SB), Y2
+	VPBROADCASTD   const6da1e5f0<>+0(SB), Y3
+	VPBROADCASTD   const986916da<>+0(SB), Y3
+	VBROADCASTI128 const39a71a0e<>+0(SB), Y3
+	VBROADCASTI128 constf5de456f<>+0(SB), Y4
+	VBROADCASTI128 consta3cd5532<>+0(SB), Y5
+	VBROADCASTI128 conste1a4fa78<>+0(SB), Y6
+
+dots:
+	VMOVUPS     (CX), Y7
+	VPSHUFB     Y3, Y7, Y7
+	VMOVUPS     32(CX), Y8
+	VPSHUFB     Y3, Y8, Y8
+	VPUNPCKLQDQ Y8, Y7, Y7
+
+	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
+	VANDNPS  Y1, Y7, Y8
+	VPADDD   Y2, Y8, Y8
+	VPSUBUSB Y0, Y7, Y7
+	VANDPS   Y8, Y7, Y7
+
+	// Each byte of y that is not kept counts -1, times 8 bits, times -1.
+	VPCMPGTB   Y2, Y8, Y8
+	VPMADDUBSW Y8, Y4, Y8
+	VPMADDWD   Y2, Y8, Y8
+	VPSLLVD    Y8, Y7, Y7
+	VPMADDUBSW Y5, Y7, Y7
+	VPMADDWD   Y6, Y7, Y7
+	VPERMQ     $0xd8, Y7, Y7
+	VMOVUPS    Y7, (AX)
+	ADDQ       $0x40, CX
+	ADDQ       $0x20, AX
+	SUBQ       $0x04, DX
+	JG         dots
+	VZEROUPPER
+	RET
+
+DATA const39a71a0e<>+0(SB)/4, $0x0708090a
+DATA const39a71a0e<>+4(SB)/4, $0x0f0e0d0c
+DATA const39a71a0e<>+8(SB)/4, $0x0708090a
+DATA const39a71a0e<>+12(SB)/4, $0x0f0e0d0c
+GLOBL const39a71a0e<>(SB), RODATA|NOPTR, $16
+
+DATA constf5de456f<>+0(SB)/4, $0x00000000
+DATA constf5de456f<>+4(SB)/4, $0x08080808
+DATA constf5de456f<>+8(SB)/4, $0x00000000
+DATA constf5de456f<>+12(SB)/4, $0x08080808
+GLOBL constf5de456f<>(SB), RODATA|NOPTR, $16
+
+DATA consta3cd5532<>+0(SB)/4, $0x0a010a01
+DATA consta3cd5532<>+4(SB)/4, $0x010a010a
+DATA consta3cd5532<>+8(SB)/4, $0x0a010a01
+DATA consta3cd5532<>+12(SB)/4, $0x010a010a
+GLOBL consta3cd5532<>(SB), RODATA|NOPTR, $16
+
+DATA conste1a4fa78<>+0(SB)/4, $0x00640001
+DATA conste1a4fa78<>+4(SB)/4, $0x00010064
+DATA conste1a4fa78<>+8(SB)/4, $0x00640001
+DATA conste1a4fa78<>+12(SB)/4, $0x00010064
+GLOBL conste1a4fa78<>(SB), RODATA|NOPTR, $16
+
+// func gatherLongAVX2(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
+TEXT ·gatherLongAVX2(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
@@ -461,164 +717,164 @@ window:
 	ORQ   R10, R13
 
 	// None has more than 8 digits.
-	MOVQ  R11, R10
-	MOVQ  R10, R12
-	SHRQ  $0x01, R12
-	ORQ   R12, R10
-	MOVQ  R10, R12
-	SHRQ  $0x02, R12
-	ORQ   R12, R10
-	MOVQ  R10, R12
-	SHRQ  $0x04, R12
-	ORQ   R12, R10
-	SHRQ  $0x08, R11
-	ORQ   R11, R10
-	NOTQ  R10
-	ORQ   R10, R13
-	BZHIQ R9, R13, R13
-	JNZ   done
-	BZHIQ R9, R8, R8
+	MOVQ    R11, R10
+	MOVQ    R10, R12
+	SHRQ    $0x01, R12
+	ORQ     R12, R10
+	MOVQ    R10, R12
+	SHRQ    $0x02, R12
+	ORQ     R12, R10
+	MOVQ    R10, R12
+	SHRQ    $0x04, R12
+	ORQ     R12, R10
+	SHRQ    $0x08, R11
+	ORQ     R11, R10
+	NOTQ    R10
+	ORQ     R10, R13
+	BZHIQ   R9, R13, R13
+	JNZ     done
+	POPCNTQ DI, R10
 
-	// Copy more numbers than there may be, which is cheaper than a mispredicted branch.
-	MOVQ   DX, R10
-	SHLQ   $0x04, R10
-	ADDQ   AX, R10
-	TZCNTQ R8, R11
+	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
+	MOVQ   DX, R11
+	SHLQ   $0x04, R11
+	ADDQ   AX, R11
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, (R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, (R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 8(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 8(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 16(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 16(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 24(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 24(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 32(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 32(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 40(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 40(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 48(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 48(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 56(R10)
-	TESTQ  R8, R8
-	JZ     copied
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 56(R11)
+	CMPQ   R10, $0x04
+	JBE    copied
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 64(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 64(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 72(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 72(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 80(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 80(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 88(R10)
-	TESTQ  R8, R8
-	JZ     copied
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 88(R11)
+	CMPQ   R10, $0x06
+	JBE    copied
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 96(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 96(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 104(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 104(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 112(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 112(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 120(R10)
-	TESTQ  R8, R8
-	JZ     copied
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 120(R11)
+	CMPQ   R10, $0x08
+	JBE    copied
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 128(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 128(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 136(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 136(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 144(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 144(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 152(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 152(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 160(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 160(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 168(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 168(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 176(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 176(R11)
+	TZCNTQ R8, R12
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 184(R10)
-	TESTQ  R8, R8
-	JZ     copied
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R12*1), R12
+	MOVQ   R12, 184(R11)
+	CMPQ   R10, $0x0c
+	JBE    copied
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 192(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 192(R11)
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 200(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 200(R11)
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 208(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 208(R11)
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 216(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 216(R11)
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 224(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 224(R11)
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 232(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 232(R11)
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 240(R10)
-	TZCNTQ R8, R11
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 240(R11)
+	TZCNTQ R8, R10
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 248(R10)
+	MOVQ   -8(BX)(R10*1), R10
+	MOVQ   R10, 248(R11)
 
 copied:
 	ADDQ    R9, BX
@@ -634,17 +890,11 @@ done:
 	VZEROUPPER
 	RET
 
-DATA const5725f2ae<>+0(SB)/4, $0x50505050
-GLOBL const5725f2ae<>(SB), RODATA|NOPTR, $4
-
-DATA const21d41e24<>+0(SB)/4, $0x89898989
-GLOBL const21d41e24<>(SB), RODATA|NOPTR, $4
-
-// func convertAVX2(out *uint64, numbers *uint64, dots int)
+// func convertLongAVX2(out *uint64, slots *uint64, dots int)
 // Requires: AVX, AVX2
-TEXT ·convertAVX2(SB), NOSPLIT, $0-24
+TEXT ·convertLongAVX2(SB), NOSPLIT, $0-24
 	MOVQ           out+0(FP), AX
-	MOVQ           numbers+8(FP), CX
+	MOVQ           slots+8(FP), CX
 	MOVQ           dots+16(FP), DX
 	VPBROADCASTD   const0c9bc472<>+0(SB), Y0
 	VPBROADCASTD   const3a0e29c6<>+0(SB), Y1
@@ -657,16 +907,16 @@ TEXT ·convertAVX2(SB), NOSPLIT, $0-24
 dots:
 	VMOVUPS (CX), Y7
 	VPSHUFB Y6, Y7, Y7
+	VMOVUPS 32(CX), Y8
+	VPSHUFB Y6, Y8, Y8
 
 	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS    Y1, Y7, Y8
-	VPADDQ     Y2, Y8, Y8
+	VANDNPS    Y1, Y7, Y9
+	VPADDQ     Y2, Y9, Y9
 	VPSUBUSB   Y0, Y7, Y7
-	VANDPS     Y8, Y7, Y7
+	VANDPS     Y9, Y7, Y7
 	VPMADDUBSW Y3, Y7, Y7
 	VPMADDWD   Y4, Y7, Y7
-	VMOVUPS    32(CX), Y8
-	VPSHUFB    Y6, Y8, Y8
 
 	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
 	VANDNPS    Y1, Y8, Y9
