@@ -1,11 +1,8 @@
 package onepass
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
-
-	"github.com/bits-and-blooms/bitset"
 )
 
 // Threads merge, share and read a grid in pieces, each of which fits a core's own cache.
@@ -20,47 +17,34 @@ func pieceOf(words []uint64, i int) []uint64 {
 	return words[i*wordsAPiece : min((i+1)*wordsAPiece, len(words))]
 }
 
-// mark has no branch that depends on the grid, so the CPU waits for many cache misses at once.
-func mark(words []uint64, cells []uint32) {
+// mark sets the bits of cells and returns how many were new. It has no branch
+// that depends on the grid, so the CPU waits for many cache misses at once.
+func mark(words []uint64, cells []uint32) (added int64) {
 	for _, cell := range cells {
-		words[cell/64] |= 1 << (cell % 64)
+		word := &words[cell/64]
+		old := *word
+		*word = old | 1<<(cell%64)
+		if old&(1<<(cell%64)) == 0 {
+			added++
+		}
 	}
+	return added
 }
 
-// An ownGrid is a small grid that one thread has to itself. It is all zeros between runs.
+// An ownGrid is a small grid that one thread has to itself.
 type ownGrid struct {
-	words []uint64 // empty until it is needed
-
-	// While the dots are few, going back to their words is quicker than going through all.
-	trail     []uint32
-	lostTrail bool
+	words  []uint64 // empty until it is needed
+	marked int64
 }
 
 func (g *ownGrid) add(words int, cells []uint32) {
 	if len(g.words) == 0 {
-		g.words = slices.Grow(g.words, words)[:words]
+		g.words = zeroed(g.words, words)
 	}
-	mark(g.words, cells)
-	if g.lostTrail = g.lostTrail || len(g.trail)+len(cells) > words/4; !g.lostTrail {
-		g.trail = append(g.trail, cells...)
-	}
+	g.marked += mark(g.words, cells)
 }
 
-// drain empties the grid, and returns how many dots it held.
-func (g *ownGrid) drain() (dots int) {
-	words := g.words
-	if g.lostTrail {
-		dots = int(bitset.From(words).Count())
-		clear(words)
-	} else {
-		for _, cell := range g.trail {
-			dots += bits.OnesCount64(words[cell/64])
-			words[cell/64] = 0
-		}
-	}
-	*g = ownGrid{words: words[:0], trail: g.trail[:0]}
-	return dots
-}
+func (g *ownGrid) release() { *g = ownGrid{words: g.words[:0]} }
 
 // A sharedGrid is the one grid of all threads. In a large one, nearly every mark would miss
 // the cache. So cells queue up by piece, and a full queue is marked in one go, under a lock

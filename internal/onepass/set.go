@@ -48,7 +48,7 @@ func (s *set) plan(box batch.Box, dots int64, threads int, maxGrid int64) {
 }
 
 func (sh *share) release() {
-	sh.grid.drain()
+	sh.grid.release()
 	sh.queues.release()
 	sh.keys.release()
 }
@@ -101,7 +101,6 @@ func (s *set) seal() (pieces int) {
 	for _, sh := range s.shares {
 		if len(sh.grid.words) > 0 {
 			s.grids = append(s.grids, sh.grid.words)
-			sh.grid.lostTrail = true // Merging leaves none.
 		}
 	}
 	return s.gridPieces() + s.layout.partitions()
