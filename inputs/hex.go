@@ -38,8 +38,6 @@ func (r HexRecipe) Validate() error {
 	return err
 }
 
-const movesPerBatch = 512 * movesPerStretch
-
 // Write streams the walk to w and returns its answer. It writes nothing if the
 // recipe is invalid, and stops early when ctx is done or w fails.
 func (r HexRecipe) Write(ctx context.Context, w io.Writer) (HexAnswer, error) {
@@ -48,13 +46,10 @@ func (r HexRecipe) Write(ctx context.Context, w io.Writer) (HexAnswer, error) {
 		return HexAnswer{}, err
 	}
 	var walked logbook
-	moves := make([]move, min(r.Steps, movesPerBatch)+movesPerDraw)
-	buf := make([]byte, len(moves)*maxMoveBytes+len(phrase{}.text))
+	buf := make([]byte, min(r.Steps, movesPerBatch)*maxMoveBytes+int64(len(phrase{}.text)))
 	for _, leg := range legs {
-		for left := leg.steps; left > 0; left -= movesPerBatch {
-			n := min(left, movesPerBatch)
-			leg.choose(moves[:(n+movesPerDraw-1)/movesPerDraw*movesPerDraw])
-			text := walked.record(buf, moves[:n])
+		for moves := range leg.batches() {
+			text := walked.record(buf, moves)
 			if walked.steps == r.Steps {
 				text[len(text)-1] = '\n'
 			}

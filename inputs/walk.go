@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"iter"
 	"slices"
 	"sync"
 )
@@ -16,6 +17,7 @@ const (
 const (
 	movesPerDraw    = 8  // choosers fill whole groups of this many moves
 	movesPerStretch = 64 // a turning walk holds its heading this long
+	movesPerBatch   = 2048 * movesPerStretch
 	orbitRadius     = 25
 )
 
@@ -37,6 +39,33 @@ type leg struct {
 	// choose fills its argument, whose length is a multiple of movesPerDraw,
 	// with the next moves.
 	choose func([]move)
+}
+
+// batches yields the leg's moves. While the caller has one batch, another thread chooses the next.
+func (l leg) batches() iter.Seq[[]move] {
+	return func(yield func([]move) bool) {
+		fill := func(batch []move, left int64) []move {
+			n := int(min(left, movesPerBatch))
+			drawn := (n + movesPerDraw - 1) / movesPerDraw * movesPerDraw
+			batch = slices.Grow(batch[:0], drawn)
+			l.choose(batch[:drawn])
+			return batch[:n]
+		}
+		var chooser sync.WaitGroup
+		defer chooser.Wait()
+		var batch []move
+		next := fill(nil, l.steps)
+		for left := l.steps; left > 0; left -= movesPerBatch {
+			chooser.Wait()
+			batch, next = next, batch
+			if later := left - movesPerBatch; later > 0 {
+				chooser.Go(func() { next = fill(next, later) })
+			}
+			if !yield(batch) {
+				return
+			}
+		}
+	}
 }
 
 func planLegs(shape string, steps int64, rng random) []leg {
@@ -70,25 +99,27 @@ func (r *random) uniformMoves(moves []move) {
 }
 
 // orbiting walks uniformly, but turns round where a move would cross the rim.
+// Its position is a byte for each bearing, whose top bit is set just past the rim.
 func orbiting(rng random) func([]move) {
-	var atQ, atR int64
+	const eachBearing = 0x010101010101
+	var steps [8]int64
+	for m, d := range compass {
+		for _, gain := range bearings(d.dq, d.dr) {
+			steps[m] = steps[m]<<8 + gain
+		}
+	}
+	position := int64((0x7f - orbitRadius) * eachBearing)
 	return func(moves []move) {
 		rng.uniformMoves(moves)
-		q, r := atQ, atR
+		at := position
 		for i, m := range moves {
-			dq, dr := compass[m].dq, compass[m].dr
-			q, r = q+dq, r+dr
-			if pastRim(q) || pastRim(r) || pastRim(q+r) {
+			if at += steps[m%8]; at&(0x80*eachBearing) != 0 {
 				moves[i] = m.opposite()
-				q, r = q-2*dq, r-2*dr
+				at -= 2 * steps[m%8]
 			}
 		}
-		atQ, atR = q, r
+		position = at
 	}
-}
-
-func pastRim(coordinate int64) bool {
-	return uint64(coordinate+orbitRadius) > 2*orbitRadius
 }
 
 // A die has a move on each of its 256 faces, and is loaded toward a heading.

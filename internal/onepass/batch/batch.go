@@ -14,6 +14,7 @@ package batch
 
 import (
 	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/sheettext"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -53,15 +54,22 @@ func (b *Batch) Load(dots []paper.Dot) (rest []paper.Dot) {
 // Each parser here takes more forms than the one before, more slowly. Every batch starts
 // again with the fastest, so an odd line costs the rest of its batch and no more.
 func (b *Batch) Parse(k kernel.Kernel, text []byte) (rest []byte) {
-	b.n = 0
-	rest = b.parseVectors(k, text)
-	if b.n <= nearlyFull {
-		rest = b.parseWords(b.parseShortWords(rest), Cap)
-	}
-	if b.n <= nearlyFull {
+	if rest = b.parseCommonForm(k, text); b.n <= nearlyFull {
 		var dots []paper.Dot
 		dots, rest = sheettext.Dots(b.dots[:b.n], rest)
 		b.n = len(dots)
+	}
+	return rest
+}
+
+func (b *Batch) parseCommonForm(k kernel.Kernel, text []byte) (rest []byte) {
+	// A chunk or the batch before may have ended between CR and LF.
+	for len(text) > 0 && scan.IsLineEnd(text[0]) {
+		text = text[1:]
+	}
+	b.n = 0
+	if rest = b.parseVectors(k, text); b.n <= nearlyFull {
+		rest = b.parseWords(b.parseShortWords(rest), Cap)
 	}
 	return rest
 }

@@ -107,6 +107,18 @@ func TestFastParsersTakeTheCommonForm(t *testing.T) {
 	})
 }
 
+func TestAnOddLineCostsOneBatch(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		for _, end := range []string{"\n", "\r\n", "\r\n\r\n"} {
+			b, r := new(Batch), rand.New(rand.NewPCG(7, 7))
+			rest := b.Parse(k, slices.Concat([]byte(strings.Repeat("1, 2"+end, Cap)), lines(r, 2*Cap, 4, "\r\n")))
+			if b.parseCommonForm(k, rest); b.n <= nearlyFull {
+				t.Errorf("after an odd line ending in %q, the fast parsers took only %d dots", end, b.n)
+			}
+		}
+	})
+}
+
 func TestPlaceAgreesWithApply(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		dotPages, cellPages := guard.Pages(t, 8*Cap), guard.Pages(t, 4*Cap)
