@@ -32,7 +32,7 @@ func makeMoves(t *testing.T, r inputs.HexRecipe) ([]hex.Move, inputs.HexAnswer) 
 }
 
 func TestHexSolversAgree(t *testing.T) {
-	const batch = 1 << 15
+	const batch = 1 << 17
 	lengths := []int64{8223, batch - 1, batch, batch + 1, 2*batch + 3, 2*batch + 5}
 	for steps := range int64(130) {
 		lengths = append(lengths, steps+2)
