@@ -61,28 +61,37 @@ type moveBatch [1024]Move
 
 // parse passes the moves of text to each, and reports whether text holds nothing else.
 func (b *moveBatch) parse(text []byte, each func([]Move)) bool {
-	for pair, last := gap, false; !last; {
+	for before, last := gap, false; !last; {
 		// No two neighbouring bytes both start a move, so a piece cannot overfill the batch.
 		piece := text[:min(len(text), 2*len(b)-4)]
 		if text, last = text[len(piece):], len(piece) == 0; last {
 			piece = []byte{','} // The text ends as if with a separator.
 		}
-		n, all := uint(0), Move(allowed)
-		for _, c := range piece {
-			pair = pair<<4 | letters[c]
-			entry := pairs[pair]
-			all &= entry
-			b[n%uint(len(b))] = entry & moveBits // Kept only if n moves on.
-			n += uint(entry / startsMove & 1)
-		}
-		if all == 0 {
+		n, valid := b.fill(before, piece)
+		if !valid {
 			return false
 		}
 		if n > 0 {
 			each(b[:n])
 		}
+		before = letters[piece[len(piece)-1]]
 	}
 	return true
+}
+
+// fill parses the pairs that end in piece. Inlined, its loop would keep its counters in memory.
+//
+//go:noinline
+func (b *moveBatch) fill(pair letter, piece []byte) (n uint, valid bool) {
+	moves, all := b[:], Move(allowed)
+	for _, c := range piece {
+		pair = pair<<4 | letters[c]
+		entry := pairs[pair]
+		all &= entry
+		moves[n%uint(len(b))] = entry & moveBits // Kept only if n moves on.
+		n += uint(entry / startsMove & 1)
+	}
+	return n, all != 0
 }
 
 func isMove(word []byte) bool {

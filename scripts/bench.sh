@@ -77,6 +77,10 @@ done
 progress
 cp "$raw" "$output.partial" && mv "$output.partial" "$output"
 
-benchstat -table .name -col /impl -ignore .config "$raw"
-printf '\nRaw text: %s\nFor rankings, memory and plots: go run ./cmd/foldhex report FILE\n' "$output" >&2
+# One call for each benchmark function, since each has another first column to compare with.
+grep -o '^Benchmark[A-Za-z0-9_]*' "$raw" | awk '!seen[$0]++' | while read -r name; do
+	grep "^${name}[^A-Za-z0-9_]" "$raw" | benchstat -table .name -col /impl -
+	echo
+done
+printf 'Raw text: %s\nFor rankings, memory and plots: go run ./cmd/foldhex report FILE\n' "$output" >&2
 ((failed == 0)) || die "a benchmark failed; the raw text says why"
