@@ -3,17 +3,19 @@
 #
 # Compares the working tree with a git revision, and exits with the status of foldhex gate.
 # The revision runs twice in each round, which shows how much the same code varies.
+# A sample is the mean of five slices spread over the whole run, since a shared machine
+# is slow for seconds at a time: that way such a spell weighs on all samples alike.
 #
 #   FILTER         a regular expression that a benchmark's whole name must contain
 #   --full         allow the largest cases
 #   --rounds N     samples of each benchmark (default 20)
-#   --benchtime T  the least time for one sample (default 12ms)
+#   --benchtime T  the least time for one slice (default 5ms)
 #   --threshold P  the slowdown to tolerate, in percent (default 5)
 #   -o DIR         keep old.txt, new.txt and again.txt there
 #
 # Examples:
 #   scripts/ab.sh HEAD
-#   scripts/ab.sh --benchtime 50ms main 'HexKernel/.*impl=avx2'
+#   scripts/ab.sh --benchtime 20ms main 'HexKernel/.*impl=avx2'
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -22,7 +24,7 @@ source "$(dirname "$0")/lib.sh"
 # The fewer the benchmarks, the less Holm's correction costs each.
 filter='^Benchmark(Fold/shape=puzzle/dots=(1000/|100000/impl=auto)|Hex/shape=puzzle/steps=(10000/|1000000/impl=auto))'
 
-full='' rounds=20 benchtime=12ms threshold=5 output='' operands=()
+full='' rounds=20 slices=5 benchtime=5ms threshold=5 output='' operands=()
 while (($# > 0)); do
 	case $1 in
 	-h | --help) show_help ;;
@@ -60,14 +62,17 @@ for slot in "${slots[@]}"; do
 	warm_up "$slot" "$filter"
 done
 start=$SECONDS
-for ((round = 0; round < rounds; round++)); do
-	progress_round "$round" "$rounds" "$start"
+for ((pass = 0; pass < rounds * slices; pass++)); do
+	((pass % slices > 0)) || progress_round $((pass / slices)) "$rounds" "$start"
 	for turn in 0 1 2; do
-		slot=${slots[(round + turn) % 3]}
-		run_round "$slot" "$round" "$benchtime" "$filter" >>"$scratch/$slot.txt"
+		slot=${slots[(pass + turn) % 3]}
+		run_round "$slot" "$pass" "$benchtime" "$filter" >>"$scratch/$slot.slices"
 	done
 done
 progress
+for slot in "${slots[@]}"; do
+	LC_ALL=C awk -v rounds="$rounds" -f "$root/scripts/slices.awk" "$scratch/$slot.slices" >"$scratch/$slot.txt"
+done
 [[ -z $output ]] || cp "$scratch"/{old,new,again}.txt "$output"
 
 benchstat -table '' -ignore .config old="$scratch/old.txt" new="$scratch/new.txt"

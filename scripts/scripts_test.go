@@ -70,6 +70,16 @@ func TestBench(t *testing.T) {
 	c.expect(2, "--rounds takes", "scripts/bench.sh", "--rounds", "many")
 }
 
+func TestSlicesAreDealtInTurn(t *testing.T) {
+	awk := exec.CommandContext(t.Context(), "awk", "-v", "rounds=2", "-f", "slices.awk")
+	awk.Stdin = strings.NewReader(strings.Repeat("cpu: x\nBenchmarkA 3 10 ns/op 8 B/op\nBenchmarkB 1 1 wrong\n", 2) +
+		"BenchmarkA 4 20 ns/op\nBenchmarkA 5 40 ns/op\n")
+	got, err := awk.Output()
+	if want := "cpu: x\nBenchmarkB 1 1 wrong\nBenchmarkA 7 15.000 ns/op\nBenchmarkA 8 25.000 ns/op\n"; err != nil || string(got) != want {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
 func TestABLeavesTheCheckoutAlone(t *testing.T) {
 	c := newCheckout(t)
 	// The working tree's cube walker counts its steps wrongly.
