@@ -14,6 +14,9 @@
 // or [foldhex.ParseMoves], as the examples do. To test a program in any language
 // against only what the puzzles ask, use the command "foldhex check".
 //
+// [BenchmarkFold] and [BenchmarkHex] time a solver on the same cases as the
+// built-in implementations.
+//
 // This package's own tests run the suite on every implementation, kernel and
 // thread count, through text in memory, a pipe and a file:
 //

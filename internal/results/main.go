@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -42,16 +43,32 @@ func main() {
 
 // update writes nothing unless every block could be made.
 func update(root string) error {
-	d, err := load(os.DirFS(root))
+	files, err := generate(os.DirFS(root))
 	if err != nil {
 		return err
 	}
-	page, err := os.ReadFile(filepath.Join(root, pageName))
+	var errs []error
+	for name, content := range files {
+		errs = append(errs, atomicfile.Write(filepath.Join(root, name), func(w io.Writer) error {
+			_, err := w.Write(content)
+			return err
+		}))
+	}
+	return errors.Join(errs...)
+}
+
+// generate returns the page and its plots, by their paths.
+func generate(root fs.FS) (map[string][]byte, error) {
+	d, err := load(root)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	page, err := fs.ReadFile(root, pageName)
+	if err != nil {
+		return nil, err
 	}
 	if len(opening.FindAll(page, -1)) != len(block.FindAll(page, -1)) {
-		return errors.New(pageName + ": a marker is malformed or has no <!-- end -->")
+		return nil, errors.New(pageName + ": a marker is malformed or has no <!-- end -->")
 	}
 	files := map[string][]byte{}
 	var errs []error
@@ -61,16 +78,7 @@ func update(root string) error {
 		errs = append(errs, err)
 		return fmt.Appendf(nil, "%s\n\n%s\n<!-- end -->", match[1], content)
 	})
-	if err := errors.Join(errs...); err != nil {
-		return err
-	}
-	for name, content := range files {
-		errs = append(errs, atomicfile.Write(filepath.Join(root, name), func(w io.Writer) error {
-			_, err := w.Write(content)
-			return err
-		}))
-	}
-	return errors.Join(errs...)
+	return files, errors.Join(errs...)
 }
 
 // render returns a block's Markdown, and adds a plot's file to files.

@@ -23,8 +23,8 @@ var tables = map[string]func(*data) table.Table{
 	"hex-scaling":  func(d *data) table.Table { return d.scaling(hexScaling) },
 	"fold-shapes":  func(d *data) table.Table { return d.grid(timeCell, "Fold/*/dots=100000") },
 	"hex-shapes":   func(d *data) table.Table { return d.grid(timeCell, "Hex/*/steps=1000000") },
-	"fold-memory":  func(d *data) table.Table { return d.grid(memoryCell, foldScaling) },
-	"hex-memory":   func(d *data) table.Table { return d.grid(memoryCell, hexScaling) },
+	"fold-memory":  func(d *data) table.Table { return d.grid(metricCell("B/op"), foldScaling) },
+	"hex-memory":   func(d *data) table.Table { return d.grid(metricCell("B/op"), hexScaling) },
 	"kernels":      func(d *data) table.Table { return d.grid(timeCell, "*Kernel/*/*") },
 	"winner-map":   (*data).winnerMap,
 	"stages":       (*data).stages,
@@ -32,6 +32,7 @@ var tables = map[string]func(*data) table.Table{
 	"threads":      (*data).threads,
 	"forms":        (*data).forms,
 	"peer":         (*data).peer,
+	"process":      (*data).process,
 	"machine":      (*data).machine,
 }
 
@@ -65,12 +66,14 @@ func timeCell(e *report.Entry) string {
 	return fmt.Sprintf("%s ±%.0f%%", table.Quantity(time.Value, time.Unit), 100*time.Spread())
 }
 
-func memoryCell(e *report.Entry) string {
-	allocated, ok := e.Metric("B/op")
-	if !ok {
-		return absent
+func metricCell(unit string) func(*report.Entry) string {
+	return func(e *report.Entry) string {
+		metric, ok := e.Metric(unit)
+		if !ok {
+			return absent
+		}
+		return table.Quantity(metric.Value, metric.Unit)
 	}
-	return table.Quantity(allocated.Value, allocated.Unit)
 }
 
 func bytesPerSecond(e *report.Entry) float64 {
@@ -243,6 +246,16 @@ func (d *data) peer() table.Table {
 			row = append(row, ratioCell(c.Entry("peer"), c.Entry(impl)))
 		}
 		t.Add(row...)
+	}
+	return t
+}
+
+// process shows the whole command beside dd reading the same file.
+func (d *data) process() table.Table {
+	t := newTable("File", "foldhex", "dd", "Over dd", "Peak resident")
+	for _, c := range d.matching("Process/*") {
+		ours, dd := c.Entry("foldhex"), c.Entry("dd")
+		t.Add(workload(c), cell(ours, timeCell), cell(dd, timeCell), ratioCell(ours, dd), cell(ours, metricCell("peak-RSS-bytes")))
 	}
 	return t
 }
