@@ -32,7 +32,10 @@ while (($# > 0)); do
 	--rounds) rounds=${2-} && shift ;;
 	--benchtime) benchtime=${2-} && shift ;;
 	--threshold) threshold=${2-} && shift ;;
-	-o) output=${2-} && shift && [[ -n $output ]] || wrong_call "-o takes a folder" ;;
+	-o)
+		[[ -n ${2-} ]] || wrong_call "-o takes a folder"
+		output=$2 && shift
+		;;
 	-*) wrong_call "unknown option $1" ;;
 	*) operands+=("$1") ;;
 	esac

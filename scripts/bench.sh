@@ -40,9 +40,15 @@ while (($# > 0)); do
 	--full) full=1 ;;
 	--rounds) rounds=${2-} && shift ;;
 	--benchtime) benchtime=${2-} && shift ;;
-	-o) output=${2-} && shift && [[ -n $output ]] || wrong_call "-o takes a file" ;;
+	-o)
+		[[ -n ${2-} ]] || wrong_call "-o takes a file"
+		output=$2 && shift
+		;;
 	-*) wrong_call "unknown option $1" ;;
-	*) [[ -z $filter ]] && filter=$1 || wrong_call "give one filter" ;;
+	*)
+		[[ -z $filter ]] || wrong_call "give one filter"
+		filter=$1
+		;;
 	esac
 	shift || true
 done
