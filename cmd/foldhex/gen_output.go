@@ -28,7 +28,7 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 		return usageError{err}
 	}
 	return withGenOutput(cmd, output, func(text, answers io.Writer) error {
-		count.w, count.bar = text, newProgress(cmd.ErrOrStderr(), "writing", count.unit)
+		count.w, count.bar = text, newProgress(cmd.ErrOrStderr(), "writing", "million "+count.unit)
 		if isTerminal(text) {
 			count.bar.finish() // It would be drawn in among the text.
 		}
@@ -98,6 +98,7 @@ type tally struct {
 
 func (t *tally) Write(p []byte) (int, error) {
 	t.done += int64(bytes.Count(p, []byte{t.terminator}))
-	t.bar.set(min(t.done, t.total), t.total)
+	const million = 1e6 // the bar prints its rate in full
+	t.bar.set(min(t.done, t.total)/million, (t.total+million-1)/million)
 	return t.w.Write(p)
 }
