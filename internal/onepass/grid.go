@@ -61,9 +61,10 @@ type sharedPiece struct {
 	fetched uint64 // keeps the compiler from dropping the loads in mark
 }
 
-func newSharedGrid(words, threads int) *sharedGrid {
-	pieces := (words + wordsAPiece - 1) / wordsAPiece
-	return &sharedGrid{make([]uint64, words), make([]sharedPiece, pieces), min(spareBytes/4/threads/pieces, maxQueue)}
+// newSharedGrid takes words as they are: whichever thread first marks a piece clears it.
+func newSharedGrid(words []uint64, threads int) *sharedGrid {
+	pieces := (len(words) + wordsAPiece - 1) / wordsAPiece
+	return &sharedGrid{words, make([]sharedPiece, pieces), min(spareBytes/4/threads/pieces, maxQueue)}
 }
 
 func (g *sharedGrid) mark(piece int, cells []uint32) {
@@ -72,7 +73,6 @@ func (g *sharedGrid) mark(piece int, cells []uint32) {
 	defer p.Unlock()
 	switch words := pieceOf(g.words, piece); {
 	case !p.touched:
-		// A fresh page that is read first and then written faults twice.
 		p.touched = true
 		clear(words)
 	case len(cells) >= len(words)/wordsALine/4:

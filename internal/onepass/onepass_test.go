@@ -85,6 +85,18 @@ func TestNoDotOutlivesItsRun(t *testing.T) {
 	}
 }
 
+// A shared grid is reused uncleared, and a piece that no dot reaches must count as empty.
+func TestNoDotOutlivesASharedGrid(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for _, rows := range []int32{6000, 50, 6000, 50} {
+		sheet := paper.Sheet{Folds: []paper.Fold{{Line: 3000}, {Axis: paper.Y, Line: 3000}}}
+		for range 200_000 {
+			sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(6000), Y: r.Int32N(rows)})
+		}
+		checkAllWays(t, sheet, write(sheet), Options{Threads: 2, MaxGrid: 1 << 28})
+	}
+}
+
 func TestFoldsBeforeTheTailCount(t *testing.T) {
 	sheet := paper.Sheet{Dots: []paper.Dot{{X: 0}, {X: 4}, {X: 4, Y: 2}}, Folds: []paper.Fold{{Line: 2}, {Axis: paper.Y, Line: 1}}}
 	text := strings.Replace(string(write(sheet)), "x=2", "x=2"+strings.Repeat("\n", 2*scan.ChunkSize), 1)

@@ -22,6 +22,7 @@ type set struct {
 	box     batch.Box
 	threads int
 	shared  *sharedGrid // nil if each share has a grid of its own
+	spare   []uint64    // memory for it, kept between runs
 	layout  keyLayout
 	shares  []*share
 
@@ -43,7 +44,10 @@ func (s *set) words() int { return int((s.box.Area() + 63) / 64) }
 func (s *set) plan(box batch.Box, dots int64, threads int, maxGrid int64) {
 	s.box, s.threads, s.layout = box, threads, newKeyLayout(dots, threads)
 	if bytes := 8 * int64(s.words()); bytes > maxOwnGrid || bytes > 0 && bytes*int64(threads-1) > min(spareBytes, maxGrid-bytes) {
-		s.shared = newSharedGrid(s.words(), threads)
+		if cap(s.spare) < s.words() {
+			s.spare = make([]uint64, s.words())
+		}
+		s.shared = newSharedGrid(s.spare[:s.words()], threads)
 	}
 }
 
@@ -118,8 +122,11 @@ func (s *set) settle(piece int, table *keyTable) int64 {
 	if piece >= s.gridPieces() {
 		return table.dedupe(s, piece-s.gridPieces())
 	}
-	for _, sh := range s.shares {
-		sh.queues.flush(s.shared, piece)
+	if s.shared != nil {
+		s.shared.mark(piece, nil) // clears it if no dot has
+		for _, sh := range s.shares {
+			sh.queues.flush(s.shared, piece)
+		}
 	}
 	merged := bitset.From(pieceOf(s.grids[0], piece))
 	for _, grid := range s.grids[1:] {

@@ -70,7 +70,7 @@ func (s *solver) release() {
 	}
 	clear(s.workers)
 	clear(s.set.shares)
-	s.workers, s.set = s.workers[:0], set{shares: s.set.shares[:0]}
+	s.workers, s.set = s.workers[:0], set{shares: s.set.shares[:0], spare: s.set.spare}
 	solvers.Put(s)
 }
 
