@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/foldhex/foldhex/internal/onepass/batch"
 	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/paper"
 	"github.com/foldhex/foldhex/sparse"
@@ -87,13 +89,18 @@ func TestNoDotOutlivesItsRun(t *testing.T) {
 
 // A shared grid is reused uncleared, and a piece that no dot reaches must count as empty.
 func TestNoDotOutlivesASharedGrid(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 3))
-	for _, rows := range []int32{6000, 50, 6000, 50} {
-		sheet := paper.Sheet{Folds: []paper.Fold{{Line: 3000}, {Axis: paper.Y, Line: 3000}}}
-		for range 200_000 {
-			sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(6000), Y: r.Int32N(rows)})
-		}
-		checkAllWays(t, sheet, write(sheet), Options{Threads: 2, MaxGrid: 1 << 28})
+	box := batch.Box{Width: 5000, Height: 5000}
+	s := set{shares: []*share{new(share)}, spare: slices.Repeat([]uint64{math.MaxUint64}, int(box.Area()/64))}
+	if s.plan(box, 1, 1, 1<<28); s.shared == nil || s.shared.words[0] == 0 {
+		t.Fatal("the plan does not reuse the full grid")
+	}
+	s.shares[0].queues.add(s.shared, []uint32{7, 7, 3 * cellsAPiece})
+	var got int64
+	for piece := range s.seal() {
+		got += s.settle(piece, new(keyTable))
+	}
+	if got != 2 {
+		t.Errorf("got %d distinct dots, want 2", got)
 	}
 }
 
