@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math/bits"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -14,19 +16,25 @@ const blockSize = 256
 func table(name string) Mem { return NewDataAddr(Symbol{Name: "·" + name}, 0) }
 
 // totals sums each block with five byte shuffles a vector, and no branch on the text.
+// It goes through the blocks in strides, and so reads several stretches of the text side by side.
 func totals(s isa) {
-	TEXT("totals"+s.name, NOSPLIT, "func(text *byte, totals *[4]int32, blocks int) (ok bool)")
-	text := Load(Param("text"), GP64())
+	TEXT("totals"+s.name, NOSPLIT, "func(text *byte, totals *[4]int32, blocks, stride int) (ok bool)")
+	start := Load(Param("text"), GP64())
 	out := Load(Param("totals"), GP64())
 	blocks := Load(Param("blocks"), GP64())
+	stride := Load(Param("stride"), GP64())
 
 	canonical, asFirst, asSecond := s.eachLane(table("canonical")), s.eachLane(table("asFirst")), s.eachLane(table("asSecond"))
 	pairStep, pairCount := s.eachLane(table("pairStep")), s.eachLane(table("pairCount"))
 	lowNibble, zero, bad := s.splatByte(0x0f), s.zero(), s.zero()
-	running := XMM()
-	VMOVDQU(Mem{Base: out}, running)
+	first := GP64()
+	XORQ(first, first)
 
+	Label("round")
+	block := copyOf(first)
 	Label("block")
+	text := shifted(SHLQ, block, bits.Len(blockSize-1))
+	ADDQ(start, text)
 	var sums vector
 	// A nibble has room for four steps of 0 to 2, so the bytes are summed after four vectors.
 	for group := 0; group < blockSize; group += 4 * s.bytes {
@@ -34,7 +42,7 @@ func totals(s isa) {
 		for at := group; at < group+4*s.bytes; at += s.bytes {
 			Comment("Check each byte, and look up the pair that ends with it.")
 			if at%64 == 0 {
-				PREFETCHT0(Mem{Base: text, Disp: at + 2048})
+				PREFETCHT0(Mem{Base: text, Disp: at + 4*blockSize})
 			}
 			second := s.load(Mem{Base: text, Disp: at + 1})
 			s.orDifference(s.apply(VPSHUFB, second, canonical), second, bad)
@@ -52,16 +60,27 @@ func totals(s isa) {
 		sums = s.accumulate(VPADDW, sums, s.apply(VPACKUSDW, n, q))
 	}
 
-	Comment("Add the lanes, take away the 1 that every step has too much, and store the running total.")
+	Comment("Add the lanes, take away the 1 that every step has too much, and store the block's own total.")
 	total := s.foldLanes(VPADDW, sums)
 	VPMADDWD(pattern(16, func(i int) int { return 1 - i%2 }), total, total)
 	VPSUBD(constant([]byte{0, blockSize >> 8, 0, 0, 0, blockSize >> 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}), total, total)
-	VPADDD(total, running, running)
+	VMOVDQU(total, Mem{Base: out, Index: shifted(SHLQ, block, 4), Scale: 1, Disp: 16})
+	ADDQ(stride, block)
+	CMPQ(block, blocks)
+	JB(LabelRef("block"))
+	INCQ(first)
+	CMPQ(first, stride)
+	JB(LabelRef("round"))
+
+	Comment("Turn the totals into running ones.")
+	running := XMM()
+	VMOVDQU(Mem{Base: out}, running)
+	Label("running")
 	ADDQ(U8(16), out)
+	VPADDD(Mem{Base: out}, running, running)
 	VMOVDQU(running, Mem{Base: out})
-	ADDQ(U32(blockSize), text)
 	DECQ(blocks)
-	JNZ(LabelRef("block"))
+	JNZ(LabelRef("running"))
 
 	doubts := s.foldLanes(VORPS, bad)
 	VPTEST(doubts, doubts)

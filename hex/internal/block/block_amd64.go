@@ -4,12 +4,26 @@ package block
 
 import "github.com/foldhex/foldhex/internal/kernel"
 
+// A core fetches more from memory when it reads several pages side by side than one after another.
+const (
+	streams     = 8
+	blocksAPage = 4096 / Size
+)
+
+// strideFor returns how many blocks apart the streams run, which is at most blocks.
+func strideFor(blocks int) int {
+	if blocks < streams*blocksAPage {
+		return 1
+	}
+	return (blocks+streams-1)/streams | 1 // Odd, or the streams would compete for the same cache sets.
+}
+
 func vectorTotals(k kernel.Kernel, text []byte, totals []Total) bool {
-	switch k {
+	switch blocks := len(totals) - 1; k {
 	case kernel.AVX512:
-		return totalsAVX512(&text[0], &totals[0], len(totals)-1)
+		return totalsAVX512(&text[0], &totals[0], blocks, strideFor(blocks))
 	case kernel.AVX2:
-		return totalsAVX2(&text[0], &totals[0], len(totals)-1)
+		return totalsAVX2(&text[0], &totals[0], blocks, strideFor(blocks))
 	}
 	return portableTotals(text, totals)
 }
@@ -28,10 +42,10 @@ func vectorReaches(k kernel.Kernel, texts []*Text, reaches []Reach) {
 // The assembly is written by internal/asmgen.
 
 //go:noescape
-func totalsAVX512(text *byte, totals *Total, blocks int) (ok bool)
+func totalsAVX512(text *byte, totals *Total, blocks, stride int) (ok bool)
 
 //go:noescape
-func totalsAVX2(text *byte, totals *Total, blocks int) (ok bool)
+func totalsAVX2(text *byte, totals *Total, blocks, stride int) (ok bool)
 
 //go:noescape
 func reachesAVX512(texts **Text, reaches *Reach, blocks int)

@@ -4,12 +4,13 @@
 
 #include "textflag.h"
 
-// func totalsAVX512(text *byte, totals *[4]int32, blocks int) (ok bool)
+// func totalsAVX512(text *byte, totals *[4]int32, blocks int, stride int) (ok bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, MMX+
-TEXT ·totalsAVX512(SB), NOSPLIT, $0-25
+TEXT ·totalsAVX512(SB), NOSPLIT, $0-33
 	MOVQ            text+0(FP), AX
 	MOVQ            totals+8(FP), CX
 	MOVQ            blocks+16(FP), DX
+	MOVQ            stride+24(FP), BX
 	VBROADCASTI32X4 ·canonical+0(SB), Z0
 	VBROADCASTI32X4 ·asFirst+0(SB), Z1
 	VBROADCASTI32X4 ·asSecond+0(SB), Z2
@@ -18,92 +19,112 @@ TEXT ·totalsAVX512(SB), NOSPLIT, $0-25
 	VPBROADCASTD    const655c8929<>+0(SB), Z5
 	VPBROADCASTD    const2144df1c<>+0(SB), Z6
 	VPBROADCASTD    const2144df1c<>+0(SB), Z7
-	VMOVDQU         (CX), X8
+	XORQ            SI, SI
+
+round:
+	MOVQ SI, DI
 
 block:
-	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2048(AX)
-	VMOVUPS    1(AX), Z9
-	VPSHUFB    Z9, Z0, Z10
-	VPTERNLOGD $0xf6, Z10, Z9, Z7
-	VPSHUFB    (AX), Z1, Z10
-	VPSHUFB    Z9, Z2, Z9
-	VPADDB     Z9, Z10, Z10
-	VPSHUFB    Z10, Z3, Z9
-	VPSHUFB    Z10, Z4, Z10
+	MOVQ DI, R8
+	SHLQ $0x08, R8
+	ADDQ AX, R8
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2112(AX)
-	VMOVUPS    65(AX), Z11
-	VPSHUFB    Z11, Z0, Z12
-	VPTERNLOGD $0xf6, Z12, Z11, Z7
-	VPSHUFB    64(AX), Z1, Z12
-	VPSHUFB    Z11, Z2, Z11
-	VPADDB     Z11, Z12, Z12
-	VPSHUFB    Z12, Z3, Z11
-	VPADDB     Z11, Z9, Z9
-	VPSHUFB    Z12, Z4, Z11
-	VPADDB     Z11, Z10, Z10
+	PREFETCHT0 1024(R8)
+	VMOVUPS    1(R8), Z8
+	VPSHUFB    Z8, Z0, Z9
+	VPTERNLOGD $0xf6, Z9, Z8, Z7
+	VPSHUFB    (R8), Z1, Z9
+	VPSHUFB    Z8, Z2, Z8
+	VPADDB     Z8, Z9, Z9
+	VPSHUFB    Z9, Z3, Z8
+	VPSHUFB    Z9, Z4, Z9
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2176(AX)
-	VMOVUPS    129(AX), Z11
-	VPSHUFB    Z11, Z0, Z12
-	VPTERNLOGD $0xf6, Z12, Z11, Z7
-	VPSHUFB    128(AX), Z1, Z12
-	VPSHUFB    Z11, Z2, Z11
-	VPADDB     Z11, Z12, Z12
-	VPSHUFB    Z12, Z3, Z11
-	VPADDB     Z11, Z9, Z9
-	VPSHUFB    Z12, Z4, Z11
-	VPADDB     Z11, Z10, Z10
+	PREFETCHT0 1088(R8)
+	VMOVUPS    65(R8), Z10
+	VPSHUFB    Z10, Z0, Z11
+	VPTERNLOGD $0xf6, Z11, Z10, Z7
+	VPSHUFB    64(R8), Z1, Z11
+	VPSHUFB    Z10, Z2, Z10
+	VPADDB     Z10, Z11, Z11
+	VPSHUFB    Z11, Z3, Z10
+	VPADDB     Z10, Z8, Z8
+	VPSHUFB    Z11, Z4, Z10
+	VPADDB     Z10, Z9, Z9
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2240(AX)
-	VMOVUPS    193(AX), Z11
-	VPSHUFB    Z11, Z0, Z12
-	VPTERNLOGD $0xf6, Z12, Z11, Z7
-	VPSHUFB    192(AX), Z1, Z12
-	VPSHUFB    Z11, Z2, Z11
-	VPADDB     Z11, Z12, Z12
-	VPSHUFB    Z12, Z3, Z11
-	VPADDB     Z11, Z9, Z9
-	VPSHUFB    Z12, Z4, Z11
-	VPADDB     Z11, Z10, Z10
+	PREFETCHT0 1152(R8)
+	VMOVUPS    129(R8), Z10
+	VPSHUFB    Z10, Z0, Z11
+	VPTERNLOGD $0xf6, Z11, Z10, Z7
+	VPSHUFB    128(R8), Z1, Z11
+	VPSHUFB    Z10, Z2, Z10
+	VPADDB     Z10, Z11, Z11
+	VPSHUFB    Z11, Z3, Z10
+	VPADDB     Z10, Z8, Z8
+	VPSHUFB    Z11, Z4, Z10
+	VPADDB     Z10, Z9, Z9
+
+	// Check each byte, and look up the pair that ends with it.
+	PREFETCHT0 1216(R8)
+	VMOVUPS    193(R8), Z10
+	VPSHUFB    Z10, Z0, Z11
+	VPTERNLOGD $0xf6, Z11, Z10, Z7
+	VPSHUFB    192(R8), Z1, Z11
+	VPSHUFB    Z10, Z2, Z10
+	VPADDB     Z10, Z11, Z11
+	VPSHUFB    Z11, Z3, Z10
+	VPADDB     Z10, Z8, Z8
+	VPSHUFB    Z11, Z4, Z10
+	VPADDB     Z10, Z9, Z9
 
 	// Sum the bytes into the words q q r r n n 0 0 of each lane.
-	VANDNPS   Z10, Z5, Z11
-	VORPS     Z11, Z7, Z7
-	VANDPS    Z5, Z9, Z11
-	VPSADBW   Z6, Z11, Z11
-	VPSRLW    $0x04, Z9, Z9
-	VANDPS    Z5, Z9, Z9
-	VPSADBW   Z6, Z9, Z9
-	VPACKUSDW Z9, Z11, Z11
-	VPSADBW   Z6, Z10, Z9
-	VPACKUSDW Z6, Z9, Z9
-	VPACKUSDW Z9, Z11, Z9
+	VANDNPS   Z9, Z5, Z10
+	VORPS     Z10, Z7, Z7
+	VANDPS    Z5, Z8, Z10
+	VPSADBW   Z6, Z10, Z10
+	VPSRLW    $0x04, Z8, Z8
+	VANDPS    Z5, Z8, Z8
+	VPSADBW   Z6, Z8, Z8
+	VPACKUSDW Z8, Z10, Z10
+	VPSADBW   Z6, Z9, Z8
+	VPACKUSDW Z6, Z8, Z8
+	VPACKUSDW Z8, Z10, Z8
 
-	// Add the lanes, take away the 1 that every step has too much, and store the running total.
-	VEXTRACTI64X4 $0x01, Z9, Y10
-	VPADDW        Y9, Y10, Y10
-	VEXTRACTI128  $0x01, Y10, X9
-	VPADDW        X10, X9, X9
-	VPMADDWD      const0dea99fc<>+0(SB), X9, X9
-	VPSUBD        const94ce4f7d<>+0(SB), X9, X9
-	VPADDD        X9, X8, X8
+	// Add the lanes, take away the 1 that every step has too much, and store the block's own total.
+	VEXTRACTI64X4 $0x01, Z8, Y9
+	VPADDW        Y8, Y9, Y9
+	VEXTRACTI128  $0x01, Y9, X8
+	VPADDW        X9, X8, X8
+	VPMADDWD      const0dea99fc<>+0(SB), X8, X8
+	VPSUBD        const94ce4f7d<>+0(SB), X8, X8
+	MOVQ          DI, R8
+	SHLQ          $0x04, R8
+	VMOVDQU       X8, 16(CX)(R8*1)
+	ADDQ          BX, DI
+	CMPQ          DI, DX
+	JB            block
+	INCQ          SI
+	CMPQ          SI, BX
+	JB            round
+
+	// Turn the totals into running ones.
+	VMOVDQU (CX), X0
+
+running:
 	ADDQ          $0x10, CX
-	VMOVDQU       X8, (CX)
-	ADDQ          $0x00000100, AX
+	VPADDD        (CX), X0, X0
+	VMOVDQU       X0, (CX)
 	DECQ          DX
-	JNZ           block
+	JNZ           running
 	VEXTRACTI64X4 $0x01, Z7, Y0
 	VORPS         Y7, Y0, Y0
 	VEXTRACTI128  $0x01, Y0, X1
 	VORPS         X0, X1, X1
 	VPTEST        X1, X1
 	SETEQ         AL
-	MOVB          AL, ok+24(FP)
+	MOVB          AL, ok+32(FP)
 	VZEROUPPER
 	RET
 
@@ -266,12 +287,13 @@ slots:
 DATA constf626d399<>+0(SB)/4, $0x01010101
 GLOBL constf626d399<>(SB), RODATA|NOPTR, $4
 
-// func totalsAVX2(text *byte, totals *[4]int32, blocks int) (ok bool)
+// func totalsAVX2(text *byte, totals *[4]int32, blocks int, stride int) (ok bool)
 // Requires: AVX, AVX2, MMX+
-TEXT ·totalsAVX2(SB), NOSPLIT, $0-25
+TEXT ·totalsAVX2(SB), NOSPLIT, $0-33
 	MOVQ           text+0(FP), AX
 	MOVQ           totals+8(FP), CX
 	MOVQ           blocks+16(FP), DX
+	MOVQ           stride+24(FP), BX
 	VBROADCASTI128 ·canonical+0(SB), Y0
 	VBROADCASTI128 ·asFirst+0(SB), Y1
 	VBROADCASTI128 ·asSecond+0(SB), Y2
@@ -280,27 +302,99 @@ TEXT ·totalsAVX2(SB), NOSPLIT, $0-25
 	VPBROADCASTD   const655c8929<>+0(SB), Y5
 	VPBROADCASTD   const2144df1c<>+0(SB), Y6
 	VPBROADCASTD   const2144df1c<>+0(SB), Y7
-	VMOVDQU        (CX), X8
+	XORQ           SI, SI
+
+round:
+	MOVQ SI, DI
 
 block:
+	MOVQ DI, R8
+	SHLQ $0x08, R8
+	ADDQ AX, R8
+
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2048(AX)
-	VMOVUPS    1(AX), Y9
+	PREFETCHT0 1024(R8)
+	VMOVUPS    1(R8), Y8
+	VPSHUFB    Y8, Y0, Y9
+	VXORPS     Y9, Y8, Y9
+	VORPS      Y9, Y7, Y7
+	VPSHUFB    (R8), Y1, Y9
+	VPSHUFB    Y8, Y2, Y8
+	VPADDB     Y8, Y9, Y9
+	VPSHUFB    Y9, Y3, Y8
+	VPSHUFB    Y9, Y4, Y9
+
+	// Check each byte, and look up the pair that ends with it.
+	VMOVUPS 33(R8), Y10
+	VPSHUFB Y10, Y0, Y11
+	VXORPS  Y11, Y10, Y11
+	VORPS   Y11, Y7, Y7
+	VPSHUFB 32(R8), Y1, Y11
+	VPSHUFB Y10, Y2, Y10
+	VPADDB  Y10, Y11, Y11
+	VPSHUFB Y11, Y3, Y10
+	VPADDB  Y10, Y8, Y8
+	VPSHUFB Y11, Y4, Y10
+	VPADDB  Y10, Y9, Y9
+
+	// Check each byte, and look up the pair that ends with it.
+	PREFETCHT0 1088(R8)
+	VMOVUPS    65(R8), Y10
+	VPSHUFB    Y10, Y0, Y11
+	VXORPS     Y11, Y10, Y11
+	VORPS      Y11, Y7, Y7
+	VPSHUFB    64(R8), Y1, Y11
+	VPSHUFB    Y10, Y2, Y10
+	VPADDB     Y10, Y11, Y11
+	VPSHUFB    Y11, Y3, Y10
+	VPADDB     Y10, Y8, Y8
+	VPSHUFB    Y11, Y4, Y10
+	VPADDB     Y10, Y9, Y9
+
+	// Check each byte, and look up the pair that ends with it.
+	VMOVUPS 97(R8), Y10
+	VPSHUFB Y10, Y0, Y11
+	VXORPS  Y11, Y10, Y11
+	VORPS   Y11, Y7, Y7
+	VPSHUFB 96(R8), Y1, Y11
+	VPSHUFB Y10, Y2, Y10
+	VPADDB  Y10, Y11, Y11
+	VPSHUFB Y11, Y3, Y10
+	VPADDB  Y10, Y8, Y8
+	VPSHUFB Y11, Y4, Y10
+	VPADDB  Y10, Y9, Y9
+
+	// Sum the bytes into the words q q r r n n 0 0 of each lane.
+	VANDNPS   Y9, Y5, Y10
+	VORPS     Y10, Y7, Y7
+	VANDPS    Y5, Y8, Y10
+	VPSADBW   Y6, Y10, Y10
+	VPSRLW    $0x04, Y8, Y8
+	VANDPS    Y5, Y8, Y8
+	VPSADBW   Y6, Y8, Y8
+	VPACKUSDW Y8, Y10, Y10
+	VPSADBW   Y6, Y9, Y8
+	VPACKUSDW Y6, Y8, Y8
+	VPACKUSDW Y8, Y10, Y8
+
+	// Check each byte, and look up the pair that ends with it.
+	PREFETCHT0 1152(R8)
+	VMOVUPS    129(R8), Y9
 	VPSHUFB    Y9, Y0, Y10
 	VXORPS     Y10, Y9, Y10
 	VORPS      Y10, Y7, Y7
-	VPSHUFB    (AX), Y1, Y10
+	VPSHUFB    128(R8), Y1, Y10
 	VPSHUFB    Y9, Y2, Y9
 	VPADDB     Y9, Y10, Y10
 	VPSHUFB    Y10, Y3, Y9
 	VPSHUFB    Y10, Y4, Y10
 
 	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 33(AX), Y11
+	VMOVUPS 161(R8), Y11
 	VPSHUFB Y11, Y0, Y12
 	VXORPS  Y12, Y11, Y12
 	VORPS   Y12, Y7, Y7
-	VPSHUFB 32(AX), Y1, Y12
+	VPSHUFB 160(R8), Y1, Y12
 	VPSHUFB Y11, Y2, Y11
 	VPADDB  Y11, Y12, Y12
 	VPSHUFB Y12, Y3, Y11
@@ -309,12 +403,12 @@ block:
 	VPADDB  Y11, Y10, Y10
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2112(AX)
-	VMOVUPS    65(AX), Y11
+	PREFETCHT0 1216(R8)
+	VMOVUPS    193(R8), Y11
 	VPSHUFB    Y11, Y0, Y12
 	VXORPS     Y12, Y11, Y12
 	VORPS      Y12, Y7, Y7
-	VPSHUFB    64(AX), Y1, Y12
+	VPSHUFB    192(R8), Y1, Y12
 	VPSHUFB    Y11, Y2, Y11
 	VPADDB     Y11, Y12, Y12
 	VPSHUFB    Y12, Y3, Y11
@@ -323,11 +417,11 @@ block:
 	VPADDB     Y11, Y10, Y10
 
 	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 97(AX), Y11
+	VMOVUPS 225(R8), Y11
 	VPSHUFB Y11, Y0, Y12
 	VXORPS  Y12, Y11, Y12
 	VORPS   Y12, Y7, Y7
-	VPSHUFB 96(AX), Y1, Y12
+	VPSHUFB 224(R8), Y1, Y12
 	VPSHUFB Y11, Y2, Y11
 	VPADDB  Y11, Y12, Y12
 	VPSHUFB Y12, Y3, Y11
@@ -347,89 +441,37 @@ block:
 	VPSADBW   Y6, Y10, Y9
 	VPACKUSDW Y6, Y9, Y9
 	VPACKUSDW Y9, Y11, Y9
+	VPADDW    Y9, Y8, Y8
 
-	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2176(AX)
-	VMOVUPS    129(AX), Y10
-	VPSHUFB    Y10, Y0, Y11
-	VXORPS     Y11, Y10, Y11
-	VORPS      Y11, Y7, Y7
-	VPSHUFB    128(AX), Y1, Y11
-	VPSHUFB    Y10, Y2, Y10
-	VPADDB     Y10, Y11, Y11
-	VPSHUFB    Y11, Y3, Y10
-	VPSHUFB    Y11, Y4, Y11
+	// Add the lanes, take away the 1 that every step has too much, and store the block's own total.
+	VEXTRACTI128 $0x01, Y8, X9
+	VPADDW       X8, X9, X9
+	VPMADDWD     const0dea99fc<>+0(SB), X9, X9
+	VPSUBD       const94ce4f7d<>+0(SB), X9, X9
+	MOVQ         DI, R8
+	SHLQ         $0x04, R8
+	VMOVDQU      X9, 16(CX)(R8*1)
+	ADDQ         BX, DI
+	CMPQ         DI, DX
+	JB           block
+	INCQ         SI
+	CMPQ         SI, BX
+	JB           round
 
-	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 161(AX), Y12
-	VPSHUFB Y12, Y0, Y13
-	VXORPS  Y13, Y12, Y13
-	VORPS   Y13, Y7, Y7
-	VPSHUFB 160(AX), Y1, Y13
-	VPSHUFB Y12, Y2, Y12
-	VPADDB  Y12, Y13, Y13
-	VPSHUFB Y13, Y3, Y12
-	VPADDB  Y12, Y10, Y10
-	VPSHUFB Y13, Y4, Y12
-	VPADDB  Y12, Y11, Y11
+	// Turn the totals into running ones.
+	VMOVDQU (CX), X0
 
-	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 2240(AX)
-	VMOVUPS    193(AX), Y12
-	VPSHUFB    Y12, Y0, Y13
-	VXORPS     Y13, Y12, Y13
-	VORPS      Y13, Y7, Y7
-	VPSHUFB    192(AX), Y1, Y13
-	VPSHUFB    Y12, Y2, Y12
-	VPADDB     Y12, Y13, Y13
-	VPSHUFB    Y13, Y3, Y12
-	VPADDB     Y12, Y10, Y10
-	VPSHUFB    Y13, Y4, Y12
-	VPADDB     Y12, Y11, Y11
-
-	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 225(AX), Y12
-	VPSHUFB Y12, Y0, Y13
-	VXORPS  Y13, Y12, Y13
-	VORPS   Y13, Y7, Y7
-	VPSHUFB 224(AX), Y1, Y13
-	VPSHUFB Y12, Y2, Y12
-	VPADDB  Y12, Y13, Y13
-	VPSHUFB Y13, Y3, Y12
-	VPADDB  Y12, Y10, Y10
-	VPSHUFB Y13, Y4, Y12
-	VPADDB  Y12, Y11, Y11
-
-	// Sum the bytes into the words q q r r n n 0 0 of each lane.
-	VANDNPS   Y11, Y5, Y12
-	VORPS     Y12, Y7, Y7
-	VANDPS    Y5, Y10, Y12
-	VPSADBW   Y6, Y12, Y12
-	VPSRLW    $0x04, Y10, Y10
-	VANDPS    Y5, Y10, Y10
-	VPSADBW   Y6, Y10, Y10
-	VPACKUSDW Y10, Y12, Y12
-	VPSADBW   Y6, Y11, Y10
-	VPACKUSDW Y6, Y10, Y10
-	VPACKUSDW Y10, Y12, Y10
-	VPADDW    Y10, Y9, Y9
-
-	// Add the lanes, take away the 1 that every step has too much, and store the running total.
-	VEXTRACTI128 $0x01, Y9, X10
-	VPADDW       X9, X10, X10
-	VPMADDWD     const0dea99fc<>+0(SB), X10, X10
-	VPSUBD       const94ce4f7d<>+0(SB), X10, X10
-	VPADDD       X10, X8, X8
+running:
 	ADDQ         $0x10, CX
-	VMOVDQU      X8, (CX)
-	ADDQ         $0x00000100, AX
+	VPADDD       (CX), X0, X0
+	VMOVDQU      X0, (CX)
 	DECQ         DX
-	JNZ          block
+	JNZ          running
 	VEXTRACTI128 $0x01, Y7, X0
 	VORPS        X7, X0, X0
 	VPTEST       X0, X0
 	SETEQ        AL
-	MOVB         AL, ok+24(FP)
+	MOVB         AL, ok+32(FP)
 	VZEROUPPER
 	RET
 

@@ -70,10 +70,13 @@ func eachKernel(t *testing.T, test func(*testing.T, kernel.Kernel)) {
 
 func TestKernelsAgreeWithAPlainWalkBetweenGuardPages(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
-		textPages, outPages := guard.Pages(t, 9*Size), guard.Pages(t, 1024)
+		textPages, outPages := guard.Pages(t, 300*Size), guard.Pages(t, 300*16)
 		r := rand.New(rand.NewPCG(1, 1))
 		for round := range 400 {
 			blocks, edge := 1+round/2%8, round%2
+			if round >= 360 {
+				blocks = 120 + r.IntN(170) // A longer text is read in several streams.
+			}
 			text := guard.Edges[byte](textPages, blocks*Size+1)[edge]
 			copy(text, walk(r, blocks))
 			wantTotals, wantReaches := follow(text)
@@ -124,5 +127,19 @@ func TestKernelsTakeExactlyTheGrammar(t *testing.T) {
 			}
 		}
 		check(strings.Repeat("n", Size), 1) // So many faults must not add up to none.
+	})
+}
+
+func TestKernelsDeclineABadByteInAnyBlockOfALongText(t *testing.T) {
+	const blocks = 141
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		clean, totals := walk(rand.New(rand.NewPCG(2, 2)), blocks), make([]Total, blocks+1)
+		for i := range blocks {
+			text := slices.Clone(clean)
+			text[i*Size+1+i] = 'x'
+			if Totals(k, text, totals) {
+				t.Fatalf("accepted a bad byte in block %d", i)
+			}
+		}
 	})
 }
