@@ -172,6 +172,10 @@ func (g *Grammar) End() error {
 func TrailingFolds(folds []paper.Fold, tail []byte) (_ []paper.Fold, before int) {
 	before = len(tail)
 	for end := len(tail); end > 0 && len(folds) < paper.MaxFolds; {
+		if f, start, ok := lastUsualFold(tail[:end]); ok {
+			folds, before, end = append(folds, f), start, start-1
+			continue
+		}
 		start := scan.LastLineStart(tail[:end])
 		line := tail[start:end]
 		if first := scan.SkipSeparators(line, 0); first < len(line) {

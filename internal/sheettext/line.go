@@ -34,14 +34,10 @@ func parseDot(line []byte) (paper.Dot, *scan.Fault) {
 // parseFold reads a line such as "fold along x=5".
 func parseFold(line []byte) (paper.Fold, *scan.Fault) {
 	c := cursor{line: line}
-	if usual := "fold along "; len(line) > len(usual) && string(line[:len(usual)]) == usual {
-		c.at = len(usual)
-	} else {
-		c.separators()
-		c.keyword("fold")
-		c.blanks()
-		c.keyword("along")
-	}
+	c.separators()
+	c.keyword("fold")
+	c.blanks()
+	c.keyword("along")
 	c.blanks()
 	axis := c.axis()
 	c.blanks()
@@ -50,6 +46,23 @@ func parseFold(line []byte) (paper.Fold, *scan.Fault) {
 	at := c.number()
 	c.end()
 	return paper.Fold{Axis: axis, Line: at}, c.fault
+}
+
+// lastUsualFold reads the last line of text backwards, if it is a fold spelled exactly as the
+// puzzle does. On a small sheet, parseFold would take a tenth of the tuned solver's time.
+func lastUsualFold(text []byte) (_ paper.Fold, start int, ok bool) {
+	const words = "\nfold along "
+	at, line := len(text), int32(0)
+	for weight := int32(1); at > 0 && isDigit(text[at-1]) && weight < 1e9; weight *= 10 {
+		at--
+		line += weight * int32(text[at]-'0')
+	}
+	lead := at - len(words+"x=")
+	if at == len(text) || lead < 0 || string(text[lead:lead+len(words)]) != words || text[at-1] != '=' {
+		return paper.Fold{}, 0, false
+	}
+	axis := paper.Axis(text[at-2] - 'x')
+	return paper.Fold{Axis: axis, Line: line}, lead + 1, axis <= paper.Y
 }
 
 // peek returns the next byte, or a line end past the last.
