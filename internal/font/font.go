@@ -1,7 +1,10 @@
 // Package font holds the letters that folded sheets spell, and reads them from a picture.
 package font
 
-import "strings"
+import (
+	"encoding/binary"
+	"strings"
+)
 
 // Width and Height are the size of a letter's cell. Most letters leave the last column blank.
 const (
@@ -26,7 +29,9 @@ type Glyph uint32
 
 var glyphs = func() (all [len(Letters)]Glyph) {
 	for i := range all {
-		all[i] = cut(specimen, i*Width)
+		var s strip
+		s.load(specimen, i*Width)
+		all[i] = s.cell(0)
 	}
 	return all
 }()
@@ -62,8 +67,13 @@ func Read(rows []string) string {
 	}
 	text := make([]byte, 0, 32)
 	recognised := false
-	for left := 0; left < len(rows[0]); left += Width {
-		g := cut(rows, left)
+	var s strip
+	for i := range uint(len(rows[0])+Width-1) / Width {
+		x := i * Width % stripWidth
+		if x == 0 {
+			s.load(rows, int(i*Width))
+		}
+		g := s.cell(x)
 		letter, ok := Letter(g)
 		switch {
 		case ok:
@@ -81,18 +91,33 @@ func Read(rows []string) string {
 	return string(text)
 }
 
-// cut returns the cell that starts at column left.
-func cut(rows []string, left int) (g Glyph) {
+// A strip is a few cells of a picture, as one bit a dot and one word a row.
+type strip [Height]uint64
+
+const stripWidth = 64 / Width * Width
+
+// load fills the strip with the cells from column left.
+func (s *strip) load(rows []string, left int) {
 	for y, row := range rows {
-		var line byte // '#' is odd and '.' even.
-		if c := row[left:]; len(c) >= Width {
-			line = c[0]&1 | c[1]&1<<1 | c[2]&1<<2 | c[3]&1<<3 | c[4]&1<<4
-		} else {
-			for x := len(c) - 1; x >= 0; x-- {
-				line = line<<1 | c[x]&1
-			}
+		if row = row[left:min(left+stripWidth, len(row))]; len(row) < 8 {
+			row += "........"
 		}
-		g |= Glyph(line) << (y * Width)
+		last := len(row) - 8
+		bits := inkOfEight(row[last:]) << last
+		for x := 0; x < last; x += 8 {
+			bits |= inkOfEight(row[x:]) << (x % 64)
+		}
+		s[y] = bits
 	}
-	return g
+}
+
+// inkOfEight relies on '#' being odd and '.' even. The product gathers each byte's lowest bit at its top.
+func inkOfEight(row string) uint64 {
+	return binary.LittleEndian.Uint64([]byte(row[:8])) & 0x0101010101010101 * 0x0102040810204080 >> 56
+}
+
+// cell returns the glyph that starts at column x.
+func (s *strip) cell(x uint) Glyph {
+	line := func(y int) Glyph { return Glyph(s[y]>>(x%64)) % (1 << Width) << (y * Width) }
+	return line(0) | line(1) | line(2) | line(3) | line(4) | line(5)
 }

@@ -2,7 +2,6 @@ package onepass
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/internal/onepass/batch"
@@ -29,10 +28,11 @@ func (c *canvas) start(box batch.Box) {
 // draw takes the result of [batch.Batch.Place].
 func (c *canvas) draw(cells []uint32) {
 	c.missed = cells == nil
-	for i := 0; i+8 <= len(cells); i += 8 { // Place pads them to a multiple.
-		at, to := cells[i:i+8:i+8], &c.cells
+	for at, to := cells, &c.cells; len(at) >= 16; at = at[16:] { // Place pads them to a multiple.
 		to[uint16(at[0])], to[uint16(at[1])], to[uint16(at[2])], to[uint16(at[3])] = '#', '#', '#', '#'
 		to[uint16(at[4])], to[uint16(at[5])], to[uint16(at[6])], to[uint16(at[7])] = '#', '#', '#', '#'
+		to[uint16(at[8])], to[uint16(at[9])], to[uint16(at[10])], to[uint16(at[11])] = '#', '#', '#', '#'
+		to[uint16(at[12])], to[uint16(at[13])], to[uint16(at[14])], to[uint16(at[15])] = '#', '#', '#', '#'
 	}
 }
 
@@ -51,7 +51,7 @@ func (c *canvas) answer(part1 int64, box batch.Box) paper.Answer {
 	}
 
 	text := string(cells[:height*stride])
-	a := paper.Answer{Part1: part1, Dots: int64(strings.Count(text, "#")), Picture: make([]string, height)}
+	a := paper.Answer{Part1: part1, Dots: int64(bytes.Count(cells, []byte("#"))), Picture: make([]string, height)}
 	for y := range a.Picture {
 		a.Picture[y] = text[y*stride:][:width]
 	}
