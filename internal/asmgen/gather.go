@@ -14,10 +14,54 @@ const (
 	mostDots = window / 4
 )
 
+// masks has a bit for each byte of a window.
+type masks struct{ nonDigit, comma, lf, cr reg.GPVirtual }
+
+// check jumps to "done" unless the bytes up to offset last are lines of the form digits,digits.
+// It returns a bit for the byte after each number.
+func (m masks) check(last reg.Register, maxDigits int) (ends reg.GPVirtual) {
+	Comment("Only digits, commas, LF, and CR before LF.")
+	ANDQ(shifted(SHRQ, m.lf, 1), m.cr)
+	delimiters := copyOf(m.comma)
+	ORQ(m.lf, delimiters)
+	bad := copyOf(m.cr)
+	ORQ(delimiters, bad)
+	XORQ(m.nonDigit, bad)
+
+	Comment("Commas and LFs take turns: only then does each LF pay the borrow of one comma.")
+	turns := copyOf(m.lf)
+	SUBQ(m.comma, turns)
+	ANDQ(delimiters, turns)
+	XORQ(m.comma, turns)
+	ORQ(turns, bad)
+
+	Comment("No number is empty.")
+	ends, empty := GP64(), GP64()
+	ANDNQ(m.nonDigit, shifted(SHLQ, m.cr, 1), ends)
+	LEAQ(Mem{Base: m.nonDigit, Index: m.nonDigit, Scale: 1, Disp: 1}, empty)
+	ANDQ(ends, empty)
+	ORQ(empty, bad)
+
+	Commentf("None has more than %d digits.", maxDigits)
+	broken := copyOf(m.nonDigit)
+	for shift := 1; shift < maxDigits; shift *= 2 {
+		ORQ(shifted(SHRQ, broken, shift), broken)
+	}
+	ORQ(shifted(SHRQ, m.nonDigit, maxDigits), broken)
+	NOTQ(broken)
+	ORQ(broken, bad)
+
+	span := GP64()
+	LEAQ(Mem{Base: last, Disp: 1}, span)
+	BZHIQ(span, bad, bad)
+	JNZ(LabelRef("done"))
+	return ends
+}
+
 // gatherAVX2 writes a first step, in which copyDot copies the next dot of a window to a slot.
 func gatherAVX2(name string, maxDigits int, copyDot func(text, commas, ends reg.Register, slot Mem)) {
 	s := avx2
-	loop := beginParse(name, mostDots)
+	loop := beginParse(name, window, mostDots)
 	// Adding this moves the digits to the lowest signed values, so one comparison finds them.
 	toLowest, highestDigit := s.splatByte(0x80-'0'), s.splatByte(0x80+9)
 	comma, lf, cr := s.splatByte(','), s.splatByte('\n'), s.splatByte('\r')
@@ -38,8 +82,8 @@ func gatherAVX2(name string, maxDigits int, copyDot func(text, commas, ends reg.
 	equal := func(b vector) reg.GPVirtual { return bitsOf(func(text, result vector) { VPCMPEQB(b, text, result) }) }
 	m := masks{lf: equal(lf), comma: equal(comma), cr: equal(cr)}
 	m.nonDigit = bitsOf(func(text, result vector) { VPCMPGTB(highestDigit, s.apply(VPADDB, toLowest, text), result) })
-	span := spanOf(m.lf)
-	ends := m.check(span, maxDigits)
+	last := lastOf(m.lf)
+	ends := m.check(last, maxDigits)
 	dots := GP64()
 	POPCNTQ(m.lf, dots)
 
@@ -54,7 +98,7 @@ func gatherAVX2(name string, maxDigits int, copyDot func(text, commas, ends reg.
 		copyDot(loop.text, m.comma, ends, Mem{Base: to, Disp: slotSize * i})
 	}
 	Label("copied")
-	loop.bottom(m.lf, span)
+	loop.bottom(dots, last)
 }
 
 // takeLowest clears the lowest bit, and returns its position, or 64 if there is none.

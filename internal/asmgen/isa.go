@@ -125,6 +125,12 @@ func copyOf(r reg.Register) reg.GPVirtual {
 	return c
 }
 
+func shifted(shift func(...Op), r reg.Register, by int) reg.GPVirtual {
+	c := copyOf(r)
+	shift(U8(by), c)
+	return c
+}
+
 // slice loads the base and length of a slice parameter.
 func slice(name string) (base, length reg.Register) {
 	return Load(Param(name).Base(), GP64()), Load(Param(name).Len(), GP64())

@@ -24,12 +24,15 @@ func main() {
 			reaches(set)
 		}
 	case "batch":
-		parseAVX512("parseShortAVX512", 4)
-		parseAVX512("parseLongAVX512", 8)
+		parseAVX512("parseShortLF", 4, "\n")
+		parseAVX512("parseShortCRLF", 4, "\r\n")
+		parseAVX512("parseLongLF", 8, "\n")
+		parseAVX512("parseLongCRLF", 8, "\r\n")
 		parseShortAVX2()
 		parseLongAVX2()
 		place(avx512)
 		place(avx2)
+		tally()
 	default:
 		log.Fatalf("unknown kernels %q", *kernels)
 	}

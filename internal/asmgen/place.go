@@ -63,10 +63,20 @@ func (s isa) foldAll(lines string, coordinates []vector) {
 	JZ(LabelRef(lines + "Folded"))
 	Label(lines)
 	line := s.apply(VPBROADCASTD, Mem{Base: next})
-	for _, v := range coordinates {
-		low := s.apply(VPMINSD, line, v)
-		VPADDD(low, low, low)
-		VPSUBD(v, low, v)
+	if s == avx512 {
+		Comment("With a mask, that is two instructions: 2*line - v where v is past the line.")
+		twice := s.apply(VPADDD, line, line)
+		for _, v := range coordinates {
+			past := K()
+			VPCMPGTD(line, v, past)
+			VPSUBD(v, twice, past, v)
+		}
+	} else {
+		for _, v := range coordinates {
+			low := s.apply(VPMINSD, line, v)
+			VPADDD(low, low, low)
+			VPSUBD(v, low, v)
+		}
 	}
 	ADDQ(U8(4), next)
 	DECQ(left)

@@ -24,7 +24,7 @@ func (s *solver) answer(ctx context.Context) (paper.Answer, error) {
 	}
 
 	if only := &s.workers[0].share; len(s.workers) == 1 && s.set.threads == 1 && s.set.shared == nil {
-		part1 := only.grid.marked // There is nothing to merge.
+		part1 := only.grid.count() // There is nothing to merge.
 		for partition := range len(only.keys.open) {
 			if err := ctx.Err(); err != nil {
 				return paper.Answer{}, err

@@ -3,6 +3,9 @@ package onepass
 import (
 	"slices"
 	"sync"
+
+	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/onepass/batch"
 )
 
 // Threads merge, share and read a grid in pieces, each of which fits a core's own cache.
@@ -31,20 +34,39 @@ func mark(words []uint64, cells []uint32) (added int64) {
 	return added
 }
 
-// An ownGrid is a small grid that one thread has to itself.
+// An ownGrid is a small grid that one thread has to itself. Its first cells wait
+// in a tally: if no more come, counting them there is cheaper than clearing the words.
 type ownGrid struct {
-	words  []uint64 // empty until it is needed
-	marked int64
+	waiting batch.Tally
+	words   []uint64 // empty until it is needed
+	marked  int64
 }
 
-func (g *ownGrid) add(words int, cells []uint32) {
-	if len(g.words) == 0 {
+func (g *ownGrid) add(k kernel.Kernel, words int, cells []uint32) {
+	if len(g.words) == 0 && g.waiting.Add(k, cells) {
+		return
+	}
+	g.flush(words)
+	g.mark(words, cells)
+}
+
+// flush marks the cells that wait.
+func (g *ownGrid) flush(words int) { g.mark(words, g.waiting.Take()) }
+
+func (g *ownGrid) mark(words int, cells []uint32) {
+	if len(g.words) == 0 && len(cells) > 0 {
 		g.words = zeroed(g.words, words)
 	}
 	g.marked += mark(g.words, cells)
 }
 
-func (g *ownGrid) release() { *g = ownGrid{words: g.words[:0]} }
+// count returns the number of distinct cells, after which the grid is of no more use.
+func (g *ownGrid) count() int64 { return g.marked + int64(g.waiting.Count()) }
+
+func (g *ownGrid) release() {
+	g.waiting.Take()
+	g.words, g.marked = g.words[:0], 0
+}
 
 // A sharedGrid is the one grid of all threads. In a large one, nearly every mark would miss
 // the cache. So cells queue up by piece, and a full queue is marked in one go, under a lock

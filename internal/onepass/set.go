@@ -5,6 +5,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/foldhex/foldhex/internal/kernel"
 	"github.com/foldhex/foldhex/internal/onepass/batch"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -58,7 +59,7 @@ func (sh *share) release() {
 }
 
 // add puts a batch into the set. The cells are those from [batch.Batch.Place].
-func (sh *share) add(s *set, b *batch.Batch, cells []uint32) {
+func (sh *share) add(k kernel.Kernel, s *set, b *batch.Batch, cells []uint32) {
 	if s.box.Area() == 0 {
 		sh.keys.add(s.layout, b.Dots())
 		return
@@ -71,7 +72,7 @@ func (sh *share) add(s *set, b *batch.Batch, cells []uint32) {
 	if s.shared != nil {
 		sh.queues.add(s.shared, cells)
 	} else {
-		sh.grid.add(s.words(), cells)
+		sh.grid.add(k, s.words(), cells)
 	}
 }
 
@@ -103,7 +104,7 @@ func (s *set) seal() (pieces int) {
 		s.grids = append(s.grids, s.shared.words)
 	}
 	for _, sh := range s.shares {
-		if len(sh.grid.words) > 0 {
+		if sh.grid.flush(s.words()); len(sh.grid.words) > 0 {
 			s.grids = append(s.grids, sh.grid.words)
 		}
 	}

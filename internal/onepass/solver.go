@@ -107,7 +107,7 @@ func (w *worker) takeDots(text []byte) (rest []byte) {
 // fold sends the batch through all folds, into the set and onto the canvas.
 func (w *worker) fold() {
 	s := w.solver
-	w.share.add(&s.set, &w.batch, w.batch.Place(s.kernel, &s.first, s.set.box))
+	w.share.add(s.kernel, &s.set, &w.batch, w.batch.Place(s.kernel, &s.first, s.set.box))
 	if !w.canvas.started {
 		w.canvas.start(s.canvas)
 	}

@@ -1,8 +1,8 @@
 // Package batch holds the kernels of the tuned origami solver: they parse a batch of dots,
 // fold it, and number its cells, all within the first-level cache.
 //
-// The parsers turn a window of 64 bytes into bit masks, check the form of its lines with a few
-// integer operations on those, and give each number a vector element, filled from its last digit:
+// The parsers find the delimiters in a window of 64 bytes, check the form of all its lines
+// at once, and give each number a vector element, filled from its last digit:
 //
 //	text       6 , 1 0 \n 3 2 7 , 4 \n
 //	ends       . ^ . .  ^ . . . ^ .  ^
@@ -105,8 +105,9 @@ func (b Box) Cell(d paper.Dot) (cell uint32, inside bool) {
 func (b *Batch) Place(k kernel.Kernel, lines *Lines, box Box) (cells []uint32) {
 	// Copies of the first dot fill the last group, and change no set.
 	padded := (b.n + group - 1) / group * group
-	for i := b.n; i < padded; i++ {
-		b.dots[i] = b.dots[0]
+	first, filling := b.dots[0], b.dots[b.n:padded]
+	for i := range filling {
+		filling[i] = first
 	}
 	cells = b.cells[:padded]
 	if farX, farY := place(k, b.dots[:padded], cells, lines, &box); farX >= box.Width || farY >= box.Height {

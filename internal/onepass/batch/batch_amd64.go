@@ -10,10 +10,11 @@ import (
 func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 	switch k {
 	case kernel.AVX512:
-		n, used := parseShortAVX512(&b.dots[0], Cap, text)
-		if b.n, text = n, text[used:]; b.n <= nearlyFull {
-			n, used = parseLongAVX512(&b.dots[b.n], Cap-b.n, text)
-			b.n, text = b.n+n, text[used:]
+		for _, parse := range parsersAVX512 {
+			n, used := parse(&b.dots[b.n], Cap-b.n, text)
+			if b.n, text = b.n+n, text[used:]; b.n > nearlyFull {
+				break
+			}
 		}
 	case kernel.AVX2:
 		if text = b.parseWords(text, headStart); b.n == headStart && len(text) > overreach {
@@ -41,15 +42,14 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 
 // The assembly is written by internal/asmgen.
 
-// parseShortAVX512 takes numbers of up to four digits, sixteen a vector.
-//
-//go:noescape
-func parseShortAVX512(out *paper.Dot, room int, text []byte) (dots, used int)
+// The short parsers take numbers of up to four digits, sixteen a vector,
+// and the long ones up to eight digits, eight a vector.
+var parsersAVX512 = [...]func(*paper.Dot, int, []byte) (int, int){parseShortLF, parseShortCRLF, parseLongLF, parseLongCRLF}
 
-// parseLongAVX512 takes numbers of up to eight digits, eight a vector.
-//
-//go:noescape
-func parseLongAVX512(out *paper.Dot, room int, text []byte) (dots, used int)
+func parseShortLF(out *paper.Dot, room int, text []byte) (dots, used int)
+func parseShortCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
+func parseLongLF(out *paper.Dot, room int, text []byte) (dots, used int)
+func parseLongCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
 
 // gatherShortAVX2 copies the bytes around each comma, for numbers of up to four digits.
 //

@@ -4,30 +4,33 @@
 
 #include "textflag.h"
 
-// func parseShortAVX512(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
-TEXT ·parseShortAVX512(SB), NOSPLIT, $0-56
+// func parseShortLF(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+TEXT ·parseShortLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -64(BX)(SI*1), SI
+	LEAQ         -128(BX)(SI*1), SI
 	SUBQ         $0x08, CX
 	XORQ         DX, DX
-	VPBROADCASTD const0c9bc472<>+0(SB), Z0
-	VPBROADCASTD const3a0e29c6<>+0(SB), Z1
-	VPBROADCASTD constffffffff<>+0(SB), Z2
-	VPBROADCASTD const6da1e5f0<>+0(SB), Z3
-	VPBROADCASTD const986916da<>+0(SB), Z4
-	VPBROADCASTD constfb83a8f4<>+0(SB), Z5
-	VPBROADCASTD constf11e7753<>+0(SB), Z6
-	VPBROADCASTD const5954bb3a<>+0(SB), Z7
-	VPBROADCASTD const10e99662<>+0(SB), Z8
-	VPBROADCASTD const2144df1c<>+0(SB), Z9
-	VMOVUPS      const100ece8c<>+0(SB), Z10
-	VMOVUPS      const843f4056<>+0(SB), Z11
-	VMOVUPS      const6c5959d8<>+0(SB), Z12
-	MOVQ         $0x000000ff, DI
+	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
+	VPBROADCASTD const986916da<>+0(SB), Z1
+	VPBROADCASTD const8d72447e<>+0(SB), Z2
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z3
+	VPBROADCASTD constffffffff<>+0(SB), Z4
+	VMOVUPS      const100ece8c<>+0(SB), Z5
+	VMOVUPS      const843f4056<>+0(SB), Z6
+	VMOVUPS      const227a1487<>+0(SB), Z7
+	VMOVUPS      const6c5959d8<>+0(SB), Z8
+	VMOVUPS      const1ead6392<>+0(SB), Z9
+	VMOVUPS      const8eca2f35<>+0(SB), Z10
+	MOVQ         $0x0000aaaa, DI
+	CMPQ         BX, SI
+	JG           done
+	VPADDB       (BX), Z2, Z11
+	VPCMPUB      $0x06, Z3, Z11, K1
+	KMOVQ        K1, R8
 
 window:
 	CMPQ       BX, SI
@@ -35,80 +38,49 @@ window:
 	CMPQ       DX, CX
 	JG         done
 	PREFETCHT0 1024(BX)
-	VMOVUPS    (BX), Z13
-	VPCMPEQB   Z7, Z13, K1
-	KMOVQ      K1, R8
-	VPSUBB     Z0, Z13, Z14
-	VPCMPUB    $0x06, Z5, Z14, K1
+	VPADDB     (BX), Z2, Z11
+	VPADDB     64(BX), Z2, Z12
+	VPCMPUB    $0x06, Z3, Z12, K1
 	KMOVQ      K1, R9
-	VPCMPEQB   Z6, Z13, K1
-	KMOVQ      K1, R10
-	VPCMPEQB   Z8, Z13, K1
-	KMOVQ      K1, R11
-	PDEPQ      R8, DI, R12
-	BSRQ       R12, R13
+	PDEPQ      R8, DI, R10
+	BSRQ       R10, R11
 	JZ         done
-	INCQ       R13
+	POPCNTQ    R10, R10
 
-	// Only digits, commas, LF, and CR before LF.
-	MOVQ R8, R14
-	SHRQ $0x01, R14
-	ANDQ R14, R11
-	MOVQ R10, R14
-	ORQ  R8, R14
-	MOVQ R11, R15
-	ORQ  R14, R15
-	XORQ R9, R15
+	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
+	KMOVQ       R8, K1
+	VMOVAPS     Z4, Z12
+	VPCOMPRESSB Z5, K1, Z12
+	VPERMB      Z12, Z6, Z13
+	VPERMB      Z12, Z7, Z14
+	VPSUBB      Z8, Z13, Z15
+	VPCMPGTB    Z14, Z15, K1
+	VPERMB.Z    Z11, Z15, K1, Z12
 
-	// Commas and LFs take turns: only then does each LF pay the borrow of one comma.
-	SUBQ R10, R8
-	ANDQ R14, R8
-	XORQ R10, R8
-	ORQ  R8, R15
+	// Byte 1 of an element has length - 1, which must be 0 to 3, and the right delimiter must follow.
+	VPSUBB     Z14, Z15, Z14
+	VANDPS     Z10, Z14, Z14
+	VPERMB     Z11, Z13, Z11
+	VPTERNLOGD $0xf6, Z11, Z9, Z14
+	VPTESTMD   Z14, Z14, K1
+	KMOVW      K1, R12
+	IMUL3Q     $0x02, R10, R13
+	BZHIQ      R13, R12, R12
+	JNZ        done
+	VPMADDUBSW Z0, Z12, Z11
+	VPMADDWD   Z1, Z11, Z11
+	VMOVUPS    Z11, (AX)(DX*8)
 
-	// No number is empty.
-	MOVQ  R11, R8
-	SHLQ  $0x01, R8
-	ANDNQ R9, R8, R8
-	LEAQ  1(R9)(R9*1), R10
-	ANDQ  R8, R10
-	ORQ   R10, R15
-
-	// None has more than 4 digits.
-	MOVQ  R9, R10
-	MOVQ  R10, R11
-	SHRQ  $0x01, R11
-	ORQ   R11, R10
-	MOVQ  R10, R11
-	SHRQ  $0x02, R11
-	ORQ   R11, R10
-	SHRQ  $0x04, R9
-	ORQ   R9, R10
-	NOTQ  R10
-	ORQ   R10, R15
-	BZHIQ R13, R15, R15
-	JNZ   done
-	KMOVQ R8, K1
-
-	// Give each number an element, and fill it backwards from the number's end. Before the window stands 0.
-	VMOVAPS     Z10, Z14
-	VPCOMPRESSB Z10, K1, Z14
-	VPERMB      Z14, Z11, Z14
-	VPSUBB      Z12, Z14, Z14
-	VPERMI2B    Z9, Z13, Z14
-
-	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS    Z1, Z14, Z13
-	VPADDD     Z2, Z13, Z13
-	VPSUBUSB   Z0, Z14, Z14
-	VANDPS     Z13, Z14, Z13
-	VPMADDUBSW Z3, Z13, Z13
-	VPMADDWD   Z4, Z13, Z13
-	VMOVUPS    Z13, (AX)(DX*8)
-	ADDQ       R13, BX
-	POPCNTQ    R12, R12
-	ADDQ       R12, DX
-	JMP        window
+	// The next window's delimiters are known already, so finding its lines need not wait for a load.
+	SHRQ  $0x01, R8
+	SHRXQ R11, R8, R8
+	MOVQ  R11, R12
+	NOTQ  R12
+	SHLXQ R12, R9, R9
+	ORQ   R9, R8
+	LEAQ  1(BX)(R11*1), BX
+	ADDQ  R10, DX
+	JMP   window
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -118,35 +90,20 @@ done:
 	VZEROUPPER
 	RET
 
-DATA const0c9bc472<>+0(SB)/4, $0x30303030
-GLOBL const0c9bc472<>(SB), RODATA|NOPTR, $4
-
-DATA const3a0e29c6<>+0(SB)/4, $0x10101010
-GLOBL const3a0e29c6<>(SB), RODATA|NOPTR, $4
-
-DATA constffffffff<>+0(SB)/4, $0xffffffff
-GLOBL constffffffff<>(SB), RODATA|NOPTR, $4
-
 DATA const6da1e5f0<>+0(SB)/4, $0x0a010a01
 GLOBL const6da1e5f0<>(SB), RODATA|NOPTR, $4
 
 DATA const986916da<>+0(SB)/4, $0x00640001
 GLOBL const986916da<>(SB), RODATA|NOPTR, $4
 
+DATA const8d72447e<>+0(SB)/4, $0xd0d0d0d0
+GLOBL const8d72447e<>(SB), RODATA|NOPTR, $4
+
 DATA constfb83a8f4<>+0(SB)/4, $0x09090909
 GLOBL constfb83a8f4<>(SB), RODATA|NOPTR, $4
 
-DATA constf11e7753<>+0(SB)/4, $0x2c2c2c2c
-GLOBL constf11e7753<>(SB), RODATA|NOPTR, $4
-
-DATA const5954bb3a<>+0(SB)/4, $0x0a0a0a0a
-GLOBL const5954bb3a<>(SB), RODATA|NOPTR, $4
-
-DATA const10e99662<>+0(SB)/4, $0x0d0d0d0d
-GLOBL const10e99662<>(SB), RODATA|NOPTR, $4
-
-DATA const2144df1c<>+0(SB)/4, $0x00000000
-GLOBL const2144df1c<>(SB), RODATA|NOPTR, $4
+DATA constffffffff<>+0(SB)/4, $0xffffffff
+GLOBL constffffffff<>(SB), RODATA|NOPTR, $4
 
 DATA const100ece8c<>+0(SB)/4, $0x03020100
 DATA const100ece8c<>+4(SB)/4, $0x07060504
@@ -184,6 +141,24 @@ DATA const843f4056<>+56(SB)/4, $0x0e0e0e0e
 DATA const843f4056<>+60(SB)/4, $0x0f0f0f0f
 GLOBL const843f4056<>(SB), RODATA|NOPTR, $64
 
+DATA const227a1487<>+0(SB)/4, $0xffffffff
+DATA const227a1487<>+4(SB)/4, $0x00000000
+DATA const227a1487<>+8(SB)/4, $0x01010101
+DATA const227a1487<>+12(SB)/4, $0x02020202
+DATA const227a1487<>+16(SB)/4, $0x03030303
+DATA const227a1487<>+20(SB)/4, $0x04040404
+DATA const227a1487<>+24(SB)/4, $0x05050505
+DATA const227a1487<>+28(SB)/4, $0x06060606
+DATA const227a1487<>+32(SB)/4, $0x07070707
+DATA const227a1487<>+36(SB)/4, $0x08080808
+DATA const227a1487<>+40(SB)/4, $0x09090909
+DATA const227a1487<>+44(SB)/4, $0x0a0a0a0a
+DATA const227a1487<>+48(SB)/4, $0x0b0b0b0b
+DATA const227a1487<>+52(SB)/4, $0x0c0c0c0c
+DATA const227a1487<>+56(SB)/4, $0x0d0d0d0d
+DATA const227a1487<>+60(SB)/4, $0x0e0e0e0e
+GLOBL const227a1487<>(SB), RODATA|NOPTR, $64
+
 DATA const6c5959d8<>+0(SB)/4, $0x04030201
 DATA const6c5959d8<>+4(SB)/4, $0x04030201
 DATA const6c5959d8<>+8(SB)/4, $0x04030201
@@ -202,32 +177,70 @@ DATA const6c5959d8<>+56(SB)/4, $0x04030201
 DATA const6c5959d8<>+60(SB)/4, $0x04030201
 GLOBL const6c5959d8<>(SB), RODATA|NOPTR, $64
 
-// func parseLongAVX512(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
-TEXT ·parseLongAVX512(SB), NOSPLIT, $0-56
+DATA const1ead6392<>+0(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+4(SB)/4, $0xdadadada
+DATA const1ead6392<>+8(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+12(SB)/4, $0xdadadada
+DATA const1ead6392<>+16(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+20(SB)/4, $0xdadadada
+DATA const1ead6392<>+24(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+28(SB)/4, $0xdadadada
+DATA const1ead6392<>+32(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+36(SB)/4, $0xdadadada
+DATA const1ead6392<>+40(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+44(SB)/4, $0xdadadada
+DATA const1ead6392<>+48(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+52(SB)/4, $0xdadadada
+DATA const1ead6392<>+56(SB)/4, $0xfcfcfcfc
+DATA const1ead6392<>+60(SB)/4, $0xdadadada
+GLOBL const1ead6392<>(SB), RODATA|NOPTR, $64
+
+DATA const8eca2f35<>+0(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+4(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+8(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+12(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+16(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+20(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+24(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+28(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+32(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+36(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+40(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+44(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+48(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+52(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+56(SB)/4, $0x0000fc00
+DATA const8eca2f35<>+60(SB)/4, $0x0000fc00
+GLOBL const8eca2f35<>(SB), RODATA|NOPTR, $64
+
+// func parseShortCRLF(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+TEXT ·parseShortCRLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -64(BX)(SI*1), SI
-	SUBQ         $0x04, CX
+	LEAQ         -128(BX)(SI*1), SI
+	SUBQ         $0x08, CX
 	XORQ         DX, DX
-	VPBROADCASTD const0c9bc472<>+0(SB), Z0
-	VPBROADCASTD const3a0e29c6<>+0(SB), Z1
-	VPBROADCASTD constffffffff<>+0(SB), Z2
-	VPBROADCASTD const6da1e5f0<>+0(SB), Z3
-	VPBROADCASTD const986916da<>+0(SB), Z4
-	VPBROADCASTD const76301f43<>+0(SB), Z5
-	VPBROADCASTD constfb83a8f4<>+0(SB), Z6
-	VPBROADCASTD constf11e7753<>+0(SB), Z7
-	VPBROADCASTD const5954bb3a<>+0(SB), Z8
-	VPBROADCASTD const10e99662<>+0(SB), Z9
-	VPBROADCASTD const2144df1c<>+0(SB), Z10
-	VMOVUPS      const100ece8c<>+0(SB), Z11
-	VMOVUPS      constbb0ad16c<>+0(SB), Z12
-	VMOVUPS      const84cf40a7<>+0(SB), Z13
-	VMOVUPS      consted1996f8<>+0(SB), Z14
-	MOVQ         $0x0000000f, DI
+	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
+	VPBROADCASTD const986916da<>+0(SB), Z1
+	VPBROADCASTD const8d72447e<>+0(SB), Z2
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z3
+	VPBROADCASTD constffffffff<>+0(SB), Z4
+	VMOVUPS      const100ece8c<>+0(SB), Z5
+	VMOVUPS      const17da21b8<>+0(SB), Z6
+	VMOVUPS      const5a048952<>+0(SB), Z7
+	VMOVUPS      const6c5959d8<>+0(SB), Z8
+	VMOVUPS      constf8998cb4<>+0(SB), Z9
+	VMOVUPS      const8eca2f35<>+0(SB), Z10
+	VMOVUPS      const2c16d834<>+0(SB), Z11
+	MOVQ         $0x00924924, DI
+	CMPQ         BX, SI
+	JG           done
+	VPADDB       (BX), Z2, Z12
+	VPCMPUB      $0x06, Z3, Z12, K1
+	KMOVQ        K1, R8
 
 window:
 	CMPQ       BX, SI
@@ -235,86 +248,213 @@ window:
 	CMPQ       DX, CX
 	JG         done
 	PREFETCHT0 1024(BX)
-	VMOVUPS    (BX), Z15
-	VPCMPEQB   Z8, Z15, K1
-	KMOVQ      K1, R8
-	VPSUBB     Z0, Z15, Z16
-	VPCMPUB    $0x06, Z6, Z16, K1
+	VPADDB     (BX), Z2, Z12
+	VPADDB     64(BX), Z2, Z13
+	VPCMPUB    $0x06, Z3, Z13, K1
 	KMOVQ      K1, R9
-	VPCMPEQB   Z7, Z15, K1
-	KMOVQ      K1, R10
-	VPCMPEQB   Z9, Z15, K1
-	KMOVQ      K1, R11
-	PDEPQ      R8, DI, R12
-	BSRQ       R12, R13
+	PDEPQ      R8, DI, R10
+	BSRQ       R10, R11
 	JZ         done
-	INCQ       R13
+	POPCNTQ    R10, R10
 
-	// Only digits, commas, LF, and CR before LF.
-	MOVQ R8, R14
-	SHRQ $0x01, R14
-	ANDQ R14, R11
-	MOVQ R10, R14
-	ORQ  R8, R14
-	MOVQ R11, R15
-	ORQ  R14, R15
-	XORQ R9, R15
+	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
+	KMOVQ       R8, K1
+	VMOVAPS     Z4, Z13
+	VPCOMPRESSB Z5, K1, Z13
+	VPERMB      Z13, Z6, Z14
+	VPERMB      Z13, Z7, Z15
+	VPSUBB      Z8, Z14, Z16
+	VPCMPGTB    Z15, Z16, K1
+	VPERMB.Z    Z12, Z16, K1, Z13
 
-	// Commas and LFs take turns: only then does each LF pay the borrow of one comma.
-	SUBQ R10, R8
-	ANDQ R14, R8
-	XORQ R10, R8
-	ORQ  R8, R15
+	// Byte 1 of an element has length - 1, which must be 0 to 3, and the right delimiter must follow.
+	VPADDB     Z11, Z14, Z14
+	VPSUBB     Z15, Z16, Z15
+	VANDPS     Z10, Z15, Z15
+	VPERMB     Z12, Z14, Z12
+	VPTERNLOGD $0xf6, Z12, Z9, Z15
+	VPTESTMD   Z15, Z15, K1
+	KMOVW      K1, R12
+	IMUL3Q     $0x02, R10, R13
+	BZHIQ      R13, R12, R12
+	JNZ        done
+	VPMADDUBSW Z0, Z13, Z12
+	VPMADDWD   Z1, Z12, Z12
+	VMOVUPS    Z12, (AX)(DX*8)
 
-	// No number is empty.
-	MOVQ  R11, R8
-	SHLQ  $0x01, R8
-	ANDNQ R9, R8, R8
-	LEAQ  1(R9)(R9*1), R10
-	ANDQ  R8, R10
-	ORQ   R10, R15
+	// The next window's delimiters are known already, so finding its lines need not wait for a load.
+	SHRQ  $0x01, R8
+	SHRXQ R11, R8, R8
+	MOVQ  R11, R12
+	NOTQ  R12
+	SHLXQ R12, R9, R9
+	ORQ   R9, R8
+	LEAQ  1(BX)(R11*1), BX
+	ADDQ  R10, DX
+	JMP   window
 
-	// None has more than 8 digits.
-	MOVQ  R9, R10
-	MOVQ  R10, R11
-	SHRQ  $0x01, R11
-	ORQ   R11, R10
-	MOVQ  R10, R11
-	SHRQ  $0x02, R11
-	ORQ   R11, R10
-	MOVQ  R10, R11
-	SHRQ  $0x04, R11
-	ORQ   R11, R10
-	SHRQ  $0x08, R9
-	ORQ   R9, R10
-	NOTQ  R10
-	ORQ   R10, R15
-	BZHIQ R13, R15, R15
-	JNZ   done
-	KMOVQ R8, K1
+done:
+	MOVQ text_base+16(FP), AX
+	SUBQ AX, BX
+	MOVQ DX, dots+40(FP)
+	MOVQ BX, used+48(FP)
+	VZEROUPPER
+	RET
 
-	// Give each number an element, and fill it backwards from the number's end. Before the window stands 0.
-	VMOVAPS     Z11, Z16
-	VPCOMPRESSB Z11, K1, Z16
-	VPERMB      Z16, Z12, Z16
-	VPSUBB      Z13, Z16, Z16
-	VPERMI2B    Z10, Z15, Z16
+DATA const17da21b8<>+0(SB)/4, $0x00000000
+DATA const17da21b8<>+4(SB)/4, $0x01010101
+DATA const17da21b8<>+8(SB)/4, $0x03030303
+DATA const17da21b8<>+12(SB)/4, $0x04040404
+DATA const17da21b8<>+16(SB)/4, $0x06060606
+DATA const17da21b8<>+20(SB)/4, $0x07070707
+DATA const17da21b8<>+24(SB)/4, $0x09090909
+DATA const17da21b8<>+28(SB)/4, $0x0a0a0a0a
+DATA const17da21b8<>+32(SB)/4, $0x0c0c0c0c
+DATA const17da21b8<>+36(SB)/4, $0x0d0d0d0d
+DATA const17da21b8<>+40(SB)/4, $0x0f0f0f0f
+DATA const17da21b8<>+44(SB)/4, $0x10101010
+DATA const17da21b8<>+48(SB)/4, $0x12121212
+DATA const17da21b8<>+52(SB)/4, $0x13131313
+DATA const17da21b8<>+56(SB)/4, $0x15151515
+DATA const17da21b8<>+60(SB)/4, $0x16161616
+GLOBL const17da21b8<>(SB), RODATA|NOPTR, $64
 
-	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS    Z1, Z16, Z15
-	VPADDQ     Z2, Z15, Z15
-	VPSUBUSB   Z0, Z16, Z16
-	VANDPS     Z15, Z16, Z15
-	VPMADDUBSW Z3, Z15, Z15
-	VPMADDWD   Z4, Z15, Z15
-	VPACKUSDW  Z15, Z15, Z15
-	VPMADDWD   Z5, Z15, Z15
-	VPERMQ     Z15, Z14, Z15
-	VMOVUPS    Y15, (AX)(DX*8)
-	ADDQ       R13, BX
-	POPCNTQ    R12, R12
-	ADDQ       R12, DX
-	JMP        window
+DATA const5a048952<>+0(SB)/4, $0xffffffff
+DATA const5a048952<>+4(SB)/4, $0x00000000
+DATA const5a048952<>+8(SB)/4, $0x02020202
+DATA const5a048952<>+12(SB)/4, $0x03030303
+DATA const5a048952<>+16(SB)/4, $0x05050505
+DATA const5a048952<>+20(SB)/4, $0x06060606
+DATA const5a048952<>+24(SB)/4, $0x08080808
+DATA const5a048952<>+28(SB)/4, $0x09090909
+DATA const5a048952<>+32(SB)/4, $0x0b0b0b0b
+DATA const5a048952<>+36(SB)/4, $0x0c0c0c0c
+DATA const5a048952<>+40(SB)/4, $0x0e0e0e0e
+DATA const5a048952<>+44(SB)/4, $0x0f0f0f0f
+DATA const5a048952<>+48(SB)/4, $0x11111111
+DATA const5a048952<>+52(SB)/4, $0x12121212
+DATA const5a048952<>+56(SB)/4, $0x14141414
+DATA const5a048952<>+60(SB)/4, $0x15151515
+GLOBL const5a048952<>(SB), RODATA|NOPTR, $64
+
+DATA constf8998cb4<>+0(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+4(SB)/4, $0xdadddadd
+DATA constf8998cb4<>+8(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+12(SB)/4, $0xdadddadd
+DATA constf8998cb4<>+16(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+20(SB)/4, $0xdadddadd
+DATA constf8998cb4<>+24(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+28(SB)/4, $0xdadddadd
+DATA constf8998cb4<>+32(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+36(SB)/4, $0xdadddadd
+DATA constf8998cb4<>+40(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+44(SB)/4, $0xdadddadd
+DATA constf8998cb4<>+48(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+52(SB)/4, $0xdadddadd
+DATA constf8998cb4<>+56(SB)/4, $0xfcfcfcfc
+DATA constf8998cb4<>+60(SB)/4, $0xdadddadd
+GLOBL constf8998cb4<>(SB), RODATA|NOPTR, $64
+
+DATA const2c16d834<>+0(SB)/4, $0x00000000
+DATA const2c16d834<>+4(SB)/4, $0x01000100
+DATA const2c16d834<>+8(SB)/4, $0x00000000
+DATA const2c16d834<>+12(SB)/4, $0x01000100
+DATA const2c16d834<>+16(SB)/4, $0x00000000
+DATA const2c16d834<>+20(SB)/4, $0x01000100
+DATA const2c16d834<>+24(SB)/4, $0x00000000
+DATA const2c16d834<>+28(SB)/4, $0x01000100
+DATA const2c16d834<>+32(SB)/4, $0x00000000
+DATA const2c16d834<>+36(SB)/4, $0x01000100
+DATA const2c16d834<>+40(SB)/4, $0x00000000
+DATA const2c16d834<>+44(SB)/4, $0x01000100
+DATA const2c16d834<>+48(SB)/4, $0x00000000
+DATA const2c16d834<>+52(SB)/4, $0x01000100
+DATA const2c16d834<>+56(SB)/4, $0x00000000
+DATA const2c16d834<>+60(SB)/4, $0x01000100
+GLOBL const2c16d834<>(SB), RODATA|NOPTR, $64
+
+// func parseLongLF(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+TEXT ·parseLongLF(SB), NOSPLIT, $0-56
+	MOVQ         out+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         text_base+16(FP), BX
+	MOVQ         text_len+24(FP), SI
+	LEAQ         -128(BX)(SI*1), SI
+	SUBQ         $0x04, CX
+	XORQ         DX, DX
+	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
+	VPBROADCASTD const986916da<>+0(SB), Z1
+	VPBROADCASTD const76301f43<>+0(SB), Z2
+	VPBROADCASTD const8d72447e<>+0(SB), Z3
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
+	VPBROADCASTD constffffffff<>+0(SB), Z5
+	VMOVUPS      const100ece8c<>+0(SB), Z6
+	VMOVUPS      constbb0ad16c<>+0(SB), Z7
+	VMOVUPS      const799fb27a<>+0(SB), Z8
+	VMOVUPS      const84cf40a7<>+0(SB), Z9
+	VMOVUPS      consta30530b4<>+0(SB), Z10
+	VMOVUPS      const59fdd629<>+0(SB), Z11
+	VMOVUPS      consted1996f8<>+0(SB), Z12
+	MOVQ         $0x000000aa, DI
+	CMPQ         BX, SI
+	JG           done
+	VPADDB       (BX), Z3, Z13
+	VPCMPUB      $0x06, Z4, Z13, K1
+	KMOVQ        K1, R8
+
+window:
+	CMPQ       BX, SI
+	JG         done
+	CMPQ       DX, CX
+	JG         done
+	PREFETCHT0 1024(BX)
+	VPADDB     (BX), Z3, Z13
+	VPADDB     64(BX), Z3, Z14
+	VPCMPUB    $0x06, Z4, Z14, K1
+	KMOVQ      K1, R9
+	PDEPQ      R8, DI, R10
+	BSRQ       R10, R11
+	JZ         done
+	POPCNTQ    R10, R10
+
+	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
+	KMOVQ       R8, K1
+	VMOVAPS     Z5, Z14
+	VPCOMPRESSB Z6, K1, Z14
+	VPERMB      Z14, Z7, Z15
+	VPERMB      Z14, Z8, Z16
+	VPSUBB      Z9, Z15, Z17
+	VPCMPGTB    Z16, Z17, K1
+	VPERMB.Z    Z13, Z17, K1, Z14
+
+	// Byte 1 of an element has length - 1, which must be 0 to 7, and the right delimiter must follow.
+	VPSUBB     Z16, Z17, Z16
+	VANDPS     Z11, Z16, Z16
+	VPERMB     Z13, Z15, Z13
+	VPTERNLOGD $0xf6, Z13, Z10, Z16
+	VPTESTMD   Z16, Z16, K1
+	KMOVW      K1, R12
+	IMUL3Q     $0x04, R10, R13
+	BZHIQ      R13, R12, R12
+	JNZ        done
+	VPMADDUBSW Z0, Z14, Z13
+	VPMADDWD   Z1, Z13, Z13
+	VPACKUSDW  Z13, Z13, Z13
+	VPMADDWD   Z2, Z13, Z13
+	VPERMQ     Z13, Z12, Z13
+	VMOVUPS    Y13, (AX)(DX*8)
+
+	// The next window's delimiters are known already, so finding its lines need not wait for a load.
+	SHRQ  $0x01, R8
+	SHRXQ R11, R8, R8
+	MOVQ  R11, R12
+	NOTQ  R12
+	SHLXQ R12, R9, R9
+	ORQ   R9, R8
+	LEAQ  1(BX)(R11*1), BX
+	ADDQ  R10, DX
+	JMP   window
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -345,6 +485,24 @@ DATA constbb0ad16c<>+56(SB)/4, $0x07070707
 DATA constbb0ad16c<>+60(SB)/4, $0x07070707
 GLOBL constbb0ad16c<>(SB), RODATA|NOPTR, $64
 
+DATA const799fb27a<>+0(SB)/4, $0xffffffff
+DATA const799fb27a<>+4(SB)/4, $0xffffffff
+DATA const799fb27a<>+8(SB)/4, $0x00000000
+DATA const799fb27a<>+12(SB)/4, $0x00000000
+DATA const799fb27a<>+16(SB)/4, $0x01010101
+DATA const799fb27a<>+20(SB)/4, $0x01010101
+DATA const799fb27a<>+24(SB)/4, $0x02020202
+DATA const799fb27a<>+28(SB)/4, $0x02020202
+DATA const799fb27a<>+32(SB)/4, $0x03030303
+DATA const799fb27a<>+36(SB)/4, $0x03030303
+DATA const799fb27a<>+40(SB)/4, $0x04040404
+DATA const799fb27a<>+44(SB)/4, $0x04040404
+DATA const799fb27a<>+48(SB)/4, $0x05050505
+DATA const799fb27a<>+52(SB)/4, $0x05050505
+DATA const799fb27a<>+56(SB)/4, $0x06060606
+DATA const799fb27a<>+60(SB)/4, $0x06060606
+GLOBL const799fb27a<>(SB), RODATA|NOPTR, $64
+
 DATA const84cf40a7<>+0(SB)/4, $0x04030201
 DATA const84cf40a7<>+4(SB)/4, $0x08070605
 DATA const84cf40a7<>+8(SB)/4, $0x04030201
@@ -363,6 +521,42 @@ DATA const84cf40a7<>+56(SB)/4, $0x04030201
 DATA const84cf40a7<>+60(SB)/4, $0x08070605
 GLOBL const84cf40a7<>(SB), RODATA|NOPTR, $64
 
+DATA consta30530b4<>+0(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+4(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+8(SB)/4, $0xdadadada
+DATA consta30530b4<>+12(SB)/4, $0xdadadada
+DATA consta30530b4<>+16(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+20(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+24(SB)/4, $0xdadadada
+DATA consta30530b4<>+28(SB)/4, $0xdadadada
+DATA consta30530b4<>+32(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+36(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+40(SB)/4, $0xdadadada
+DATA consta30530b4<>+44(SB)/4, $0xdadadada
+DATA consta30530b4<>+48(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+52(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+56(SB)/4, $0xdadadada
+DATA consta30530b4<>+60(SB)/4, $0xdadadada
+GLOBL consta30530b4<>(SB), RODATA|NOPTR, $64
+
+DATA const59fdd629<>+0(SB)/4, $0x0000f800
+DATA const59fdd629<>+4(SB)/4, $0x00000000
+DATA const59fdd629<>+8(SB)/4, $0x0000f800
+DATA const59fdd629<>+12(SB)/4, $0x00000000
+DATA const59fdd629<>+16(SB)/4, $0x0000f800
+DATA const59fdd629<>+20(SB)/4, $0x00000000
+DATA const59fdd629<>+24(SB)/4, $0x0000f800
+DATA const59fdd629<>+28(SB)/4, $0x00000000
+DATA const59fdd629<>+32(SB)/4, $0x0000f800
+DATA const59fdd629<>+36(SB)/4, $0x00000000
+DATA const59fdd629<>+40(SB)/4, $0x0000f800
+DATA const59fdd629<>+44(SB)/4, $0x00000000
+DATA const59fdd629<>+48(SB)/4, $0x0000f800
+DATA const59fdd629<>+52(SB)/4, $0x00000000
+DATA const59fdd629<>+56(SB)/4, $0x0000f800
+DATA const59fdd629<>+60(SB)/4, $0x00000000
+GLOBL const59fdd629<>(SB), RODATA|NOPTR, $64
+
 DATA consted1996f8<>+0(SB)/4, $0x00000000
 DATA consted1996f8<>+4(SB)/4, $0x00000000
 DATA consted1996f8<>+8(SB)/4, $0x00000002
@@ -380,6 +574,171 @@ DATA consted1996f8<>+52(SB)/4, $0x00000000
 DATA consted1996f8<>+56(SB)/4, $0x00000000
 DATA consted1996f8<>+60(SB)/4, $0x00000000
 GLOBL consted1996f8<>(SB), RODATA|NOPTR, $64
+
+// func parseLongCRLF(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+TEXT ·parseLongCRLF(SB), NOSPLIT, $0-56
+	MOVQ         out+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         text_base+16(FP), BX
+	MOVQ         text_len+24(FP), SI
+	LEAQ         -128(BX)(SI*1), SI
+	SUBQ         $0x04, CX
+	XORQ         DX, DX
+	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
+	VPBROADCASTD const986916da<>+0(SB), Z1
+	VPBROADCASTD const76301f43<>+0(SB), Z2
+	VPBROADCASTD const8d72447e<>+0(SB), Z3
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
+	VPBROADCASTD constffffffff<>+0(SB), Z5
+	VMOVUPS      const100ece8c<>+0(SB), Z6
+	VMOVUPS      const67a38227<>+0(SB), Z7
+	VMOVUPS      constb45b06a6<>+0(SB), Z8
+	VMOVUPS      const84cf40a7<>+0(SB), Z9
+	VMOVUPS      constc5530c2b<>+0(SB), Z10
+	VMOVUPS      const59fdd629<>+0(SB), Z11
+	VMOVUPS      conste21a7d9e<>+0(SB), Z12
+	VMOVUPS      consted1996f8<>+0(SB), Z13
+	MOVQ         $0x00000924, DI
+	CMPQ         BX, SI
+	JG           done
+	VPADDB       (BX), Z3, Z14
+	VPCMPUB      $0x06, Z4, Z14, K1
+	KMOVQ        K1, R8
+
+window:
+	CMPQ       BX, SI
+	JG         done
+	CMPQ       DX, CX
+	JG         done
+	PREFETCHT0 1024(BX)
+	VPADDB     (BX), Z3, Z14
+	VPADDB     64(BX), Z3, Z15
+	VPCMPUB    $0x06, Z4, Z15, K1
+	KMOVQ      K1, R9
+	PDEPQ      R8, DI, R10
+	BSRQ       R10, R11
+	JZ         done
+	POPCNTQ    R10, R10
+
+	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
+	KMOVQ       R8, K1
+	VMOVAPS     Z5, Z15
+	VPCOMPRESSB Z6, K1, Z15
+	VPERMB      Z15, Z7, Z16
+	VPERMB      Z15, Z8, Z17
+	VPSUBB      Z9, Z16, Z18
+	VPCMPGTB    Z17, Z18, K1
+	VPERMB.Z    Z14, Z18, K1, Z15
+
+	// Byte 1 of an element has length - 1, which must be 0 to 7, and the right delimiter must follow.
+	VPADDB     Z12, Z16, Z16
+	VPSUBB     Z17, Z18, Z17
+	VANDPS     Z11, Z17, Z17
+	VPERMB     Z14, Z16, Z14
+	VPTERNLOGD $0xf6, Z14, Z10, Z17
+	VPTESTMD   Z17, Z17, K1
+	KMOVW      K1, R12
+	IMUL3Q     $0x04, R10, R13
+	BZHIQ      R13, R12, R12
+	JNZ        done
+	VPMADDUBSW Z0, Z15, Z14
+	VPMADDWD   Z1, Z14, Z14
+	VPACKUSDW  Z14, Z14, Z14
+	VPMADDWD   Z2, Z14, Z14
+	VPERMQ     Z14, Z13, Z14
+	VMOVUPS    Y14, (AX)(DX*8)
+
+	// The next window's delimiters are known already, so finding its lines need not wait for a load.
+	SHRQ  $0x01, R8
+	SHRXQ R11, R8, R8
+	MOVQ  R11, R12
+	NOTQ  R12
+	SHLXQ R12, R9, R9
+	ORQ   R9, R8
+	LEAQ  1(BX)(R11*1), BX
+	ADDQ  R10, DX
+	JMP   window
+
+done:
+	MOVQ text_base+16(FP), AX
+	SUBQ AX, BX
+	MOVQ DX, dots+40(FP)
+	MOVQ BX, used+48(FP)
+	VZEROUPPER
+	RET
+
+DATA const67a38227<>+0(SB)/4, $0x00000000
+DATA const67a38227<>+4(SB)/4, $0x00000000
+DATA const67a38227<>+8(SB)/4, $0x01010101
+DATA const67a38227<>+12(SB)/4, $0x01010101
+DATA const67a38227<>+16(SB)/4, $0x03030303
+DATA const67a38227<>+20(SB)/4, $0x03030303
+DATA const67a38227<>+24(SB)/4, $0x04040404
+DATA const67a38227<>+28(SB)/4, $0x04040404
+DATA const67a38227<>+32(SB)/4, $0x06060606
+DATA const67a38227<>+36(SB)/4, $0x06060606
+DATA const67a38227<>+40(SB)/4, $0x07070707
+DATA const67a38227<>+44(SB)/4, $0x07070707
+DATA const67a38227<>+48(SB)/4, $0x09090909
+DATA const67a38227<>+52(SB)/4, $0x09090909
+DATA const67a38227<>+56(SB)/4, $0x0a0a0a0a
+DATA const67a38227<>+60(SB)/4, $0x0a0a0a0a
+GLOBL const67a38227<>(SB), RODATA|NOPTR, $64
+
+DATA constb45b06a6<>+0(SB)/4, $0xffffffff
+DATA constb45b06a6<>+4(SB)/4, $0xffffffff
+DATA constb45b06a6<>+8(SB)/4, $0x00000000
+DATA constb45b06a6<>+12(SB)/4, $0x00000000
+DATA constb45b06a6<>+16(SB)/4, $0x02020202
+DATA constb45b06a6<>+20(SB)/4, $0x02020202
+DATA constb45b06a6<>+24(SB)/4, $0x03030303
+DATA constb45b06a6<>+28(SB)/4, $0x03030303
+DATA constb45b06a6<>+32(SB)/4, $0x05050505
+DATA constb45b06a6<>+36(SB)/4, $0x05050505
+DATA constb45b06a6<>+40(SB)/4, $0x06060606
+DATA constb45b06a6<>+44(SB)/4, $0x06060606
+DATA constb45b06a6<>+48(SB)/4, $0x08080808
+DATA constb45b06a6<>+52(SB)/4, $0x08080808
+DATA constb45b06a6<>+56(SB)/4, $0x09090909
+DATA constb45b06a6<>+60(SB)/4, $0x09090909
+GLOBL constb45b06a6<>(SB), RODATA|NOPTR, $64
+
+DATA constc5530c2b<>+0(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+4(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+8(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+12(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+16(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+20(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+24(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+28(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+32(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+36(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+40(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+44(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+48(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+52(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+56(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+60(SB)/4, $0xdadddadd
+GLOBL constc5530c2b<>(SB), RODATA|NOPTR, $64
+
+DATA conste21a7d9e<>+0(SB)/4, $0x00000000
+DATA conste21a7d9e<>+4(SB)/4, $0x00000000
+DATA conste21a7d9e<>+8(SB)/4, $0x01000100
+DATA conste21a7d9e<>+12(SB)/4, $0x01000100
+DATA conste21a7d9e<>+16(SB)/4, $0x00000000
+DATA conste21a7d9e<>+20(SB)/4, $0x00000000
+DATA conste21a7d9e<>+24(SB)/4, $0x01000100
+DATA conste21a7d9e<>+28(SB)/4, $0x01000100
+DATA conste21a7d9e<>+32(SB)/4, $0x00000000
+DATA conste21a7d9e<>+36(SB)/4, $0x00000000
+DATA conste21a7d9e<>+40(SB)/4, $0x01000100
+DATA conste21a7d9e<>+44(SB)/4, $0x01000100
+DATA conste21a7d9e<>+48(SB)/4, $0x00000000
+DATA conste21a7d9e<>+52(SB)/4, $0x00000000
+DATA conste21a7d9e<>+56(SB)/4, $0x01000100
+DATA conste21a7d9e<>+60(SB)/4, $0x01000100
+GLOBL conste21a7d9e<>(SB), RODATA|NOPTR, $64
 
 // func gatherShortAVX2(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
@@ -433,7 +792,6 @@ window:
 	ORQ        R12, R11
 	BSRQ       DI, R9
 	JZ         done
-	INCQ       R9
 
 	// Only digits, commas, LF, and CR before LF.
 	MOVQ DI, R12
@@ -471,88 +829,88 @@ window:
 	ORQ     R11, R10
 	NOTQ    R10
 	ORQ     R10, R13
-	BZHIQ   R9, R13, R13
+	LEAQ    1(R9), R10
+	BZHIQ   R10, R13, R13
 	JNZ     done
-	POPCNTQ DI, R10
+	POPCNTQ DI, DI
 
 	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
-	MOVQ    DX, R11
-	SHLQ    $0x04, R11
-	ADDQ    AX, R11
-	TZCNTQ  R8, R12
+	MOVQ    DX, R10
+	SHLQ    $0x04, R10
+	ADDQ    AX, R10
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, (R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, (R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 16(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 16(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 32(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 32(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 48(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 48(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 64(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 64(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 80(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 80(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 96(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 96(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 112(R11)
-	CMPQ    R10, $0x08
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 112(R10)
+	CMPQ    DI, $0x08
 	JBE     copied
-	TZCNTQ  R8, R12
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 128(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 128(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 144(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 144(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 160(R11)
-	TZCNTQ  R8, R12
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 160(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R12*1), X5
-	VMOVDQU X5, 176(R11)
-	CMPQ    R10, $0x0c
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 176(R10)
+	CMPQ    DI, $0x0c
 	JBE     copied
-	TZCNTQ  R8, R10
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R10*1), X5
-	VMOVDQU X5, 192(R11)
-	TZCNTQ  R8, R10
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 192(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R10*1), X5
-	VMOVDQU X5, 208(R11)
-	TZCNTQ  R8, R10
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 208(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R10*1), X5
-	VMOVDQU X5, 224(R11)
-	TZCNTQ  R8, R10
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 224(R10)
+	TZCNTQ  R8, R11
 	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R10*1), X5
-	VMOVDQU X5, 240(R11)
+	VMOVDQU -11(BX)(R11*1), X5
+	VMOVDQU X5, 240(R10)
 
 copied:
-	ADDQ    R9, BX
-	POPCNTQ DI, DI
-	ADDQ    DI, DX
-	JMP     window
+	LEAQ 1(BX)(R9*1), BX
+	ADDQ DI, DX
+	JMP  window
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -568,17 +926,26 @@ GLOBL const5725f2ae<>(SB), RODATA|NOPTR, $4
 DATA const21d41e24<>+0(SB)/4, $0x89898989
 GLOBL const21d41e24<>(SB), RODATA|NOPTR, $4
 
+DATA constf11e7753<>+0(SB)/4, $0x2c2c2c2c
+GLOBL constf11e7753<>(SB), RODATA|NOPTR, $4
+
+DATA const5954bb3a<>+0(SB)/4, $0x0a0a0a0a
+GLOBL const5954bb3a<>(SB), RODATA|NOPTR, $4
+
+DATA const10e99662<>+0(SB)/4, $0x0d0d0d0d
+GLOBL const10e99662<>(SB), RODATA|NOPTR, $4
+
 // func convertShortAVX2(out *uint64, slots *uint64, dots int)
 // Requires: AVX, AVX2
 TEXT ·convertShortAVX2(SB), NOSPLIT, $0-24
 	MOVQ           out+0(FP), AX
 	MOVQ           slots+8(FP), CX
 	MOVQ           dots+16(FP), DX
+	VPBROADCASTD   const6da1e5f0<>+0(SB), Y0
+	VPBROADCASTD   const986916da<>+0(SB), Y0
 	VPBROADCASTD   const0c9bc472<>+0(SB), Y0
 	VPBROADCASTD   const3a0e29c6<>+0(SB), Y1
 	VPBROADCASTD   constffffffff<>+0(SB), Y2
-	VPBROADCASTD   const6da1e5f0<>+0(SB), Y3
-	VPBROADCASTD   const986916da<>+0(SB), Y3
 	VBROADCASTI128 const39a71a0e<>+0(SB), Y3
 	VBROADCASTI128 constf5de456f<>+0(SB), Y4
 	VBROADCASTI128 consta3cd5532<>+0(SB), Y5
@@ -612,6 +979,12 @@ dots:
 	JG         dots
 	VZEROUPPER
 	RET
+
+DATA const0c9bc472<>+0(SB)/4, $0x30303030
+GLOBL const0c9bc472<>(SB), RODATA|NOPTR, $4
+
+DATA const3a0e29c6<>+0(SB)/4, $0x10101010
+GLOBL const3a0e29c6<>(SB), RODATA|NOPTR, $4
 
 DATA const39a71a0e<>+0(SB)/4, $0x0708090a
 DATA const39a71a0e<>+4(SB)/4, $0x0f0e0d0c
@@ -689,7 +1062,6 @@ window:
 	ORQ        R12, R11
 	BSRQ       DI, R9
 	JZ         done
-	INCQ       R9
 
 	// Only digits, commas, LF, and CR before LF.
 	MOVQ DI, R12
@@ -731,156 +1103,156 @@ window:
 	ORQ     R11, R10
 	NOTQ    R10
 	ORQ     R10, R13
-	BZHIQ   R9, R13, R13
+	LEAQ    1(R9), R10
+	BZHIQ   R10, R13, R13
 	JNZ     done
-	POPCNTQ DI, R10
+	POPCNTQ DI, DI
 
 	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
-	MOVQ   DX, R11
-	SHLQ   $0x04, R11
-	ADDQ   AX, R11
-	TZCNTQ R8, R12
+	MOVQ   DX, R10
+	SHLQ   $0x04, R10
+	ADDQ   AX, R10
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, (R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, (R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 8(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 8(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 16(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 16(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 24(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 24(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 32(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 32(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 40(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 40(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 48(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 48(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 56(R11)
-	CMPQ   R10, $0x04
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 56(R10)
+	CMPQ   DI, $0x04
 	JBE    copied
-	TZCNTQ R8, R12
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 64(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 64(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 72(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 72(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 80(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 80(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 88(R11)
-	CMPQ   R10, $0x06
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 88(R10)
+	CMPQ   DI, $0x06
 	JBE    copied
-	TZCNTQ R8, R12
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 96(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 96(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 104(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 104(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 112(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 112(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 120(R11)
-	CMPQ   R10, $0x08
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 120(R10)
+	CMPQ   DI, $0x08
 	JBE    copied
-	TZCNTQ R8, R12
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 128(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 128(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 136(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 136(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 144(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 144(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 152(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 152(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 160(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 160(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 168(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 168(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 176(R11)
-	TZCNTQ R8, R12
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 176(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R12*1), R12
-	MOVQ   R12, 184(R11)
-	CMPQ   R10, $0x0c
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 184(R10)
+	CMPQ   DI, $0x0c
 	JBE    copied
-	TZCNTQ R8, R10
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 192(R11)
-	TZCNTQ R8, R10
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 192(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 200(R11)
-	TZCNTQ R8, R10
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 200(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 208(R11)
-	TZCNTQ R8, R10
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 208(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 216(R11)
-	TZCNTQ R8, R10
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 216(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 224(R11)
-	TZCNTQ R8, R10
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 224(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 232(R11)
-	TZCNTQ R8, R10
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 232(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 240(R11)
-	TZCNTQ R8, R10
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 240(R10)
+	TZCNTQ R8, R11
 	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R10*1), R10
-	MOVQ   R10, 248(R11)
+	MOVQ   -8(BX)(R11*1), R11
+	MOVQ   R11, 248(R10)
 
 copied:
-	ADDQ    R9, BX
-	POPCNTQ DI, DI
-	ADDQ    DI, DX
-	JMP     window
+	LEAQ 1(BX)(R9*1), BX
+	ADDQ DI, DX
+	JMP  window
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -896,12 +1268,12 @@ TEXT ·convertLongAVX2(SB), NOSPLIT, $0-24
 	MOVQ           out+0(FP), AX
 	MOVQ           slots+8(FP), CX
 	MOVQ           dots+16(FP), DX
-	VPBROADCASTD   const0c9bc472<>+0(SB), Y0
-	VPBROADCASTD   const3a0e29c6<>+0(SB), Y1
-	VPBROADCASTD   constffffffff<>+0(SB), Y2
-	VPBROADCASTD   const6da1e5f0<>+0(SB), Y3
-	VPBROADCASTD   const986916da<>+0(SB), Y4
-	VPBROADCASTD   const76301f43<>+0(SB), Y5
+	VPBROADCASTD   const6da1e5f0<>+0(SB), Y0
+	VPBROADCASTD   const986916da<>+0(SB), Y1
+	VPBROADCASTD   const76301f43<>+0(SB), Y2
+	VPBROADCASTD   const0c9bc472<>+0(SB), Y3
+	VPBROADCASTD   const3a0e29c6<>+0(SB), Y4
+	VPBROADCASTD   constffffffff<>+0(SB), Y5
 	VBROADCASTI128 const426cc5a4<>+0(SB), Y6
 
 dots:
@@ -911,22 +1283,22 @@ dots:
 	VPSHUFB Y6, Y8, Y8
 
 	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS    Y1, Y7, Y9
-	VPADDQ     Y2, Y9, Y9
-	VPSUBUSB   Y0, Y7, Y7
+	VANDNPS    Y4, Y7, Y9
+	VPADDQ     Y5, Y9, Y9
+	VPSUBUSB   Y3, Y7, Y7
 	VANDPS     Y9, Y7, Y7
-	VPMADDUBSW Y3, Y7, Y7
-	VPMADDWD   Y4, Y7, Y7
+	VPMADDUBSW Y0, Y7, Y7
+	VPMADDWD   Y1, Y7, Y7
 
 	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS    Y1, Y8, Y9
-	VPADDQ     Y2, Y9, Y9
-	VPSUBUSB   Y0, Y8, Y8
+	VANDNPS    Y4, Y8, Y9
+	VPADDQ     Y5, Y9, Y9
+	VPSUBUSB   Y3, Y8, Y8
 	VANDPS     Y9, Y8, Y8
-	VPMADDUBSW Y3, Y8, Y8
-	VPMADDWD   Y4, Y8, Y8
+	VPMADDUBSW Y0, Y8, Y8
+	VPMADDWD   Y1, Y8, Y8
 	VPACKUSDW  Y8, Y7, Y7
-	VPMADDWD   Y5, Y7, Y7
+	VPMADDWD   Y2, Y7, Y7
 	VPERMQ     $0xd8, Y7, Y7
 	VMOVUPS    Y7, (AX)
 	ADDQ       $0x40, CX
@@ -977,21 +1349,20 @@ dots:
 
 xs:
 	VPBROADCASTD (SI), Z9
-	VPMINSD      Z9, Z4, Z11
-	VPADDD       Z11, Z11, Z11
-	VPSUBD       Z4, Z11, Z4
-	VPMINSD      Z9, Z6, Z11
-	VPADDD       Z11, Z11, Z11
-	VPSUBD       Z6, Z11, Z6
-	VPMINSD      Z9, Z8, Z11
-	VPADDD       Z11, Z11, Z11
-	VPSUBD       Z8, Z11, Z8
-	VPMINSD      Z9, Z10, Z9
-	VPADDD       Z9, Z9, Z9
-	VPSUBD       Z10, Z9, Z10
-	ADDQ         $0x04, SI
-	DECQ         DI
-	JNZ          xs
+
+	// With a mask, that is two instructions: 2*line - v where v is past the line.
+	VPADDD   Z9, Z9, Z11
+	VPCMPGTD Z9, Z4, K1
+	VPSUBD   Z4, Z11, K1, Z4
+	VPCMPGTD Z9, Z6, K1
+	VPSUBD   Z6, Z11, K1, Z6
+	VPCMPGTD Z9, Z8, K1
+	VPSUBD   Z8, Z11, K1, Z8
+	VPCMPGTD Z9, Z10, K1
+	VPSUBD   Z10, Z11, K1, Z10
+	ADDQ     $0x04, SI
+	DECQ     DI
+	JNZ      xs
 
 xsFolded:
 	MOVQ  ys_base+48(FP), SI
@@ -1001,21 +1372,20 @@ xsFolded:
 
 ys:
 	VPBROADCASTD (SI), Z9
-	VPMINSD      Z9, Z2, Z11
-	VPADDD       Z11, Z11, Z11
-	VPSUBD       Z2, Z11, Z2
-	VPMINSD      Z9, Z3, Z11
-	VPADDD       Z11, Z11, Z11
-	VPSUBD       Z3, Z11, Z3
-	VPMINSD      Z9, Z5, Z11
-	VPADDD       Z11, Z11, Z11
-	VPSUBD       Z5, Z11, Z5
-	VPMINSD      Z9, Z7, Z9
-	VPADDD       Z9, Z9, Z9
-	VPSUBD       Z7, Z9, Z7
-	ADDQ         $0x04, SI
-	DECQ         DI
-	JNZ          ys
+
+	// With a mask, that is two instructions: 2*line - v where v is past the line.
+	VPADDD   Z9, Z9, Z11
+	VPCMPGTD Z9, Z2, K1
+	VPSUBD   Z2, Z11, K1, Z2
+	VPCMPGTD Z9, Z3, K1
+	VPSUBD   Z3, Z11, K1, Z3
+	VPCMPGTD Z9, Z5, K1
+	VPSUBD   Z5, Z11, K1, Z5
+	VPCMPGTD Z9, Z7, K1
+	VPSUBD   Z7, Z11, K1, Z7
+	ADDQ     $0x04, SI
+	DECQ     DI
+	JNZ      ys
 
 ysFolded:
 	// Store the dots, and the cells as row*width + column from the box's corner.
@@ -1092,6 +1462,9 @@ ysFolded:
 	MOVL          AX, farY+84(FP)
 	VZEROUPPER
 	RET
+
+DATA const2144df1c<>+0(SB)/4, $0x00000000
+GLOBL const2144df1c<>(SB), RODATA|NOPTR, $4
 
 // func placeAVX2(dots *uint64, cells *uint32, n int, xs []int32, ys []int32, box *[4]uint32) (farX uint32, farY uint32)
 // Requires: AVX, AVX2
@@ -1239,3 +1612,172 @@ ysFolded:
 	MOVL         AX, farY+84(FP)
 	VZEROUPPER
 	RET
+
+// func tallyAVX512(cells *uint32, slots *uint32, claims *uint32, table *uint32, n int) (won int, undecided int)
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·tallyAVX512(SB), NOSPLIT, $0-56
+	MOVQ         cells+0(FP), AX
+	MOVQ         slots+8(FP), CX
+	MOVQ         claims+16(FP), DX
+	MOVQ         table+24(FP), BX
+	MOVQ         n+32(FP), SI
+	VPBROADCASTD SI, Z0
+	VPBROADCASTD const715d8883<>+0(SB), Z1
+	VPBROADCASTD const581abb4b<>+0(SB), Z2
+	VPBROADCASTD const3d627c6c<>+0(SB), Z3
+	VPMOVZXBD    constcecee288<>+0(SB), Z4
+	XORQ         DI, DI
+
+hash:
+	VPCMPGTD Z4, Z0, K1
+
+	// An odd factor loses nothing, so a hash stands for its cell. Lanes past n get the spare slot.
+	VPMULLD   (AX)(DI*4), Z2, Z5
+	VMOVUPS   Z5, (AX)(DI*4)
+	VPSRLD    $0x14, Z5, Z6
+	VPBLENDMD Z6, Z3, K1, Z7
+	VMOVUPS   Z7, (CX)(DI*4)
+	VPSLLD    $0x0c, Z5, Z5
+	VPADDD    Z4, Z5, Z5
+	VMOVUPS   Z5, (DX)(DI*4)
+	VPADDD    Z1, Z4, Z4
+	ADDQ      $0x10, DI
+	CMPQ      DI, SI
+	JB        hash
+	XORQ      DI, DI
+
+claim:
+	MOVL         (DX)(DI*4), R8
+	MOVL         (CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         4(DX)(DI*4), R8
+	MOVL         4(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         8(DX)(DI*4), R8
+	MOVL         8(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         12(DX)(DI*4), R8
+	MOVL         12(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         16(DX)(DI*4), R8
+	MOVL         16(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         20(DX)(DI*4), R8
+	MOVL         20(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         24(DX)(DI*4), R8
+	MOVL         24(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         28(DX)(DI*4), R8
+	MOVL         28(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         32(DX)(DI*4), R8
+	MOVL         32(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         36(DX)(DI*4), R8
+	MOVL         36(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         40(DX)(DI*4), R8
+	MOVL         40(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         44(DX)(DI*4), R8
+	MOVL         44(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         48(DX)(DI*4), R8
+	MOVL         48(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         52(DX)(DI*4), R8
+	MOVL         52(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         56(DX)(DI*4), R8
+	MOVL         56(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	MOVL         60(DX)(DI*4), R8
+	MOVL         60(CX)(DI*4), R9
+	MOVL         R8, (BX)(R9*4)
+	ADDQ         $0x10, DI
+	CMPQ         DI, SI
+	JB           claim
+	VPBROADCASTD const2aa6be33<>+0(SB), Z2
+	XORQ         R8, R8
+	XORQ         R9, R9
+	VPMOVZXBD    constcecee288<>+0(SB), Z3
+	XORQ         DI, DI
+
+look:
+	VPCMPGTD     Z3, Z0, K1
+	MOVL         (CX)(DI*4), R10
+	VMOVD        (BX)(R10*4), X8
+	MOVL         4(CX)(DI*4), R10
+	VPINSRD      $0x01, (BX)(R10*4), X8, X8
+	MOVL         8(CX)(DI*4), R10
+	VPINSRD      $0x02, (BX)(R10*4), X8, X8
+	MOVL         12(CX)(DI*4), R10
+	VPINSRD      $0x03, (BX)(R10*4), X8, X8
+	MOVL         16(CX)(DI*4), R10
+	VMOVD        (BX)(R10*4), X4
+	MOVL         20(CX)(DI*4), R10
+	VPINSRD      $0x01, (BX)(R10*4), X4, X4
+	MOVL         24(CX)(DI*4), R10
+	VPINSRD      $0x02, (BX)(R10*4), X4, X4
+	MOVL         28(CX)(DI*4), R10
+	VPINSRD      $0x03, (BX)(R10*4), X4, X4
+	VINSERTI32X4 $0x01, X4, Z8, Z8
+	MOVL         32(CX)(DI*4), R10
+	VMOVD        (BX)(R10*4), X4
+	MOVL         36(CX)(DI*4), R10
+	VPINSRD      $0x01, (BX)(R10*4), X4, X4
+	MOVL         40(CX)(DI*4), R10
+	VPINSRD      $0x02, (BX)(R10*4), X4, X4
+	MOVL         44(CX)(DI*4), R10
+	VPINSRD      $0x03, (BX)(R10*4), X4, X4
+	VINSERTI32X4 $0x02, X4, Z8, Z8
+	MOVL         48(CX)(DI*4), R10
+	VMOVD        (BX)(R10*4), X4
+	MOVL         52(CX)(DI*4), R10
+	VPINSRD      $0x01, (BX)(R10*4), X4, X4
+	MOVL         56(CX)(DI*4), R10
+	VPINSRD      $0x02, (BX)(R10*4), X4, X4
+	MOVL         60(CX)(DI*4), R10
+	VPINSRD      $0x03, (BX)(R10*4), X4, X4
+	VINSERTI32X4 $0x03, X4, Z8, Z8
+	VXORPS       (DX)(DI*4), Z8, Z4
+	VPTESTNMD    Z4, Z4, K1, K2
+	VPTESTMD     Z2, Z4, K1, K1
+
+	// The undecided move up, over cells that have been read.
+	VMOVUPS     (AX)(DI*4), Z4
+	VPCOMPRESSD Z4, K1, Z4
+	VMOVUPS     Z4, (AX)(R9*4)
+	KMOVW       K2, R10
+	POPCNTQ     R10, R10
+	ADDQ        R10, R8
+	KMOVW       K1, R10
+	POPCNTQ     R10, R10
+	ADDQ        R10, R9
+	VPADDD      Z1, Z3, Z3
+	ADDQ        $0x10, DI
+	CMPQ        DI, SI
+	JB          look
+	MOVQ        R8, won+40(FP)
+	MOVQ        R9, undecided+48(FP)
+	VZEROUPPER
+	RET
+
+DATA const715d8883<>+0(SB)/4, $0x00000010
+GLOBL const715d8883<>(SB), RODATA|NOPTR, $4
+
+DATA const581abb4b<>+0(SB)/4, $0x9e3779b1
+GLOBL const581abb4b<>(SB), RODATA|NOPTR, $4
+
+DATA const3d627c6c<>+0(SB)/4, $0x00001000
+GLOBL const3d627c6c<>(SB), RODATA|NOPTR, $4
+
+DATA constcecee288<>+0(SB)/4, $0x03020100
+DATA constcecee288<>+4(SB)/4, $0x07060504
+DATA constcecee288<>+8(SB)/4, $0x0b0a0908
+DATA constcecee288<>+12(SB)/4, $0x0f0e0d0c
+GLOBL constcecee288<>(SB), RODATA|NOPTR, $16
+
+DATA const2aa6be33<>+0(SB)/4, $0xfffff000
+GLOBL const2aa6be33<>(SB), RODATA|NOPTR, $4

@@ -1,0 +1,109 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// AVX-512 compresses the offsets of a window's delimiters into a list, which tells where each
+// number starts and ends. Every number then gets a vector element, and is checked in it:
+//
+//	text         6 , 1 0 \n 3 2 7 , 4 \n
+//	delimiters   1 4 8 10
+//	before       -1 |  1 | 4 |  8
+//	end           1 |  4 | 8 | 10     1 to width digits lie between the two
+//	expected      , | \n | , | \n     at the end
+
+// parseAVX512 parses lines that end in lineEnd and whose numbers have up to width digits.
+func parseAVX512(name string, width int, lineEnd string) {
+	s := avx512
+	dots, perLine := s.bytes/width/2, 1+len(lineEnd)
+	loop := beginParse(name, 2*window, dots)
+	j := newJoiner(s, width)
+	minusZero, nine, none := s.splatByte(256-'0'), s.splatByte(9), s.splatByte(0xff)
+
+	// byNumber fills the elements. Even ones hold an x and odd ones a y.
+	byNumber := func(at func(number, b int) int) vector {
+		return s.load(pattern(window, func(i int) int { return at(i/width, i%width) }))
+	}
+	delimiterAfter := func(number int) int { return number/2*perLine + number%2 }
+	follows := func(number int) string { return []string{",", lineEnd}[number%2] }
+	offsets := s.load(pattern(window, func(i int) int { return i }))
+	pickEnd := byNumber(func(n, _ int) int { return delimiterAfter(n) })
+	pickBefore := byNumber(func(n, _ int) int { return delimiterAfter(n) - 1 }) // The first wraps round to none.
+	back := byNumber(func(_, b int) int { return b + 1 })
+	expected := byNumber(func(n, b int) int { return int(follows(n)[b%len(follows(n))]) - '0' })
+	badLength := byNumber(func(_, b int) int { return []int{0, -width, 0}[min(b, 2)] })
+	var onwards, evenQuads vector
+	if len(lineEnd) > 1 {
+		onwards = byNumber(func(n, b int) int { return b % len(follows(n)) })
+	}
+	if width == 8 {
+		evenQuads = s.load(constant([]byte{0: 0, 8: 2, 16: 4, 24: 6, 63: 0}))
+	}
+	lastOfEachLine, bits := GP64(), uint32(0)
+	for line := range dots {
+		bits |= 1 << (line*perLine + perLine - 1)
+	}
+	MOVQ(U32(bits), lastOfEachLine)
+
+	values := func(at int) vector { return s.apply(VPADDB, Mem{Base: loop.text, Disp: at}, minusZero) }
+	nonDigits := func(at int) reg.GPVirtual {
+		const greater = 6
+		k, bits := K(), GP64()
+		VPCMPUB(U8(greater), nine, values(at), k)
+		KMOVQ(k, bits)
+		return bits
+	}
+	CMPQ(loop.text, loop.lastText)
+	JG(LabelRef("done"))
+	delimiters := nonDigits(0)
+
+	loop.top()
+	text, ahead := values(0), nonDigits(window)
+	lineEnds, lines := GP64(), GP64()
+	PDEPQ(delimiters, lastOfEachLine, lineEnds)
+	last := lastOf(lineEnds)
+	POPCNTQ(lineEnds, lines)
+
+	Comment("Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.")
+	list, isDelimiter, isDigit, digits := s.vector(), K(), K(), s.vector()
+	KMOVQ(delimiters, isDelimiter)
+	VMOVAPS(none, list)
+	VPCOMPRESSB(offsets, isDelimiter, list)
+	end, before := s.apply(VPERMB, list, pickEnd), s.apply(VPERMB, list, pickBefore)
+	from := s.apply(VPSUBB, back, end)
+	VPCMPGTB(before, from, isDigit)
+	VPERMB_Z(text, from, isDigit, digits)
+
+	Commentf("Byte 1 of an element has length - 1, which must be 0 to %d, and the right delimiter must follow.", width-1)
+	if onwards != nil {
+		end = s.apply(VPADDB, onwards, end)
+	}
+	faults := s.apply(VANDPS, badLength, s.apply(VPSUBB, before, from))
+	s.orDifference(s.apply(VPERMB, text, end), expected, faults)
+	isBad, bad, checked := K(), GP64(), GP64()
+	VPTESTMD(faults, faults, isBad)
+	KMOVW(isBad, bad.As32())
+	IMUL3Q(U8(width/2), lines, checked)
+	BZHIQ(checked, bad, bad)
+	JNZ(LabelRef("done"))
+
+	numbers := j.join(digits)
+	to := Mem{Base: loop.out, Index: loop.filled, Scale: 8}
+	if width == 4 {
+		VMOVUPS(numbers, to)
+	} else {
+		VMOVUPS(s.apply(VPERMQ, j.eightDigits(numbers, numbers), evenQuads).AsY(), to)
+	}
+
+	Comment("The next window's delimiters are known already, so finding its lines need not wait for a load.")
+	SHRQ(U8(1), delimiters)
+	SHRXQ(last, delimiters, delimiters)
+	unused := copyOf(last)
+	NOTQ(unused)
+	SHLXQ(unused, ahead, ahead)
+	ORQ(ahead, delimiters)
+	loop.bottom(lines, last)
+}

@@ -1,0 +1,62 @@
+//go:build !purego
+
+package batch
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/foldhex/foldhex/internal/guard"
+	"github.com/foldhex/foldhex/internal/kernel"
+)
+
+func needAVX512(t *testing.T) {
+	if !slices.Contains(kernel.Available(), kernel.AVX512) {
+		t.Skip("this CPU has no AVX-512")
+	}
+}
+
+// One tally serves all lists, so each meets the claims that the others left.
+func TestTallyCountsDistinctCells(t *testing.T) {
+	needAVX512(t)
+	r, tally := rand.New(rand.NewPCG(8, 8)), new(Tally)
+	for n := range tallyCap + 1 {
+		cells, limit := make([]uint32, n), uint64(1)<<r.IntN(33)
+		for i := range cells {
+			cells[i] = uint32(r.Uint64N(limit))
+		}
+		if !tally.Add(kernel.AVX512, cells[:n/3]) || !tally.Add(kernel.AVX512, cells[n/3:]) {
+			t.Fatalf("declined %d cells", n)
+		}
+		slices.Sort(cells)
+		if got, want := tally.Count(), len(slices.Compact(cells)); got != want {
+			t.Fatalf("counted %d of %d cells below %d, want %d", got, n, limit, want)
+		}
+	}
+}
+
+func TestAFullTallyDeclinesAndKeepsItsCells(t *testing.T) {
+	tally, cells := new(Tally), slices.Repeat([]uint32{7}, tallyCap-1)
+	if !tally.Add(kernel.AVX512, cells) || tally.Add(kernel.AVX512, []uint32{1, 2}) {
+		t.Error("want the first cells taken and the next two declined")
+	}
+	if !slices.Equal(tally.Take(), cells) || tally.Count() != 0 {
+		t.Error("want the first cells back, and then none")
+	}
+}
+
+func TestTallyRoundStaysBetweenGuardPages(t *testing.T) {
+	needAVX512(t)
+	list := func(n, edge int) []uint32 { return guard.Edges[uint32](guard.Pages(t, 4*n), n)[edge] }
+	for edge := range 2 {
+		for _, n := range []int{1, 15, 16, 17, tallyCap - 1, tallyCap} {
+			whole := (n + 15) &^ 15
+			cells, table := list(whole, edge), list(len(Tally{}.table), edge)
+			won, undecided := tallyAVX512(&cells[0], &list(whole, edge)[0], &list(whole, edge)[0], &table[0], n)
+			if won != 1 || undecided != 0 {
+				t.Errorf("of %d equal cells, %d won and %d are undecided, want 1 and 0", n, won, undecided)
+			}
+		}
+	}
+}
