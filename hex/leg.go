@@ -77,17 +77,25 @@ func (l *leg) furthest(start Cube, best int64) int64 {
 		return max(best, high.Q, high.R, high.S, -low.Q, -low.R, -low.S)
 	}
 
-	// The bound holds for a stretch of blocks as well, and rules most out in one go.
-	const stretch = 8
-	for i := l.blocks; i > 0; i -= stretch {
+	const mostSamples = 16
+	for i := l.blocks; i > 0; i -= max(shortestStretch, l.blocks/mostSamples) {
 		best = max(best, start.Add(l.before(i)).Distance())
 	}
+
+	// The bound holds for a stretch of blocks as well, and rules most out in one go.
+	// Stretches grow while it does, and shrink where it does not.
 	var suspects suspects
 	to, toDistance := l.blocks, start.Add(l.end).Distance()
-	for to > 0 {
+	for stretch := shortestStretch; to > 0; {
 		from := max(0, to-stretch)
 		fromDistance := start.Add(l.before(from)).Distance()
-		if l.bound(from, to, fromDistance, toDistance) > best {
+		switch {
+		case l.bound(from, to, fromDistance, toDistance) <= best:
+			stretch *= 2
+		case stretch > shortestStretch:
+			stretch /= 2
+			continue
+		default:
 			for i := to - 1; i >= from; i-- {
 				distance := start.Add(l.before(i)).Distance()
 				best = max(best, distance)
@@ -97,7 +105,7 @@ func (l *leg) furthest(start Cube, best int64) int64 {
 				}
 				toDistance = distance
 			}
-			if suspects.n > len(suspects.blocks)-stretch {
+			if suspects.n > len(suspects.blocks)-shortestStretch {
 				best = l.search(&suspects, start, best)
 			}
 		}
@@ -111,7 +119,10 @@ func (l *leg) bound(from, to int, fromDistance, toDistance int64) int64 {
 	return (fromDistance + toDistance + int64(l.totals[to].Moves-l.totals[from].Moves)) >> 1
 }
 
-const maxSuspects = 8 * block.Lanes
+const (
+	shortestStretch = 8 // blocks
+	maxSuspects     = 8 * block.Lanes
+)
 
 // suspects lists blocks that may beat the best distance.
 type suspects struct {

@@ -10,7 +10,7 @@ import (
 
 // The hex kernels. Package block explains the idea and defines the tables.
 
-const blockSize = 256
+const blockSize, totalSize = 256, 16
 
 // table returns one of package block's 16-byte tables.
 func table(name string) Mem { return NewDataAddr(Symbol{Name: "·" + name}, 0) }
@@ -27,14 +27,14 @@ func totals(s isa) {
 	canonical, asFirst, asSecond := s.eachLane(table("canonical")), s.eachLane(table("asFirst")), s.eachLane(table("asSecond"))
 	pairStep, pairCount := s.eachLane(table("pairStep")), s.eachLane(table("pairCount"))
 	lowNibble, zero, bad := s.splatByte(0x0f), s.zero(), s.zero()
-	first := GP64()
-	XORQ(first, first)
+	bytesOf := func(blocks reg.Register, size uint) reg.GPVirtual { return shifted(SHLQ, blocks, bits.Len(size-1)) }
+	textStride, outStride, end := bytesOf(stride, blockSize), bytesOf(stride, totalSize), bytesOf(blocks, blockSize)
+	ADDQ(start, end)
+	firstOut := copyOf(out)
 
 	Label("round")
-	block := copyOf(first)
+	text, to := copyOf(start), copyOf(firstOut)
 	Label("block")
-	text := shifted(SHLQ, block, bits.Len(blockSize-1))
-	ADDQ(start, text)
 	var sums vector
 	// A nibble has room for four steps of 0 to 2, so the bytes are summed after four vectors.
 	for group := 0; group < blockSize; group += 4 * s.bytes {
@@ -64,19 +64,21 @@ func totals(s isa) {
 	total := s.foldLanes(VPADDW, sums)
 	VPMADDWD(pattern(16, func(i int) int { return 1 - i%2 }), total, total)
 	VPSUBD(constant([]byte{0, blockSize >> 8, 0, 0, 0, blockSize >> 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}), total, total)
-	VMOVDQU(total, Mem{Base: out, Index: shifted(SHLQ, block, 4), Scale: 1, Disp: 16})
-	ADDQ(stride, block)
-	CMPQ(block, blocks)
+	VMOVDQU(total, Mem{Base: to, Disp: totalSize})
+	ADDQ(outStride, to)
+	ADDQ(textStride, text)
+	CMPQ(text, end)
 	JB(LabelRef("block"))
-	INCQ(first)
-	CMPQ(first, stride)
-	JB(LabelRef("round"))
+	ADDQ(U32(blockSize), start)
+	ADDQ(U8(totalSize), firstOut)
+	DECQ(stride)
+	JNZ(LabelRef("round"))
 
 	Comment("Turn the totals into running ones.")
 	running := XMM()
 	VMOVDQU(Mem{Base: out}, running)
 	Label("running")
-	ADDQ(U8(16), out)
+	ADDQ(U8(totalSize), out)
 	VPADDD(Mem{Base: out}, running, running)
 	VMOVDQU(running, Mem{Base: out})
 	DECQ(blocks)

@@ -19,33 +19,37 @@ TEXT ·totalsAVX512(SB), NOSPLIT, $0-33
 	VPBROADCASTD    const655c8929<>+0(SB), Z5
 	VPBROADCASTD    const2144df1c<>+0(SB), Z6
 	VPBROADCASTD    const2144df1c<>+0(SB), Z7
-	XORQ            SI, SI
+	MOVQ            BX, SI
+	SHLQ            $0x08, SI
+	MOVQ            BX, DI
+	SHLQ            $0x04, DI
+	MOVQ            DX, R8
+	SHLQ            $0x08, R8
+	ADDQ            AX, R8
+	MOVQ            CX, R9
 
 round:
-	MOVQ SI, DI
+	MOVQ AX, R10
+	MOVQ R9, R11
 
 block:
-	MOVQ DI, R8
-	SHLQ $0x08, R8
-	ADDQ AX, R8
-
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1024(R8)
-	VMOVUPS    1(R8), Z8
+	PREFETCHT0 1024(R10)
+	VMOVUPS    1(R10), Z8
 	VPSHUFB    Z8, Z0, Z9
 	VPTERNLOGD $0xf6, Z9, Z8, Z7
-	VPSHUFB    (R8), Z1, Z9
+	VPSHUFB    (R10), Z1, Z9
 	VPSHUFB    Z8, Z2, Z8
 	VPADDB     Z8, Z9, Z9
 	VPSHUFB    Z9, Z3, Z8
 	VPSHUFB    Z9, Z4, Z9
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1088(R8)
-	VMOVUPS    65(R8), Z10
+	PREFETCHT0 1088(R10)
+	VMOVUPS    65(R10), Z10
 	VPSHUFB    Z10, Z0, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z7
-	VPSHUFB    64(R8), Z1, Z11
+	VPSHUFB    64(R10), Z1, Z11
 	VPSHUFB    Z10, Z2, Z10
 	VPADDB     Z10, Z11, Z11
 	VPSHUFB    Z11, Z3, Z10
@@ -54,11 +58,11 @@ block:
 	VPADDB     Z10, Z9, Z9
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1152(R8)
-	VMOVUPS    129(R8), Z10
+	PREFETCHT0 1152(R10)
+	VMOVUPS    129(R10), Z10
 	VPSHUFB    Z10, Z0, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z7
-	VPSHUFB    128(R8), Z1, Z11
+	VPSHUFB    128(R10), Z1, Z11
 	VPSHUFB    Z10, Z2, Z10
 	VPADDB     Z10, Z11, Z11
 	VPSHUFB    Z11, Z3, Z10
@@ -67,11 +71,11 @@ block:
 	VPADDB     Z10, Z9, Z9
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1216(R8)
-	VMOVUPS    193(R8), Z10
+	PREFETCHT0 1216(R10)
+	VMOVUPS    193(R10), Z10
 	VPSHUFB    Z10, Z0, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z7
-	VPSHUFB    192(R8), Z1, Z11
+	VPSHUFB    192(R10), Z1, Z11
 	VPSHUFB    Z10, Z2, Z10
 	VPADDB     Z10, Z11, Z11
 	VPSHUFB    Z11, Z3, Z10
@@ -99,15 +103,15 @@ block:
 	VPADDW        X9, X8, X8
 	VPMADDWD      const0dea99fc<>+0(SB), X8, X8
 	VPSUBD        const94ce4f7d<>+0(SB), X8, X8
-	MOVQ          DI, R8
-	SHLQ          $0x04, R8
-	VMOVDQU       X8, 16(CX)(R8*1)
-	ADDQ          BX, DI
-	CMPQ          DI, DX
+	VMOVDQU       X8, 16(R11)
+	ADDQ          DI, R11
+	ADDQ          SI, R10
+	CMPQ          R10, R8
 	JB            block
-	INCQ          SI
-	CMPQ          SI, BX
-	JB            round
+	ADDQ          $0x00000100, AX
+	ADDQ          $0x10, R9
+	DECQ          BX
+	JNZ           round
 
 	// Turn the totals into running ones.
 	VMOVDQU (CX), X0
@@ -302,34 +306,38 @@ TEXT ·totalsAVX2(SB), NOSPLIT, $0-33
 	VPBROADCASTD   const655c8929<>+0(SB), Y5
 	VPBROADCASTD   const2144df1c<>+0(SB), Y6
 	VPBROADCASTD   const2144df1c<>+0(SB), Y7
-	XORQ           SI, SI
+	MOVQ           BX, SI
+	SHLQ           $0x08, SI
+	MOVQ           BX, DI
+	SHLQ           $0x04, DI
+	MOVQ           DX, R8
+	SHLQ           $0x08, R8
+	ADDQ           AX, R8
+	MOVQ           CX, R9
 
 round:
-	MOVQ SI, DI
+	MOVQ AX, R10
+	MOVQ R9, R11
 
 block:
-	MOVQ DI, R8
-	SHLQ $0x08, R8
-	ADDQ AX, R8
-
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1024(R8)
-	VMOVUPS    1(R8), Y8
+	PREFETCHT0 1024(R10)
+	VMOVUPS    1(R10), Y8
 	VPSHUFB    Y8, Y0, Y9
 	VXORPS     Y9, Y8, Y9
 	VORPS      Y9, Y7, Y7
-	VPSHUFB    (R8), Y1, Y9
+	VPSHUFB    (R10), Y1, Y9
 	VPSHUFB    Y8, Y2, Y8
 	VPADDB     Y8, Y9, Y9
 	VPSHUFB    Y9, Y3, Y8
 	VPSHUFB    Y9, Y4, Y9
 
 	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 33(R8), Y10
+	VMOVUPS 33(R10), Y10
 	VPSHUFB Y10, Y0, Y11
 	VXORPS  Y11, Y10, Y11
 	VORPS   Y11, Y7, Y7
-	VPSHUFB 32(R8), Y1, Y11
+	VPSHUFB 32(R10), Y1, Y11
 	VPSHUFB Y10, Y2, Y10
 	VPADDB  Y10, Y11, Y11
 	VPSHUFB Y11, Y3, Y10
@@ -338,12 +346,12 @@ block:
 	VPADDB  Y10, Y9, Y9
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1088(R8)
-	VMOVUPS    65(R8), Y10
+	PREFETCHT0 1088(R10)
+	VMOVUPS    65(R10), Y10
 	VPSHUFB    Y10, Y0, Y11
 	VXORPS     Y11, Y10, Y11
 	VORPS      Y11, Y7, Y7
-	VPSHUFB    64(R8), Y1, Y11
+	VPSHUFB    64(R10), Y1, Y11
 	VPSHUFB    Y10, Y2, Y10
 	VPADDB     Y10, Y11, Y11
 	VPSHUFB    Y11, Y3, Y10
@@ -352,11 +360,11 @@ block:
 	VPADDB     Y10, Y9, Y9
 
 	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 97(R8), Y10
+	VMOVUPS 97(R10), Y10
 	VPSHUFB Y10, Y0, Y11
 	VXORPS  Y11, Y10, Y11
 	VORPS   Y11, Y7, Y7
-	VPSHUFB 96(R8), Y1, Y11
+	VPSHUFB 96(R10), Y1, Y11
 	VPSHUFB Y10, Y2, Y10
 	VPADDB  Y10, Y11, Y11
 	VPSHUFB Y11, Y3, Y10
@@ -378,23 +386,23 @@ block:
 	VPACKUSDW Y8, Y10, Y8
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1152(R8)
-	VMOVUPS    129(R8), Y9
+	PREFETCHT0 1152(R10)
+	VMOVUPS    129(R10), Y9
 	VPSHUFB    Y9, Y0, Y10
 	VXORPS     Y10, Y9, Y10
 	VORPS      Y10, Y7, Y7
-	VPSHUFB    128(R8), Y1, Y10
+	VPSHUFB    128(R10), Y1, Y10
 	VPSHUFB    Y9, Y2, Y9
 	VPADDB     Y9, Y10, Y10
 	VPSHUFB    Y10, Y3, Y9
 	VPSHUFB    Y10, Y4, Y10
 
 	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 161(R8), Y11
+	VMOVUPS 161(R10), Y11
 	VPSHUFB Y11, Y0, Y12
 	VXORPS  Y12, Y11, Y12
 	VORPS   Y12, Y7, Y7
-	VPSHUFB 160(R8), Y1, Y12
+	VPSHUFB 160(R10), Y1, Y12
 	VPSHUFB Y11, Y2, Y11
 	VPADDB  Y11, Y12, Y12
 	VPSHUFB Y12, Y3, Y11
@@ -403,12 +411,12 @@ block:
 	VPADDB  Y11, Y10, Y10
 
 	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1216(R8)
-	VMOVUPS    193(R8), Y11
+	PREFETCHT0 1216(R10)
+	VMOVUPS    193(R10), Y11
 	VPSHUFB    Y11, Y0, Y12
 	VXORPS     Y12, Y11, Y12
 	VORPS      Y12, Y7, Y7
-	VPSHUFB    192(R8), Y1, Y12
+	VPSHUFB    192(R10), Y1, Y12
 	VPSHUFB    Y11, Y2, Y11
 	VPADDB     Y11, Y12, Y12
 	VPSHUFB    Y12, Y3, Y11
@@ -417,11 +425,11 @@ block:
 	VPADDB     Y11, Y10, Y10
 
 	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 225(R8), Y11
+	VMOVUPS 225(R10), Y11
 	VPSHUFB Y11, Y0, Y12
 	VXORPS  Y12, Y11, Y12
 	VORPS   Y12, Y7, Y7
-	VPSHUFB 224(R8), Y1, Y12
+	VPSHUFB 224(R10), Y1, Y12
 	VPSHUFB Y11, Y2, Y11
 	VPADDB  Y11, Y12, Y12
 	VPSHUFB Y12, Y3, Y11
@@ -448,15 +456,15 @@ block:
 	VPADDW       X8, X9, X9
 	VPMADDWD     const0dea99fc<>+0(SB), X9, X9
 	VPSUBD       const94ce4f7d<>+0(SB), X9, X9
-	MOVQ         DI, R8
-	SHLQ         $0x04, R8
-	VMOVDQU      X9, 16(CX)(R8*1)
-	ADDQ         BX, DI
-	CMPQ         DI, DX
+	VMOVDQU      X9, 16(R11)
+	ADDQ         DI, R11
+	ADDQ         SI, R10
+	CMPQ         R10, R8
 	JB           block
-	INCQ         SI
-	CMPQ         SI, BX
-	JB           round
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x10, R9
+	DECQ         BX
+	JNZ          round
 
 	// Turn the totals into running ones.
 	VMOVDQU (CX), X0
