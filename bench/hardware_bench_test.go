@@ -44,11 +44,11 @@ func BenchmarkHexThreads(b *testing.B) {
 	suite.Run(b, hardwareWalks[1:], byThreads(foldhex.Solver.Hex))
 }
 
-// BenchmarkFoldRead times one thread that only reads the text: the limit for
-// BenchmarkFoldKernel.
+// BenchmarkFoldRead times one thread that only reads the text, in order: the yardstick
+// for BenchmarkFoldKernel.
 func BenchmarkFoldRead(b *testing.B) { benchmarkRead(b, hardwareSheets) }
 
-// BenchmarkHexRead is the limit for BenchmarkHexKernel.
+// BenchmarkHexRead is the yardstick for BenchmarkHexKernel, which can pass it by prefetching.
 func BenchmarkHexRead(b *testing.B) { benchmarkRead(b, hardwareWalks) }
 
 func byKernel[A any](solve func(foldhex.Solver, []byte) (A, error)) []suite.Impl[[]byte, A] {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/foldhex/foldhex/hex/internal/block"
 	"github.com/foldhex/foldhex/internal/kernel"
 	"github.com/foldhex/foldhex/internal/scan"
 )
@@ -22,7 +23,7 @@ func Auto(text []byte, o Options) (Answer, error) {
 	// One chunk needs no cutting and no turns.
 	l := legs.Get().(*leg)
 	defer l.release()
-	if !l.measure(k, text) {
+	if !l.measure(k, text, block.Cache) {
 		return Answer{}, firstFault(text, 0).In(text, scan.Position{})
 	}
 	return Answer{Part1: l.end.Distance(), Part2: l.furthest(Cube{}, 0), Steps: l.moves}, nil
@@ -35,7 +36,11 @@ func AutoReader(ctx context.Context, r io.Reader, o Options) (Answer, error) {
 		return Answer{}, err
 	}
 	job := &relay{preamble: preamble{note: o.Note}, kernel: k, threads: scan.Threads(o.Threads)}
-	err = scan.Run(ctx, o.source(r), format, job)
+	source := o.source(r)
+	if source.InMemory() {
+		job.from = block.Memory
+	}
+	err = scan.Run(ctx, source, format, job)
 	for _, w := range job.runners {
 		job.furthest = max(job.furthest, w.furthest)
 		w.leg.release()
@@ -62,6 +67,7 @@ func (l *leg) release() {
 type relay struct {
 	preamble
 	kernel  kernel.Kernel
+	from    block.Place
 	threads int
 	runners []*runner
 
@@ -95,7 +101,7 @@ type runner struct {
 func (w *runner) Prepare(chunk []byte) {
 	text := w.relay.skipTitles(chunk)
 	w.skipped = len(chunk) - len(text)
-	w.valid = w.leg.measure(w.relay.kernel, text)
+	w.valid = w.leg.measure(w.relay.kernel, text, w.relay.from)
 }
 
 func (w *runner) Commit(chunk []byte) *scan.Fault {

@@ -35,7 +35,7 @@ type leg struct {
 var commas = block.Text(bytes.Repeat([]byte{','}, len(block.Text{})))
 
 // measure finds the leg's end and its number of moves, and reports whether text is valid.
-func (l *leg) measure(k kernel.Kernel, text []byte) bool {
+func (l *leg) measure(k kernel.Kernel, text []byte, from block.Place) bool {
 	l.kernel, l.text = k, text
 	if len(text) == 0 || !block.CanStart(text[0]) {
 		return l.measureSlowly()
@@ -43,7 +43,8 @@ func (l *leg) measure(k kernel.Kernel, text []byte) bool {
 	whole := (len(text) - 1) / block.Size
 	l.blocks, l.tail = whole+1, commas
 	copy(l.tail[:], text[whole*block.Size:])
-	if !block.Totals(k, text, l.totals[:whole+1]) || !block.Totals(k, l.tail[:], l.totals[whole:whole+2]) {
+	if !block.Totals(k, text, from, l.totals[:whole+1]) ||
+		!block.Totals(k, l.tail[:], block.Cache, l.totals[whole:whole+2]) {
 		return l.measureSlowly()
 	}
 	l.end, l.moves = l.before(l.blocks), int64(l.totals[l.blocks].Moves)

@@ -40,13 +40,22 @@ const Lanes = 4
 // CanStart reports whether a text may start with c. [Totals] checks all later bytes.
 func CanStart(c byte) bool { return pairCount[afterGap+asSecond[c%16]] == 0 && canonical[c%16] == c }
 
+// A Place says where a text is likely to be, which decides the fastest order to read it in.
+type Place uint8
+
+// The places of a text.
+const (
+	Cache  Place = iota // short, or just copied from a file or a pipe
+	Memory              // part of a long text that is read in place
+)
+
 // Totals continues the running sum in totals[0] over the len(totals)-1 blocks of text,
 // and stores it after each. It reports false, with no meaning in totals, if it declines the text.
-func Totals(k kernel.Kernel, text []byte, totals []Total) bool {
+func Totals(k kernel.Kernel, text []byte, from Place, totals []Total) bool {
 	if len(totals) < 2 {
 		return true
 	}
-	return vectorTotals(k, text[:(len(totals)-1)*Size+1], totals)
+	return vectorTotals(k, text[:(len(totals)-1)*Size+1], from, totals)
 }
 
 // Reaches measures blocks that [Totals] has accepted. Their number is a multiple of [Lanes].

@@ -5,25 +5,26 @@ package block
 import "github.com/foldhex/foldhex/internal/kernel"
 
 // A core fetches more from memory when it reads several pages side by side than one after another.
+// From the cache, that order is slower.
 const (
 	streams     = 8
 	blocksAPage = 4096 / Size
 )
 
 // strideFor returns how many blocks apart the streams run, which is at most blocks.
-func strideFor(blocks int) int {
-	if blocks < streams*blocksAPage {
+func strideFor(blocks int, from Place) int {
+	if from == Cache || blocks < streams*blocksAPage {
 		return 1
 	}
 	return (blocks+streams-1)/streams | 1 // Odd, or the streams would compete for the same cache sets.
 }
 
-func vectorTotals(k kernel.Kernel, text []byte, totals []Total) bool {
+func vectorTotals(k kernel.Kernel, text []byte, from Place, totals []Total) bool {
 	switch blocks := len(totals) - 1; k {
 	case kernel.AVX512:
-		return totalsAVX512(&text[0], &totals[0], blocks, strideFor(blocks))
+		return totalsAVX512(&text[0], &totals[0], blocks, strideFor(blocks, from))
 	case kernel.AVX2:
-		return totalsAVX2(&text[0], &totals[0], blocks, strideFor(blocks))
+		return totalsAVX2(&text[0], &totals[0], blocks, strideFor(blocks, from))
 	}
 	return portableTotals(text, totals)
 }

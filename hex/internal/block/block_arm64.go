@@ -4,7 +4,7 @@ package block
 
 import "github.com/foldhex/foldhex/internal/kernel"
 
-func vectorTotals(k kernel.Kernel, text []byte, totals []Total) bool {
+func vectorTotals(k kernel.Kernel, text []byte, _ Place, totals []Total) bool {
 	if k == kernel.NEON {
 		return totalsNEON(&text[0], &totals[0], len(totals)-1)
 	}

@@ -4,7 +4,7 @@ package block
 
 import "github.com/foldhex/foldhex/internal/kernel"
 
-func vectorTotals(_ kernel.Kernel, text []byte, totals []Total) bool {
+func vectorTotals(_ kernel.Kernel, text []byte, _ Place, totals []Total) bool {
 	return portableTotals(text, totals)
 }
 

@@ -82,9 +82,11 @@ func TestKernelsAgreeWithAPlainWalkBetweenGuardPages(t *testing.T) {
 			wantTotals, wantReaches := follow(text)
 
 			totals := guard.Edges[Total](outPages, blocks+1)[edge]
-			clear(totals)
-			if !Totals(k, text, totals) || !slices.Equal(totals, wantTotals) {
-				t.Fatalf("Totals(%q) = %v, want %v", text, totals, wantTotals)
+			for _, from := range []Place{Cache, Memory} {
+				clear(totals)
+				if !Totals(k, text, from, totals) || !slices.Equal(totals, wantTotals) {
+					t.Fatalf("Totals(%q, %v) = %v, want %v", text, from, totals, wantTotals)
+				}
 			}
 
 			var texts []*Text
@@ -109,7 +111,7 @@ func TestKernelsTakeExactlyTheGrammar(t *testing.T) {
 		check := func(piece string, at int) {
 			text := bytes.Repeat([]byte{','}, 2*Size+1)
 			copy(text[at:], piece)
-			got := CanStart(text[0]) && Totals(k, text, make([]Total, 3))
+			got := CanStart(text[0]) && Totals(k, text, Cache, make([]Total, 3))
 			if want := grammar.MatchString(piece + ","); got != want {
 				t.Fatalf("%q at offset %d: accepted is %v, want %v", piece, at, got, want)
 			}
@@ -137,7 +139,7 @@ func TestKernelsDeclineABadByteInAnyBlockOfALongText(t *testing.T) {
 		for i := range blocks {
 			text := slices.Clone(clean)
 			text[i*Size+1+i] = 'x'
-			if Totals(k, text, totals) {
+			if Totals(k, text, Memory, totals) {
 				t.Fatalf("accepted a bad byte in block %d", i)
 			}
 		}
