@@ -36,11 +36,7 @@ func AutoReader(ctx context.Context, r io.Reader, o Options) (Answer, error) {
 		return Answer{}, err
 	}
 	job := &relay{preamble: preamble{note: o.Note}, kernel: k, threads: scan.Threads(o.Threads)}
-	source := o.source(r)
-	if source.InMemory() {
-		job.from = block.Memory
-	}
-	err = scan.Run(ctx, source, format, job)
+	err = scan.Run(ctx, o.source(r), format, job)
 	for _, w := range job.runners {
 		job.furthest = max(job.furthest, w.furthest)
 		w.leg.release()
@@ -67,7 +63,6 @@ func (l *leg) release() {
 type relay struct {
 	preamble
 	kernel  kernel.Kernel
-	from    block.Place
 	threads int
 	runners []*runner
 
@@ -83,8 +78,11 @@ func (r *relay) Threads() int {
 	return r.threads
 }
 
-func (r *relay) NewWorker() scan.Worker {
-	w := &runner{relay: r, leg: legs.Get().(*leg)}
+func (r *relay) NewWorker(copied bool) scan.Worker {
+	w := &runner{relay: r, leg: legs.Get().(*leg), from: block.Memory}
+	if copied {
+		w.from = block.Cache
+	}
 	r.runners = append(r.runners, w)
 	return w
 }
@@ -92,6 +90,7 @@ func (r *relay) NewWorker() scan.Worker {
 type runner struct {
 	relay    *relay
 	leg      *leg
+	from     block.Place
 	skipped  int // bytes of titles
 	valid    bool
 	start    Cube
@@ -101,7 +100,7 @@ type runner struct {
 func (w *runner) Prepare(chunk []byte) {
 	text := w.relay.skipTitles(chunk)
 	w.skipped = len(chunk) - len(text)
-	w.valid = w.leg.measure(w.relay.kernel, text, w.relay.from)
+	w.valid = w.leg.measure(w.relay.kernel, text, w.from)
 }
 
 func (w *runner) Commit(chunk []byte) *scan.Fault {

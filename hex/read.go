@@ -46,10 +46,10 @@ type reader struct {
 	hasMoves bool
 }
 
-func (r *reader) NewWorker() scan.Worker { return r }
-func (r *reader) Threads() int           { return 1 }
-func (r *reader) Prepare([]byte)         {}
-func (r *reader) Finish()                {}
+func (r *reader) NewWorker(bool) scan.Worker { return r }
+func (r *reader) Threads() int               { return 1 }
+func (r *reader) Prepare([]byte)             {}
+func (r *reader) Finish()                    {}
 
 func (r *reader) Commit(chunk []byte) *scan.Fault {
 	text := r.skipTitles(chunk)

@@ -26,7 +26,7 @@ func (r *reading) Threads() int {
 	return 1
 }
 
-func (r *reading) NewWorker() scan.Worker {
+func (r *reading) NewWorker(bool) scan.Worker {
 	w := &reader{reading: r, worker: r.solver.newWorker(), mayMeetTitles: len(r.readers) == 0}
 	r.readers = append(r.readers, w)
 	return w

@@ -34,8 +34,9 @@ func Threads(n int) int {
 
 // A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
 type Job interface {
-	// NewWorker returns a worker for one more thread.
-	NewWorker() Worker
+	// NewWorker returns a worker for one more thread. Its chunks are either copied
+	// just before it gets them, or parts of a text in memory.
+	NewWorker(copied bool) Worker
 	// Threads is asked after each chunk, until it wants more than one.
 	// Up to then the first worker is alone, and can read titles and make plans.
 	Threads() int
@@ -53,7 +54,7 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 
 	var helpers sync.WaitGroup
 	threads := 1
-	r.work(ctx, job.NewWorker(), func() {
+	r.work(ctx, job.NewWorker(cutter.needsBuffer()), func() {
 		if threads > 1 || cutter.done {
 			return
 		}
@@ -61,7 +62,7 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 			threads = min(threads, int(source.size/ChunkSize))
 		}
 		for range threads - 1 {
-			w := job.NewWorker()
+			w := job.NewWorker(cutter.needsBuffer())
 			helpers.Go(func() { r.work(ctx, w, func() {}) })
 		}
 	})

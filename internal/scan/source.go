@@ -59,9 +59,6 @@ func takeRest(f *os.File) (*io.SectionReader, bool) {
 // Size returns the length of the input, or -1 for a stream.
 func (s *Source) Size() int64 { return s.size }
 
-// InMemory reports whether the input is text that is read in place.
-func (s *Source) InMemory() bool { return s.file == nil && s.stream == nil }
-
 // Tail returns up to n bytes from the end, or nothing if they cannot be had.
 func (s *Source) Tail(n int) []byte {
 	if s.stream != nil {

@@ -27,10 +27,10 @@ type reader struct {
 	batch [256]paper.Dot
 }
 
-func (r *reader) NewWorker() scan.Worker { return r }
-func (r *reader) Threads() int           { return 1 }
-func (r *reader) Prepare([]byte)         {}
-func (r *reader) Finish()                {}
+func (r *reader) NewWorker(bool) scan.Worker { return r }
+func (r *reader) Threads() int               { return 1 }
+func (r *reader) Prepare([]byte)             {}
+func (r *reader) Finish()                    {}
 
 func (r *reader) Commit(chunk []byte) *scan.Fault {
 	rest, tookDots := r.SkipTitles(chunk), false
