@@ -9,7 +9,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # avo is made to be dot-imported, so that a generator reads like assembly.
-      - path: internal/asmgen/
+      - path: internal/tools/asmgen/
         text: dot.imports
 formatters:
   enable: [gofmt]

@@ -7,9 +7,9 @@ import (
 	"io"
 
 	"github.com/foldhex/foldhex/dense"
-	"github.com/foldhex/foldhex/internal/onepass"
 	"github.com/foldhex/foldhex/internal/scan"
-	"github.com/foldhex/foldhex/internal/sheettext"
+	"github.com/foldhex/foldhex/internal/solve/onepass"
+	"github.com/foldhex/foldhex/internal/solve/sheettext"
 	"github.com/foldhex/foldhex/paper"
 )
 

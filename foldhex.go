@@ -14,8 +14,8 @@ import (
 
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/hex"
-	"github.com/foldhex/foldhex/internal/kernel"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
 

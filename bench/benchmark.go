@@ -3,8 +3,8 @@ package bench
 import (
 	"testing"
 
+	"github.com/foldhex/foldhex/bench/internal/suite"
 	"github.com/foldhex/foldhex/hex"
-	"github.com/foldhex/foldhex/internal/suite"
 	"github.com/foldhex/foldhex/paper"
 )
 

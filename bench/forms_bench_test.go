@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/bench/internal/suite"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/suite"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/bench/internal/suite"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/suite"
 )
 
 // The hardware sweeps take inputs of the real puzzles' size, one that is a few

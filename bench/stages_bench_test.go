@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/bench/internal/suite"
 	"github.com/foldhex/foldhex/hex"
-	"github.com/foldhex/foldhex/internal/suite"
 	"github.com/foldhex/foldhex/paper"
 )
 

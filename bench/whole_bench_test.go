@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/bench/internal/suite"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/suite"
 )
 
 // BenchmarkFold times the whole job, from text in memory to both answers.

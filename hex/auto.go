@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/foldhex/foldhex/hex/internal/block"
-	"github.com/foldhex/foldhex/internal/kernel"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
 // Auto solves a walk in memory with vector kernels, and threads if it is long.

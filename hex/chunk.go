@@ -4,8 +4,8 @@ import (
 	"bytes"
 
 	"github.com/foldhex/foldhex/hex/internal/block"
-	"github.com/foldhex/foldhex/internal/kernel"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
 // A leg is the part of a walk that one chunk holds.

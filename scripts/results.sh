@@ -13,4 +13,4 @@ case ${1-} in
 *) wrong_call "it takes no arguments" ;;
 esac
 cd "$root"
-go run ./internal/results
+go run ./internal/tools/results

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/check"
-	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/outside/check"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 func newCheckCommand() *cobra.Command {

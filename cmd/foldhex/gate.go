@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/gate"
+	"github.com/foldhex/foldhex/internal/analysis/gate"
 )
 
 func newGateCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/picture"
+	"github.com/foldhex/foldhex/internal/draw/picture"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/judge"
-	"github.com/foldhex/foldhex/internal/readout"
-	"github.com/foldhex/foldhex/internal/runner"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 // outsideHelp tells, for check and race alike, how a user's solver is run.

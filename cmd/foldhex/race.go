@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/foldhex/foldhex/internal/analysis/report"
 	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/judge"
-	"github.com/foldhex/foldhex/internal/race"
-	"github.com/foldhex/foldhex/internal/report"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/race"
 )
 
 func newRaceCommand() *cobra.Command {

@@ -8,9 +8,9 @@ import (
 	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/judge"
-	"github.com/foldhex/foldhex/internal/race"
-	"github.com/foldhex/foldhex/internal/runner"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/race"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 // fieldFlags say who takes part in a race.

@@ -13,7 +13,7 @@ import (
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 )
 
 const inChild = "FOLDHEX_TEST_SUITE"

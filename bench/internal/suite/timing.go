@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 )
 
 // A timing is one implementation on one case.

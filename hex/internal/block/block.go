@@ -15,7 +15,7 @@
 // The kernels take lower-case moves between any separators and line ends, and decline the rest.
 package block
 
-import "github.com/foldhex/foldhex/internal/kernel"
+import "github.com/foldhex/foldhex/internal/solve/kernel"
 
 // Size is the number of pairs in a block. At most half of them are moves,
 // so every position before the block's end is within a signed byte of its start.

@@ -2,7 +2,7 @@
 
 package block
 
-import "github.com/foldhex/foldhex/internal/kernel"
+import "github.com/foldhex/foldhex/internal/solve/kernel"
 
 // A core fetches more from memory when it reads several pages side by side than one after another.
 // From the cache, that order is slower.
@@ -40,7 +40,7 @@ func vectorReaches(k kernel.Kernel, texts []*Text, reaches []Reach) {
 	}
 }
 
-// The assembly is written by internal/asmgen.
+// The assembly is written by internal/tools/asmgen.
 
 //go:noescape
 func totalsAVX512(text *byte, totals *Total, blocks, stride int) (ok bool)

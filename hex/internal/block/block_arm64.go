@@ -2,7 +2,7 @@
 
 package block
 
-import "github.com/foldhex/foldhex/internal/kernel"
+import "github.com/foldhex/foldhex/internal/solve/kernel"
 
 func vectorTotals(k kernel.Kernel, text []byte, _ Place, totals []Total) bool {
 	if k == kernel.NEON {

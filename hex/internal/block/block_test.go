@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foldhex/foldhex/internal/guard"
-	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/testutil/guard"
 )
 
 var steps = map[string][2]int32{"n": {0, -1}, "ne": {1, -1}, "se": {1, 0}, "s": {0, 1}, "sw": {-1, 1}, "nw": {-1, 0}}

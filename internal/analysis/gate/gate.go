@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/stats"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
 )
 
 // Alpha is the chance of any false alarm in one comparison of two files.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 )
 
 // runs returns n results whose median is ns, within about 1% of each other.

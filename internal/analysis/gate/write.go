@@ -6,9 +6,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/stats"
-	"github.com/foldhex/foldhex/internal/table"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
 var verdictWords = [...]string{

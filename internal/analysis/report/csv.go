@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/stats"
-	"github.com/foldhex/foldhex/internal/table"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
 // writeCSV writes one row for each benchmark and unit, and one for each failure.

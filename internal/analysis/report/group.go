@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 )
 
 // group sorts the benchmarks into cases, in order of first appearance.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/foldhex/foldhex/internal/chart"
+	"github.com/foldhex/foldhex/internal/draw/chart"
 )
 
 // Plot draws time against size as SVG, one panel for each sweep.

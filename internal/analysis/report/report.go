@@ -15,8 +15,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/stats"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
 )
 
 // A Report is everything that the formats show. It is also the JSON format.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 )
 
 // runs returns six results around ns, each a share of spread above the one before.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/table"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
 // A section is one block of the formats that people read.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/stats"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
 )
 
 // A Summary ranks the implementations of one benchmark function over the cases

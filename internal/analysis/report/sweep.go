@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/stats"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
 )
 
 // A Sweep is a series of cases that differ only in one size.

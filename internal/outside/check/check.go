@@ -9,7 +9,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 // The tiers, in the order in which they run.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foldhex/foldhex/internal/judge"
-	"github.com/foldhex/foldhex/internal/runner"
-	"github.com/foldhex/foldhex/internal/testsolver"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/judge"
-	"github.com/foldhex/foldhex/internal/readout"
-	"github.com/foldhex/foldhex/internal/runner"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 func (c Check) resultLine(t trial, v judge.Verdict) string {

@@ -3,7 +3,7 @@ package check
 import (
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 // A plan says how to make one trial.

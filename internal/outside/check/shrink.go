@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 // A model is an input in a form that can be made smaller.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/readout"
-	"github.com/foldhex/foldhex/internal/runner"
+	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 // An Outcome is the kind of a verdict.

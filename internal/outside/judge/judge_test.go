@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foldhex/foldhex/internal/readout"
+	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/corpus"
-	"github.com/foldhex/foldhex/internal/font"
-	"github.com/foldhex/foldhex/internal/readout"
+	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/solve/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 // A Clock says what a time covers. It is part of the benchmark's name.

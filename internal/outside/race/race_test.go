@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/judge"
-	"github.com/foldhex/foldhex/internal/readout"
-	"github.com/foldhex/foldhex/internal/runner"
-	"github.com/foldhex/foldhex/internal/testsolver"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
 
 func TestMain(m *testing.M) {
@@ -133,7 +133,7 @@ func TestReadTimes(t *testing.T) {
 }
 
 func TestDocumentedSelfTimedSolvers(t *testing.T) {
-	const docs = "../../docs"
+	const docs = "../../../docs"
 	page, err := os.ReadFile(filepath.Join(docs, "your-solver.md"))
 	if err != nil {
 		t.Fatal(err)

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/judge"
-	"github.com/foldhex/foldhex/internal/readout"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/readout"
 )
 
 // Serve is the solver's side of the self-timed protocol, for a built-in

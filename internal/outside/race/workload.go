@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/judge"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 // A Workload is a set of like inputs that are solved in rotation. One input,

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/foldhex/foldhex/internal/testsolver"
+	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
 
 // The solver's child sleeps with a named pipe open, so the pipe reaches its end

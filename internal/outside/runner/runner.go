@@ -14,7 +14,7 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/peakrss"
+	"github.com/foldhex/foldhex/internal/outside/runner/peakrss"
 )
 
 // MaxOutput caps standard output. It leaves room for the largest picture in

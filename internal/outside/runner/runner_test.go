@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/testsolver"
+	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
 
 func TestMain(m *testing.M) {

@@ -13,9 +13,9 @@
 package batch
 
 import (
-	"github.com/foldhex/foldhex/internal/kernel"
 	"github.com/foldhex/foldhex/internal/scan"
-	"github.com/foldhex/foldhex/internal/sheettext"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/sheettext"
 	"github.com/foldhex/foldhex/paper"
 )
 

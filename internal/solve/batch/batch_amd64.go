@@ -3,7 +3,7 @@
 package batch
 
 import (
-	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -40,7 +40,7 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 	return placePortable(dots, cells, lines, box)
 }
 
-// The assembly is written by internal/asmgen.
+// The assembly is written by internal/tools/asmgen.
 
 // The short parsers take numbers of up to four digits, sixteen a vector,
 // and the long ones up to eight digits, eight a vector.

@@ -3,7 +3,7 @@
 package batch
 
 import (
-	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foldhex/foldhex/internal/guard"
-	"github.com/foldhex/foldhex/internal/kernel"
-	"github.com/foldhex/foldhex/internal/sheettext"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/sheettext"
+	"github.com/foldhex/foldhex/internal/testutil/guard"
 	"github.com/foldhex/foldhex/paper"
 )
 

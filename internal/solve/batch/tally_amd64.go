@@ -2,7 +2,7 @@
 
 package batch
 
-import "github.com/foldhex/foldhex/internal/kernel"
+import "github.com/foldhex/foldhex/internal/solve/kernel"
 
 const (
 	slotBits = 12

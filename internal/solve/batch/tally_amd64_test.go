@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/foldhex/foldhex/internal/guard"
-	"github.com/foldhex/foldhex/internal/kernel"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/testutil/guard"
 )
 
 func needAVX512(t *testing.T) {

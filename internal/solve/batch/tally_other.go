@@ -2,7 +2,7 @@
 
 package batch
 
-import "github.com/foldhex/foldhex/internal/kernel"
+import "github.com/foldhex/foldhex/internal/solve/kernel"
 
 // A Tally needs AVX-512. In this build it stays empty, and all cells go to the grid.
 type Tally struct{}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/foldhex/foldhex/internal/onepass/batch"
+	"github.com/foldhex/foldhex/internal/solve/batch"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -3,8 +3,8 @@ package onepass
 import (
 	"bytes"
 
-	"github.com/foldhex/foldhex/internal/font"
-	"github.com/foldhex/foldhex/internal/onepass/batch"
+	"github.com/foldhex/foldhex/internal/solve/batch"
+	"github.com/foldhex/foldhex/internal/solve/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

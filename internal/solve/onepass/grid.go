@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/foldhex/foldhex/internal/kernel"
-	"github.com/foldhex/foldhex/internal/onepass/batch"
+	"github.com/foldhex/foldhex/internal/solve/batch"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
 // Threads merge, share and read a grid in pieces, each of which fits a core's own cache.

@@ -16,7 +16,7 @@ import (
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/scan"
-	"github.com/foldhex/foldhex/internal/sheettext"
+	"github.com/foldhex/foldhex/internal/solve/sheettext"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foldhex/foldhex/internal/onepass/batch"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/batch"
 	"github.com/foldhex/foldhex/paper"
 	"github.com/foldhex/foldhex/sparse"
 )

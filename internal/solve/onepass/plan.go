@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/onepass/batch"
+	"github.com/foldhex/foldhex/internal/solve/batch"
 	"github.com/foldhex/foldhex/paper"
 )
 

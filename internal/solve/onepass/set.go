@@ -5,8 +5,8 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"github.com/foldhex/foldhex/internal/kernel"
-	"github.com/foldhex/foldhex/internal/onepass/batch"
+	"github.com/foldhex/foldhex/internal/solve/batch"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
 

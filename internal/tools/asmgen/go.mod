@@ -1,4 +1,4 @@
-module github.com/foldhex/foldhex/internal/asmgen
+module github.com/foldhex/foldhex/internal/tools/asmgen
 
 go 1.26.0
 

@@ -2,8 +2,8 @@
 // users of foldhex do not depend on avo. After a change, run "go generate" here.
 package main
 
-//go:generate go run . -kernels block -out ../../hex/internal/block/block_amd64.s
-//go:generate go run . -kernels batch -out ../onepass/batch/batch_amd64.s
+//go:generate go run . -kernels block -out ../../../hex/internal/block/block_amd64.s
+//go:generate go run . -kernels batch -out ../../solve/batch/batch_amd64.s
 
 import (
 	"flag"

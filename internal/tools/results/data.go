@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/benchtext"
-	"github.com/foldhex/foldhex/internal/report"
-	"github.com/foldhex/foldhex/internal/table"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/report"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
 // data is all the raw text, ranked.

@@ -14,7 +14,7 @@ import (
 	"regexp"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/chart"
+	"github.com/foldhex/foldhex/internal/draw/chart"
 )
 
 const (

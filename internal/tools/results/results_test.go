@@ -9,11 +9,11 @@ import (
 )
 
 func TestPageMatchesRawText(t *testing.T) {
-	files, err := generate(os.DirFS("../.."))
+	files, err := generate(os.DirFS("../../.."))
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := os.ReadFile("../../" + pageName)
+	page, err := os.ReadFile("../../../" + pageName)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/report"
-	"github.com/foldhex/foldhex/internal/stats"
-	"github.com/foldhex/foldhex/internal/table"
+	"github.com/foldhex/foldhex/internal/analysis/report"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
 const (
