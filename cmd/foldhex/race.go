@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/internal/analysis/report"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/race"
@@ -42,12 +43,12 @@ type raceOptions struct {
 	seed   uint64
 	rounds int
 	output string
-	format report.Format
+	format table.Format
 	serve  string
 }
 
 func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	o := raceOptions{puzzle: puzzle, shape: puzzle.Shapes[0], format: report.Text}
+	o := raceOptions{puzzle: puzzle, shape: puzzle.Shapes[0], format: table.Text}
 	cmd := &cobra.Command{
 		Use:   puzzle.Name + " [FILE...]",
 		Short: "Race solvers of the " + puzzle.Name + " puzzle",

@@ -16,7 +16,7 @@ import (
 )
 
 func newReportCommand() *cobra.Command {
-	format, by, plot := string(report.Text), "", ""
+	format, by, plot := table.Text, "", ""
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Rank the implementations in Go benchmark text",
@@ -37,7 +37,7 @@ A FILE of - is standard input.`,
 			if err != nil {
 				return err
 			}
-			r, err := report.New(by, files...)
+			r, err := report.New(report.Options{By: by}, files...)
 			if err != nil {
 				return err
 			}
@@ -47,13 +47,18 @@ A FILE of - is standard input.`,
 				}
 			}
 			printBenchmarkNotes(cmd, r.Notes)
-			return r.Write(cmd.OutOrStdout(), report.Format(format))
+			return r.Write(cmd.OutOrStdout(), format)
 		},
 	}
-	addChoiceFlag(cmd, &format, "format", []string{"text", "markdown", "csv", "json"}, "what to write")
+	addFormatFlag(cmd, &format)
 	cmd.Flags().StringVar(&by, "by", "", "the name `key` that tells implementations apart (default impl)")
 	cmd.Flags().StringVar(&plot, "plot", "", "draw time against size into `OUT.svg`")
 	return cmd
+}
+
+// addFormatFlag adds --format, whose default is *format.
+func addFormatFlag(cmd *cobra.Command, format *table.Format) {
+	addChoiceFlag(cmd, (*string)(format), "format", table.Formats(), "what to write")
 }
 
 func readBenchmarkFiles(cmd *cobra.Command, names []string) ([]*benchtext.File, error) {

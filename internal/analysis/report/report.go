@@ -74,14 +74,19 @@ func Read(r io.Reader, name string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New("", file)
+	return New(Options{}, file)
 }
 
-// New reports on files. The name key "by" tells implementations apart. If by is
-// empty it is "impl", or for a name without that key the last part that is no
-// number.
-func New(by string, files ...*benchtext.File) (*Report, error) {
-	cases, err := group(by, files)
+// Options say what to rank. The zero value suits most benchmarks.
+type Options struct {
+	// By is the name key that tells implementations apart. If empty it is "impl",
+	// or for a name without that key the last part that is no number.
+	By string
+}
+
+// New reports on files.
+func New(o Options, files ...*benchtext.File) (*Report, error) {
+	cases, err := group(o.By, files)
 	if err != nil {
 		return nil, err
 	}

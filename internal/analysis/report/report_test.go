@@ -30,7 +30,7 @@ func reportOn(t *testing.T, texts ...string) *Report {
 		}
 		files = append(files, file)
 	}
-	r, err := New("", files...)
+	r, err := New(Options{By: ""}, files...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
 const (
@@ -25,7 +27,7 @@ func awkward(t *testing.T) *Report {
 	return reportOn(t, text+"BenchmarkB 1 1 ns/op 5 MB/s 7 B/op 1 allocs/op 2 a-very-long-unit/op 3 another-very-long-unit/op 4 and-one-more/op\n")
 }
 
-func written(t *testing.T, format Format) string {
+func written(t *testing.T, format table.Format) string {
 	t.Helper()
 	var out strings.Builder
 	if err := awkward(t).Write(&out, format); err != nil {
@@ -35,7 +37,7 @@ func written(t *testing.T, format Format) string {
 }
 
 func TestTextFits(t *testing.T) {
-	text := written(t, Text)
+	text := written(t, table.Text)
 	for line := range strings.Lines(text) {
 		if uniseg.StringWidth(line) > 100 || strings.Contains(line, "\x1b") {
 			t.Errorf("too wide or not plain: %q", line)
@@ -47,13 +49,13 @@ func TestTextFits(t *testing.T) {
 }
 
 func TestMarkdownKeepsNames(t *testing.T) {
-	if text := written(t, Markdown); !strings.Contains(text, `| \<b\>\|\*x\*\&\[y\]" |`) {
+	if text := written(t, table.Markdown); !strings.Contains(text, `| \<b\>\|\*x\*\&\[y\]" |`) {
 		t.Error(text)
 	}
 }
 
 func TestCSVHasNoFormula(t *testing.T) {
-	rows, err := csv.NewReader(strings.NewReader(written(t, CSV))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(written(t, table.CSV))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +71,7 @@ func TestJSONKeepsNames(t *testing.T) {
 			Entries []struct{ Impl, Status string }
 		}
 	}
-	if err := json.Unmarshal([]byte(written(t, JSON)), &got); err != nil {
+	if err := json.Unmarshal([]byte(written(t, table.JSON)), &got); err != nil {
 		t.Fatal(err)
 	}
 	if e := got.Cases[0].Entries[1]; e.Impl != markup || e.Status != "tie" {

@@ -55,7 +55,7 @@ func (d *data) add(name string, text []byte) error {
 	if len(file.Notes) > 0 {
 		return errors.New(file.Notes[0])
 	}
-	r, err := report.New("impl", file)
+	r, err := report.New(report.Options{By: "impl"}, file)
 	if err != nil {
 		return err
 	}
