@@ -1,8 +1,80 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, misspell, nilerr, revive, unconvert, unparam]
+  enable: [depguard, errorlint, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    # The "May import" column of docs/architecture.md. A final $ leaves out the packages below.
+    depguard:
+      rules:
+        outside:
+          list-mode: lax
+          files: ["**/internal/outside/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: the built-in solvers are reached through puzzle}]
+          allow:
+            - github.com/foldhex/foldhex/internal/outside
+            - github.com/foldhex/foldhex/internal/measure
+            - github.com/foldhex/foldhex/internal/analysis
+            - github.com/foldhex/foldhex/internal/puzzle
+            - github.com/foldhex/foldhex/internal/corpus
+            - github.com/foldhex/foldhex/internal/atomicfile
+            - github.com/foldhex/foldhex/internal/solve/font
+            - github.com/foldhex/foldhex/inputs
+            - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/hex$
+        measure:
+          list-mode: lax
+          files: ["**/internal/measure/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: measuring knows no puzzle}]
+          allow:
+            - github.com/foldhex/foldhex/internal/measure
+            - github.com/foldhex/foldhex/internal/analysis
+        analysis:
+          list-mode: lax
+          files: ["**/internal/analysis/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: analysis knows no puzzle}]
+          allow:
+            - github.com/foldhex/foldhex/internal/analysis
+            - github.com/foldhex/foldhex/internal/draw/chart
+        picture:
+          list-mode: lax
+          files: ["**/internal/draw/picture/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: pictures need only dots and moves}]
+          allow:
+            - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/hex$
+        leaves:
+          list-mode: lax
+          files: ["**/internal/draw/chart/**", "**/internal/atomicfile/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: this package imports nothing of ours}]
+        puzzle:
+          list-mode: lax
+          files: ["**/internal/puzzle/**", "**/internal/corpus/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: puzzles are described with the public packages}]
+          allow:
+            - github.com/foldhex/foldhex$
+            - github.com/foldhex/foldhex/inputs
+            - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/hex$
+            - github.com/foldhex/foldhex/internal/puzzle
+            - github.com/foldhex/foldhex/internal/atomicfile
+        inputs:
+          list-mode: lax
+          files: ["${base-path}/inputs/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: the generator imports no solver}]
+          allow:
+            - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/internal/solve/font
+        solvers:
+          list-mode: lax
+          files: ["${base-path}/*.go", "${base-path}/dense/**", "${base-path}/sparse/**", "${base-path}/hex/**", "${base-path}/paper/**", "**/internal/solve/**", "**/internal/scan/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: solvers import only each other}]
+          allow:
+            - github.com/foldhex/foldhex/dense
+            - github.com/foldhex/foldhex/sparse
+            - github.com/foldhex/foldhex/hex
+            - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/internal/solve
+            - github.com/foldhex/foldhex/internal/scan
     misspell:
       ignore-rules: [cancelled, cancelling]
   exclusions:
