@@ -8,8 +8,9 @@ import (
 
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/impls"
 	"github.com/foldhex/foldhex/internal/solve/onepass"
-	"github.com/foldhex/foldhex/internal/solve/sheettext"
+	"github.com/foldhex/foldhex/internal/solve/sheetread"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -32,7 +33,7 @@ func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, erro
 	if s.isAuto() {
 		return onepass.Source(ctx, s.source(r), s.onepassOptions())
 	}
-	solve, err := foldImpls.find(s.Impl)
+	impl, err := impls.Fold.Find(s.Impl)
 	if err != nil {
 		return paper.Answer{}, err
 	}
@@ -40,7 +41,7 @@ func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, erro
 	if err != nil {
 		return paper.Answer{}, err
 	}
-	return solve(ctx, sheet, s.maxGrid())
+	return impl.Solve(ctx, sheet, s.maxGrid())
 }
 
 // FoldSheet solves a sheet that is already parsed.
@@ -48,17 +49,17 @@ func (s Solver) FoldSheet(sheet paper.Sheet) (paper.Answer, error) {
 	if s.isAuto() {
 		return onepass.Sheet(sheet, s.onepassOptions())
 	}
-	solve, err := foldImpls.find(s.Impl)
+	impl, err := impls.Fold.Find(s.Impl)
 	if err != nil {
 		return paper.Answer{}, err
 	}
-	return solve(context.Background(), sheet, s.maxGrid())
+	return impl.Solve(context.Background(), sheet, s.maxGrid())
 }
 
 // ReadDots parses an origami input with the general reader, and returns its folds.
 // It passes the dots to each in batches, which are valid only during the call.
 func (s Solver) ReadDots(ctx context.Context, r io.Reader, each func([]paper.Dot)) ([]paper.Fold, error) {
-	return sheettext.Read(ctx, s.source(r), s.Note, each)
+	return sheetread.Dots(ctx, s.source(r), s.Note, each)
 }
 
 // ParseSheet parses an origami input with the general reader.

@@ -15,6 +15,7 @@ import (
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/impls"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -44,6 +45,19 @@ type Solver struct {
 	// Calls may come from any goroutine, but do not overlap.
 	Progress func(done, size int64)
 }
+
+// Auto is the name of each puzzle's tuned implementation, which parses as it solves.
+const Auto = impls.Auto
+
+func (s Solver) isAuto() bool { return s.Impl == "" || s.Impl == Auto }
+
+// FoldImpls returns the names of the origami implementations:
+// the plain reference first, and [Auto] last.
+func FoldImpls() []string { return impls.Fold.Names() }
+
+// HexImpls returns the names of the hex implementations:
+// the plain reference first, and [Auto] last.
+func HexImpls() []string { return impls.Hex.Names() }
 
 // Kernels returns the names of the kernels that run on this CPU, fastest first.
 // The last is always "portable".

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/solve/impls"
 )
 
 // Hex solves a hex walk in memory.
@@ -27,7 +28,7 @@ func (s Solver) HexReader(ctx context.Context, r io.Reader) (hex.Answer, error) 
 	if s.isAuto() {
 		return hex.AutoReader(ctx, r, s.hexOptions())
 	}
-	newWalker, err := hexImpls.find(s.Impl)
+	newWalker, err := impls.Hex.Find(s.Impl)
 	if err != nil {
 		return hex.Answer{}, err
 	}
@@ -44,7 +45,7 @@ func (s Solver) HexMoves(moves []hex.Move) (hex.Answer, error) {
 	if s.isAuto() {
 		s.Impl = "cube"
 	}
-	newWalker, err := hexImpls.find(s.Impl)
+	newWalker, err := impls.Hex.Find(s.Impl)
 	if err != nil {
 		return hex.Answer{}, err
 	}

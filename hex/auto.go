@@ -21,12 +21,12 @@ func Auto(text []byte, o Options) (Answer, error) {
 		return Answer{}, err
 	}
 	// One chunk needs no cutting and no turns.
-	l := legs.Get().(*leg)
-	defer l.release()
-	if !l.measure(k, text, block.Cache) {
+	c := chunks.Get().(*chunk)
+	defer c.release()
+	if !c.measure(k, text, block.Cache) {
 		return Answer{}, firstFault(text, 0).In(text, scan.Position{})
 	}
-	return Answer{Part1: l.end.Distance(), Part2: l.furthest(Cube{}, 0), Steps: l.moves}, nil
+	return Answer{Part1: c.end.Distance(), Part2: c.furthest(Cube{}, 0), Steps: c.moves}, nil
 }
 
 // AutoReader is [Auto] for a file or a stream of any length.
@@ -35,11 +35,11 @@ func AutoReader(ctx context.Context, r io.Reader, o Options) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	job := &relay{preamble: preamble{note: o.Note}, kernel: k, threads: scan.Threads(o.Threads)}
+	job := &autoJob{preamble: preamble{note: o.Note}, kernel: k, threads: scan.Threads(o.Threads)}
 	err = scan.Run(ctx, o.source(r), format, job)
-	for _, w := range job.runners {
+	for _, w := range job.workers {
 		job.furthest = max(job.furthest, w.furthest)
-		w.leg.release()
+		w.chunk.release()
 	}
 	if err != nil {
 		return Answer{}, err
@@ -50,46 +50,46 @@ func AutoReader(ctx context.Context, r io.Reader, o Options) (Answer, error) {
 	return Answer{Part1: job.at.Distance(), Part2: job.furthest, Steps: job.moves}, nil
 }
 
-var legs = sync.Pool{New: func() any { return new(leg) }}
+var chunks = sync.Pool{New: func() any { return new(chunk) }}
 
-func (l *leg) release() {
-	l.text = nil // The pool must not keep the input alive.
-	legs.Put(l)
+func (c *chunk) release() {
+	c.text = nil // The pool must not keep the input alive.
+	chunks.Put(c)
 }
 
-// A relay is a walk shared by threads. Each measures its chunk without knowing where it starts,
+// An autoJob is a walk shared by threads. Each measures its chunk without knowing where it starts,
 // takes the position from the chunk before and hands it on at once, and then looks for the
 // furthest point while the chunk is still in its cache.
-type relay struct {
+type autoJob struct {
 	preamble
 	kernel  kernel.Kernel
 	threads int
-	runners []*runner
+	workers []*worker
 
 	at       Cube
 	moves    int64
 	furthest int64 // as far as is known
 }
 
-func (r *relay) Threads() int {
+func (r *autoJob) Threads() int {
 	if !r.ended {
 		return 1 // Titles are read in order.
 	}
 	return r.threads
 }
 
-func (r *relay) NewWorker(copied bool) scan.Worker {
-	w := &runner{relay: r, leg: legs.Get().(*leg), from: block.Memory}
+func (r *autoJob) NewWorker(copied bool) scan.Worker {
+	w := &worker{job: r, chunk: chunks.Get().(*chunk), from: block.Memory}
 	if copied {
 		w.from = block.Cache
 	}
-	r.runners = append(r.runners, w)
+	r.workers = append(r.workers, w)
 	return w
 }
 
-type runner struct {
-	relay    *relay
-	leg      *leg
+type worker struct {
+	job      *autoJob
+	chunk    *chunk
 	from     block.Place
 	skipped  int // bytes of titles
 	valid    bool
@@ -97,22 +97,22 @@ type runner struct {
 	furthest int64
 }
 
-func (w *runner) Prepare(chunk []byte) {
-	text := w.relay.skipTitles(chunk)
-	w.skipped = len(chunk) - len(text)
-	w.valid = w.leg.measure(w.relay.kernel, text, w.from)
+func (w *worker) Prepare(text []byte) {
+	moves := w.job.skipTitles(text)
+	w.skipped = len(text) - len(moves)
+	w.valid = w.chunk.measure(w.job.kernel, moves, w.from)
 }
 
-func (w *runner) Commit(chunk []byte) *scan.Fault {
+func (w *worker) Commit(text []byte) *scan.Fault {
 	if !w.valid {
-		return firstFault(chunk, w.skipped)
+		return firstFault(text, w.skipped)
 	}
-	r := w.relay
-	w.start, r.at = r.at, r.at.Add(w.leg.end)
-	r.moves += w.leg.moves
+	r := w.job
+	w.start, r.at = r.at, r.at.Add(w.chunk.end)
+	r.moves += w.chunk.moves
 	r.furthest = max(r.furthest, w.furthest, r.at.Distance())
 	w.furthest = r.furthest
 	return nil
 }
 
-func (w *runner) Finish() { w.furthest = w.leg.furthest(w.start, w.furthest) }
+func (w *worker) Finish() { w.furthest = w.chunk.furthest(w.start, w.furthest) }

@@ -78,7 +78,7 @@ func boxLayout(low, high paper.Dot) layout {
 
 // after returns a layout for the box once it is folded.
 func (l layout) after(fold paper.Fold) layout {
-	// The corners go furthest down, and whatever is nearest the crease stays highest.
+	// The new minimum is a folded corner; the new maximum is the crease, clamped to the box.
 	a, b := fold.Apply(l.low), fold.Apply(l.high)
 	low, high := paper.Dot{X: min(a.X, b.X), Y: min(a.Y, b.Y)}, l.high
 	if fold.Axis == paper.X {

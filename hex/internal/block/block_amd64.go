@@ -7,13 +7,13 @@ import "github.com/foldhex/foldhex/internal/solve/kernel"
 // A core fetches more from memory when it reads several pages side by side than one after another.
 // From the cache, that order is slower.
 const (
-	streams     = 8
-	blocksAPage = 4096 / Size
+	streams       = 8
+	blocksPerPage = 4096 / Size
 )
 
 // strideFor returns how many blocks apart the streams run, which is at most blocks.
 func strideFor(blocks int, from Place) int {
-	if from == Cache || blocks < streams*blocksAPage {
+	if from == Cache || blocks < streams*blocksPerPage {
 		return 1
 	}
 	return (blocks+streams-1)/streams | 1 // Odd, or the streams would compete for the same cache sets.

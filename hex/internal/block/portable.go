@@ -71,24 +71,24 @@ func portableTotals(text []byte, totals []Total) bool {
 	return true
 }
 
-// A climb follows six coordinates and their records. Each field of lead is a coordinate
+// An extremes follows six coordinates and their records. Each field of lead is a coordinate
 // less its record, biased so that its top bit is set just when the record is beaten.
-type climb struct{ lead, records uint64 }
+type extremes struct{ lead, records uint64 }
 
 const topBits = sixOnes << (fieldBits - 1)
 
 // after takes two pairs, which hold at most one move, so a record is only ever beaten by 1.
-func (c climb) after(text []byte) climb {
+func (c extremes) after(text []byte) extremes {
 	lead := c.lead + twoPairs(&reachFields, text)
 	beaten := lead & topBits >> (fieldBits - 1)
-	return climb{lead - beaten, c.records + beaten}
+	return extremes{lead - beaten, c.records + beaten}
 }
 
 // portableReaches takes two blocks at a time, since each move has to wait for the one before.
 func portableReaches(texts []*Text, reaches []Reach) {
 	for i := 0; i < len(texts); i += 2 {
 		first, second := texts[i], texts[i+1]
-		a := climb{lead: topBits - sixOnes}
+		a := extremes{lead: topBits - sixOnes}
 		b := a
 		for at := 0; at < Size-2; at += 2 {
 			a, b = a.after(first[at:at+3]), b.after(second[at:at+3])

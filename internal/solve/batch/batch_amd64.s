@@ -1613,9 +1613,9 @@ ysFolded:
 	VZEROUPPER
 	RET
 
-// func tallyAVX512(cells *uint32, slots *uint32, claims *uint32, table *uint32, n int) (won int, undecided int)
+// func distinctAVX512(cells *uint32, slots *uint32, claims *uint32, table *uint32, n int) (won int, undecided int)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·tallyAVX512(SB), NOSPLIT, $0-56
+TEXT ·distinctAVX512(SB), NOSPLIT, $0-56
 	MOVQ         cells+0(FP), AX
 	MOVQ         slots+8(FP), CX
 	MOVQ         claims+16(FP), DX

@@ -17,43 +17,43 @@ func needAVX512(t *testing.T) {
 	}
 }
 
-// One tally serves all lists, so each meets the claims that the others left.
-func TestTallyCountsDistinctCells(t *testing.T) {
+// One counter serves all lists, so each meets the claims that the others left.
+func TestDistinctCounterCountsDistinctCells(t *testing.T) {
 	needAVX512(t)
-	r, tally := rand.New(rand.NewPCG(8, 8)), new(Tally)
-	for n := range tallyCap + 1 {
+	r, counter := rand.New(rand.NewPCG(8, 8)), new(DistinctCounter)
+	for n := range counterCap + 1 {
 		cells, limit := make([]uint32, n), uint64(1)<<r.IntN(33)
 		for i := range cells {
 			cells[i] = uint32(r.Uint64N(limit))
 		}
-		if !tally.Add(kernel.AVX512, cells[:n/3]) || !tally.Add(kernel.AVX512, cells[n/3:]) {
+		if !counter.Add(kernel.AVX512, cells[:n/3]) || !counter.Add(kernel.AVX512, cells[n/3:]) {
 			t.Fatalf("declined %d cells", n)
 		}
 		slices.Sort(cells)
-		if got, want := tally.Count(), len(slices.Compact(cells)); got != want {
+		if got, want := counter.Count(), len(slices.Compact(cells)); got != want {
 			t.Fatalf("counted %d of %d cells below %d, want %d", got, n, limit, want)
 		}
 	}
 }
 
 func TestAFullTallyDeclinesAndKeepsItsCells(t *testing.T) {
-	tally, cells := new(Tally), slices.Repeat([]uint32{7}, tallyCap-1)
-	if !tally.Add(kernel.AVX512, cells) || tally.Add(kernel.AVX512, []uint32{1, 2}) {
+	counter, cells := new(DistinctCounter), slices.Repeat([]uint32{7}, counterCap-1)
+	if !counter.Add(kernel.AVX512, cells) || counter.Add(kernel.AVX512, []uint32{1, 2}) {
 		t.Error("want the first cells taken and the next two declined")
 	}
-	if !slices.Equal(tally.Take(), cells) || tally.Count() != 0 {
+	if !slices.Equal(counter.Take(), cells) || counter.Count() != 0 {
 		t.Error("want the first cells back, and then none")
 	}
 }
 
-func TestTallyRoundStaysBetweenGuardPages(t *testing.T) {
+func TestDistinctCounterRoundStaysBetweenGuardPages(t *testing.T) {
 	needAVX512(t)
 	list := func(n, edge int) []uint32 { return guard.Edges[uint32](guard.Pages(t, 4*n), n)[edge] }
 	for edge := range 2 {
-		for _, n := range []int{1, 15, 16, 17, tallyCap - 1, tallyCap} {
+		for _, n := range []int{1, 15, 16, 17, counterCap - 1, counterCap} {
 			whole := (n + 15) &^ 15
-			cells, table := list(whole, edge), list(len(Tally{}.table), edge)
-			won, undecided := tallyAVX512(&cells[0], &list(whole, edge)[0], &list(whole, edge)[0], &table[0], n)
+			cells, table := list(whole, edge), list(len(DistinctCounter{}.table), edge)
+			won, undecided := distinctAVX512(&cells[0], &list(whole, edge)[0], &list(whole, edge)[0], &table[0], n)
 			if won != 1 || undecided != 0 {
 				t.Errorf("of %d equal cells, %d won and %d are undecided, want 1 and 0", n, won, undecided)
 			}

@@ -1,4 +1,6 @@
-package foldhex
+// Package impls lists the readable implementations, which take their input from the general
+// readers. One that is listed here is tested, benchmarked and offered by the command.
+package impls
 
 import (
 	"context"
@@ -14,45 +16,45 @@ import (
 // Auto is the name of each puzzle's tuned implementation, which parses as it solves.
 const Auto = "auto"
 
-// The other implementations take their input from the general reader. One that is listed here
-// is tested, benchmarked and offered by the command. The plain reference comes first.
+// The implementations of each puzzle, with the plain reference first.
 var (
-	foldImpls = impls[sheetSolver]{
-		{"map", ofAnyArea(sparse.Map)},
-		{"sorted", ofAnyArea(sparse.Sorted)},
-		{"bitset", dense.Bitset},
+	Fold = List[Folder]{
+		{"map", Folder{withoutGrid(sparse.Map), 112}},
+		{"sorted", Folder{withoutGrid(sparse.Sorted), 16}},
+		{"bitset", Folder{dense.Bitset, 0}},
 	}
-	hexImpls = impls[func() walker]{
-		{"axial", func() walker { return new(hex.AxialWalker) }},
-		{"cube", func() walker { return new(hex.CubeWalker) }},
+	Hex = List[func() Walker]{
+		{"axial", func() Walker { return new(hex.AxialWalker) }},
+		{"cube", func() Walker { return new(hex.CubeWalker) }},
 	}
 )
 
-// FoldImpls returns the names of the origami implementations:
-// the plain reference first, and [Auto] last.
-func FoldImpls() []string { return foldImpls.names() }
+// A Folder solves a parsed sheet.
+type Folder struct {
+	Solve func(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer, error)
+	// BytesPerDot is the most memory that Solve needs besides the sheet and a grid,
+	// garbage included. It decides which sheets are refused as too large.
+	BytesPerDot int64
+}
 
-// HexImpls returns the names of the hex implementations:
-// the plain reference first, and [Auto] last.
-func HexImpls() []string { return hexImpls.names() }
-
-type sheetSolver func(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer, error)
-
-func ofAnyArea(solve func(context.Context, paper.Sheet) (paper.Answer, error)) sheetSolver {
+func withoutGrid(solve func(context.Context, paper.Sheet) (paper.Answer, error)) func(context.Context, paper.Sheet, int64) (paper.Answer, error) {
 	return func(ctx context.Context, sheet paper.Sheet, _ int64) (paper.Answer, error) { return solve(ctx, sheet) }
 }
 
-type walker interface {
+// A Walker solves a walk from batches of parsed moves.
+type Walker interface {
 	Walk(moves []hex.Move)
 	Answer() hex.Answer
 }
 
-type impls[Impl any] []struct {
+// A List holds implementations by name.
+type List[Impl any] []struct {
 	name string
 	impl Impl
 }
 
-func (list impls[Impl]) names() []string {
+// Names returns the names in the list, and then [Auto].
+func (list List[Impl]) Names() []string {
 	var names []string
 	for _, entry := range list {
 		names = append(names, entry.name)
@@ -60,13 +62,12 @@ func (list impls[Impl]) names() []string {
 	return append(names, Auto)
 }
 
-func (list impls[Impl]) find(name string) (impl Impl, err error) {
+// Find returns the implementation of that name.
+func (list List[Impl]) Find(name string) (impl Impl, err error) {
 	for _, entry := range list {
 		if entry.name == name {
 			return entry.impl, nil
 		}
 	}
-	return impl, fmt.Errorf("implementation %q is unknown; choose from %s", name, strings.Join(list.names(), ", "))
+	return impl, fmt.Errorf("implementation %q is unknown; choose from %s", name, strings.Join(list.Names(), ", "))
 }
-
-func (s Solver) isAuto() bool { return s.Impl == "" || s.Impl == Auto }

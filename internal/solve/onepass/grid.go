@@ -10,14 +10,14 @@ import (
 
 // Threads merge, share and read a grid in pieces, each of which fits a core's own cache.
 const (
-	cellsAPiece = 1 << 20
-	wordsAPiece = cellsAPiece / 64
-	wordsALine  = 8 // of the cache
-	maxQueue    = 8 << 10
+	cellsPerPiece     = 1 << 20
+	wordsPerPiece     = cellsPerPiece / 64
+	wordsPerCacheLine = 8 // of the cache
+	maxQueue          = 8 << 10
 )
 
 func pieceOf(words []uint64, i int) []uint64 {
-	return words[i*wordsAPiece : min((i+1)*wordsAPiece, len(words))]
+	return words[i*wordsPerPiece : min((i+1)*wordsPerPiece, len(words))]
 }
 
 // mark sets the bits of cells and returns how many were new. It has no branch
@@ -35,9 +35,9 @@ func mark(words []uint64, cells []uint32) (added int64) {
 }
 
 // An ownGrid is a small grid that one thread has to itself. Its first cells wait
-// in a tally: if no more come, counting them there is cheaper than clearing the words.
+// in a counter: if no more come, counting them there is cheaper than clearing the words.
 type ownGrid struct {
-	waiting batch.Tally
+	waiting batch.DistinctCounter
 	words   []uint64 // empty until it is needed
 	marked  int64
 }
@@ -85,7 +85,7 @@ type sharedPiece struct {
 
 // newSharedGrid takes words as they are: whichever thread first marks a piece clears it.
 func newSharedGrid(words []uint64, threads int) *sharedGrid {
-	pieces := (len(words) + wordsAPiece - 1) / wordsAPiece
+	pieces := (len(words) + wordsPerPiece - 1) / wordsPerPiece
 	return &sharedGrid{words, make([]sharedPiece, pieces), min(spareBytes/4/threads/pieces, maxQueue)}
 }
 
@@ -97,10 +97,10 @@ func (g *sharedGrid) mark(piece int, cells []uint32) {
 	case !p.touched:
 		p.touched = true
 		clear(words)
-	case len(cells) >= len(words)/wordsALine/4:
+	case len(cells) >= len(words)/wordsPerCacheLine/4:
 		// Memory delivers lines in order several times as fast as at random.
 		var sum uint64
-		for i := 0; i < len(words); i += wordsALine {
+		for i := 0; i < len(words); i += wordsPerCacheLine {
 			sum += words[i]
 		}
 		p.fetched = sum
@@ -121,7 +121,7 @@ func (q *queues) add(g *sharedGrid, cells []uint32) {
 	}
 	queued, lens, queueLen := q.cells, q.lens, g.queueLen
 	for _, cell := range cells {
-		piece := int(cell / cellsAPiece)
+		piece := int(cell / cellsPerPiece)
 		n := lens[piece]
 		queued[piece*queueLen+n] = cell
 		if lens[piece] = n + 1; n+1 == queueLen {

@@ -12,7 +12,7 @@ import (
 // partitions by their hash, each small enough that its hash table then stays in the cache.
 
 const (
-	keysAPartition   = 4 << 10
+	keysPerPartition = 4 << 10
 	maxPartitionBits = 10 // Dealing to more lists than this misses the cache itself.
 	slabKeys         = 32 << 10
 )
@@ -33,7 +33,7 @@ type keyLayout struct {
 }
 
 func newKeyLayout(dots int64, threads int) keyLayout {
-	l := keyLayout{partitionBits: min(bits.Len64(uint64(dots/keysAPartition)), maxPartitionBits)}
+	l := keyLayout{partitionBits: min(bits.Len64(uint64(dots/keysPerPartition)), maxPartitionBits)}
 	l.expected = int(dots>>l.partitionBits) + 1
 	// Every thread has a block open in every partition: keep that waste small.
 	l.blockKeys = 1 << bits.Len(uint(min(max(l.expected/threads/8, 63), 511)))

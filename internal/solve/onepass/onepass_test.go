@@ -94,7 +94,7 @@ func TestNoDotOutlivesASharedGrid(t *testing.T) {
 	if s.plan(box, 1, 1, 1<<28); s.shared == nil || s.shared.words[0] == 0 {
 		t.Fatal("the plan does not reuse the full grid")
 	}
-	s.shares[0].queues.add(s.shared, []uint32{7, 7, 3 * cellsAPiece})
+	s.shares[0].queues.add(s.shared, []uint32{7, 7, 3 * cellsPerPiece})
 	var got int64
 	for piece := range s.seal() {
 		got += s.settle(piece, new(keyTable))

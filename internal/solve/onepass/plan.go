@@ -11,9 +11,9 @@ import (
 // A grid beats hashing while it has at most so many bytes a dot. One that stays
 // in the cache is cheap to clear; a larger one is held to what the keys would take.
 const (
-	cachedGrid          = 1 << 20
-	cachedGridBytesADot = 128
-	largeGridBytesADot  = 12
+	cachedGrid            = 1 << 20
+	cachedGridBytesPerDot = 128
+	largeGridBytesPerDot  = 12
 )
 
 // plan lays out the set and the canvas for about so many dots, of which sample is some.
@@ -45,7 +45,7 @@ func (s *solver) plan(sample []paper.Dot, dots int64) {
 
 // gridFor returns the box of a grid over e, or an empty one if the dots are better hashed.
 func (s *solver) gridFor(e extent, dots int64) batch.Box {
-	bytes := max(min(cachedGrid, dots*cachedGridBytesADot), dots*largeGridBytesADot)
+	bytes := max(min(cachedGrid, dots*cachedGridBytesPerDot), dots*largeGridBytesPerDot)
 	return e.box(8 * (min(bytes, s.maxGrid, math.MaxUint32/8) &^ 7))
 }
 

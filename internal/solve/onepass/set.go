@@ -115,7 +115,7 @@ func (s *set) gridPieces() int {
 	if len(s.grids) == 0 {
 		return 0
 	}
-	return (s.words() + wordsAPiece - 1) / wordsAPiece
+	return (s.words() + wordsPerPiece - 1) / wordsPerPiece
 }
 
 // settle rids a piece of the dots that it holds twice, and returns its size.
@@ -149,7 +149,7 @@ func (s *set) read(piece int, buf []paper.Dot, each func([]paper.Dot)) {
 	buf = buf[:0]
 	for i, word := range pieceOf(s.grids[0], piece) {
 		for ; word != 0; word &= word - 1 {
-			cell := uint32(piece*wordsAPiece+i)*64 + uint32(bits.TrailingZeros64(word))
+			cell := uint32(piece*wordsPerPiece+i)*64 + uint32(bits.TrailingZeros64(word))
 			buf = append(buf, paper.Dot{X: s.box.Corner.X + int32(cell%s.box.Width), Y: s.box.Corner.Y + int32(cell/s.box.Width)})
 		}
 		if cap(buf)-len(buf) < 64 {

@@ -11,8 +11,8 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// dotsAThread is the least work that pays for starting a thread.
-const dotsAThread = 32 << 10
+// dotsPerThread is the least work that pays for starting a thread.
+const dotsPerThread = 32 << 10
 
 // A solver is the state of one run. Solvers and workers are pooled for their buffers alone.
 type solver struct {
@@ -135,10 +135,10 @@ func (w *worker) foldAll(dots []paper.Dot) {
 
 // usefulThreads returns how many threads to use on so many dots.
 func (s *solver) usefulThreads(dots int64) int {
-	if dots < 2*dotsAThread {
+	if dots < 2*dotsPerThread {
 		return 1
 	}
-	return int(min(int64(scan.Threads(s.threads)), dots/dotsAThread))
+	return int(min(int64(scan.Threads(s.threads)), dots/dotsPerThread))
 }
 
 // spread runs tasks 0..n-1 on as many workers as the plan has threads.

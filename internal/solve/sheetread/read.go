@@ -1,17 +1,19 @@
-package sheettext
+// Package sheetread reads a whole origami input for the readable implementations.
+package sheetread
 
 import (
 	"context"
 
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/sheettext"
 	"github.com/foldhex/foldhex/paper"
 )
 
-// Read parses a whole input on one thread and returns its folds. It passes the dots
+// Dots parses a whole input on one thread and returns its folds. It passes the dots
 // to each in batches, which are valid only during the call.
-func Read(ctx context.Context, source *scan.Source, note func(string), each func([]paper.Dot)) ([]paper.Fold, error) {
-	r := &reader{Grammar: Grammar{Note: note}, each: each}
-	if err := scan.Run(ctx, source, Format, r); err != nil {
+func Dots(ctx context.Context, source *scan.Source, note func(string), each func([]paper.Dot)) ([]paper.Fold, error) {
+	r := &reader{Grammar: sheettext.Grammar{Note: note}, each: each}
+	if err := scan.Run(ctx, source, sheettext.Format, r); err != nil {
 		return nil, err
 	}
 	if err := r.End(); err != nil {
@@ -22,7 +24,7 @@ func Read(ctx context.Context, source *scan.Source, note func(string), each func
 
 // A reader is both the job and its only worker.
 type reader struct {
-	Grammar
+	sheettext.Grammar
 	each  func([]paper.Dot)
 	batch [256]paper.Dot
 }
@@ -36,7 +38,7 @@ func (r *reader) Commit(chunk []byte) *scan.Fault {
 	rest, tookDots := r.SkipTitles(chunk), false
 	for len(r.Folds) == 0 {
 		var dots []paper.Dot
-		if dots, rest = Dots(r.batch[:0], rest); len(dots) == 0 {
+		if dots, rest = sheettext.Dots(r.batch[:0], rest); len(dots) == 0 {
 			break
 		}
 		tookDots = true

@@ -9,12 +9,12 @@ import (
 // slotBits is the size of package batch's table of claims.
 const slotBits = 12
 
-// tally plays one round of counting distinct cells. Package batch explains the idea.
+// distinct plays one round of counting distinct cells. Package batch explains the idea.
 // It reaches the table by single moves, which are faster than the scatter and gather instructions.
-func tally() {
+func distinct() {
 	s := avx512
 	const lanes = 16
-	TEXT("tallyAVX512", NOSPLIT, "func(cells, slots, claims, table *uint32, n int) (won, undecided int)")
+	TEXT("distinctAVX512", NOSPLIT, "func(cells, slots, claims, table *uint32, n int) (won, undecided int)")
 	cells, slots, claims := Load(Param("cells"), GP64()), Load(Param("slots"), GP64()), Load(Param("claims"), GP64())
 	table, n := Load(Param("table"), GP64()), Load(Param("n"), GP64())
 

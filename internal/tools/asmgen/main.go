@@ -32,7 +32,7 @@ func main() {
 		parseLongAVX2()
 		place(avx512)
 		place(avx2)
-		tally()
+		distinct()
 	default:
 		log.Fatalf("unknown kernels %q", *kernels)
 	}
