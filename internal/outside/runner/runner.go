@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"time"
 
+	"github.com/foldhex/foldhex/internal/measure/procgroup"
 	"github.com/foldhex/foldhex/internal/outside/runner/peakrss"
 )
 
@@ -100,7 +101,7 @@ func (c Command) execute(ctx context.Context, args []string, place placement) (R
 	cmd := exec.CommandContext(run, args[0], args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = place.workDir, stdin, &stdout, &stderr
 	cmd.WaitDelay = pipeGrace
-	defer inOwnGroup(cmd)()
+	defer procgroup.Isolate(cmd)()
 
 	measure := peakrss.Time
 	if c.Memory {

@@ -1,15 +1,15 @@
 //go:build unix
 
-package runner
+package procgroup
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// inOwnGroup makes cmd the leader of a new process group, all of which ends
+// Isolate makes cmd the leader of a new process group, all of which ends
 // when cmd is cancelled. The function returned ends what cmd left behind.
-func inOwnGroup(cmd *exec.Cmd) (sweep func()) {
+func Isolate(cmd *exec.Cmd) (sweep func()) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return func() {

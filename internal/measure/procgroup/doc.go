@@ -1,0 +1,2 @@
+// Package procgroup ends a child process together with the processes that it started.
+package procgroup
