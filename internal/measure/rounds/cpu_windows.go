@@ -1,0 +1,5 @@
+package rounds
+
+import "os"
+
+func cpuName() string { return os.Getenv("PROCESSOR_IDENTIFIER") }
