@@ -39,6 +39,11 @@ type Solver struct {
 	Kernel string
 	// MaxGrid limits the bytes of all bit grids together; 0 means 256 MiB.
 	MaxGrid int64
+	// MaxMemory limits the bytes that solving an origami input keeps resident, besides an input
+	// that is already in memory. It is at least 128 MiB, or 0 for no limit but what the machine,
+	// the control group and the resource limits allow, which always applies.
+	// Auto makes several passes to stay within it; the others return [ErrTooLarge].
+	MaxMemory int64
 	// Note, if not nil, is told of a title that was skipped.
 	Note func(string)
 	// Progress, if not nil, is told the bytes read so far and the input's size, or -1.
@@ -67,7 +72,8 @@ func Kernels() []string { return kernel.Names() }
 // in bytes of decoded text, and Msg says what was found and what was expected.
 type SyntaxError = scan.SyntaxError
 
-// ErrTooLarge is wrapped by the error of an implementation that refuses a sheet for its area.
+// ErrTooLarge is wrapped by the error of an implementation that refuses a sheet
+// for its area or for the memory that it would take.
 var ErrTooLarge = dense.ErrTooLarge
 
 // solveFile solves the named file, and names it in errors as compilers do.

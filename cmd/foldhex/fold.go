@@ -10,6 +10,7 @@ import (
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/dense"
+	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -29,11 +30,16 @@ and part 2 what they spell after the last. Without FILE, or with -, it reads sta
 	flags.addTo(cmd, foldhex.FoldImpls())
 	flags.solver.MaxGrid = dense.DefaultMaxGrid
 	cmd.Flags().Var((*countValue)(&flags.solver.MaxGrid), "max-grid", "most bytes of bit grids, such as 64MiB or 1G")
+	cmd.Flags().Var((*countValue)(&flags.solver.MaxMemory), "max-memory",
+		"most bytes of resident memory, at least 128MiB (default what the system allows)")
 	image := addFoldImageFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if flags.solver.MaxGrid == 0 {
 			return usageErrorf("--max-grid must be at least 1")
+		}
+		if cmd.Flags().Changed("max-memory") && flags.solver.MaxMemory < memory.MinLimit {
+			return usageErrorf("--max-memory must be at least 128MiB, which is %d bytes", memory.MinLimit)
 		}
 		solve := func(ctx context.Context, s foldhex.Solver, r io.Reader) (paper.Answer, error) {
 			return solveFoldWithImage(ctx, s, r, image)

@@ -1,0 +1,65 @@
+package memory
+
+import (
+	"os"
+	"syscall"
+	"testing"
+	"testing/fstest"
+)
+
+func files(namesAndTexts ...string) fstest.MapFS {
+	root := fstest.MapFS{}
+	for i := 0; i < len(namesAndTexts); i += 2 {
+		root[namesAndTexts[i]] = &fstest.MapFile{Data: []byte(namesAndTexts[i+1])}
+	}
+	return root
+}
+
+func TestCgroupRoom(t *testing.T) {
+	const groups = "proc/self/cgroup"
+	for name, c := range map[string]struct {
+		root fstest.MapFS
+		want int64
+	}{
+		"no files": {files(), unlimited},
+		"no limit": {files(groups, "0::/\n", "sys/fs/cgroup/memory.max", "max\n"), unlimited},
+		"cached files are room": {files(groups, "0::/a\n",
+			"sys/fs/cgroup/a/memory.max", "1000\n", "sys/fs/cgroup/a/memory.stat", "anon_thp 7\nanon 100\nfile 800\n"), 900},
+		"a parent's limit": {files(groups, "0::/a/b\n",
+			"sys/fs/cgroup/a/b/memory.max", "1000\n", "sys/fs/cgroup/a/memory.max", "500\n"), 500},
+		"version 1 in a container": {files(groups, "5:cpu,cpuacct:/x\n4:memory:/docker/abc\n0::/\n",
+			"sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n", "sys/fs/cgroup/memory/memory.stat", "rss 1\ntotal_rss 50\n"), 650},
+	} {
+		if got := cgroupRoom(c.root); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestMachineRoom(t *testing.T) {
+	if got := machineRoom(files("proc/meminfo", "MemTotal:  9 kB\nMemAvailable:     3 kB\n")); got != 3072 {
+		t.Errorf("got %d, want 3072", got)
+	}
+}
+
+func TestDataLimitLowersABudget(t *testing.T) {
+	const room = 200 << 20
+	var old syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_DATA, &old); err != nil {
+		t.Fatal(err)
+	}
+	mapped := field(readFile(os.DirFS("/"), "proc/self/status"), "VmData:", 0)
+	if err := syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: uint64(mapped + room), Max: old.Max}); err != nil {
+		t.Skip(err)
+	}
+	defer func() { _ = syscall.Setrlimit(syscall.RLIMIT_DATA, &old) }()
+
+	for _, b := range []Budget{{}, {Max: 1 << 40}} {
+		if !b.Fits(room/2) || b.Fits(room) {
+			t.Errorf("with Max %d the limit is %d, want about %d", b.Max, b.Limit(), room)
+		}
+	}
+	if b := (Budget{Max: MinLimit}); b.Limit() != MinLimit {
+		t.Errorf("the limit is %d, want %d", b.Limit(), MinLimit)
+	}
+}
