@@ -6,17 +6,17 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"golang.org/x/perf/benchunit"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
-
-	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
 // A Panel is one pair of axes.
@@ -81,8 +81,8 @@ func Write(w io.Writer, panels []Panel) error {
 
 func (panel Panel) draw(tile draw.Canvas, names []string) error {
 	p := plot.New()
-	p.Title.Text = table.Printable(panel.Title)
-	p.X.Label.Text, p.Y.Label.Text = table.Printable(panel.XLabel), table.Printable(panel.YLabel)
+	p.Title.Text = printable(panel.Title)
+	p.X.Label.Text, p.Y.Label.Text = printable(panel.XLabel), printable(panel.YLabel)
 	p.Title.TextStyle.Font, p.Title.Padding = sans(11), padding
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 0xE0}, color.Gray{Y: 0xE0}
@@ -97,12 +97,12 @@ func (panel Panel) draw(tile draw.Canvas, names []string) error {
 		if err != nil {
 			return err
 		}
-		name := table.Printable(curve.Name)
+		name := printable(curve.Name)
 		legend.Add(name, line, points)
 		width = max(width, legend.TextStyle.Width(name)+legend.ThumbnailWidth+2*padding)
 	}
 	width = min(width, panelWidth/2)
-	logAxis(&p.X, table.Count)
+	logAxis(&p.X, count)
 	logAxis(&p.Y, seconds)
 	if excess := p.Title.TextStyle.Width(p.Title.Text) / (tile.Size().X - width); excess > 1 {
 		p.Title.TextStyle.Font.Size /= excess
@@ -162,9 +162,25 @@ func logAxis(axis *plot.Axis, label func(float64) string) {
 	})
 }
 
-// seconds turns Count's "10µ" into "10 µs".
+// printable replaces the characters that XML does not allow, or that show nothing.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text)
+}
+
+// count labels a tick briefly: "300", "10k", "2.5M".
+func count(value float64) string {
+	scale := benchunit.CommonScale([]float64{value}, benchunit.Decimal)
+	return strconv.FormatFloat(value/scale.Factor, 'g', 4, 64) + scale.Prefix
+}
+
+// seconds turns count's "10µ" into "10 µs".
 func seconds(value float64) string {
-	text := table.Count(value)
+	text := count(value)
 	number := strings.TrimRightFunc(text, unicode.IsLetter)
 	return number + " " + text[len(number):] + "s"
 }
