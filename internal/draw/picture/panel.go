@@ -33,12 +33,14 @@ type panel struct {
 	counts []int64 // the input's dots in each bin, row by row
 }
 
-// newPanel starts an extent that, like the answer's picture, reaches back to 0 at least.
+// newPanel returns a panel with no dots. Like the answer's picture, it will start
+// at 0 on each axis unless a coordinate is negative.
 func newPanel(folds int) *panel {
 	return &panel{folds: folds, x: span{high: math.MinInt32}, y: span{high: math.MinInt32}}
 }
 
-func (p *panel) measure(dots []paper.Dot) {
+// extend widens the panel to hold the dots.
+func (p *panel) extend(dots []paper.Dot) {
 	x, y := p.x, p.y
 	for _, d := range dots {
 		x.low, x.high = min(x.low, d.X), max(x.high, d.X)
@@ -47,19 +49,19 @@ func (p *panel) measure(dots []paper.Dot) {
 	p.x, p.y = x, y
 }
 
-// divide chooses the finest bins that fit the room. They are as wide as high,
+// chooseBins picks the smallest bins that fit in maxSize pixels. They are square,
 // unless that would flatten a long strip into a line.
-func (p *panel) divide(room xy) {
+func (p *panel) chooseBins(maxSize xy) {
 	const (
-		smallestSquare = 2 // pixels; a lone dot of one would be lost
-		largestSquare  = 24
-		fewestBins     = 16
+		minSquare = 2 // pixels; a single pixel is too easy to miss
+		maxSquare = 24
+		minBins   = 16
 	)
-	width, height := int64(room.x), int64(room.y)
-	side := max(divideUp(p.x.length(), width/smallestSquare), divideUp(p.y.length(), height/smallestSquare))
-	p.x.binWidth = min(side, divideUp(p.x.length(), fewestBins))
-	p.y.binWidth = min(side, divideUp(p.y.length(), fewestBins))
-	p.square = min(largestSquare, int(width)/p.x.bins(), int(height)/p.y.bins())
+	width, height := int64(maxSize.x), int64(maxSize.y)
+	side := max(divideUp(p.x.length(), width/minSquare), divideUp(p.y.length(), height/minSquare))
+	p.x.binWidth = min(side, divideUp(p.x.length(), minBins))
+	p.y.binWidth = min(side, divideUp(p.y.length(), minBins))
+	p.square = min(maxSquare, int(width)/p.x.bins(), int(height)/p.y.bins())
 	p.counts = make([]int64, p.x.bins()*p.y.bins())
 }
 
@@ -107,7 +109,7 @@ func (p *panel) shaded() *image.Paletted {
 // draw paints a few squares as shapes, which stay sharp at any zoom, and many as
 // pixels, which keep an SVG file small.
 func (p *panel) draw(pg *page, corner xy) {
-	const mostShapes = 500
+	const maxShapes = 500
 	bins, size := p.shaded(), p.size()
 	shapes := map[uint8]vg.Path{}
 	square, drawn := float64(p.square), 0
@@ -115,8 +117,8 @@ func (p *panel) draw(pg *page, corner xy) {
 		if shade == 0 {
 			continue
 		}
-		if drawn++; drawn > mostShapes {
-			// Enlarged here, since a viewer would blur it.
+		if drawn++; drawn > maxShapes {
+			// A viewer that scaled the image up would blur it.
 			pixels := image.NewNRGBA(image.Rect(0, 0, int(size.x), int(size.y)))
 			draw.NearestNeighbor.Scale(pixels, pixels.Rect, bins, bins.Rect, draw.Src, nil)
 			pg.canvas.DrawImage(pg.rectangle(corner, size), pixels)

@@ -39,7 +39,7 @@ func FormatOf(name string) (Format, error) {
 	return format, nil
 }
 
-// The red and green differ in lightness too, and whatever they mark differs in shape.
+// For colour-blind readers, red and green differ in lightness and mark different shapes.
 var (
 	background = color.NRGBA{0xff, 0xff, 0xff, 0xff}
 	blank      = color.NRGBA{0xf3, 0xf0, 0xe8, 0xff}

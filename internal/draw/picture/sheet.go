@@ -21,7 +21,7 @@ type Sheet struct {
 	EachFold bool
 
 	dots spool
-	err  error // the first failure to keep them
+	err  error // the first failure to store dots
 }
 
 // Add puts dots on the unfolded sheet. If it fails, [Sheet.Write] says why.
@@ -42,10 +42,10 @@ func (s *Sheet) Write(ctx context.Context, out io.Writer, format Format, folds [
 	if len(s.dots.latest) == 0 {
 		return errors.New("no dots to draw")
 	}
-	room, columns := xy{960, 640}, 1
+	maxSize, columns := xy{960, 640}, 1
 	var panels []*panel
 	if s.EachFold {
-		room, columns = xy{336, 224}, min(3, len(folds)+1)
+		maxSize, columns = xy{336, 224}, min(3, len(folds)+1)
 		for done := range min(len(folds), MaxPanels-1) {
 			panels = append(panels, newPanel(done))
 		}
@@ -53,11 +53,11 @@ func (s *Sheet) Write(ctx context.Context, out io.Writer, format Format, folds [
 	panels = append(panels, newPanel(len(folds)))
 
 	// The first pass finds each panel's extent, which sets its bins for the second.
-	if err := s.pass(ctx, folds, panels, (*panel).measure); err != nil {
+	if err := s.pass(ctx, folds, panels, (*panel).extend); err != nil {
 		return err
 	}
 	for _, p := range panels {
-		p.divide(room)
+		p.chooseBins(maxSize)
 	}
 	if err := s.pass(ctx, folds, panels, (*panel).count); err != nil {
 		return err
@@ -65,8 +65,8 @@ func (s *Sheet) Write(ctx context.Context, out io.Writer, format Format, folds [
 	return layOut(format, folds, panels, columns).write(out)
 }
 
-// pass shows each panel all the dots, folded as far as it wants them.
-func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, show func(*panel, []paper.Dot)) error {
+// pass calls visit for each panel with every batch of dots, after that panel's folds.
+func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, visit func(*panel, []paper.Dot)) error {
 	return s.dots.replay(ctx, func(dots []paper.Dot) {
 		done := 0
 		for _, p := range panels {
@@ -75,13 +75,13 @@ func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, s
 					dots[i] = folds[done].Apply(d)
 				}
 			}
-			show(p, dots)
+			visit(p, dots)
 		}
 	})
 }
 
-// heading is the height of the captions above a panel.
-const heading = 3*lineHeight + 4
+// captionHeight is the height of the captions above a panel.
+const captionHeight = 3*lineHeight + 4
 
 // layOut draws the panels in rows, each row as high as its highest.
 func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) *page {
@@ -96,7 +96,7 @@ func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) *pa
 			top = bottom + margin
 		}
 		corners[i] = xy{margin + float64(i%columns)*(width+margin), top}
-		bottom = max(bottom, top+heading+p.size().y)
+		bottom = max(bottom, top+captionHeight+p.size().y)
 	}
 
 	pg := newPage(format, xy{margin + float64(columns)*(width+margin), bottom + margin})
@@ -105,7 +105,7 @@ func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) *pa
 		pg.text(ink, at, title(folds, p.folds))
 		pg.text(grey, xy{at.x, at.y + lineHeight}, p.extent())
 		pg.text(grey, xy{at.x, at.y + 2*lineHeight}, p.scale())
-		at.y += heading
+		at.y += captionHeight
 		p.draw(pg, at)
 		if p.folds < len(folds) {
 			p.drawCrease(pg, at, folds[p.folds])

@@ -40,7 +40,7 @@ func (s *spool) spill() (err error) {
 		if s.file, err = os.CreateTemp("", "foldhex-dots-"); err != nil {
 			return err
 		}
-		// Where an open file can lose its name, not even a crash leaves it behind.
+		// Unlinking it now leaves nothing behind after a crash. Windows refuses, so close tries again.
 		_ = os.Remove(s.file.Name())
 	}
 	s.encoded = s.encoded[:0]

@@ -34,11 +34,11 @@ type Walk struct {
 
 // Add continues the walk.
 func (w *Walk) Add(moves []hex.Move) {
-	at, record := w.end, w.furthest.cell.Distance()
+	at, maxDistance := w.end, w.furthest.cell.Distance()
 	for _, move := range moves {
 		at = visit{at.step + 1, at.cell.Add(move.Step())}
-		if distance := at.cell.Distance(); distance > record {
-			w.furthest, record = at, distance
+		if distance := at.cell.Distance(); distance > maxDistance {
+			w.furthest, maxDistance = at, distance
 		}
 		if at.step&(1<<w.halvings-1) == 0 {
 			w.keep(at)
@@ -52,7 +52,7 @@ func (w *Walk) keep(v visit) {
 		w.kept = append(w.kept, v)
 		return
 	}
-	// The new visit has an odd number, so it goes with the others that do.
+	// The new visit is an odd multiple of the old interval, so it is dropped too.
 	w.halvings++
 	w.kept = slices.DeleteFunc(w.kept, func(v visit) bool { return v.step&(1<<w.halvings-1) != 0 })
 }
@@ -73,7 +73,7 @@ func (w *Walk) Write(out io.Writer, format Format) error {
 		legend = margin + 4*lineHeight
 
 		// Across wider gaps, lines would show a route that the walk did not take.
-		longestGuess = 20
+		maxJoinedGap = 20
 	)
 	route := w.route()
 	place, height := fit(route, xy{inset, legend + inset}, side)
@@ -83,7 +83,7 @@ func (w *Walk) Write(out io.Writer, format Format) error {
 	for i, v := range route {
 		points[i] = place(v.cell)
 	}
-	drawRoute(p, points, w.halvings == 0 || meanGap(points) < longestGuess)
+	drawRoute(p, points, w.halvings == 0 || meanGap(points) < maxJoinedGap)
 
 	p.text(ink, xy{margin, margin}, w.title())
 	for i, m := range []marker{
@@ -112,14 +112,14 @@ func drawRoute(p *page, points []xy, joined bool) {
 	const shades, spot = 32, 4
 	last := len(points) - 1
 	for shade := range shades {
-		stretch := points[last*shade/shades : last*(shade+1)/shades+1]
+		segment := points[last*shade/shades : last*(shade+1)/shades+1]
 		colour := blend(paleInk, ink, float64(shade)/(shades-1))
 		if joined {
-			p.stroke(colour, 1.5, p.line(stretch...))
+			p.stroke(colour, 1.5, p.line(segment...))
 			continue
 		}
 		var spots vg.Path
-		for _, at := range stretch {
+		for _, at := range segment {
 			spots = append(spots, p.line(xy{at.x - spot/2, at.y}, xy{at.x + spot/2, at.y})...)
 		}
 		p.stroke(colour, spot, spots)
@@ -144,13 +144,13 @@ func centre(c hex.Cube) xy {
 // fit scales a route into the top of a square. It returns where each cell then
 // lies, and the height that the route takes.
 func fit(route []visit, corner xy, side float64) (place func(hex.Cube) xy, height float64) {
-	const longestStep = 60 // pixels
+	const maxStepLength = 60 // pixels
 	var low, high xy
 	for _, v := range route {
 		at := centre(v.cell)
 		low, high = xy{min(low.x, at.x), min(low.y, at.y)}, xy{max(high.x, at.x), max(high.y, at.y)}
 	}
-	scale := side / max(high.x-low.x, high.y-low.y, side/longestStep)
+	scale := side / max(high.x-low.x, high.y-low.y, side/maxStepLength)
 	left := corner.x + (side-(high.x-low.x)*scale)/2
 	return func(c hex.Cube) xy {
 		// Finer than a third of a pixel would only lengthen an SVG file.
@@ -176,6 +176,6 @@ func (m marker) draw(p *page, at xy, radius float64) {
 		corners[i] = xy{at.x + radius*cos, at.y + radius*sin}
 	}
 	outline := append(p.line(corners...), vg.PathComp{Type: vg.CloseComp})
-	p.stroke(background, 4.5, outline) // so that it shows on a tangle
+	p.stroke(background, 4.5, outline) // a halo, so that it shows over a dense route
 	p.stroke(m.colour, 2, outline)
 }
