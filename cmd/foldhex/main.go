@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
+
+	"github.com/foldhex/foldhex/internal/atomicfile"
 )
 
 // The exit statuses.
@@ -24,9 +24,13 @@ const (
 var errVerdict = errors.New("failed verdict")
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // A second Ctrl-C does not wait for the clean-up.
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	ctx, cancel := context.WithCancelCause(context.Background())
+	cancelOnSignal(cancel)
+	status := run(ctx, os.Args[1:], os.Stdin, stream{os.Stdout, cancel}, stream{os.Stderr, cancel})
+	if cause, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
+		status = cause.status()
+	}
+	os.Exit(status)
 }
 
 // run carries out one command line and returns its exit status.
@@ -47,7 +51,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return statusInterrupted
 	}
 	fmt.Fprintf(stderr, "foldhex: %v\n", err)
-	if _, wrongCall := errors.AsType[usageError](err); wrongCall {
+	if _, wrongCall := errors.AsType[usageError](err); wrongCall || errors.Is(err, atomicfile.ErrConflict) {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return statusUsage
 	}

@@ -1,4 +1,10 @@
-// Package atomicfile writes files that appear whole or not at all.
+// Package atomicfile writes a command's output files without ever losing a user's data.
+//
+// A regular file is replaced whole or not at all, and is flushed to disk before it
+// takes its name. Symbolic links are followed, even to a file that does not exist yet.
+// Devices, pipes and open descriptors such as /dev/stdout are written in place.
+//
+// A command calls [Check] before it starts work, and [Write] or [Create] later.
 package atomicfile
 
 import (
@@ -7,71 +13,129 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 // A File collects output under a temporary name until it is committed.
 type File struct {
 	file   *os.File
-	name   string // as the user gave it, for messages
-	target string // where Commit moves the file; empty for a device or pipe
+	target target
 }
 
 // Create starts a file that will replace name. The caller must call Commit or Discard.
-// A device or pipe, such as /dev/null, cannot be replaced and is written directly.
 func Create(name string) (*File, error) {
-	f := &File{name: name, target: name}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		f.target = resolved
+	t, err := resolve(name)
+	if err != nil {
+		return nil, err
 	}
-	old, err := os.Stat(name)
-	exists := err == nil
-	if exists && !old.Mode().IsRegular() {
-		f.target = ""
-		f.file, err = os.OpenFile(name, os.O_WRONLY, 0)
-	} else {
-		temporary := filepath.Join(filepath.Dir(f.target), ".foldhex-"+rand.Text())
-		f.file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return t.create()
+}
+
+func (t target) create() (*File, error) {
+	f := &File{target: t}
+	var err error
+	switch {
+	case t.descriptor >= 0:
+		f.file, err = duplicate(t.descriptor, t.name)
+	case t.inPlace():
+		f.file, err = os.OpenFile(t.name, os.O_WRONLY, 0)
+	default:
+		f.file, err = t.createTemporary()
 	}
 	if err != nil {
-		return nil, f.rename(err)
-	}
-	if exists && f.target != "" {
-		_ = f.file.Chmod(old.Mode().Perm()) // Some file systems have no modes to keep.
+		return nil, t.describe(err)
 	}
 	return f, nil
+}
+
+// createTemporary makes an empty file beside the target, with the target's permissions.
+func (t target) createTemporary() (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	name := t.folder + ".foldhex-" + rand.Text()
+	if t.info == nil {
+		return os.OpenFile(name, flags, 0o666)
+	}
+	// A rename ignores the old file's permissions, so they are checked here.
+	// The mode is tested too, since the superuser can open anything.
+	if t.info.Mode()&0o222 == 0 {
+		return nil, errors.New("the file is read-only")
+	}
+	old, err := os.OpenFile(t.path(), os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	_ = old.Close()
+	file, err := os.OpenFile(name, flags, t.info.Mode().Perm())
+	if err == nil {
+		_ = file.Chmod(t.info.Mode().Perm()) // undoes the umask, where the file system has modes
+	}
+	return file, err
 }
 
 // Write adds p to the file.
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.file.Write(p)
-	return n, f.rename(err)
+	return n, f.target.describe(err)
 }
 
-// Commit gives the file its name.
-func (f *File) Commit() error {
-	if err := f.file.Close(); err != nil || f.target == "" {
-		f.Discard()
-		return f.rename(err)
+// Commit flushes the file to disk and gives it its name.
+func (f *File) Commit() error { return Commit(f) }
+
+// Commit commits files that belong together. None is renamed until all are on disk,
+// so a full disk leaves all the old ones as they were.
+func Commit(files ...*File) error {
+	for _, f := range files {
+		defer f.Discard()
 	}
-	defer f.Discard()
-	return os.Rename(f.file.Name(), f.target)
+	for _, f := range files {
+		if err := f.flush(); err != nil {
+			return f.target.describe(err)
+		}
+	}
+	for _, f := range files {
+		if f.target.inPlace() {
+			continue
+		}
+		if err := rename(f.file.Name(), f.target.path()); err != nil {
+			return f.target.describe(err)
+		}
+	}
+	return nil
+}
+
+// Tests replace these to see their order, and to make them fail.
+var (
+	syncFile = (*os.File).Sync
+	rename   = os.Rename
+)
+
+func (f *File) flush() error {
+	if !f.target.inPlace() {
+		if err := syncFile(f.file); err != nil {
+			return err
+		}
+	}
+	return f.file.Close()
 }
 
 // Discard removes the file unless it was committed, so it can be deferred.
 func (f *File) Discard() {
 	_ = f.file.Close()
-	if f.target != "" {
+	if !f.target.inPlace() {
 		_ = os.Remove(f.file.Name())
 	}
 }
 
-// rename puts the user's name for the file into an error that has the temporary one.
-func (f *File) rename(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		pathErr.Path = f.name
+// describe makes an error name the file as the user did, not by its temporary name.
+func (t target) describe(err error) error {
+	if err == nil {
+		return nil
 	}
-	return err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
+	}
+	return &fs.PathError{Op: "write", Path: t.name, Err: err}
 }
 
 // Write replaces the named file with what write produces, unless write fails.
@@ -85,4 +149,12 @@ func Write(name string, write func(io.Writer) error) error {
 		return err
 	}
 	return f.Commit()
+}
+
+// WriteBytes replaces the named file with data.
+func WriteBytes(name string, data []byte) error {
+	return Write(name, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// A signalError is the cause of a context that a signal cancelled.
+type signalError struct{ signal syscall.Signal }
+
+func (e signalError) Error() string { return e.signal.String() }
+
+// status is what a shell reports for a process that the signal killed.
+func (e signalError) status() int { return 128 + int(e.signal) }
+
+// cancelOnSignal turns every signal that would end the process into a call of cancel,
+// so that commands return through their deferred clean-up.
+func cancelOnSignal(cancel context.CancelCauseFunc) {
+	const (
+		// A closing terminal signals twice, and people press Ctrl-C twice.
+		repeatWindow = 2 * time.Second
+		// A command that needs longer is stuck in a call that no context ends.
+		cleanUpLimit = 10 * time.Second
+	)
+	// SIGPIPE also comes when a child stops reading its input, which ends nothing.
+	// Catching it makes every such write fail with EPIPE; see [stream.Write].
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, fatalSignals...)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(caught, syscall.SIGHUP)
+	}
+	go func() {
+		cause := signalError{(<-caught).(syscall.Signal)}
+		cancel(cause)
+		time.AfterFunc(cleanUpLimit, func() { os.Exit(cause.status()) })
+		for first := time.Now(); time.Since(first) < repeatWindow; {
+			<-caught
+		}
+		os.Exit(cause.status())
+	}()
+}
+
+// A stream is standard output or standard error. When its reader has gone, it
+// cancels the command as SIGPIPE would, whether or not the writer checks for errors.
+type stream struct {
+	file   *os.File
+	cancel context.CancelCauseFunc
+}
+
+func (s stream) Write(p []byte) (int, error) {
+	n, err := s.file.Write(p)
+	if errors.Is(err, syscall.EPIPE) {
+		s.cancel(signalError{syscall.SIGPIPE})
+		return n, context.Canceled
+	}
+	return n, err
+}
+
+// Fd lets [isTerminal] see the file.
+func (s stream) Fd() uintptr { return s.file.Fd() }

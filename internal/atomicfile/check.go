@@ -1,0 +1,66 @@
+package atomicfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+// ErrConflict marks an output that is also an input or another output, which is a wrong call.
+var ErrConflict = errors.New("name another output")
+
+// Check returns the error that writing the outputs would meet, such as a missing
+// folder or a read-only file, and changes nothing. It returns [ErrConflict] if an
+// output is one of the inputs or an earlier output, under any name or link.
+//
+// Empty names are skipped, so that unset flags can be passed. The input "-" is standard input.
+func Check(outputs, inputs []string) error {
+	var earlier []target
+	for _, name := range outputs {
+		if name == "" {
+			continue
+		}
+		t, err := resolve(name)
+		if err != nil {
+			return err
+		}
+		if err := t.checkConflicts(earlier, inputs); err != nil {
+			return err
+		}
+		earlier = append(earlier, t)
+	}
+	for _, t := range earlier {
+		if t.inPlace() && t.descriptor < 0 {
+			continue // Opening a named pipe waits for its reader, and closing it ends that reader.
+		}
+		f, err := t.create()
+		if err != nil {
+			return err
+		}
+		f.Discard()
+	}
+	return nil
+}
+
+func (t target) checkConflicts(outputs []target, inputs []string) error {
+	if t.info != nil && t.info.Mode()&(fs.ModeCharDevice|fs.ModeSocket) != 0 {
+		return nil // Writing to a terminal, a socket or /dev/null destroys nothing.
+	}
+	for _, other := range outputs {
+		if t.sameAs(other) && (!t.inPlace() || !other.inPlace()) {
+			return fmt.Errorf("%s and %s are the same file: %w", other.name, t.name, ErrConflict)
+		}
+	}
+	for _, input := range inputs {
+		info, err := os.Stat(input)
+		if input == "-" {
+			input = "on standard input"
+			info, err = os.Stdin.Stat()
+		}
+		if err == nil && os.SameFile(t.info, info) {
+			return fmt.Errorf("%s would overwrite the input %s: %w", t.name, input, ErrConflict)
+		}
+	}
+	return nil
+}
