@@ -1,11 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
@@ -18,19 +19,23 @@ func isTerminal(stream any) bool {
 // A progress shows a bar with rate and time left, on a terminal only,
 // and only once the work has taken a second. It is safe for concurrent use.
 type progress struct {
+	label, unit string
+
 	lock    sync.Mutex
 	out     io.Writer // nil where nothing is to be shown
-	label   string
-	unit    string
-	bar     *progressbar.ProgressBar
-	counted time.Time // when set was last called; zero while the bar is a mere clock
+	started time.Time // of the pass that is being counted
+	counted time.Time // when set was last called
+	done    int64
+	due     time.Time // nothing is drawn before it
+	width   int       // of the line on the screen
 }
 
 // newProgress starts the clock for work that is counted in unit, such as "steps" or "B".
 func newProgress(stderr io.Writer, label, unit string) *progress {
-	p := &progress{label: label, unit: unit}
+	now := time.Now()
+	p := &progress{label: label, unit: unit, started: now, due: now.Add(time.Second)}
 	if isTerminal(stderr) {
-		p.out = delayedWriter{stderr, time.Now().Add(time.Second)}
+		p.out = stderr
 	}
 	return p
 }
@@ -42,62 +47,63 @@ func (p *progress) set(done, total int64) {
 	if p.out == nil {
 		return
 	}
-	if p.counted.IsZero() && p.unit == "B" {
-		p.replaceBar(total, p.label, progressbar.OptionShowBytes(true), progressbar.OptionShowCount())
-	} else if p.counted.IsZero() {
-		p.replaceBar(total, p.label, progressbar.OptionShowIts(), progressbar.OptionSetItsString(p.unit))
+	if done < p.done { // another pass over the input
+		p.started = p.counted
 	}
-	p.counted = time.Now()
-	_ = p.bar.Set64(done) // A bar that cannot be drawn is no reason to stop.
+	p.done, p.counted = done, time.Now()
+	if p.counted.After(p.due) {
+		p.draw(p.describe(done, total, p.counted.Sub(p.started)))
+	}
+}
+
+func (p *progress) describe(done, total int64, elapsed time.Duration) string {
+	const cells = 20
+	amount := abbreviate(float64(done))
+	rate := fmt.Sprintf("%s%s/s", abbreviate(float64(done)/elapsed.Seconds()), p.unit)
+	if done <= 0 || total < done {
+		return fmt.Sprintf("%s %s%s, %s", p.label, amount, p.unit, rate)
+	}
+	share := float64(done) / float64(total)
+	left := time.Duration(float64(elapsed) * (1/share - 1)).Round(time.Second)
+	return fmt.Sprintf("%s %3d%% [%-*s] %s, %v left", p.label, int(100*share), cells, strings.Repeat("=", int(cells*share)), rate, left)
+}
+
+// abbreviate writes a number to three digits, ready for a unit to follow: "12 " or "1.5 G".
+func abbreviate(n float64) string {
+	prefixes := []string{"", "k", "M", "G", "T"}
+	for n >= 999.5 && len(prefixes) > 1 {
+		n, prefixes = n/1000, prefixes[1:]
+	}
+	return fmt.Sprintf("%.3g %s", n, prefixes[0])
 }
 
 // tick shows a clock while there is nothing to count, as when a slow solver has read its input.
 func (p *progress) tick() {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	if p.out == nil || time.Since(p.counted) < time.Second/2 {
-		return
+	if p.out != nil && time.Since(p.counted) > time.Second/2 && time.Now().After(p.due) {
+		p.draw(fmt.Sprint("working ", time.Since(p.started).Round(time.Second)))
 	}
-	if p.bar == nil || !p.counted.IsZero() {
-		p.replaceBar(-1, "working")
-		p.counted = time.Time{}
-	}
-	_ = p.bar.Add(1)
 }
 
 // finish removes the bar for good.
 func (p *progress) finish() {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	if p.bar != nil {
-		_ = p.bar.Finish()
+	if p.width > 0 {
+		p.draw("")
 	}
-	p.out, p.bar = nil, nil
+	p.out = nil
 }
 
-func (p *progress) replaceBar(total int64, label string, options ...progressbar.Option) {
-	if p.bar != nil {
-		_ = p.bar.Finish()
+// draw writes over the last line. It uses no escape codes, which some consoles lack.
+func (p *progress) draw(line string) {
+	if f, ok := p.out.(interface{ Fd() uintptr }); ok {
+		// A line that wrapped could not be written over.
+		if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
+			line = line[:min(len(line), columns-1)]
+		}
 	}
-	p.bar = progressbar.NewOptions64(total, append(options,
-		progressbar.OptionSetWriter(p.out),
-		progressbar.OptionSetDescription(label),
-		progressbar.OptionSetWidth(20),
-		progressbar.OptionSetSpinnerChangeInterval(0),
-		progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionClearOnFinish(),
-	)...)
-}
-
-// A delayedWriter drops what comes before a moment, so that quick work draws nothing.
-type delayedWriter struct {
-	w    io.Writer
-	from time.Time
-}
-
-func (d delayedWriter) Write(p []byte) (int, error) {
-	if time.Now().Before(d.from) {
-		return len(p), nil
-	}
-	return d.w.Write(p)
+	fmt.Fprintf(p.out, "\r%-*s\r", p.width, line)
+	p.width, p.due = len(line), time.Now().Add(time.Second/10)
 }

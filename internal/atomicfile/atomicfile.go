@@ -8,11 +8,12 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
+	"strconv"
 )
 
 // A File collects output under a temporary name until it is committed.
@@ -50,7 +51,7 @@ func (t target) create() (*File, error) {
 // createTemporary makes an empty file beside the target, with the target's permissions.
 func (t target) createTemporary() (*os.File, error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	name := t.folder + ".foldhex-" + rand.Text()
+	name := t.folder + ".foldhex-" + strconv.FormatUint(rand.Uint64(), 36)
 	if t.info == nil {
 		return os.OpenFile(name, flags, 0o666)
 	}

@@ -1,22 +1,15 @@
-// Package chart draws curves on logarithmic axes as SVG, with gonum/plot.
+// Package chart draws curves on logarithmic axes as SVG.
+//
+// It writes the few elements that it needs itself. A plotting library loads its
+// fonts when the program starts, which every command would pay for.
 package chart
 
 import (
-	"image/color"
+	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
-
-	"golang.org/x/perf/benchunit"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // A Panel is one pair of axes.
@@ -36,155 +29,125 @@ type Point struct {
 	X, Y, Low, High float64
 }
 
+// A panel's layout, in pixels from its top left corner.
 const (
-	panelWidth  = 135 * vg.Millimeter
-	panelHeight = 100 * vg.Millimeter
-	legendWidth = 28 * vg.Millimeter
-	padding     = 4 * vg.Millimeter
+	panelWidth     = 560
+	minPanelHeight = 380
+	padding        = 16
+	axesLeft       = 84
+	axesTop        = 44
+	belowAxes      = 56
+	legendRow      = 19
+	legendSample   = 28 // the length of the line beside a name
+
+	titleSize, labelSize, tickSize = 15, 13, 12
 )
 
-// palette is Okabe and Ito's, which colour-blind readers can tell apart.
-var palette = []color.RGBA{
-	{0xD5, 0x5E, 0x00, 0xFF}, {0x00, 0x72, 0xB2, 0xFF}, {0x00, 0x9E, 0x73, 0xFF}, {0xE6, 0x9F, 0x00, 0xFF},
-	{0xCC, 0x79, 0xA7, 0xFF}, {0x56, 0xB4, 0xE9, 0xFF}, {0x00, 0x00, 0x00, 0xFF},
-}
-
-var markers = []draw.GlyphDrawer{
-	draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.CrossGlyph{},
-}
-
-// Write draws the panels, two to a row. A name has one colour throughout.
+// Write draws the panels, two to a row. A name has one colour and marker throughout.
 func Write(w io.Writer, panels []Panel) error {
+	if len(panels) == 0 {
+		return errors.New("nothing to plot")
+	}
 	var names []string
+	height := float64(minPanelHeight)
 	for _, panel := range panels {
+		if err := panel.validate(); err != nil {
+			return err
+		}
 		for _, curve := range panel.Curves {
 			if !slices.Contains(names, curve.Name) {
 				names = append(names, curve.Name)
 			}
 		}
+		height = max(height, float64(axesTop+legendRow*len(panel.Curves)+padding))
 	}
-	columns := min(2, len(panels))
-	tiles := draw.Tiles{Cols: columns, Rows: (len(panels) + 1) / 2}
-	svg := vgsvg.New(vg.Length(tiles.Cols)*panelWidth, vg.Length(tiles.Rows)*panelHeight)
-	page := draw.New(svg)
-	page.SetColor(color.White)
-	page.Fill(page.Path())
+	columns, rows := min(2, len(panels)), (len(panels)+1)/2
+	s := newSVG(float64(columns*panelWidth), float64(rows)*height)
 	for i, panel := range panels {
-		tile := draw.Crop(tiles.At(page, i%columns, i/columns), padding, -padding, padding, -padding)
-		if err := panel.draw(tile, names); err != nil {
-			return err
-		}
+		s.printf(`<g transform="translate(%d,%g)">`, i%columns*panelWidth, float64(i/columns)*height)
+		panel.draw(s, height, names)
+		s.printf("</g>")
 	}
-	_, err := svg.WriteTo(w)
+	s.printf("</svg>")
+	_, err := s.WriteTo(w)
 	return err
 }
 
-func (panel Panel) draw(tile draw.Canvas, names []string) error {
-	p := plot.New()
-	p.Title.Text = printable(panel.Title)
-	p.X.Label.Text, p.Y.Label.Text = printable(panel.XLabel), printable(panel.YLabel)
-	p.Title.TextStyle.Font, p.Title.Padding = sans(11), padding
-	grid := plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 0xE0}, color.Gray{Y: 0xE0}
-	p.Add(grid)
-
-	// The legend stands beside the axes, where it hides no curve.
-	legend := plot.NewLegend()
-	legend.TextStyle.Font, legend.Top, legend.Left, legend.Padding = sans(10), true, true, 2
-	width := legendWidth
+func (panel Panel) validate() error {
+	if len(panel.Curves) == 0 {
+		return fmt.Errorf("plotting %q: no curves", panel.Title)
+	}
 	for _, curve := range panel.Curves {
-		line, points, err := curve.add(p, slices.Index(names, curve.Name))
-		if err != nil {
-			return err
+		if len(curve.Points) == 0 {
+			return fmt.Errorf("plotting %q: no points", curve.Name)
 		}
-		name := printable(curve.Name)
-		legend.Add(name, line, points)
-		width = max(width, legend.TextStyle.Width(name)+legend.ThumbnailWidth+2*padding)
+		for _, p := range curve.Points {
+			if least := min(p.X, p.Y, p.Low, p.High); least <= 0 || math.IsNaN(least) || math.IsInf(max(p.X, p.Y, p.Low, p.High), 1) {
+				return fmt.Errorf("plotting %q: %v does not fit logarithmic axes", curve.Name, p)
+			}
+		}
 	}
-	width = min(width, panelWidth/2)
-	logAxis(&p.X, count)
-	logAxis(&p.Y, seconds)
-	if excess := p.Title.TextStyle.Width(p.Title.Text) / (tile.Size().X - width); excess > 1 {
-		p.Title.TextStyle.Font.Size /= excess
-	}
-	p.Draw(draw.Crop(tile, 0, -width, 0, 0))
-	legend.Draw(draw.Crop(tile, tile.Size().X-width+padding, 0, 0, -2*padding))
 	return nil
 }
 
-func (curve Curve) add(p *plot.Plot, style int) (*plotter.Line, *plotter.Scatter, error) {
-	var data struct {
-		plotter.XYs
-		plotter.YErrors
-	}
-	for _, point := range curve.Points {
-		data.XYs = append(data.XYs, plotter.XY{X: point.X, Y: point.Y})
-		// A bar is drawn at Y - Low, which must not round to zero.
-		below := min(point.Y-point.Low, point.Y*(1-1e-9))
-		data.YErrors = append(data.YErrors, struct{ Low, High float64 }{below, point.High - point.Y})
-	}
-	line, points, err := plotter.NewLinePoints(data)
-	if err != nil {
-		return nil, nil, err
-	}
-	bars, err := plotter.NewYErrorBars(data)
-	if err != nil {
-		return nil, nil, err
-	}
-	colour := palette[style%len(palette)]
-	line.Color, points.Color, bars.Color = colour, colour, colour
-	line.Width, points.Shape, points.Radius = 1.5, markers[style%len(markers)], 3
-	p.Add(line, bars, points)
-	return line, points, nil
-}
-
-func logAxis(axis *plot.Axis, label func(float64) string) {
-	const room = 1.25 // also keeps a flat curve from giving the axis no length
-	axis.Min, axis.Max = axis.Min/room, axis.Max*room
-	axis.Scale = plot.LogScale{}
-	axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
-	axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick {
-		multiples := []float64{1}
-		if high/low < 5 {
-			multiples = []float64{1, 1.5, 2, 3, 4, 5, 6, 8}
-		} else if high/low < 300 {
-			multiples = []float64{1, 2, 5}
+func (panel Panel) draw(s *svg, height float64, names []string) {
+	var xs, ys []float64
+	nameWidth := 0.0
+	for _, curve := range panel.Curves {
+		nameWidth = max(nameWidth, textWidth(curve.Name, labelSize))
+		for _, p := range curve.Points {
+			xs, ys = append(xs, p.X), append(ys, p.Y, p.Low, p.High)
 		}
-		var ticks []plot.Tick
-		for exponent := int(math.Floor(math.Log10(low))); math.Pow10(exponent) <= high; exponent++ {
-			for _, multiple := range multiples {
-				if value := multiple * math.Pow10(exponent); low <= value && value <= high {
-					ticks = append(ticks, plot.Tick{Value: value, Label: label(value)})
-				}
-			}
+	}
+	// The legend stands beside the axes, where it hides no curve.
+	nameWidth = min(nameWidth, panelWidth/3)
+	legendLeft := math.Floor(panelWidth - padding - nameWidth - legendSample - 6)
+	x := newAxis(xs, axesLeft, legendLeft-padding)
+	y := newAxis(ys, height-belowAxes, axesTop)
+
+	drawAxes(s, x, y)
+	middleX, middleY := (x.from+x.to)/2, (y.from+y.to)/2
+	s.text(axesLeft, axesTop-padding, fit(panel.Title, titleSize, panelWidth-axesLeft-padding), `font-weight="bold"`)
+	s.text(middleX, height-padding, fit(panel.XLabel, labelSize, x.to-x.from), `text-anchor="middle"`)
+	s.text(-middleY, padding+6, fit(panel.YLabel, labelSize, y.from-y.to), `text-anchor="middle" transform="rotate(-90)"`)
+
+	for i, curve := range panel.Curves {
+		style := slices.Index(names, curve.Name)
+		row := float64(axesTop + i*legendRow + legendRow/2)
+		s.printf(`<g stroke="%[1]s" fill="%[1]s" stroke-width="1.5">`, palette[style%len(palette)])
+		curve.draw(s, x, y, style)
+		s.line(legendLeft, row, legendLeft+legendSample, row, `stroke-width="2"`)
+		s.marker(legendLeft+legendSample/2, row, style)
+		s.printf("</g>")
+		s.text(legendLeft+legendSample+6, row+4, fit(curve.Name, labelSize, nameWidth), "")
+	}
+}
+
+func drawAxes(s *svg, x, y axis) {
+	const grid, frame = `stroke="#e0e0e0"`, `stroke="#444"`
+	for _, value := range x.ticks(textWidth("100M", tickSize) + 4) {
+		s.line(x.place(value), y.from+4, x.place(value), y.to, grid)
+		s.text(x.place(value), y.from+19, label{count(value), tickSize}, `text-anchor="middle"`)
+	}
+	for _, value := range y.ticks(1.5 * tickSize) {
+		s.line(x.from-4, y.place(value), x.to, y.place(value), grid)
+		s.text(x.from-8, y.place(value)+4, label{seconds(value), tickSize}, `text-anchor="end"`)
+	}
+	s.line(x.from, y.from, x.to, y.from, frame)
+	s.line(x.from, y.from, x.from, y.to, frame)
+}
+
+func (curve Curve) draw(s *svg, x, y axis, style int) {
+	var points []byte
+	for _, p := range curve.Points {
+		at := x.place(p.X)
+		points = fmt.Appendf(points, "%.1f,%.1f ", at, y.place(p.Y))
+		if p.Low < p.High { // an error bar with a cap at each end
+			s.printf(`<path stroke-width="1" d="M%.1f,%.1fh6h-3V%.1fh-3h6" fill="none"/>`, at-3, y.place(p.Low), y.place(p.High))
 		}
-		return ticks
-	})
-}
-
-// printable replaces the characters that XML does not allow, or that show nothing.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return unicode.ReplacementChar
-	}, text)
-}
-
-// count labels a tick briefly: "300", "10k", "2.5M".
-func count(value float64) string {
-	scale := benchunit.CommonScale([]float64{value}, benchunit.Decimal)
-	return strconv.FormatFloat(value/scale.Factor, 'g', 4, 64) + scale.Prefix
-}
-
-// seconds turns count's "10µ" into "10 µs".
-func seconds(value float64) string {
-	text := count(value)
-	number := strings.TrimRightFunc(text, unicode.IsLetter)
-	return number + " " + text[len(number):] + "s"
-}
-
-func sans(size vg.Length) font.Font {
-	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+	}
+	s.printf(`<polyline fill="none" stroke-width="2" points="%s"/>`, points)
+	for _, p := range curve.Points {
+		s.marker(x.place(p.X), y.place(p.Y), style)
+	}
 }

@@ -7,9 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/image/draw"
-	"gonum.org/v1/plot/vg"
-
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -82,7 +79,7 @@ func (p *panel) extent() string {
 
 func (p *panel) scale() string {
 	if p.binned() {
-		return caption("a square is %d × %d cells, darker for more dots", p.x.binWidth, p.y.binWidth)
+		return fmt.Sprintf("a square is %s × %s cells, darker for more dots", grouped(p.x.binWidth), grouped(p.y.binWidth))
 	}
 	return "a square is one cell"
 }
@@ -108,35 +105,40 @@ func (p *panel) shaded() *image.Paletted {
 
 // draw paints a few squares as shapes, which stay sharp at any zoom, and many as
 // pixels, which keep an SVG file small.
-func (p *panel) draw(pg *page, corner xy) {
+func (p *panel) draw(c canvas, corner xy) {
 	const maxShapes = 500
-	bins, size := p.shaded(), p.size()
-	shapes := map[uint8]vg.Path{}
+	bins := p.shaded()
+	shapes := make([][]box, len(bins.Palette))
 	square, drawn := float64(p.square), 0
 	for i, shade := range bins.Pix {
 		if shade == 0 {
 			continue
 		}
 		if drawn++; drawn > maxShapes {
-			// A viewer that scaled the image up would blur it.
-			pixels := image.NewNRGBA(image.Rect(0, 0, int(size.x), int(size.y)))
-			draw.NearestNeighbor.Scale(pixels, pixels.Rect, bins, bins.Rect, draw.Src, nil)
-			pg.canvas.DrawImage(pg.rectangle(corner, size), pixels)
+			c.paste(enlarge(bins, p.square), corner) // A viewer that scaled it up would blur it.
 			return
 		}
 		at := xy{corner.x + float64(i%bins.Stride)*square, corner.y + float64(i/bins.Stride)*square}
-		shapes[shade] = append(shapes[shade], pg.box(at, xy{square, square})...)
+		shapes[shade] = append(shapes[shade], box{at, xy{square, square}})
 	}
-	pg.fill(blank, pg.box(corner, size))
-	for shade, c := range bins.Palette {
-		if path, ok := shapes[uint8(shade)]; ok {
-			pg.fill(c, path)
+	shapes[0] = []box{{corner, p.size()}}
+	for shade, boxes := range shapes {
+		if len(boxes) > 0 {
+			c.fill(bins.Palette[shade].(color.NRGBA), boxes...)
 		}
 	}
 }
 
+func enlarge(small *image.Paletted, factor int) *image.Paletted {
+	large := image.NewPaletted(image.Rectangle{Max: small.Rect.Max.Mul(factor)}, small.Palette)
+	for i := range large.Pix {
+		large.Pix[i] = small.ColorIndexAt(i%large.Stride/factor, i/large.Stride/factor)
+	}
+	return large
+}
+
 // drawCrease marks the next fold, unless it lies past every dot.
-func (p *panel) drawCrease(pg *page, corner xy, fold paper.Fold) {
+func (p *panel) drawCrease(c canvas, corner xy, fold paper.Fold) {
 	offset := func(s span) float64 {
 		return (float64(fold.Line) - float64(s.low) + 0.5) / float64(s.binWidth) * float64(p.square)
 	}
@@ -151,5 +153,5 @@ func (p *panel) drawCrease(pg *page, corner xy, fold paper.Fold) {
 	default:
 		return
 	}
-	pg.stroke(red, 1.5, pg.line(from, to))
+	c.stroke(red, 1.5, []xy{from, to})
 }

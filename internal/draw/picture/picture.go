@@ -6,19 +6,13 @@ package picture
 
 import (
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"math"
 	"path/filepath"
+	"strconv"
 	"strings"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/font/liberation"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // A Format is a kind of image file.
@@ -63,91 +57,41 @@ const (
 	lineHeight = 18
 )
 
-// pixel is the length that both formats show as one pixel.
-const pixel = vg.Inch / vgimg.DefaultDPI
-
 // An xy is a position or a size in pixels. Like a sheet's, its y grows downward.
 type xy struct{ x, y float64 }
 
-// A page is a picture being drawn, in either format.
-type page struct {
-	canvas vg.CanvasWriterTo
-	height float64
-	face   font.Face
+// A box is a rectangle of whole pixels.
+type box struct{ corner, size xy }
+
+// A canvas is a picture being drawn, in either format.
+type canvas interface {
+	fill(c color.NRGBA, boxes ...box)
+	// stroke joins the points of each line, with round ends and corners.
+	// A line of one point is a spot.
+	stroke(c color.NRGBA, width float64, lines ...[]xy)
+	// text writes one line below and to the right of corner.
+	text(c color.NRGBA, corner xy, line string)
+	paste(img image.Image, corner xy)
+	write(w io.Writer) error
 }
 
-func newPage(format Format, size xy) *page {
-	width, height := vg.Length(size.x)*pixel, vg.Length(size.y)*pixel
-	fonts := font.NewCache(liberation.Collection())
-	p := &page{height: size.y, face: fonts.Lookup(font.Font{Typeface: "Liberation", Variant: "Sans"}, textHeight*pixel)}
+func newCanvas(format Format, size xy) (c canvas) {
 	if format == PNG {
-		p.canvas = vgimg.PngCanvas{Canvas: vgimg.New(width, height)}
+		c = newPNGCanvas(size)
 	} else {
-		p.canvas = vgsvg.New(width, height)
+		c = newSVGCanvas(size)
 	}
-	p.fill(background, p.box(xy{}, size))
-	return p
-}
-
-// point turns pixels from the top left into the canvas's lengths from the bottom left.
-func (p *page) point(at xy) vg.Point {
-	return vg.Point{X: vg.Length(at.x) * pixel, Y: vg.Length(p.height-at.y) * pixel}
-}
-
-func (p *page) rectangle(corner, size xy) vg.Rectangle {
-	return vg.Rectangle{Min: p.point(xy{corner.x, corner.y + size.y}), Max: p.point(xy{corner.x + size.x, corner.y})}
-}
-
-func (p *page) box(corner, size xy) vg.Path { return p.rectangle(corner, size).Path() }
-
-func (p *page) line(points ...xy) vg.Path {
-	var path vg.Path
-	path.Move(p.point(points[0]))
-	for _, at := range points[1:] {
-		path.Line(p.point(at))
-	}
-	return path
-}
-
-func (p *page) fill(c color.Color, path vg.Path) {
-	p.canvas.SetColor(c)
-	p.canvas.Fill(path)
-}
-
-func (p *page) stroke(c color.Color, width float64, path vg.Path) {
-	p.canvas.SetColor(c)
-	p.canvas.SetLineWidth(vg.Length(width) * pixel)
-	p.canvas.Stroke(path)
-}
-
-// text writes one line below and to the right of corner.
-func (p *page) text(c color.Color, corner xy, line string) {
-	p.canvas.SetColor(c)
-	p.canvas.FillString(p.face, p.point(xy{corner.x, corner.y + textHeight}), line)
+	c.fill(background, box{size: size})
+	return c
 }
 
 // textWidth is room enough for a line in whichever font a viewer picks.
 func textWidth(line string) float64 { return math.Ceil(0.55 * textHeight * float64(len(line))) }
 
-func (p *page) write(w io.Writer) error {
-	if _, isSVG := p.canvas.(*vgsvg.Canvas); !isSVG {
-		_, err := p.canvas.WriteTo(w)
-		return err
+// grouped writes a count with commas between thousands.
+func grouped(n int64) string {
+	if n < 1000 {
+		return strconv.FormatInt(n, 10)
 	}
-	var svg strings.Builder
-	if _, err := p.canvas.WriteTo(&svg); err != nil {
-		return err
-	}
-	// vgsvg labels its PNG images as JPEG, which librsvg then leaves out, and names
-	// a font that few systems have.
-	_, err := strings.NewReplacer(
-		"data:image/jpg;", "data:image/png;",
-		"font-family:Liberation Sans;", "font-family:Liberation Sans,Arial,sans-serif;",
-	).WriteString(w, svg.String())
-	return err
-}
-
-// caption is [fmt.Sprintf] with commas between thousands.
-func caption(format string, args ...any) string {
-	return message.NewPrinter(language.English).Sprintf(format, args...)
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

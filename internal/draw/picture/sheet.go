@@ -84,7 +84,7 @@ func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, v
 const captionHeight = 3*lineHeight + 4
 
 // layOut draws the panels in rows, each row as high as its highest.
-func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) *page {
+func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) canvas {
 	width := 0.0
 	for _, p := range panels {
 		width = max(width, p.size().x, textWidth(title(folds, p.folds)), textWidth(p.extent()), textWidth(p.scale()))
@@ -99,19 +99,19 @@ func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) *pa
 		bottom = max(bottom, top+captionHeight+p.size().y)
 	}
 
-	pg := newPage(format, xy{margin + float64(columns)*(width+margin), bottom + margin})
+	c := newCanvas(format, xy{margin + float64(columns)*(width+margin), bottom + margin})
 	for i, p := range panels {
 		at := corners[i]
-		pg.text(ink, at, title(folds, p.folds))
-		pg.text(grey, xy{at.x, at.y + lineHeight}, p.extent())
-		pg.text(grey, xy{at.x, at.y + 2*lineHeight}, p.scale())
+		c.text(ink, at, title(folds, p.folds))
+		c.text(grey, xy{at.x, at.y + lineHeight}, p.extent())
+		c.text(grey, xy{at.x, at.y + 2*lineHeight}, p.scale())
 		at.y += captionHeight
-		p.draw(pg, at)
+		p.draw(c, at)
 		if p.folds < len(folds) {
-			p.drawCrease(pg, at, folds[p.folds])
+			p.drawCrease(c, at, folds[p.folds])
 		}
 	}
-	return pg
+	return c
 }
 
 func title(folds []paper.Fold, done int) string {

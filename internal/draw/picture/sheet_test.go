@@ -47,10 +47,10 @@ func decodePNG(t *testing.T, file []byte) image.Image {
 
 // svgFile is what the tests read of an SVG picture.
 type svgFile struct {
-	Captions []string `xml:"g>text"`
+	Captions []string `xml:"text"`
 	Images   []struct {
 		Link string `xml:"href,attr"`
-	} `xml:"g>image"`
+	} `xml:"image"`
 }
 
 func decodeSVG(t *testing.T, file []byte) (svg svgFile) {
@@ -64,7 +64,7 @@ func decodeSVG(t *testing.T, file []byte) (svg svgFile) {
 // cells reads a picture's only panel back: '#' for ink, '.' for blank paper, '+' for a shade.
 func cells(img image.Image, square int) []string {
 	var rows []string
-	for y := margin + heading + square/2; y < img.Bounds().Dy()-margin; y += square {
+	for y := margin + captionHeight + square/2; y < img.Bounds().Dy()-margin; y += square {
 		var row []byte
 		for x := margin + square/2; x < img.Bounds().Dx()-margin; x += square {
 			switch color.NRGBAModel.Convert(img.At(x, y)) {

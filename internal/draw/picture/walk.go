@@ -2,12 +2,11 @@ package picture
 
 import (
 	"cmp"
+	"fmt"
 	"image/color"
 	"io"
 	"math"
 	"slices"
-
-	"gonum.org/v1/plot/vg"
 
 	"github.com/foldhex/foldhex/hex"
 )
@@ -77,26 +76,26 @@ func (w *Walk) Write(out io.Writer, format Format) error {
 	)
 	route := w.route()
 	place, height := fit(route, xy{inset, legend + inset}, side)
-	p := newPage(format, xy{side + 2*inset, legend + height + 2*inset})
+	c := newCanvas(format, xy{side + 2*inset, legend + height + 2*inset})
 
 	points := make([]xy, len(route))
 	for i, v := range route {
 		points[i] = place(v.cell)
 	}
-	drawRoute(p, points, w.halvings == 0 || meanGap(points) < maxJoinedGap)
+	drawRoute(c, points, w.halvings == 0 || meanGap(points) < maxJoinedGap)
 
-	p.text(ink, xy{margin, margin}, w.title())
+	c.text(ink, xy{margin, margin}, w.title())
 	for i, m := range []marker{
 		{hex.Cube{}, green, 16, 4, "start"},
-		{w.end.cell, ink, 4, 10, caption("end: distance %d", w.end.cell.Distance())},
-		{w.furthest.cell, red, 6, 15, caption("furthest: distance %d, at step %d", w.furthest.cell.Distance(), w.furthest.step)},
+		{w.end.cell, ink, 4, 10, "end: distance " + grouped(w.end.cell.Distance())},
+		{w.furthest.cell, red, 6, 15, fmt.Sprintf("furthest: distance %s, at step %s", grouped(w.furthest.cell.Distance()), grouped(w.furthest.step))},
 	} {
-		m.draw(p, place(m.cell), m.radius)
+		m.draw(c, place(m.cell), m.radius)
 		row := margin + float64(i+1)*lineHeight
-		m.draw(p, xy{margin + 7, row + lineHeight/2}, 6)
-		p.text(grey, xy{margin + 20, row}, m.label)
+		m.draw(c, xy{margin + 7, row + lineHeight/2}, 6)
+		c.text(grey, xy{margin + 20, row}, m.label)
 	}
-	return p.write(out)
+	return c.write(out)
 }
 
 func meanGap(points []xy) float64 {
@@ -108,21 +107,17 @@ func meanGap(points []xy) float64 {
 }
 
 // drawRoute draws the points from pale to dark, joined by a line or each alone.
-func drawRoute(p *page, points []xy, joined bool) {
+func drawRoute(c canvas, points []xy, joined bool) {
 	const shades, spot = 32, 4
 	last := len(points) - 1
 	for shade := range shades {
 		segment := points[last*shade/shades : last*(shade+1)/shades+1]
 		colour := blend(paleInk, ink, float64(shade)/(shades-1))
 		if joined {
-			p.stroke(colour, 1.5, p.line(segment...))
+			c.stroke(colour, 1.5, segment)
 			continue
 		}
-		var spots vg.Path
-		for _, at := range segment {
-			spots = append(spots, p.line(xy{at.x - spot/2, at.y}, xy{at.x + spot/2, at.y})...)
-		}
-		p.stroke(colour, spot, spots)
+		c.stroke(colour, spot, slices.Collect(slices.Chunk(segment, 1))...)
 	}
 }
 
@@ -131,9 +126,9 @@ func (w *Walk) title() string {
 	case w.end.step == 1:
 		return "1 step, north up"
 	case w.halvings == 0:
-		return caption("%d steps, pale to dark, north up", w.end.step)
+		return grouped(w.end.step) + " steps, pale to dark, north up"
 	}
-	return caption("%d steps, pale to dark, north up; one position in %d is drawn", w.end.step, int64(1)<<w.halvings)
+	return fmt.Sprintf("%s steps, pale to dark, north up; one position in %s is drawn", grouped(w.end.step), grouped(1<<w.halvings))
 }
 
 // centre returns the middle of a flat-topped cell, in steps from the origin.
@@ -163,19 +158,19 @@ func fit(route []visit, corner xy, side float64) (place func(hex.Cube) xy, heigh
 // be seen when they fall together.
 type marker struct {
 	cell    hex.Cube
-	colour  color.Color
+	colour  color.NRGBA
 	corners int
 	radius  float64
 	label   string
 }
 
-func (m marker) draw(p *page, at xy, radius float64) {
+func (m marker) draw(c canvas, at xy, radius float64) {
 	corners := make([]xy, m.corners)
 	for i := range corners {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(m.corners))
 		corners[i] = xy{at.x + radius*cos, at.y + radius*sin}
 	}
-	outline := append(p.line(corners...), vg.PathComp{Type: vg.CloseComp})
-	p.stroke(background, 4.5, outline) // a halo, so that it shows over a dense route
-	p.stroke(m.colour, 2, outline)
+	outline := append(corners, corners[0])
+	c.stroke(background, 4.5, outline) // a halo, so that it shows over a dense route
+	c.stroke(m.colour, 2, outline)
 }

@@ -1,0 +1,127 @@
+package chart
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// drawing is what the tests read of a chart.
+type drawing struct {
+	Height float64 `xml:"height,attr"`
+	Texts  []struct {
+		X    float64 `xml:"x,attr"`
+		Y    float64 `xml:"y,attr"`
+		Text string  `xml:",chardata"`
+	} `xml:"g>text"`
+	Curves []struct {
+		Colour string `xml:"stroke,attr"`
+		Line   struct {
+			Points string `xml:"points,attr"`
+		} `xml:"polyline"`
+	} `xml:"g>g"`
+}
+
+func draw(t *testing.T, panels ...Panel) (d drawing) {
+	t.Helper()
+	var file bytes.Buffer
+	if err := Write(&file, panels); err != nil {
+		t.Fatal(err)
+	}
+	if err := xml.Unmarshal(file.Bytes(), &d); err != nil {
+		t.Fatalf("%v in\n%s", err, &file)
+	}
+	return d
+}
+
+func (d drawing) find(t *testing.T, text string) (x, y float64) {
+	t.Helper()
+	for _, l := range d.Texts {
+		if l.Text == text {
+			return l.X, l.Y
+		}
+	}
+	t.Fatalf("no text %q among %v", text, d.Texts)
+	return 0, 0
+}
+
+func curve(name string) Curve {
+	return Curve{name, []Point{{1e3, 1e-6, 9e-7, 2e-6}, {1e6, 1e-3, 1e-3, 1e-3}}}
+}
+
+func TestPointsLieAtTheirTicks(t *testing.T) {
+	d := draw(t, Panel{Curves: []Curve{curve("a")}})
+	var want string
+	for _, labels := range [][2]string{{"1k", "1 µs"}, {"1M", "1 ms"}} {
+		x, _ := d.find(t, labels[0])
+		_, baseline := d.find(t, labels[1])
+		want += fmt.Sprintf("%.1f,%.1f ", x, baseline-4)
+	}
+	if got := d.Curves[0].Line.Points; got != want {
+		t.Errorf("the curve runs through %s, want %s", got, want)
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	const text = `</text><script>%s&amp;"'$x^2$ 速い]]>`
+	d := draw(t, Panel{"T" + text, "X" + text, "Y" + text, []Curve{curve(text), curve("a\x00\x1b\xff\uffffb")}})
+	for _, want := range []string{"T" + text, "X" + text, "Y" + text, text, "a\ufffd\ufffd\ufffd\ufffdb"} {
+		d.find(t, want)
+	}
+}
+
+func TestNameKeepsItsColour(t *testing.T) {
+	c := draw(t, Panel{Curves: []Curve{curve("a"), curve("b")}}, Panel{Curves: []Curve{curve("b")}}).Curves
+	if c[0].Colour == c[1].Colour || c[1].Colour != c[2].Colour {
+		t.Errorf("a, b and b are drawn as %v", c)
+	}
+}
+
+func TestLongLegendFits(t *testing.T) {
+	var panel Panel
+	for i := range 40 {
+		panel.Curves = append(panel.Curves, curve(fmt.Sprint("impl", i)))
+	}
+	d := draw(t, panel)
+	if _, y := d.find(t, "impl39"); y > d.Height {
+		t.Errorf("the last name is at %g, below the height of %g", y, d.Height)
+	}
+}
+
+func TestTicksAreThereAndApart(t *testing.T) {
+	const minGap = 36
+	for low := 1e-12; low < 1e12; low *= 1.37 {
+		for ratio := 1.0; ratio < 1e30; ratio *= 1.9 {
+			a := newAxis([]float64{low, low * ratio}, 0, 220)
+			ticks := a.ticks(minGap)
+			if len(ticks) == 0 {
+				t.Fatalf("no ticks from %g to %g", low, low*ratio)
+			}
+			for i, tick := range ticks[1:] {
+				if a.place(tick)-a.place(ticks[i]) < minGap {
+					t.Fatalf("from %g to %g, the ticks %v are crowded", low, low*ratio, ticks)
+				}
+			}
+		}
+	}
+}
+
+func TestTickLabels(t *testing.T) {
+	got := []string{count(1), count(300), count(1e3), count(1.5e6), count(1e15), count(1e21), seconds(2e-10), seconds(1e-3), seconds(20)}
+	if want := strings.Split("1,300,1k,1.5M,1P,1e+21,200 ps,1 ms,20 s", ","); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestRefusesWhatLogarithmsCannotShow(t *testing.T) {
+	for _, bad := range []float64{0, -1, math.NaN(), math.Inf(1)} {
+		if err := Write(io.Discard, []Panel{{Curves: []Curve{{"a", []Point{{1, bad, 1, 1}}}}}}); err == nil {
+			t.Errorf("drew a time of %g", bad)
+		}
+	}
+}
