@@ -37,11 +37,7 @@ func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, erro
 	if err != nil {
 		return paper.Answer{}, err
 	}
-	sheet, err := s.readSheet(ctx, r)
-	if err != nil {
-		return paper.Answer{}, err
-	}
-	return impl.Solve(ctx, sheet, s.maxGrid())
+	return impl.Source(ctx, s.source(r), s.Note, s.limits())
 }
 
 // FoldSheet solves a sheet that is already parsed.
@@ -53,7 +49,7 @@ func (s Solver) FoldSheet(sheet paper.Sheet) (paper.Answer, error) {
 	if err != nil {
 		return paper.Answer{}, err
 	}
-	return impl.Solve(context.Background(), sheet, s.maxGrid())
+	return impl.Sheet(context.Background(), sheet, s.limits())
 }
 
 // ReadDots parses an origami input with the general reader, and returns its folds.
@@ -64,24 +60,9 @@ func (s Solver) ReadDots(ctx context.Context, r io.Reader, each func([]paper.Dot
 
 // ParseSheet parses an origami input with the general reader.
 func ParseSheet(text []byte) (paper.Sheet, error) {
-	return Solver{}.readSheet(context.Background(), bytes.NewBuffer(text))
-}
-
-func (s Solver) readSheet(ctx context.Context, r io.Reader) (paper.Sheet, error) {
-	var dots []paper.Dot
-	folds, err := s.ReadDots(ctx, r, func(batch []paper.Dot) { dots = appendDoubling(dots, batch) })
-	if err != nil {
-		return paper.Sheet{}, err
-	}
-	return paper.Sheet{Dots: dots, Folds: folds}, nil
-}
-
-// appendDoubling copies a long list fewer times than append does, which grows it by a quarter.
-func appendDoubling[T any](list, more []T) []T {
-	if len(list)+len(more) > cap(list) {
-		list = append(make([]T, 0, 2*len(list)+len(more)), list...)
-	}
-	return append(list, more...)
+	source := scan.FromText(text)
+	sheet, _, err := sheetread.Sheet(context.Background(), &source, nil, func(_, _ int64) bool { return true })
+	return sheet, err
 }
 
 func (s Solver) source(r io.Reader) *scan.Source {
@@ -91,6 +72,8 @@ func (s Solver) source(r io.Reader) *scan.Source {
 }
 
 func (s Solver) maxGrid() int64 { return cmp.Or(s.MaxGrid, dense.DefaultMaxGrid) }
+
+func (s Solver) limits() impls.Limits { return impls.Limits{Grid: s.maxGrid(), Memory: s.MaxMemory} }
 
 func (s Solver) onepassOptions() onepass.Options {
 	return onepass.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), Note: s.Note}

@@ -3,13 +3,11 @@
 package impls
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/hex"
-	"github.com/foldhex/foldhex/paper"
 	"github.com/foldhex/foldhex/sparse"
 )
 
@@ -28,18 +26,6 @@ var (
 		{"cube", func() Walker { return new(hex.CubeWalker) }},
 	}
 )
-
-// A Folder solves a parsed sheet.
-type Folder struct {
-	Solve func(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer, error)
-	// BytesPerDot is the most memory that Solve needs besides the sheet and a grid,
-	// garbage included. It decides which sheets are refused as too large.
-	BytesPerDot int64
-}
-
-func withoutGrid(solve func(context.Context, paper.Sheet) (paper.Answer, error)) func(context.Context, paper.Sheet, int64) (paper.Answer, error) {
-	return func(ctx context.Context, sheet paper.Sheet, _ int64) (paper.Answer, error) { return solve(ctx, sheet) }
-}
 
 // A Walker solves a walk from batches of parsed moves.
 type Walker interface {

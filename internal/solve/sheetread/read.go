@@ -1,22 +1,49 @@
-// Package sheetread reads a whole origami input for the readable implementations.
+// Package sheetread reads a whole origami input, on one thread, for the readable implementations.
+// The kernels of package batch take the dots in the common form, and sheettext every other line.
 package sheetread
 
 import (
 	"context"
+	"sync"
 
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/batch"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/internal/solve/sheettext"
 	"github.com/foldhex/foldhex/paper"
 )
 
-// Dots parses a whole input on one thread and returns its folds. It passes the dots
+var (
+	fastest = kernel.Available()[0]
+	batches = sync.Pool{New: func() any { return new(batch.Batch) }}
+)
+
+// Dots parses a whole input and returns its folds. It passes the dots
 // to each in batches, which are valid only during the call.
 func Dots(ctx context.Context, source *scan.Source, note func(string), each func([]paper.Dot)) ([]paper.Fold, error) {
-	r := &reader{Grammar: sheettext.Grammar{Note: note}, each: each}
-	if err := scan.Run(ctx, source, sheettext.Format, r); err != nil {
-		return nil, err
+	return read(ctx, source, fastest, note, func(dots []paper.Dot, _ int64) error {
+		each(dots)
+		return nil
+	})
+}
+
+// A taker is given each batch of dots, and a guess at how many will follow, which is
+// negative for a stream. Its error ends the reading.
+type taker func(dots []paper.Dot, following int64) error
+
+func read(ctx context.Context, source *scan.Source, k kernel.Kernel, note func(string), take taker) ([]paper.Fold, error) {
+	const usualFolds = 16
+	r := &reader{kernel: k, batch: batches.Get().(*batch.Batch), take: take, size: source.Size()}
+	defer batches.Put(r.batch)
+	r.Note, r.Folds = note, make([]paper.Fold, 0, usualFolds)
+
+	err := scan.Run(ctx, source, sheettext.Format, r)
+	if r.refusal != nil {
+		err = r.refusal
+	} else if err == nil {
+		err = r.End()
 	}
-	if err := r.End(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return r.Folds, nil
@@ -25,8 +52,12 @@ func Dots(ctx context.Context, source *scan.Source, note func(string), each func
 // A reader is both the job and its only worker.
 type reader struct {
 	sheettext.Grammar
-	each  func([]paper.Dot)
-	batch [256]paper.Dot
+	kernel  kernel.Kernel
+	batch   *batch.Batch
+	take    taker
+	refusal error // from take
+
+	size, offset int64 // The input's length or -1, and where the latest chunk ends.
 }
 
 func (r *reader) NewWorker(bool) scan.Worker { return r }
@@ -35,14 +66,25 @@ func (r *reader) Prepare([]byte)             {}
 func (r *reader) Finish()                    {}
 
 func (r *reader) Commit(chunk []byte) *scan.Fault {
+	r.offset += int64(len(chunk))
 	rest, tookDots := r.SkipTitles(chunk), false
-	for len(r.Folds) == 0 {
-		var dots []paper.Dot
-		if dots, rest = sheettext.Dots(r.batch[:0], rest); len(dots) == 0 {
+	for len(r.Folds) == 0 && len(rest) > 0 {
+		before := len(rest)
+		rest = r.batch.Parse(r.kernel, rest)
+		dots := r.batch.Dots()
+		if len(dots) == 0 {
 			break
 		}
 		tookDots = true
-		r.each(dots)
+
+		following := int64(-1)
+		if r.size >= 0 {
+			unread := max(0, r.size-r.offset) + int64(len(rest))
+			following = unread * int64(len(dots)) / int64(before-len(rest))
+		}
+		if r.refusal = r.take(dots, following); r.refusal != nil {
+			return new(scan.Fault) // Only a fault stops the run; read reports the refusal in its place.
+		}
 	}
 	return r.Continue(chunk, rest, tookDots)
 }

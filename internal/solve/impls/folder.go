@@ -1,0 +1,87 @@
+package impls
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/foldhex/foldhex/dense"
+	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/memory"
+	"github.com/foldhex/foldhex/internal/solve/sheetread"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// A Folder solves a parsed sheet.
+type Folder struct {
+	Solve func(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer, error)
+	// BytesPerDot is the most memory that Solve needs besides the sheet and a grid,
+	// garbage included. It decides which sheets are refused as too large.
+	BytesPerDot int64
+}
+
+func withoutGrid(solve func(context.Context, paper.Sheet) (paper.Answer, error)) func(context.Context, paper.Sheet, int64) (paper.Answer, error) {
+	return func(ctx context.Context, sheet paper.Sheet, _ int64) (paper.Answer, error) { return solve(ctx, sheet) }
+}
+
+// Limits holds the most bytes of a grid, and of resident memory; the latter may be 0 for the default.
+type Limits struct{ Grid, Memory int64 }
+
+// answerBytes is the size of the largest answer: a picture one cell wide has a string for each cell.
+const answerBytes = paper.MaxPictureCells * (16 + 2)
+
+// Source reads an input and solves it within the limits, or refuses before it would pass them.
+func (f Folder) Source(ctx context.Context, source *scan.Source, note func(string), limits Limits) (paper.Answer, error) {
+	if err := memory.Check(limits.Memory); err != nil {
+		return paper.Answer{}, err
+	}
+	budget := &memory.Budget{Max: limits.Memory}
+	sheet, allocated, err := sheetread.Sheet(ctx, source, note, func(bytes, dots int64) bool {
+		bytes += dots * f.BytesPerDot
+		return bytes <= memory.Small || budget.Fits(bytes+answerBytes)
+	})
+	if errors.Is(err, sheetread.ErrNoRoom) {
+		err = tooLarge(budget, "the dots need", Auto)
+	}
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	return f.solve(ctx, sheet, limits.Grid, budget, allocated)
+}
+
+// Sheet solves a parsed sheet within the limits, which do not count the sheet itself.
+func (f Folder) Sheet(ctx context.Context, sheet paper.Sheet, limits Limits) (paper.Answer, error) {
+	if err := memory.Check(limits.Memory); err != nil {
+		return paper.Answer{}, err
+	}
+	return f.solve(ctx, sheet, limits.Grid, &memory.Budget{Max: limits.Memory}, 0)
+}
+
+// solve offers a grid whatever the dots leave of the budget.
+func (f Folder) solve(ctx context.Context, sheet paper.Sheet, maxGrid int64, budget *memory.Budget, allocated int64) (paper.Answer, error) {
+	used := allocated + int64(len(sheet.Dots))*f.BytesPerDot
+	if used <= memory.Small {
+		// A small sheet is solved without asking the system. A grid that is refused costs little.
+		answer, err := f.Solve(ctx, sheet, min(maxGrid, memory.Small))
+		if !errors.Is(err, dense.ErrTooLarge) {
+			return answer, err
+		}
+	}
+	room := budget.Limit() - memory.Reserve - answerBytes - used
+	if room < 0 {
+		return paper.Answer{}, tooLarge(budget, "the dots need", Auto)
+	}
+	answer, err := f.Solve(ctx, sheet, min(maxGrid, room))
+	if room < maxGrid && errors.Is(err, dense.ErrTooLarge) {
+		err = tooLarge(budget, "the grid needs", Auto+" or sorted")
+	}
+	return answer, err
+}
+
+func tooLarge(budget *memory.Budget, what, instead string) error {
+	whose := "the system allows"
+	if budget.Limit() == budget.Max {
+		whose = "--max-memory allows"
+	}
+	return fmt.Errorf("%w: %s more memory than the %d MiB that %s; use %s", dense.ErrTooLarge, what, budget.Limit()>>20, whose, instead)
+}
