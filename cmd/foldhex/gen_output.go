@@ -3,17 +3,12 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/corpus"
 )
 
 // A genRecipe is an inputs.FoldRecipe or an inputs.HexRecipe.
@@ -27,62 +22,31 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 	if err := recipe.Validate(); err != nil {
 		return usageError{err}
 	}
-	return withGenOutput(cmd, output, func(text, answers io.Writer) error {
+	write := func(text io.Writer) (corpus.AnswerFile, error) {
 		count.w, count.bar = text, newProgress(cmd.ErrOrStderr(), "writing", "million "+count.unit)
 		if isTerminal(text) {
 			count.bar.finish() // It would be drawn in among the text.
 		}
+		defer count.bar.finish()
 		answer, err := untilInterrupted(cmd.Context(), count.bar, func() (Answer, error) {
 			return recipe.Write(cmd.Context(), &count)
 		})
-		count.bar.finish()
-		if err != nil {
-			return err
+		return corpus.Generated(answer, recipe), err
+	}
+	writeAndPrintAnswers := func(text io.Writer) error {
+		answers, err := write(text)
+		if err == nil {
+			_, err = cmd.ErrOrStderr().Write(answers)
 		}
-		return writeAnswerFile(answers, answer, recipe)
-	})
-}
-
-// withGenOutput gives write its two streams. Files take their names only when
-// both are complete.
-func withGenOutput(cmd *cobra.Command, output string, write func(text, answers io.Writer) error) error {
-	if output == "" || output == "-" {
-		return write(cmd.OutOrStdout(), cmd.ErrOrStderr())
-	}
-	if info, err := os.Stat(output); err == nil && !info.Mode().IsRegular() {
-		// No answer file belongs beside a device or a pipe.
-		return atomicfile.Write(output, func(text io.Writer) error { return write(text, cmd.ErrOrStderr()) })
-	}
-	stem := strings.TrimSuffix(output, filepath.Ext(output))
-	if strings.EqualFold(output, stem+".json") {
-		return usageErrorf("the answers would overwrite %s: name the input %s.txt", output, stem)
-	}
-	text, err := atomicfile.Create(output)
-	if err != nil {
 		return err
 	}
-	defer text.Discard()
-	return atomicfile.Write(stem+".json", func(answers io.Writer) error {
-		if err := write(text, answers); err != nil {
-			return err
-		}
-		return text.Commit()
-	})
-}
-
-// writeAnswerFile writes the object that --json prints, with two more keys
-// that say how to make the input again.
-func writeAnswerFile(w io.Writer, answer, recipe any) error {
-	answerJSON, err := json.Marshal(answer)
-	if err != nil {
-		return err
+	switch {
+	case output == "" || output == "-":
+		return writeAndPrintAnswers(cmd.OutOrStdout())
+	case atomicfile.InPlace(output): // No answer file belongs beside a device or a pipe.
+		return atomicfile.Write(output, writeAndPrintAnswers)
 	}
-	recipeJSON, err := json.Marshal(recipe)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, `%s,"recipe":%s,"generator":%d}`+"\n", bytes.TrimSuffix(answerJSON, []byte("}")), recipeJSON, inputs.Version)
-	return err
+	return corpus.Write(output, write)
 }
 
 // A tally passes text on, and shows how many dots or steps have gone by.

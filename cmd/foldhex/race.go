@@ -5,15 +5,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/analysis/report"
 	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/race"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 func newRaceCommand() *cobra.Command {
@@ -36,15 +38,17 @@ input; it reads the file, times solving it, and prints "NANOSECONDS PART1 PART2"
 
 // raceOptions are the flags of one race.
 type raceOptions struct {
-	puzzle *judge.Puzzle
-	field  fieldFlags
-	sizes  []string
-	shape  string
-	seed   uint64
-	rounds int
-	output string
-	format table.Format
-	serve  string
+	puzzle  *judge.Puzzle
+	outside outsideFlags
+	solvers map[race.Clock]*[]string
+	impls   []string
+	sizes   []string
+	shape   string
+	seed    uint64
+	rounds  int
+	output  string
+	format  table.Format
+	serve   string
 }
 
 func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
@@ -57,12 +61,17 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
   foldhex race %[1]s --%[2]s 1e4,1e6 --impl auto --self-timed mine=./timed -o race.txt`, puzzle.Name, puzzle.Unit),
 		RunE: o.run,
 	}
-	for _, size := range race.DefaultSizes(puzzle) {
+	for _, size := range puzzle.Sizes {
 		o.sizes = append(o.sizes, fmt.Sprint(size))
 	}
-	o.field.register(cmd, puzzle)
+	o.outside.register(cmd)
 	addChoiceFlag(cmd, &o.shape, "shape", puzzle.Shapes, "shape of the generated inputs")
 	flags := cmd.Flags()
+	o.solvers = map[race.Clock]*[]string{
+		race.Process:   flags.StringArray("solver", nil, "time `NAME=COMMAND` as a whole process; may be repeated"),
+		race.SelfTimed: flags.StringArray("self-timed", nil, "let `NAME=COMMAND` time itself; may be repeated"),
+	}
+	flags.StringSliceVar(&o.impls, "impl", puzzle.Impls, "`names` of the built-in implementations to include")
 	flags.StringSliceVar(&o.sizes, puzzle.Unit, o.sizes, "sizes of the generated inputs, as `counts` with commas between")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the first generated input of each size")
 	flags.IntVar(&o.rounds, "rounds", 10, "timed rounds; an interval needs 6")
@@ -82,12 +91,8 @@ func (o *raceOptions) run(cmd *cobra.Command, files []string) error {
 	if err != nil {
 		return err
 	}
-	var saved *atomicfile.File
-	if o.output != "" { // a bad path should fail before the race, not after it
-		if saved, err = atomicfile.Create(o.output); err != nil {
-			return err
-		}
-		defer saved.Discard()
+	if err := atomicfile.Check([]string{o.output}, files); err != nil {
+		return err
 	}
 	bar := newProgress(cmd.ErrOrStderr(), "racing", "runs")
 	r.Progress = bar.set
@@ -99,7 +104,7 @@ func (o *raceOptions) run(cmd *cobra.Command, files []string) error {
 		fmt.Fprintf(cmd.ErrOrStderr(), "foldhex: stopped after %d of %d rounds\n", results.Rounds, o.rounds)
 	}
 	if results.Rounds > 0 {
-		err = o.publish(results, saved, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		err = o.publish(cmd, results)
 	}
 	if err = cmp.Or(err, stopped); err == nil && results.Faulty() {
 		return errVerdict
@@ -117,8 +122,17 @@ func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, 
 	case len(files) > 0 && (changed(o.puzzle.Unit) || changed("shape") || changed("seed")):
 		return r, usageErrorf("--%s, --shape and --seed are for generated inputs, not for files", o.puzzle.Unit)
 	}
-	if r.Contestants, err = o.field.contestants(o.puzzle); err != nil {
-		return r, err
+	for clock, specs := range o.solvers {
+		for _, spec := range *specs {
+			c, err := o.parseSolver(spec, clock)
+			if err != nil {
+				return r, err
+			}
+			r.Contestants = append(r.Contestants, c)
+		}
+	}
+	if r.Contestants, err = race.WithBuiltIns(o.puzzle, r.Contestants, o.impls, o.outside.timeout); err != nil {
+		return r, usageError{err}
 	}
 	if len(files) > 0 {
 		r.Workloads, err = race.Files(o.puzzle, files)
@@ -142,20 +156,39 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 			return nil, usageErrorf("--%s %q: a race holds its inputs in memory, and takes from 1 to %d", o.puzzle.Unit, text, race.MaxSize)
 		}
 	}
-	return race.Generated(ctx, o.puzzle, o.shape, sizes, o.seed)
+	if o.puzzle == judge.Fold {
+		return race.Generated(ctx, judge.Sheets(inputs.FoldRecipe{Shape: o.shape}), sizes, o.seed)
+	}
+	return race.Generated(ctx, judge.Walks(inputs.HexRecipe{Shape: o.shape}), sizes, o.seed)
+}
+
+// parseSolver reads NAME=COMMAND.
+func (o *raceOptions) parseSolver(spec string, clock race.Clock) (c race.Contestant, err error) {
+	name, command, found := strings.Cut(spec, "=")
+	if !found || !race.ValidName(name) {
+		return c, usageErrorf("solver %q: expected NAME=COMMAND, with a name of letters, digits and . _ + -", spec)
+	}
+	args, err := runner.Split(command)
+	if err == nil {
+		c.Solver, err = o.outside.solver(args)
+	}
+	if err != nil {
+		return c, usageErrorf("solver %s: %w", name, err)
+	}
+	if c.Name, c.Clock = name, clock; clock == race.SelfTimed { // its input is the list of paths
+		c.InputName = ""
+	}
+	return c, nil
 }
 
 // publish saves the benchmark text if asked, and prints the report on it.
-func (o *raceOptions) publish(results *race.Results, saved *atomicfile.File, stdout, stderr io.Writer) error {
+func (o *raceOptions) publish(cmd *cobra.Command, results *race.Results) error {
 	var text bytes.Buffer
 	if err := results.WriteText(&text); err != nil {
 		return err
 	}
-	if saved != nil {
-		if _, err := saved.Write(text.Bytes()); err != nil {
-			return err
-		}
-		if err := saved.Commit(); err != nil {
+	if o.output != "" {
+		if err := atomicfile.WriteBytes(o.output, text.Bytes()); err != nil {
 			return err
 		}
 	}
@@ -163,8 +196,6 @@ func (o *raceOptions) publish(results *race.Results, saved *atomicfile.File, std
 	if err != nil {
 		return err
 	}
-	for _, note := range ranking.Notes {
-		fmt.Fprintln(stderr, "foldhex:", note)
-	}
-	return ranking.Write(stdout, o.format)
+	printBenchmarkNotes(cmd, ranking.Notes)
+	return ranking.Write(cmd.OutOrStdout(), o.format)
 }

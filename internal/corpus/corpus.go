@@ -1,4 +1,4 @@
-// Package corpus reads inputs that come with their answers.
+// Package corpus names, reads and writes inputs that come with their answers.
 //
 // An input is NAME.txt. Its answer file, NAME.json, holds the object that
 // "foldhex fold --json" or "foldhex hex --json" prints, and may hold more keys.
@@ -74,25 +74,26 @@ func readCase[A any](fsys fs.FS, input string) (Case[A], error) {
 	if err != nil {
 		return Case[A]{}, err
 	}
-	data, err := fs.ReadFile(fsys, answerName(input))
+	data, err := fs.ReadFile(fsys, AnswerName(input))
 	if err != nil {
 		return Case[A]{}, fmt.Errorf("answer to %s: %w", input, err)
 	}
-	want, err := decode[A](answerName(input), data)
+	want, err := decode[A](AnswerName(input), data)
 	return Case[A]{Name: path.Base(input), Text: text, Want: want}, err
 }
 
 // ReadAnswer reads the answer file that stands beside the named input.
 // If there is none, the error matches [fs.ErrNotExist].
 func ReadAnswer[A any](input string) (Want[A], error) {
-	data, err := os.ReadFile(answerName(input))
+	data, err := os.ReadFile(AnswerName(input))
 	if err != nil {
 		return Want[A]{}, err
 	}
-	return decode[A](answerName(input), data)
+	return decode[A](AnswerName(input), data)
 }
 
-func answerName(input string) string {
+// AnswerName returns the name of the answer file that belongs to an input.
+func AnswerName(input string) string {
 	return strings.TrimSuffix(input, filepath.Ext(input)) + ".json"
 }
 

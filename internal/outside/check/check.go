@@ -145,11 +145,7 @@ func (c Check) trials() ([]trial, error) {
 	}
 	var trials []trial
 	for _, p := range plans() {
-		t, err := p.trial(c.Puzzle)
-		if err != nil {
-			return nil, fmt.Errorf("making the input %s: %w", p.name, err)
-		}
-		trials = append(trials, t)
+		trials = append(trials, p.trial(c.Puzzle))
 	}
 	if c.Corpus == "" {
 		return trials, nil
@@ -168,9 +164,6 @@ func (c Check) modelOf(own judge.Case, parse func([]byte) (model, error)) model 
 	if err != nil || want.Part1 != own.Want.Part1 || want.Part2 != own.Want.Part2 || !slices.Equal(want.Picture, own.Want.Picture) {
 		return nil
 	}
-	m, err := parse(own.Text)
-	if err != nil {
-		return nil
-	}
+	m, _ := parse(own.Text) // the reference has parsed it
 	return m
 }

@@ -102,10 +102,7 @@ func TestSheetsKeepTheRules(t *testing.T) {
 		if p.tier == Awkward || p.name == "large" {
 			continue
 		}
-		m, err := p.make()
-		if err != nil {
-			t.Fatal(err)
-		}
+		m := p.make()
 		for more := true; more; {
 			if fault := brokenRule(m.(sheet)); fault != "" {
 				t.Fatalf("%s at %s: %s", p.name, m.size(), fault)
@@ -139,8 +136,8 @@ func TestChangedSheetsKeepTheirMessage(t *testing.T) {
 		if p.tier != Rules {
 			continue
 		}
-		if got, err := p.trial(judge.Fold); err != nil || got.Want.Part2 != realMessages[0] {
-			t.Errorf("%s spells %q, %v", p.name, got.Want.Part2, err)
+		if got := p.trial(judge.Fold); got.Want.Part2 != realMessages[0] {
+			t.Errorf("%s spells %q", p.name, got.Want.Part2)
 		}
 	}
 }

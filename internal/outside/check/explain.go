@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
@@ -123,14 +122,10 @@ func (c Check) store(t trial) (path string, err error) {
 		return "", err
 	}
 	// The tier in the name keeps a shrunk input from replacing the user's original.
-	base := filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name)))
-	err = atomicfile.Write(base+".json", func(w io.Writer) error { return json.NewEncoder(w).Encode(t.Want.Answer) })
-	if err != nil {
-		return "", err
-	}
-	return base + ".txt", atomicfile.Write(base+".txt", func(w io.Writer) error {
+	path = filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
+	return path, corpus.Write(path, func(w io.Writer) (corpus.AnswerFile, error) {
 		_, err := w.Write(t.Text)
-		return err
+		return t.Want.File, err
 	})
 }
 

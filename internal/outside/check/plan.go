@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
@@ -9,25 +10,29 @@ import (
 // A plan says how to make one trial.
 type plan struct {
 	tier, name, about string
-	make              func() (model, error)
+	make              func() model
 	save              saving
 }
 
-func (p plan) trial(puzzle *judge.Puzzle) (trial, error) {
-	m, err := p.make()
-	if err != nil {
-		return trial{}, err
-	}
+func (p plan) trial(puzzle *judge.Puzzle) trial {
 	t := trial{Case: judge.Case{Name: p.name}, tier: p.tier, about: p.about, save: p.save}
-	return t.with(puzzle, m)
+	return t.with(puzzle, p.make())
 }
 
 // with returns the trial with another input, saved in the same way.
-func (t trial) with(puzzle *judge.Puzzle, m model) (trial, error) {
-	var err error
+func (t trial) with(puzzle *judge.Puzzle, m model) trial {
 	t.model, t.Text = m, []byte(t.save(m.String()))
-	t.Want, err = puzzle.Reference(t.Text)
-	return t, err
+	t.Want, _ = puzzle.Reference(t.Text) // a model always writes a valid input
+	return t
+}
+
+// generated parses the output of one of this package's fixed recipes, which the tests all run.
+func generated(parse func([]byte) (model, error), text []byte, err error) model {
+	m, parseErr := parse(text)
+	if err := cmp.Or(err, parseErr); err != nil {
+		panic(err)
+	}
+	return m
 }
 
 // A saving turns the text of an input into the bytes of a file.
@@ -37,7 +42,7 @@ func plainly(text string) string        { return text }
 func noFinalNewline(text string) string { return strings.TrimSuffix(text, "\n") }
 
 // awkwardSaves returns plans that save a real input as editors do.
-func awkwardSaves(input func() (model, error)) []plan {
+func awkwardSaves(input func() model) []plan {
 	return []plan{
 		{Awkward, "no-final-newline", "the last line has no end", input, noFinalNewline},
 		{Awkward, "crlf", "Windows line ends", input, func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }},

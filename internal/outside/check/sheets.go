@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -24,10 +23,10 @@ func foldPlans() []plan {
 		recipe := inputs.FoldRecipe{Dots: realDots + 20*int64(i), Message: message, Seed: uint64(i + 1)}
 		plans = append(plans, plan{Real, fmt.Sprint("puzzle-", i+1), "", generatedSheet(recipe, withRealFolds), plainly})
 	}
-	shaped := func(shape string, dots int64, change func(sheet) sheet) func() (model, error) {
+	shaped := func(shape string, dots int64, change func(sheet) sheet) func() model {
 		return generatedSheet(inputs.FoldRecipe{Dots: dots, Shape: shape, Message: realMessages[0], Seed: 1}, change)
 	}
-	changed := func(change func(sheet) sheet) func() (model, error) { return shaped("puzzle", realDots, change) }
+	changed := func(change func(sheet) sheet) func() model { return shaped("puzzle", realDots, change) }
 	plans = append(plans,
 		plan{Rules, "short-of-edge", "no dot near the far edges", changed(shortOfEdge), plainly},
 		plan{Rules, "y-first", "the first fold is along y", changed(yFirst), plainly},
@@ -44,17 +43,10 @@ func foldPlans() []plan {
 	)
 }
 
-func generatedSheet(recipe inputs.FoldRecipe, change func(sheet) sheet) func() (model, error) {
-	return func() (model, error) {
+func generatedSheet(recipe inputs.FoldRecipe, change func(sheet) sheet) func() model {
+	return func() model {
 		text, _, err := recipe.Bytes()
-		if err != nil {
-			return nil, err
-		}
-		s, err := foldhex.ParseSheet(text)
-		if err != nil {
-			return nil, err
-		}
-		return change(sheet{Sheet: s}), nil
+		return change(generated(parseSheet, text, err).(sheet))
 	}
 }
 

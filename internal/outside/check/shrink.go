@@ -44,10 +44,7 @@ func (c Check) shrink(ctx context.Context, f failure) (failure, error) {
 			if len(tried) == shrinkRuns || bytes > shrinkBytes || time.Now().After(deadline) {
 				return f, nil
 			}
-			t, err := f.with(c.Puzzle, m)
-			if err != nil {
-				return f, err
-			}
+			t := f.with(c.Puzzle, m)
 			if tried[string(t.Text)] {
 				continue
 			}

@@ -63,16 +63,11 @@ func hexPlans() []plan {
 	return append(plans, awkwardSaves(generatedWalk("puzzle", realSteps, 1))...)
 }
 
-func fixedWalk(w walk) func() (model, error) {
-	return func() (model, error) { return w, nil }
-}
+func fixedWalk(w walk) func() model { return func() model { return w } }
 
-func generatedWalk(shape string, steps int64, seed uint64) func() (model, error) {
-	return func() (model, error) {
+func generatedWalk(shape string, steps int64, seed uint64) func() model {
+	return func() model {
 		text, _, err := inputs.HexRecipe{Steps: steps, Shape: shape, Seed: seed}.Bytes()
-		if err != nil {
-			return nil, err
-		}
-		return parseWalk(text)
+		return generated(parseWalk, text, err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/puzzle"
 	"github.com/foldhex/foldhex/internal/solve/font"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -20,10 +21,10 @@ import (
 // A Want is the expected answer to either puzzle.
 type Want struct {
 	Part1   string
-	Part2   string          // a number, or the letters if all of them can be read
-	Picture readout.Picture // origami only; nil if it is too large to draw
-	Refusal bool            // the input is bad, and the solver should fail
-	Answer  any             // what the input's answer file holds
+	Part2   string            // a number, or the letters if all of them can be read
+	Picture readout.Picture   // origami only; nil if it is too large to draw
+	Refusal bool              // the input is bad, and the solver should fail
+	File    corpus.AnswerFile // the same, for saving
 }
 
 // A Case is an input and its answer.
@@ -33,15 +34,9 @@ type Case struct {
 	Want Want
 }
 
-// A Puzzle holds what differs between the two puzzles.
+// A Puzzle is either puzzle, with its answers in the form that outside solvers print.
 type Puzzle struct {
-	Name   string   // "fold" or "hex"
-	Unit   string   // what its size counts: "dots" or "steps"
-	Impls  []string // the built-in implementations, the plain reference first
-	Shapes []string // of generated inputs, the default first
-
-	// Generate makes an input whose answer is known by construction.
-	Generate func(shape string, size int64, seed uint64) (Case, error)
+	puzzle.Info
 	// Solve runs a built-in implementation. The answer is converted later, by
 	// the function returned, so that Solve can be timed.
 	Solve func(impl string, text []byte) (func() Want, error)
@@ -53,36 +48,58 @@ type Puzzle struct {
 	read func(output []byte, asked readout.Part) (readout.Answer, error)
 }
 
-// Fold is the origami puzzle.
-var Fold = &Puzzle{
-	Name: "fold", Unit: "dots", Impls: foldhex.FoldImpls(), Shapes: inputs.FoldShapes(),
-	Generate: func(shape string, size int64, seed uint64) (Case, error) {
-		text, answer, err := inputs.FoldRecipe{Dots: size, Shape: shape, Seed: seed}.Bytes()
-		return Case{Text: text, Want: wantFold(answer)}, err
-	},
-	Solve: func(impl string, text []byte) (func() Want, error) {
-		answer, err := foldhex.Solver{Impl: impl}.Fold(text)
-		return func() Want { return wantFold(answer) }, err
-	},
-	ReadAnswer: answerReader(wantFold),
-	ReadCorpus: corpusReader(wantFold),
-	read:       readout.Fold,
+// The puzzles.
+var (
+	Fold = newPuzzle(puzzle.Fold, wantFold, readout.Fold)
+	Hex  = newPuzzle(puzzle.Hex, wantHex, readout.Hex)
+)
+
+func newPuzzle[R, A any](p puzzle.Puzzle[R, A], convert func(A) Want, read func([]byte, readout.Part) (readout.Answer, error)) *Puzzle {
+	stored := func(w corpus.Want[A]) Want {
+		if w.Error != "" {
+			return Want{Refusal: true, File: w.File()}
+		}
+		return convert(w.Answer)
+	}
+	return &Puzzle{
+		Info: p.Info,
+		Solve: func(impl string, text []byte) (func() Want, error) {
+			answer, err := p.Solve(foldhex.Solver{Impl: impl}, text)
+			return func() Want { return convert(answer) }, err
+		},
+		ReadAnswer: func(input string) (Want, error) {
+			want, err := corpus.ReadAnswer[A](input)
+			return stored(want), err
+		},
+		ReadCorpus: func(dir string) (cases []Case, err error) {
+			found, err := corpus.ReadDir[A](dir)
+			if err != nil {
+				return nil, fmt.Errorf("corpus %w", err)
+			}
+			for _, c := range found {
+				cases = append(cases, Case{c.Name, c.Text, stored(c.Want)})
+			}
+			return cases, nil
+		},
+		read: read,
+	}
 }
 
-// Hex is the hex walk.
-var Hex = &Puzzle{
-	Name: "hex", Unit: "steps", Impls: foldhex.HexImpls(), Shapes: inputs.HexShapes(),
-	Generate: func(shape string, size int64, seed uint64) (Case, error) {
-		text, answer, err := inputs.HexRecipe{Steps: size, Shape: shape, Seed: seed}.Bytes()
-		return Case{Text: text, Want: wantHex(hex.Answer(answer))}, err
-	},
-	Solve: func(impl string, text []byte) (func() Want, error) {
-		answer, err := foldhex.Solver{Impl: impl}.Hex(text)
-		return func() Want { return wantHex(answer) }, err
-	},
-	ReadAnswer: answerReader(wantHex),
-	ReadCorpus: corpusReader(wantHex),
-	read:       readout.Hex,
+// A Generator makes an input whose answer is known by construction. The input's
+// name is its part of a benchmark's name, and does not depend on the seed.
+type Generator func(size int64, seed uint64) (Case, error)
+
+// Sheets returns the generator of an origami recipe.
+func Sheets(r inputs.FoldRecipe) Generator { return newGenerator(puzzle.Fold, r, wantFold) }
+
+// Walks returns the generator of a hex recipe.
+func Walks(r inputs.HexRecipe) Generator { return newGenerator(puzzle.Hex, r, wantHex) }
+
+func newGenerator[R, A any](p puzzle.Puzzle[R, A], recipe R, convert func(A) Want) Generator {
+	return func(size int64, seed uint64) (Case, error) {
+		text, answer, err := p.Generate(recipe, size, seed)
+		return Case{fmt.Sprintf("%s/%s=%d", p.Key(recipe), p.Unit, size), text, convert(answer)}, err
+	}
 }
 
 // Reference answers text with the plain reference implementation.
@@ -95,11 +112,11 @@ func (p *Puzzle) Reference(text []byte) (Want, error) {
 }
 
 func wantHex(a hex.Answer) Want {
-	return Want{Part1: strconv.FormatInt(a.Part1, 10), Part2: strconv.FormatInt(a.Part2, 10), Answer: a}
+	return Want{Part1: strconv.FormatInt(a.Part1, 10), Part2: strconv.FormatInt(a.Part2, 10), File: corpus.Want[hex.Answer]{Answer: a}.File()}
 }
 
 func wantFold(a paper.Answer) Want {
-	want := Want{Part1: strconv.FormatInt(a.Part1, 10), Picture: readout.Crop(a.Picture), Answer: a}
+	want := Want{Part1: strconv.FormatInt(a.Part1, 10), Picture: readout.Crop(a.Picture), File: corpus.Want[paper.Answer]{Answer: a}.File()}
 	if !strings.Contains(a.Part2, "?") {
 		want.Part2 = strings.ToUpper(a.Part2)
 	}
@@ -123,32 +140,4 @@ func drawLetters(letters string) readout.Picture {
 		}
 	}
 	return readout.Crop(rows)
-}
-
-func stored[A any](w corpus.Want[A], convert func(A) Want) Want {
-	if w.Error != "" {
-		return Want{Refusal: true, Answer: map[string]string{"error": w.Error}}
-	}
-	return convert(w.Answer)
-}
-
-func answerReader[A any](convert func(A) Want) func(string) (Want, error) {
-	return func(input string) (Want, error) {
-		want, err := corpus.ReadAnswer[A](input)
-		return stored(want, convert), err
-	}
-}
-
-func corpusReader[A any](convert func(A) Want) func(string) ([]Case, error) {
-	return func(dir string) ([]Case, error) {
-		found, err := corpus.ReadDir[A](dir)
-		if err != nil {
-			return nil, fmt.Errorf("corpus %w", err)
-		}
-		cases := make([]Case, len(found))
-		for i, c := range found {
-			cases[i] = Case{c.Name, c.Text, stored(c.Want, convert)}
-		}
-		return cases, nil
-	}
 }

@@ -6,15 +6,15 @@
 package race
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/measure/rounds"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 // A Clock says what a time covers. It is part of the benchmark's name.
@@ -29,9 +29,9 @@ const (
 // A Contestant is a solver under one clock.
 type Contestant struct {
 	judge.Solver
-	Name    string
-	Clock   Clock
-	BuiltIn bool
+	Name  string
+	Clock Clock
+	serve *runner.Command // of a built-in implementation: starts [Serve]
 }
 
 // A Race runs every contestant on every workload of its clock.
@@ -52,100 +52,77 @@ type sample struct {
 	below   int64         // if the peak was too small to measure, its bound
 }
 
-// A lane is one contestant on one workload, and becomes one benchmark.
-type lane struct {
+// A benchmark is one contestant on one workload.
+type benchmark struct {
 	Contestant
 	workload Workload
 	passes   int      // over the workload's inputs in one self-timed run
 	samples  []sample // one for each round after the warm-up
 	failure  benchtext.Failure
-	verdict  judge.Verdict // that ended the lane
+	verdict  judge.Verdict // that ended the benchmark
 }
 
 // Run runs the race. If ctx is cancelled, it returns the finished rounds
 // together with the error.
 func (r Race) Run(ctx context.Context) (*Results, error) {
-	results := &Results{puzzle: r.Puzzle}
-	heats := r.heats()
-	results.lanes = slices.Concat(heats...)
-	done, total := int64(0), int64(len(results.lanes)*(r.Rounds+1))
-	for round := 0; round <= r.Rounds; round++ { // round 0 warms up
-		for _, heat := range heats {
-			for _, l := range rotated(heat, round) {
-				if err := r.advance(ctx, l, round); err != nil {
-					return results, err
-				}
-				done++
-				r.Progress(done, total)
-			}
-		}
-		results.Rounds = round
-	}
-	return results, nil
+	groups := r.groups()
+	// Round 0 warms up.
+	finished, err := rounds.Schedule[*benchmark]{Groups: groups, Rounds: 1 + r.Rounds, Measure: r.measure, Progress: r.Progress}.Run(ctx)
+	return &Results{Rounds: max(0, finished-1), puzzle: r.Puzzle, benchmarks: slices.Concat(groups...)}, err
 }
 
-// heats groups the lanes that are compared with each other.
-func (r Race) heats() [][]*lane {
-	var heats [][]*lane
+// groups returns, for each clock and workload, the benchmarks that are compared with each other.
+func (r Race) groups() (groups [][]*benchmark) {
 	for _, clock := range []Clock{SelfTimed, Process} {
 		for _, w := range r.Workloads[clock] {
-			var heat []*lane
+			var group []*benchmark
 			for _, c := range r.Contestants {
 				if c.Clock == clock {
-					heat = append(heat, &lane{Contestant: c, workload: w, passes: 1})
+					group = append(group, &benchmark{Contestant: c, workload: w, passes: 1})
 				}
 			}
-			if heat != nil {
-				heats = append(heats, heat)
-			}
+			groups = append(groups, group)
 		}
 	}
-	return heats
+	return groups
 }
 
-// rotated gives each lane each place in turn, since the place alone changes a time.
-func rotated(heat []*lane, round int) []*lane {
-	first := round % len(heat)
-	return slices.Concat(heat[first:], heat[:first])
-}
-
-// advance takes a lane through one round, unless it has already failed.
-func (r Race) advance(ctx context.Context, l *lane, round int) error {
-	if l.failure != "" {
+// measure takes a benchmark through one round, unless it has already failed.
+func (r Race) measure(ctx context.Context, b *benchmark, round int) error {
+	if b.failure != "" {
 		return nil
 	}
 	measure := r.timeProcess
-	if l.Clock == SelfTimed {
+	if b.Clock == SelfTimed {
 		measure = r.askForTimes
 	}
-	s, verdict, err := measure(ctx, l, round)
+	s, verdict, err := measure(ctx, b, round)
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s: %w", l.Name, err)
+		return fmt.Errorf("%s: %w", b.Name, err)
 	case verdict.Outcome != judge.Right:
-		l.failure, l.verdict = l.classify(verdict), verdict
+		b.failure, b.verdict = b.classify(ctx, verdict, round), verdict
 	case round > 0:
-		l.samples = append(l.samples, s)
+		b.samples = append(b.samples, s)
 	}
 	return nil
 }
 
-func (r Race) timeProcess(ctx context.Context, l *lane, round int) (sample, judge.Verdict, error) {
-	input := l.workload.inputs[round%len(l.workload.inputs)]
-	solver := l.Solver
+func (r Race) timeProcess(ctx context.Context, b *benchmark, round int) (sample, judge.Verdict, error) {
+	input := b.workload.inputs[round%len(b.workload.inputs)]
+	solver := b.Solver
 	solver.Memory = true
 	v, err := r.Puzzle.Try(ctx, solver, input)
 	return sample{calls: 1, elapsed: v.Run.Elapsed, bytes: len(input.Text), peak: v.Run.Peak, below: v.Run.Below}, v, err
 }
 
-func (l *lane) classify(v judge.Verdict) benchtext.Failure {
+func (b *benchmark) classify(ctx context.Context, v judge.Verdict, round int) benchtext.Failure {
 	switch {
 	case v.Outcome == judge.TimedOut:
 		return benchtext.Timeout
 	case v.Outcome != judge.Crashed:
 		return benchtext.Wrong
-	// From another solver these words may as well be an overflow's.
-	case l.BuiltIn && bytes.Contains(v.Run.Stderr, []byte(foldhex.ErrTooLarge.Error())):
+	case b.serve != nil && refuses(ctx, *b.serve, b.workload.inputs[round%len(b.workload.inputs)]):
 		return benchtext.TooLarge
 	}
 	return benchtext.Crashed

@@ -7,11 +7,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/readout"
@@ -28,13 +28,17 @@ func contestant(name string, clock Clock, args []string) Contestant {
 	return Contestant{Name: name, Clock: clock, Solver: judge.Solver{Command: runner.Command{Args: args}}}
 }
 
-func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, field ...Contestant) Race {
+func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, contestants ...Contestant) Race {
 	t.Helper()
-	workloads, err := Generated(t.Context(), puzzle, "puzzle", []int64{200}, 1)
+	generate := judge.Walks(inputs.HexRecipe{})
+	if puzzle == judge.Fold {
+		generate = judge.Sheets(inputs.FoldRecipe{})
+	}
+	workloads, err := Generated(t.Context(), generate, []int64{200}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Race{Puzzle: puzzle, Contestants: field, Workloads: workloads, Rounds: rounds, Progress: func(_, _ int64) {}}
+	return Race{Puzzle: puzzle, Contestants: contestants, Workloads: workloads, Rounds: rounds, Progress: func(_, _ int64) {}}
 }
 
 // written reads the results back as a report does, by implementation.
@@ -65,7 +69,7 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	slow.Timeout = time.Millisecond
 	overflow := contestant("overflow", Process, testsolver.Args("fail", "too large"))
 	refuser := overflow
-	refuser.Name, refuser.BuiltIn = "refuser", true
+	refuser.Name, refuser.serve = "refuser", &runner.Command{Args: testsolver.Args("say", "too-large")}
 	r.Contestants = []Contestant{contestant("try-2", Process, testsolver.Args("hex", "none")), lucky, slow, overflow, refuser}
 
 	results, err := r.Run(t.Context())
@@ -99,15 +103,6 @@ func TestCancelKeepsFinishedRounds(t *testing.T) {
 	got := written(t, results)
 	if !errors.Is(err, context.Canceled) || len(got["a"].Times()) != 2 || len(got["b"].Times()) != 2 {
 		t.Errorf("got %v, with %d and %d samples", err, len(got["a"].Times()), len(got["b"].Times()))
-	}
-}
-
-func TestEveryLaneTakesEveryPlace(t *testing.T) {
-	a, b, c := new(lane), new(lane), new(lane)
-	for round, want := range [][]*lane{{a, b, c}, {b, c, a}, {c, a, b}, {a, b, c}} {
-		if !slices.Equal(rotated([]*lane{a, b, c}, round), want) {
-			t.Errorf("wrong order in round %d", round)
-		}
 	}
 }
 
@@ -161,7 +156,7 @@ func TestDocumentedSelfTimedSolvers(t *testing.T) {
 				t.Fatal(err)
 			}
 			if b := written(t, results)["doc"]; len(b.Times()) != 1 {
-				t.Errorf("%s: %s", b.Failure, results.lanes[0].verdict.Why)
+				t.Errorf("%s: %s", b.Failure, results.benchmarks[0].verdict.Why)
 			}
 		})
 	}

@@ -7,87 +7,75 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/perf/benchfmt"
-
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/measure/rounds"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 // Results holds what a race measured.
 type Results struct {
-	Rounds int // that every lane finished, the warm-up aside
-	puzzle *judge.Puzzle
-	lanes  []*lane
+	Rounds     int // that every benchmark finished, the warm-up aside
+	puzzle     *judge.Puzzle
+	benchmarks []*benchmark
 }
 
 // Faulty reports whether a solver was wrong or crashed.
 func (r *Results) Faulty() bool {
-	return slices.ContainsFunc(r.lanes, func(l *lane) bool {
-		return l.failure == benchtext.Wrong || l.failure == benchtext.Crashed
+	return slices.ContainsFunc(r.benchmarks, func(b *benchmark) bool {
+		return b.failure == benchtext.Wrong || b.failure == benchtext.Crashed
 	})
 }
 
-// WriteText writes Go benchmark text. A lane that failed in any round has one
+// WriteText writes Go benchmark text. A benchmark that failed in any round has one
 // line that says so, and none of its times.
 func (r *Results) WriteText(w io.Writer) error {
-	out := benchfmt.NewWriter(w)
-	config := []benchfmt.Config{
-		{Key: "goos", Value: []byte(runtime.GOOS), File: true},
-		{Key: "goarch", Value: []byte(runtime.GOARCH), File: true},
+	out := benchtext.NewWriter(w)
+	for _, line := range rounds.Machine("") {
+		out.Config(line.Key, string(line.Value))
 	}
-	for _, l := range r.lanes {
-		for _, result := range l.results(r.Rounds) {
-			result.Config, result.Name = config, benchfmt.Name(r.name(l))
-			if err := out.Write(&result); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// name always ends in GOMAXPROCS, or a solver called "try-2" would lose its "-2" to it.
-func (r *Results) name(l *lane) string {
 	puzzle := strings.ToUpper(r.puzzle.Name[:1]) + r.puzzle.Name[1:]
-	return fmt.Sprintf("%s%s/%s/impl=%s-%d", puzzle, l.Clock, l.workload.key, l.Name, runtime.GOMAXPROCS(0))
+	for _, b := range r.benchmarks {
+		name := fmt.Sprintf("%s%s/%s/impl=%s", puzzle, b.Clock, b.workload.key, b.Name)
+		b.write(out, benchtext.WithProcs(name, runtime.GOMAXPROCS(0)), r.Rounds)
+	}
+	return out.Err()
 }
 
-func (l *lane) results(rounds int) []benchfmt.Result {
-	if l.failure != "" {
-		return []benchfmt.Result{{Iters: 1, Values: []benchfmt.Value{{Value: 1, Unit: string(l.failure)}}}}
+func (b *benchmark) write(out *benchtext.Writer, name string, rounds int) {
+	if b.failure != "" {
+		out.Failure(name, b.failure)
+		return
 	}
-	samples := l.samples[:rounds]
+	samples := b.samples[:rounds]
 	// A median of just the peaks that were high enough to measure would be too high.
 	hasPeaks := !slices.ContainsFunc(samples, func(s sample) bool { return s.peak == 0 })
-	var results []benchfmt.Result
 	for _, s := range samples {
-		values := []benchfmt.Value{
+		values := []benchtext.Value{
 			{Value: float64(s.elapsed.Nanoseconds() / int64(s.calls)), Unit: "ns/op"},
 			{Value: float64(int64(float64(s.bytes)/s.elapsed.Seconds())) / 1e6, Unit: "MB/s"},
 		}
 		if hasPeaks {
-			values = append(values, benchfmt.Value{Value: float64(s.peak), Unit: "peak-RSS-bytes"})
+			values = append(values, benchtext.Value{Value: float64(s.peak), Unit: "peak-RSS-bytes"})
 		}
-		results = append(results, benchfmt.Result{Iters: s.calls, Values: values})
+		out.Result(name, s.calls, values...)
 	}
-	return results
 }
 
 // WriteNotes explains each failure, and each peak that is missing.
 func (r *Results) WriteNotes(w io.Writer) {
 	quoted := map[string]bool{}
 	var bound int64
-	for _, l := range r.lanes {
-		for _, s := range l.samples {
+	for _, b := range r.benchmarks {
+		for _, s := range b.samples {
 			bound = max(bound, s.below)
 		}
-		if l.failure == "" || l.failure == benchtext.TooLarge {
+		if b.failure == "" || b.failure == benchtext.TooLarge {
 			continue
 		}
-		fmt.Fprintf(w, "foldhex: %s on %s: %s\n", l.Name, l.workload.key, l.verdict.Why)
-		if !quoted[l.Name] {
-			quoted[l.Name] = true
-			fmt.Fprint(w, l.verdict.Evidence())
+		fmt.Fprintf(w, "foldhex: %s on %s: %s\n", b.Name, b.workload.key, b.verdict.Why)
+		if !quoted[b.Name] {
+			quoted[b.Name] = true
+			fmt.Fprint(w, b.verdict.Evidence())
 		}
 	}
 	if bound > 0 {

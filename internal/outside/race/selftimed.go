@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,8 +13,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 // Serve is the solver's side of the self-timed protocol, for a built-in
@@ -24,6 +28,7 @@ import (
 //
 // in which an origami's part 2 is its letters, or its rows joined by slashes.
 // Warming up, rotating and repeating are all done by the choice of paths.
+// If the implementation refuses an input for its size, the last line is "too-large".
 func Serve(p *judge.Puzzle, impl string, r io.Reader, w io.Writer) error {
 	out := bufio.NewWriter(w)
 	paths := bufio.NewScanner(r)
@@ -35,6 +40,9 @@ func Serve(p *judge.Puzzle, impl string, r io.Reader, w io.Writer) error {
 		start := time.Now()
 		result, err := p.Solve(impl, text)
 		elapsed := time.Since(start)
+		if errors.Is(err, foldhex.ErrTooLarge) {
+			fmt.Fprintln(w, benchtext.TooLarge)
+		}
 		if err != nil {
 			return err
 		}
@@ -42,6 +50,13 @@ func Serve(p *judge.Puzzle, impl string, r io.Reader, w io.Writer) error {
 		fmt.Fprintln(out, elapsed.Nanoseconds(), answer.Part1, cmp.Or(answer.Part2, strings.Join(answer.Picture, "/")))
 	}
 	return cmp.Or(paths.Err(), out.Flush())
+}
+
+// refuses asks a built-in implementation that has failed whether the input is too
+// large for it, which its exit status does not tell from any other error.
+func refuses(ctx context.Context, serve runner.Command, input judge.Case) bool {
+	run, err := runOnPaths(ctx, serve, []judge.Case{input}, 1)
+	return err == nil && string(run.Stdout) == string(benchtext.TooLarge)+"\n"
 }
 
 // After the warm-up round, a self-timed run makes enough passes over the inputs
@@ -54,40 +69,36 @@ const (
 // askForTimes takes one self-timed sample. The solver's first half of the calls
 // is checked but not timed: a new process has cold caches, and perhaps no
 // compiled code yet.
-func (r Race) askForTimes(ctx context.Context, l *lane, round int) (sample, judge.Verdict, error) {
-	inputs := l.workload.inputs
-	dir, err := os.MkdirTemp("", "foldhex-race-")
-	if err != nil {
-		return sample{}, judge.Verdict{}, err
-	}
-	defer os.RemoveAll(dir)
-	paths, err := writeInputs(dir, inputs)
-	if err != nil {
-		return sample{}, judge.Verdict{}, err
-	}
-	run, err := l.Run(ctx, []byte(strings.Repeat(paths, 2*l.passes)))
-	if verdict, failed := l.Failure(run); failed || err != nil {
+func (r Race) askForTimes(ctx context.Context, b *benchmark, round int) (sample, judge.Verdict, error) {
+	inputs := b.workload.inputs
+	run, err := runOnPaths(ctx, b.Command, inputs, 2*b.passes)
+	if verdict, failed := b.Failure(run); failed || err != nil {
 		return sample{}, verdict, err
 	}
-	s, verdict := readTimes(r.Puzzle, l.Part, string(run.Stdout), inputs, l.passes)
+	s, verdict := readTimes(r.Puzzle, b.Part, string(run.Stdout), inputs, b.passes)
 	verdict.Run = run
 	if round == 0 {
-		l.passes = max(1, min(int(sampleTime/max(s.elapsed, 1)), sampleCalls/len(inputs)))
+		b.passes = max(1, min(int(sampleTime/max(s.elapsed, 1)), sampleCalls/len(inputs)))
 	}
 	return s, verdict, nil
 }
 
-// writeInputs writes fresh copies, and returns their paths, one a line.
-func writeInputs(dir string, inputs []judge.Case) (string, error) {
+// runOnPaths writes fresh copies of the inputs, and sends the solver their paths so many times.
+func runOnPaths(ctx context.Context, c runner.Command, inputs []judge.Case, times int) (runner.Result, error) {
+	dir, err := os.MkdirTemp("", "foldhex-race-")
+	if err != nil {
+		return runner.Result{}, err
+	}
+	defer os.RemoveAll(dir)
 	var paths strings.Builder
 	for i, input := range inputs {
 		path := filepath.Join(dir, strconv.Itoa(i)+".txt")
 		if err := os.WriteFile(path, input.Text, 0o600); err != nil {
-			return "", err
+			return runner.Result{}, err
 		}
 		fmt.Fprintln(&paths, path)
 	}
-	return paths.String(), nil
+	return c.Run(ctx, []byte(strings.Repeat(paths.String(), times)))
 }
 
 // readTimes checks every line of a self-timed run, and sums the second half.
@@ -102,8 +113,8 @@ func readTimes(p *judge.Puzzle, asked readout.Part, output string, inputs []judg
 	}
 	for i, line := range lines {
 		input := inputs[i%len(inputs)]
-		field, answers, _ := strings.Cut(line, " ")
-		elapsed, err := time.ParseDuration(field + "ns")
+		nanoseconds, answers, _ := strings.Cut(line, " ")
+		elapsed, err := time.ParseDuration(nanoseconds + "ns")
 		if err != nil || elapsed < 0 {
 			return unreadable("line %d does not start with a count of nanoseconds", i+1)
 		}

@@ -31,25 +31,17 @@ const (
 // MaxSize is the most dots or steps in a race, which holds its inputs in memory.
 const MaxSize = 100_000_000
 
-// DefaultSizes returns a sweep that starts near the size of a real input.
-func DefaultSizes(p *judge.Puzzle) []int64 {
-	if p == judge.Fold {
-		return []int64{1e3, 1e4, 1e5}
-	}
-	return []int64{1e4, 1e5, 1e6}
-}
-
 // Generated returns a workload for each size, the same under both clocks.
-func Generated(ctx context.Context, p *judge.Puzzle, shape string, sizes []int64, seed uint64) (map[Clock][]Workload, error) {
+func Generated(ctx context.Context, generate judge.Generator, sizes []int64, seed uint64) (map[Clock][]Workload, error) {
 	var workloads []Workload
 	for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
-		w := Workload{key: fmt.Sprintf("shape=%s/%s=%d", shape, p.Unit, size)}
+		var w Workload
 		for bytes := 0; bytes < rotationBytes && len(w.inputs) < rotationInputs; {
-			input, err := p.Generate(shape, size, seed+uint64(len(w.inputs)))
+			input, err := generate(size, seed+uint64(len(w.inputs)))
 			if err := errors.Join(err, ctx.Err()); err != nil {
 				return nil, err
 			}
-			w.inputs, bytes = append(w.inputs, input), bytes+len(input.Text)
+			w.key, w.inputs, bytes = input.Name, append(w.inputs, input), bytes+len(input.Text)
 		}
 		workloads = append(workloads, w)
 	}

@@ -8,10 +8,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/google/shlex"
 )
 
 // Placeholder stands for the input's path in a command's arguments.
 const Placeholder = "{}"
+
+// Split returns the words of a command. Quotes group them as in a shell.
+func Split(command string) ([]string, error) {
+	if os.PathSeparator == '\\' { // there a backslash is part of a path, not an escape
+		command = strings.ReplaceAll(command, `\`, "/")
+	}
+	return shlex.Split(command)
+}
 
 // A placement says where a run finds its input and where it starts.
 type placement struct {
@@ -85,8 +95,7 @@ func (c Command) resolve(input string) ([]string, error) {
 		}
 		// A bare word is a path only as the name of a file: "day11" may be a
 		// subcommand even where a folder has that name.
-		if spelledAsPath(arg) && exists(arg) || i > 0 && isFile(arg) {
-			var err error
+		if _, err := os.Stat(arg); err == nil && spelledAsPath(arg) || i > 0 && isFile(arg) {
 			if args[i], err = filepath.Abs(arg); err != nil {
 				return nil, err
 			}
@@ -97,11 +106,6 @@ func (c Command) resolve(input string) ([]string, error) {
 
 func spelledAsPath(arg string) bool {
 	return arg == "." || arg == ".." || strings.Contains(filepath.ToSlash(arg), "/")
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
 }
 
 func isFile(name string) bool {

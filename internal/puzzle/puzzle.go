@@ -1,0 +1,56 @@
+// Package puzzle describes each puzzle once, for the code that treats both alike.
+package puzzle
+
+import (
+	"fmt"
+
+	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// Info is the part of a puzzle's description that needs no type.
+type Info struct {
+	Name   string   // "fold" or "hex"
+	Unit   string   // what an input's size counts: "dots" or "steps"
+	Impls  []string // the built-in implementations, the plain reference first
+	Shapes []string // of generated inputs, the default first
+	Sizes  []int64  // a short sweep that starts near the size of a real input
+}
+
+// A Puzzle has inputs that a Recipe describes, each with an Answer.
+type Puzzle[Recipe, Answer any] struct {
+	Info
+	// Generate follows a recipe at the given size and seed.
+	Generate func(recipe Recipe, size int64, seed uint64) ([]byte, Answer, error)
+	// Key names a recipe's inputs of any size in a benchmark's name, as in "shape=puzzle".
+	Key   func(Recipe) string
+	Solve func(foldhex.Solver, []byte) (Answer, error)
+	Equal func(a, b Answer) bool
+}
+
+// Fold is the origami puzzle.
+var Fold = Puzzle[inputs.FoldRecipe, paper.Answer]{
+	Info: Info{"fold", "dots", foldhex.FoldImpls(), inputs.FoldShapes(), []int64{1e3, 1e4, 1e5}},
+	Generate: func(r inputs.FoldRecipe, dots int64, seed uint64) ([]byte, paper.Answer, error) {
+		r.Dots, r.Seed = dots, seed
+		return r.Bytes()
+	},
+	Key:   func(r inputs.FoldRecipe) string { return fmt.Sprint("shape=", r.Shape) },
+	Solve: foldhex.Solver.Fold,
+	Equal: paper.Answer.Equal,
+}
+
+// Hex is the hex walk.
+var Hex = Puzzle[inputs.HexRecipe, hex.Answer]{
+	Info: Info{"hex", "steps", foldhex.HexImpls(), inputs.HexShapes(), []int64{1e4, 1e5, 1e6}},
+	Generate: func(r inputs.HexRecipe, steps int64, seed uint64) ([]byte, hex.Answer, error) {
+		r.Steps, r.Seed = steps, seed
+		text, answer, err := r.Bytes()
+		return text, hex.Answer(answer), err
+	},
+	Key:   func(r inputs.HexRecipe) string { return "shape=" + r.Shape },
+	Solve: foldhex.Solver.Hex,
+	Equal: func(a, b hex.Answer) bool { return a == b },
+}
