@@ -13,7 +13,9 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
+	"sync"
 )
 
 // A File collects output under a temporary name until it is committed.
@@ -40,7 +42,11 @@ func (t target) create() (*File, error) {
 	case t.inPlace():
 		f.file, err = os.OpenFile(t.name, os.O_WRONLY, 0)
 	default:
-		f.file, err = t.createTemporary()
+		pending.Lock()
+		defer pending.Unlock()
+		if f.file, err = t.createTemporary(); err == nil {
+			pending.files = append(pending.files, f)
+		}
 	}
 	if err != nil {
 		return nil, t.describe(err)
@@ -121,9 +127,31 @@ func (f *File) flush() error {
 // Discard removes the file unless it was committed, so it can be deferred.
 func (f *File) Discard() {
 	_ = f.file.Close()
-	if !f.target.inPlace() {
+	pending.Lock()
+	defer pending.Unlock()
+	if i := slices.Index(pending.files, f); i >= 0 {
 		_ = os.Remove(f.file.Name())
+		pending.files = slices.Delete(pending.files, i, i+1)
 	}
+}
+
+// pending holds the files that may still have a temporary name.
+var pending struct {
+	sync.Mutex
+	files []*File
+}
+
+// Exit is [os.Exit] for a program whose other goroutines may still be writing.
+// It first removes their temporary files.
+func Exit(status int) {
+	pending.Lock() // for good, so that no new file is started
+	for _, f := range pending.files {
+		if os.Remove(f.file.Name()) != nil {
+			_ = f.file.Close() // Windows removes no open file.
+			_ = os.Remove(f.file.Name())
+		}
+	}
+	os.Exit(status)
 }
 
 // describe makes an error name the file as the user did, not by its temporary name.

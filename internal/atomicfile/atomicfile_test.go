@@ -4,7 +4,10 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -25,5 +28,68 @@ func TestFileIsWholeOrUntouched(t *testing.T) {
 		if !errors.Is(err, step.err) || string(got) != step.want || len(files) != 1 {
 			t.Errorf("writing %q: error %v, content %q, files %v", step.text, err, got, files)
 		}
+	}
+}
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func content(name string) string {
+	data, _ := os.ReadFile(name)
+	return string(data)
+}
+
+// listing names the files in the working directory, hidden ones too.
+func listing() string {
+	names, _ := filepath.Glob("*")
+	return strings.Join(names, " ")
+}
+
+func TestAllAreFlushedBeforeAnyIsRenamed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Cleanup(func() { syncFile, rename = (*os.File).Sync, os.Rename })
+	diskFull := errors.New("disk full")
+	for _, test := range []struct {
+		secondSync    error
+		calls, remain string
+	}{{diskFull, "sync sync", ""}, {nil, "sync sync rename rename", "a b"}} {
+		var calls []string
+		syncFile = func(*os.File) error {
+			if calls = append(calls, "sync"); len(calls) == 2 {
+				return test.secondSync
+			}
+			return nil
+		}
+		rename = func(from, to string) error {
+			calls = append(calls, "rename")
+			return os.Rename(from, to)
+		}
+		a, errA := Create("a")
+		b, errB := Create("b")
+		must(t, errA, errB)
+		if err := Commit(a, b); !errors.Is(err, test.secondSync) || !slices.Equal(calls, strings.Fields(test.calls)) || listing() != test.remain {
+			t.Errorf("got %v after %q, and the files %q; want %+v", err, calls, listing(), test)
+		}
+	}
+}
+
+func TestExitRemovesUnfinishedFiles(t *testing.T) {
+	const variable, status = "ATOMICFILE_TEST_OUTPUT", 7
+	if name := os.Getenv(variable); name != "" {
+		_, err := Create(name)
+		must(t, err)
+		Exit(status)
+	}
+	self, err := os.Executable()
+	must(t, err)
+	t.Chdir(t.TempDir())
+	t.Setenv(variable, "out")
+	child := exec.CommandContext(t.Context(), self, "-test.run=^"+t.Name()+"$")
+	if out, err := child.CombinedOutput(); child.ProcessState.ExitCode() != status || listing() != "" {
+		t.Errorf("%v, leaving %q\n%s", err, listing(), out)
 	}
 }
