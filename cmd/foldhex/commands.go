@@ -14,7 +14,22 @@ import (
 // version is set by the linker in release builds.
 var version string
 
-func newRootCommand() *cobra.Command {
+var commands = []struct {
+	name  string
+	build func() *cobra.Command
+}{
+	{"fold", newFoldCommand},
+	{"hex", newHexCommand},
+	{"gen", newGenCommand},
+	{"check", newCheckCommand},
+	{"race", newRaceCommand},
+	{"report", newReportCommand},
+	{"gate", newGateCommand},
+}
+
+// newRootCommand builds only the command that args start with, or else all of them.
+// Declaring every flag takes longer than solving a real input.
+func newRootCommand(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "foldhex",
 		Short: "Solve, generate and benchmark two grid puzzles",
@@ -24,23 +39,57 @@ func newRootCommand() *cobra.Command {
   foldhex gen hex --steps 1e9 | foldhex hex
   foldhex check hex -- python3 my_solver.py
   foldhex race fold`,
-		Version:       describeBuild(),
-		Args:          cobra.ArbitraryArgs,
-		RunE:          needSubcommand,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { catchSignals(cmd.Context()) },
+		Args:             cobra.ArbitraryArgs,
+		RunE:             needSubcommand,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
 	}
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	root.AddCommand(
-		newFoldCommand(),
-		newHexCommand(),
-		newGenCommand(),
-		newCheckCommand(),
-		newRaceCommand(),
-		newReportCommand(),
-		newGateCommand(),
-	)
+	root.SetHelpFunc(helpUnlessUnknown(root.HelpFunc()))
+	for _, c := range commands {
+		if len(args) > 0 && args[0] == c.name {
+			root.AddCommand(c.build())
+			return root
+		}
+	}
+	for _, c := range commands {
+		root.AddCommand(c.build())
+	}
+	root.Version = describeBuild()
+	addHelpCommand(root)
 	return root
+}
+
+// addHelpCommand adds cobra's help command, and makes an unknown topic a wrong call.
+func addHelpCommand(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		cmd, rest, err := root.Find(topic)
+		if err == nil && len(rest) > 0 && cmd.HasSubCommands() {
+			return needSubcommand(cmd, rest)
+		}
+		return err
+	}
+}
+
+// unknownSubcommand finds the mistake in "foldhex gen nosuch --help", which cobra
+// would answer with the help of gen.
+func unknownSubcommand(cmd *cobra.Command) error {
+	args := cmd.Flags().Args()
+	if sub, _, _ := cmd.Find(args); len(args) > 0 && cmd.HasSubCommands() && sub == cmd {
+		return needSubcommand(cmd, args)
+	}
+	return nil
+}
+
+func helpUnlessUnknown(help func(*cobra.Command, []string)) func(*cobra.Command, []string) {
+	return func(cmd *cobra.Command, args []string) {
+		if unknownSubcommand(cmd) == nil {
+			help(cmd, args)
+		}
+	}
 }
 
 // needSubcommand is the action of a command that only groups others.

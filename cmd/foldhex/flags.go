@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 )
@@ -30,21 +31,24 @@ func usageArgs(check cobra.PositionalArgs) cobra.PositionalArgs {
 // A countValue is a flag for a count, written as 1000000, 1e6 or 1M.
 type countValue int64
 
-var (
-	countForm  = regexp.MustCompile(`^(\d+(?:\.\d+)?(?:e\+?\d{1,2})?)(?:([kmgt]i?)b?)?$`)
-	countUnits = map[string]int64{
-		"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12,
-		"ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30, "ti": 1 << 40,
-	}
-)
+// countForm matches a number, a prefix such as k, and the i that makes the prefix binary.
+var countForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d+(?:\.\d+)?(?:e\+?\d{1,2})?)(?:([kmgt])(i?)b?)?$`)
+})
 
 func parseCount(text string) (int64, error) {
-	parts := countForm.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, "_", "")))
+	parts := countForm().FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, "_", "")))
 	if parts == nil {
 		return 0, errors.New("expected a count such as 1000000, 1e6 or 1M")
 	}
 	n, _ := new(big.Rat).SetString(parts[1])
-	n.Mul(n, big.NewRat(countUnits[parts[2]], 1))
+	factor := big.NewRat(1000, 1)
+	if parts[3] == "i" {
+		factor.SetInt64(1024)
+	}
+	for range strings.IndexAny("kmgt", parts[2]) + 1 {
+		n.Mul(n, factor)
+	}
 	if !n.IsInt() || !n.Num().IsInt64() {
 		return 0, errors.New("expected a whole number below 2^63")
 	}

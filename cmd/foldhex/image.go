@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"os"
@@ -31,22 +32,31 @@ func (f *imageFlags) Set(name string) (err error) {
 func (f *imageFlags) String() string { return f.name }
 func (f *imageFlags) Type() string   { return "file" }
 
+// check refuses a wrong call before the input is read.
+func (f *imageFlags) check(cmd *cobra.Command, args []string) error {
+	switch {
+	case f.name == "" && f.eachFold:
+		return usageErrorf("--each-fold needs --image")
+	case f.name == "":
+		return nil
+	case len(args) == 0:
+		args = []string{"-"}
+	}
+	catchSignals(cmd.Context())
+	return atomicfile.Check([]string{f.name}, args)
+}
+
 func addImageFlags(cmd *cobra.Command) *imageFlags {
 	f := new(imageFlags)
 	cmd.Flags().Var(f, "image", "also draw a picture, into a .png or .svg file")
 	_ = cmd.MarkFlagFilename("image", "png", "svg") // It fails only for a flag that does not exist.
+	cmd.PreRunE = f.check
 	return f
 }
 
 func addFoldImageFlags(cmd *cobra.Command) *imageFlags {
 	f := addImageFlags(cmd)
 	cmd.Flags().BoolVar(&f.eachFold, "each-fold", false, "with --image, draw the sheet unfolded and after each fold")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if f.eachFold && f.name == "" {
-			return usageErrorf("--each-fold needs --image")
-		}
-		return nil
-	}
 	return f
 }
 
@@ -83,14 +93,7 @@ func solveHexWithImage(ctx context.Context, s foldhex.Solver, r io.Reader, image
 func solveAndDraw[Answer any](ctx context.Context, s foldhex.Solver, input io.Reader, name string,
 	solve func(context.Context, io.Reader) (Answer, error), draw func(foldhex.Solver, io.Reader, io.Writer) error,
 ) (answer Answer, err error) {
-	out, err := atomicfile.Create(name)
-	if err != nil {
-		return answer, err
-	}
-	defer out.Discard()
-	// After Ctrl-C the program does not wait for a read that is stuck.
-	defer context.AfterFunc(ctx, out.Discard)()
-
+	out := new(bytes.Buffer) // A picture's size does not grow with the input.
 	if again, ok := rereadable(input); ok {
 		// A solver is faster on a file than on a stream, and keeps no dots.
 		if answer, err = solve(ctx, input); err == nil {
@@ -105,7 +108,7 @@ func solveAndDraw[Answer any](ctx context.Context, s foldhex.Solver, input io.Re
 	if err != nil {
 		return answer, err
 	}
-	return answer, out.Commit()
+	return answer, atomicfile.WriteBytes(name, out.Bytes())
 }
 
 // rereadable returns a second reader of what is left in r, if r is a regular file.
@@ -128,7 +131,7 @@ func tee(stream io.Reader, first, second func(io.Reader) error) error {
 	var other errgroup.Group
 	other.Go(func() error {
 		err := second(r)
-		_, _ = io.Copy(io.Discard, r) // Its error is the first's.
+		_, _ = io.Copy(io.Discard, r) // Draining the pipe lets first go on.
 		return err
 	})
 	err := first(io.TeeReader(stream, w))

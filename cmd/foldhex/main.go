@@ -24,24 +24,26 @@ const (
 var errVerdict = errors.New("failed verdict")
 
 func main() {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	cancelOnSignal(cancel)
+	ctx, cancel := newSignalContext()
 	status := run(ctx, os.Args[1:], os.Stdin, stream{os.Stdout, cancel}, stream{os.Stderr, cancel})
 	if cause, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
 		status = cause.status()
 	}
-	os.Exit(status)
+	atomicfile.Exit(status)
 }
 
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRootCommand()
+	root := newRootCommand(args...)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		err = unknownSubcommand(cmd)
+	}
 	switch {
 	case err == nil:
 		return statusOK

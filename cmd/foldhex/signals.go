@@ -5,8 +5,11 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
+
+	"github.com/foldhex/foldhex/internal/atomicfile"
 )
 
 // A signalError is the cause of a context that a signal cancelled.
@@ -16,6 +19,23 @@ func (e signalError) Error() string { return e.signal.String() }
 
 // status is what a shell reports for a process that the signal killed.
 func (e signalError) status() int { return 128 + int(e.signal) }
+
+// catchKey finds, in a context, the function that starts catching signals.
+type catchKey struct{}
+
+// newSignalContext returns the context that signals cancel, once [catchSignals] is called.
+func newSignalContext() (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	return context.WithValue(ctx, catchKey{}, sync.OnceFunc(func() { cancelOnSignal(cancel) })), cancel
+}
+
+// catchSignals must precede anything that needs cleaning up. The root command calls it
+// for every command that has no PersistentPreRun of its own.
+func catchSignals(ctx context.Context) {
+	if catch, ok := ctx.Value(catchKey{}).(func()); ok {
+		catch()
+	}
+}
 
 // cancelOnSignal turns every signal that would end the process into a call of cancel,
 // so that commands return through their deferred clean-up.
@@ -38,11 +58,11 @@ func cancelOnSignal(cancel context.CancelCauseFunc) {
 	go func() {
 		cause := signalError{(<-caught).(syscall.Signal)}
 		cancel(cause)
-		time.AfterFunc(cleanUpLimit, func() { os.Exit(cause.status()) })
+		time.AfterFunc(cleanUpLimit, func() { atomicfile.Exit(cause.status()) })
 		for first := time.Now(); time.Since(first) < repeatWindow; {
 			<-caught
 		}
-		os.Exit(cause.status())
+		atomicfile.Exit(cause.status())
 	}()
 }
 

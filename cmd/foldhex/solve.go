@@ -26,6 +26,12 @@ func (f *solveFlags) addTo(cmd *cobra.Command, impls []string) {
 	addChoiceFlag(cmd, &f.solver.Kernel, "kernel", foldhex.Kernels(), "instruction set for auto, of those this CPU runs")
 	cmd.Flags().IntVar(&f.solver.Threads, "threads", 0, "most threads for auto (default one a core)")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the answer as one JSON object")
+
+	// Catching signals starts two threads, which takes longer than solving a real input.
+	// So quick a run has nothing to clean up, and a signal may simply kill it.
+	cmd.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		time.AfterFunc(5*time.Millisecond, func() { catchSignals(cmd.Context()) })
+	}
 }
 
 // solveAndPrint solves the input that args name, and prints the answer as JSON or by format.
