@@ -1,5 +1,7 @@
 package dense
 
+import "github.com/foldhex/foldhex/internal/solve/bounds"
+
 // A span is the indices first to last, both included. It is empty if last is the smaller.
 type span struct{ first, last int64 }
 
@@ -12,8 +14,8 @@ type axis struct {
 	direction int64 // 1, or -1 for a mirror image
 }
 
-func newAxis(low, high int32) axis {
-	return axis{span{0, int64(high) - int64(low)}, int64(low), 1}
+func newAxis(s bounds.Span) axis {
+	return axis{span{0, int64(s.High) - int64(s.Low)}, int64(s.Low), 1}
 }
 
 func (a *axis) coordinate(index int64) int32 { return int32(a.origin + a.direction*index) }
@@ -25,7 +27,8 @@ func (a *axis) fold(line int32) (flap span, crease int64) {
 	below := span{a.first, min(crease-1, a.last)}
 	above := span{max(crease+1, a.first), a.last}
 
-	// Whichever side stays, its coordinates must now fall with the distance from the line.
+	// The longer side stays in place. Folded dots all lie at or below the line, so if that
+	// is the side above the crease, its coordinates now fall as its indices rise.
 	if above.length() <= below.length() {
 		flap, a.last, a.direction = above, min(crease, a.last), 1
 	} else {

@@ -30,6 +30,25 @@ func TestEveryCreaseInRowsAroundWordSizes(t *testing.T) {
 	}
 }
 
+// Sheets of every proportion take turns, so some are transposed and some get a used grid.
+func TestAgreesWithMapOnRandomFolds(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 3000 {
+		width, height, left, top := 1+r.Int32N(300), 1+r.Int32N(300), r.Int32N(50), r.Int32N(50)
+		var sheet paper.Sheet
+		for range 1 + r.IntN(100) {
+			sheet.Dots = append(sheet.Dots, paper.Dot{X: left + r.Int32N(width), Y: top + r.Int32N(height)})
+		}
+		for i := range 1 + r.Int32N(8) {
+			sheet.Folds = append(sheet.Folds, paper.Fold{Axis: paper.Axis(r.IntN(2)), Line: r.Int32N(300 / (i + 1))})
+		}
+		want, _ := sparse.Map(t.Context(), sheet)
+		if got, err := dense.Bitset(t.Context(), sheet, dense.DefaultMaxGrid); err != nil || !got.Equal(want) {
+			t.Fatalf("%v: got %v, %v; want %v", sheet, got, err, want)
+		}
+	}
+}
+
 func TestLimitCountsPadding(t *testing.T) {
 	sheet := paper.Sheet{Dots: []paper.Dot{{}, {X: 64, Y: 9}}, Folds: []paper.Fold{{Line: 1}}}
 	const tenRowsOfTwoWords = 160

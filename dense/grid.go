@@ -3,62 +3,112 @@ package dense
 import (
 	"fmt"
 	"math/bits"
+	"sync"
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/foldhex/foldhex/internal/solve/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 
-const wordBits = 64
+const (
+	wordBits = 64
+	// maxPooledBytes is the size up to which a grid is kept for the next sheet.
+	// Collecting a small grid as garbage would cost as much as folding it.
+	maxPooledBytes = 1 << 20
+)
+
+var pool sync.Pool // of *bitset.BitSet
 
 // A grid holds a bit for each cell of a box. In the rows still in use,
 // bits outside the columns still in use are 0.
 type grid struct {
-	x, y   axis
-	stride int64 // words a row
-	cells  *bitset.BitSet
+	rowAxis       paper.Axis // the coordinate that numbers the rows: Y, or X if transposed
+	rows, columns axis
+	stride        int64 // words a row
+	cells         *bitset.BitSet
 }
 
-// gridAround measures the grid for dots without allocating it.
-func gridAround(dots []paper.Dot) *grid {
-	low, high := dots[0], dots[0]
-	for _, d := range dots {
-		low = paper.Dot{X: min(low.X, d.X), Y: min(low.Y, d.Y)}
-		high = paper.Dot{X: max(high.X, d.X), Y: max(high.Y, d.Y)}
+// newGrid measures the grid for a box without allocating it.
+func newGrid(box bounds.Box, rowAxis paper.Axis) grid {
+	g := grid{rowAxis: rowAxis, rows: newAxis(box.Y), columns: newAxis(box.X)}
+	if rowAxis == paper.X {
+		g.rows, g.columns = g.columns, g.rows
 	}
-	g := &grid{x: newAxis(low.X, high.X), y: newAxis(low.Y, high.Y)}
-	g.stride = g.x.last/wordBits + 1
+	g.stride = g.columns.last/wordBits + 1
 	return g
 }
 
-func (g *grid) bytes() int64 { return g.stride * g.y.length() * (wordBits / 8) }
+func (g *grid) bytes() int64 { return g.stride * g.rows.length() * (wordBits / 8) }
 
-func (g *grid) fill(dots []paper.Dot) error {
-	g.cells = bitset.New(uint(g.bytes() * 8))
-	words := g.cells.Words() // Writing words spares a call to Set for each dot.
-	if int64(len(words)) != g.stride*g.y.length() {
-		// New gives an empty set for a size that no slice can have.
-		return fmt.Errorf("%w: a grid of %d bytes cannot be allocated; use sorted", ErrTooLarge, g.bytes())
+func (g *grid) allocate() error {
+	words := g.stride * g.rows.length()
+	if used, ok := pool.Get().(*bitset.BitSet); ok && int64(len(used.Words())) >= words {
+		g.cells = used
+		clear(used.Words()[:words])
+		return nil
 	}
-	for _, d := range dots {
-		column, row := uint64(int64(d.X)-g.x.origin), int64(d.Y)-g.y.origin
-		words[row*g.stride+int64(column/wordBits)] |= 1 << (column % wordBits)
+	// New gives an empty set for a size that no slice can have.
+	if g.cells = bitset.New(uint(words * wordBits)); int64(len(g.cells.Words())) != words {
+		return fmt.Errorf("%w: a grid of %d bytes cannot be allocated; use sorted", ErrTooLarge, g.bytes())
 	}
 	return nil
 }
 
+func (g *grid) release() {
+	if g.cells.Len() <= maxPooledBytes*8 {
+		pool.Put(g.cells)
+	}
+}
+
+// mark sets the bits of dots. A large grid misses the cache at every dot,
+// and the shorter this loop is, the more of those misses overlap.
+func (g *grid) mark(dots []paper.Dot) {
+	rowBits := g.stride * wordBits
+	xStep, yStep := int64(1), rowBits
+	if g.rowAxis == paper.X {
+		xStep, yStep = yStep, xStep
+	}
+	corner := g.rows.origin*rowBits + g.columns.origin
+	words := g.cells.Words() // Writing words spares a call to Set for each dot.
+	for _, d := range dots {
+		bit := uint64(int64(d.X)*xStep + int64(d.Y)*yStep - corner)
+		words[bit/wordBits] |= 1 << (bit % wordBits)
+	}
+}
+
 // row returns the words of a row that cover columns.
-func (g *grid) row(y int64, columns span) []uint64 {
-	return g.cells.Words()[y*g.stride+columns.first/wordBits : y*g.stride+columns.last/wordBits+1]
+func (g *grid) row(i int64, columns span) []uint64 {
+	return g.cells.Words()[i*g.stride+columns.first>>6 : i*g.stride+columns.last>>6+1]
+}
+
+func (g *grid) fold(f paper.Fold) {
+	if f.Axis == g.rowAxis {
+		g.foldRows(g.rows.fold(f.Line))
+	} else {
+		g.foldColumns(g.columns.fold(f.Line))
+	}
 }
 
 func (g *grid) foldRows(flap span, crease int64) {
-	for y := flap.first; y <= flap.last; y++ {
-		from := g.row(y, g.x.span)
-		onto := g.row(2*crease-y, g.x.span)[:len(from)]
-		for i, word := range from {
-			onto[i] |= word
-		}
+	words, stride := g.cells.Words(), g.stride
+	for i := flap.first; i <= flap.last; i++ {
+		or(words[(2*crease-i)*stride:][:stride], words[i*stride:][:stride])
+	}
+}
+
+// or takes four words a step, since the loop's own instructions would otherwise be half the work.
+func or(onto, from []uint64) {
+	onto = onto[:len(from)]
+	i := 0
+	for ; i < len(from)-3; i += 4 {
+		onto[i] |= from[i]
+		onto[i+1] |= from[i+1]
+		onto[i+2] |= from[i+2]
+		onto[i+3] |= from[i+3]
+	}
+	for ; i < len(from); i++ {
+		onto[i] |= from[i]
 	}
 }
 
@@ -71,8 +121,8 @@ func (g *grid) foldColumns(flap span, crease int64) {
 	landing := 2*crease - (flap.first | (wordBits - 1))
 	shift := uint(landing) % wordBits
 
-	for y := g.y.first; y <= g.y.last; y++ {
-		row, from := g.cells.Words()[y*g.stride:][:g.stride], g.row(y, flap)
+	for r := g.rows.first; r <= g.rows.last; r++ {
+		row, from := g.cells.Words()[r*g.stride:][:g.stride], g.row(r, flap)
 		for i, word := range from {
 			if i == 0 {
 				word &= firstMask
@@ -98,17 +148,21 @@ func (g *grid) foldColumns(flap span, crease int64) {
 }
 
 func (g *grid) count() int64 {
-	rows := g.cells.Words()[g.y.first*g.stride : (g.y.last+1)*g.stride]
+	rows := g.cells.Words()[g.rows.first*g.stride : (g.rows.last+1)*g.stride]
 	return int64(bitset.From(rows).Count())
 }
 
 // dots yields the grid's dots.
 func (g *grid) dots(yield func(paper.Dot) bool) {
-	for y := g.y.first; y <= g.y.last; y++ {
-		for i, word := range g.row(y, g.x.span) {
+	for r := g.rows.first; r <= g.rows.last; r++ {
+		for i, word := range g.row(r, g.columns.span) {
 			for ; word != 0; word &= word - 1 {
-				x := (g.x.first/wordBits+int64(i))*wordBits + int64(bits.TrailingZeros64(word))
-				if !yield(paper.Dot{X: g.x.coordinate(x), Y: g.y.coordinate(y)}) {
+				column := (g.columns.first>>6+int64(i))*wordBits + int64(bits.TrailingZeros64(word))
+				d := paper.Dot{X: g.columns.coordinate(column), Y: g.rows.coordinate(r)}
+				if g.rowAxis == paper.X {
+					d.X, d.Y = d.Y, d.X
+				}
+				if !yield(d) {
 					return
 				}
 			}

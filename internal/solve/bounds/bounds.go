@@ -1,0 +1,50 @@
+// Package bounds finds the box around a sheet's dots, and follows it through folds.
+package bounds
+
+import "github.com/foldhex/foldhex/paper"
+
+// A Span is the coordinates from Low to High, both included.
+type Span struct{ Low, High int32 }
+
+// After returns the span once it is folded along line. It is never wider than before.
+func (s Span) After(line int32) Span {
+	if line >= s.High {
+		return s
+	}
+	// The doubling may wrap, but a mirror image always fits, so it is exact.
+	if line < s.Low {
+		return Span{2*line - s.High, 2*line - s.Low}
+	}
+	return Span{min(s.Low, 2*line-s.High), line}
+}
+
+// A Box is a span on each axis.
+type Box struct{ X, Y Span }
+
+// Of returns the smallest box around a sheet's dots, or the error of [paper.Sheet.Validate].
+func Of(sheet paper.Sheet) (Box, error) {
+	if len(sheet.Dots) == 0 {
+		return Box{}, sheet.Validate()
+	}
+	low, high := sheet.Dots[0], sheet.Dots[0]
+	for _, d := range sheet.Dots {
+		low = paper.Dot{X: min(low.X, d.X), Y: min(low.Y, d.Y)}
+		high = paper.Dot{X: max(high.X, d.X), Y: max(high.Y, d.Y)}
+	}
+	if low.X >= 0 && low.Y >= 0 {
+		sheet.Dots = sheet.Dots[:1] // All dots are valid, which spares Validate a second pass.
+	}
+	return Box{Span{low.X, high.X}, Span{low.Y, high.Y}}, sheet.Validate()
+}
+
+// After returns the box once it is folded.
+func (b Box) After(folds ...paper.Fold) Box {
+	for _, f := range folds {
+		if f.Axis == paper.X {
+			b.X = b.X.After(f.Line)
+		} else {
+			b.Y = b.Y.After(f.Line)
+		}
+	}
+	return b
+}

@@ -1,0 +1,108 @@
+package sparse
+
+import (
+	"context"
+	"slices"
+
+	"github.com/foldhex/foldhex/internal/solve/bounds"
+	"github.com/foldhex/foldhex/paper"
+)
+
+const (
+	// A table pays while it has at most so many entries for each key, and stays in the cache.
+	maxEntriesPerKey = 4
+	maxEntries       = 1 << 16
+	// keysPerCheck is the number of keys that are folded between two looks at the context.
+	keysPerCheck = 1 << 14
+)
+
+// foldKeys replaces the keys of dots in box with their keys in the box after the folds.
+//
+// A fold changes one coordinate and ignores the other, so all folds together are one function
+// of x and one of y. On a narrow sheet each function is a table, and a dot costs two look-ups
+// however many folds there are. A wide sheet is first folded by arithmetic until it is narrow.
+func foldKeys[K key](ctx context.Context, keys []K, box bounds.Box, folds []paper.Fold) error {
+	last := box.After(folds...)
+	limit := min(maxEntries, maxEntriesPerKey*int64(len(keys)))
+
+	var lines [2][]int32 // of the folds that are done by arithmetic, by axis
+	narrow := box
+	for ; len(folds) > 0 && tableSize(narrow.X, last.X)+tableSize(narrow.Y, last.Y) > limit; folds = folds[1:] {
+		if next := narrow.After(folds[0]); next != narrow {
+			lines[folds[0].Axis], narrow = append(lines[folds[0].Axis], folds[0].Line), next
+		}
+	}
+	if narrow != box {
+		for part := range slices.Chunk(keys, keysPerCheck) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			foldByArithmetic(part, layoutOf(box), layoutOf(narrow), lines[paper.X], lines[paper.Y])
+		}
+	}
+	if narrow != last {
+		xs := newTable[K](narrow.X, last.X, folds, paper.X, 0)
+		ys := newTable[K](narrow.Y, last.Y, folds, paper.Y, layoutOf(last).xBits)
+		foldByTable(keys, layoutOf(narrow).xBits, xs, ys)
+	}
+	return ctx.Err()
+}
+
+func foldByArithmetic[K key](keys []K, from, to layout, xLines, yLines []int32) {
+	for i, k := range keys {
+		d := from.unpack(uint64(k))
+		keys[i] = K(to.pack(paper.Dot{X: foldAlong(xLines, d.X), Y: foldAlong(yLines, d.Y)}))
+	}
+}
+
+// foldAlong takes the lower of v and its mirror image, which needs 64 bits, for each line.
+func foldAlong(lines []int32, v int32) int32 {
+	folded := int64(v)
+	for _, line := range lines {
+		folded = min(folded, 2*int64(line)-folded)
+	}
+	return int32(folded)
+}
+
+func foldByTable[K key](keys []K, xBits uint8, xs, ys []K) {
+	mask := uint64(1)<<xBits - 1
+	for i, k := range keys {
+		keys[i] = ys[uint64(k)>>(xBits&63)] | xs[uint64(k)&mask]
+	}
+}
+
+// tableSize counts the coordinates that a span covers on its way to last: folds only move dots down.
+func tableSize(s, last bounds.Span) int64 { return int64(s.High) - int64(last.Low) + 1 }
+
+// newTable returns, for each coordinate of s, its place in last after the folds on that axis,
+// shifted to where a key holds it.
+func newTable[K key](s, last bounds.Span, folds []paper.Fold, axis paper.Axis, shift uint8) []K {
+	table := make([]K, tableSize(s, last))
+	for i := range int(last.High-last.Low) + 1 {
+		table[i] = K(i) << shift
+	}
+	unfold(table, last.Low, s, folds, axis)
+	return table[s.Low-last.Low:]
+}
+
+// unfold extends a table, whose entry 0 is for the coordinate origin, from the span after the folds
+// to s. As paper is opened, the last fold comes first, and each copies a mirror image past its line:
+//
+//	after the folds    0 1 2
+//	before x=2         0 1 2 1
+//	before x=3         0 1 2 1 2 1 0
+func unfold[K key](table []K, origin int32, s bounds.Span, folds []paper.Fold, axis paper.Axis) {
+	for len(folds) > 0 && (folds[0].Axis != axis || folds[0].Line >= s.High) {
+		folds = folds[1:]
+	}
+	if len(folds) == 0 {
+		return
+	}
+	line := folds[0].Line
+	unfold(table, origin, s.After(line), folds[1:], axis)
+
+	crease := int(line - origin)
+	for i := int(max(line+1, s.Low) - origin); i <= int(s.High-origin); i++ {
+		table[i] = table[2*crease-i]
+	}
+}
