@@ -42,7 +42,7 @@ func makeSheet(t *testing.T, r inputs.FoldRecipe) ([]byte, paper.Sheet, paper.An
 			d = f.Apply(d)
 		}
 	}
-	if int64(len(sheet.Dots)) != r.Dots || int64(len(distinct)) != r.Dots {
+	if r.Repeat == 0 && int64(len(sheet.Dots)) != r.Dots || int64(len(distinct)) != r.Dots {
 		t.Fatalf("%+v: %d dots, %d of them distinct", r, len(sheet.Dots), len(distinct))
 	}
 	if !bytes.Contains(text, []byte("\n\nfold along ")) {
@@ -71,9 +71,14 @@ func lines(axis paper.Axis, folds []paper.Fold) (found []int32) {
 func agree(t *testing.T, r inputs.FoldRecipe) paper.Answer {
 	t.Helper()
 	text, _, want := makeSheet(t, r)
+	wide := slices.Contains([]string{"sparse", "clustered", "stride"}, r.Shape)
 	for _, impl := range foldhex.FoldImpls() {
-		got, err := foldhex.Solver{Impl: impl}.Fold(text)
-		if impl == "bitset" && errors.Is(err, foldhex.ErrTooLarge) && (r.Shape == "sparse" || r.Area > 1e8) {
+		solver := foldhex.Solver{Impl: impl}
+		if wide {
+			solver.MaxGrid = 1 << 20 // One group may fit a large grid, which is slow to fold.
+		}
+		got, err := solver.Fold(text)
+		if impl == "bitset" && errors.Is(err, foldhex.ErrTooLarge) && (wide || r.Area > 1e8) {
 			continue
 		}
 		if err != nil || !got.Equal(want) {
@@ -90,10 +95,11 @@ func TestFoldSolversAgree(t *testing.T) {
 			for seed := range uint64(60) {
 				r := inputs.FoldRecipe{Dots: 9 + rng.Int64N(2<<(seed%12)), Shape: shape, Seed: seed}
 				if seed%3 == 0 {
-					r.Area = r.Dots * 32 << (seed % 2 * 40 * (seed / 30))
+					r.Area = r.Dots * 256 << (seed % 2 * 40 * (seed / 30))
 				}
 				answer := agree(t, r)
-				if spelt := answer.Part2 != "" && !strings.Contains(answer.Part2, "?"); spelt == (shape == "overhang") {
+				spelt := answer.Part2 != "" && !strings.Contains(answer.Part2, "?")
+				if shape != "mural" && spelt == (shape == "overhang" || shape == "stride") { // A tiny mural is its message.
 					t.Errorf("%+v: part 2 is %q", r, answer.Part2)
 				}
 			}
@@ -108,8 +114,10 @@ func TestFoldSolversAgree(t *testing.T) {
 func TestFoldEveryCountUpToFull(t *testing.T) {
 	for _, shape := range inputs.FoldShapes() {
 		r := inputs.FoldRecipe{Dots: 9, Shape: shape, Message: "L", Area: 2000}
-		if shape == "dense" || shape == "overhang" {
+		if shape == "dense" || shape == "overhang" || shape == "clustered" {
 			r.Area = 400
+		} else if shape == "mural" {
+			r.Area = 20_000
 		}
 		for ; r.Validate() == nil; r.Dots++ {
 			r.Seed++

@@ -71,7 +71,7 @@ func (r HexRecipe) Bytes() ([]byte, HexAnswer, error) {
 }
 
 func (r HexRecipe) plan() ([]leg, error) {
-	shape, err := pickShape(r.Shape, HexShapes())
+	shape, err := choose("shape", r.Shape, HexShapes())
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,8 @@
 // Package inputs generates puzzle inputs of any size, with their answers.
 //
 // A [FoldRecipe] describes an origami sheet and a [HexRecipe] a hex walk. The
-// answers are known by construction: no solver is run and no dot or move is
-// kept, so memory use does not grow with the size, and the answers can judge a
-// solver without sharing its mistakes.
+// answers are known by construction: no solver is run, so they can judge a
+// solver without sharing its mistakes. Memory use is bounded at any size.
 //
 // A recipe gives the same bytes on every platform and in every release. Share
 // the recipe instead of the file.
@@ -20,8 +19,8 @@ import (
 )
 
 // Version numbers the generators. Answer files record it beside the recipe.
-// A later version may add shapes and options, but never changes the bytes of a
-// recipe that an earlier one accepted.
+// New shapes and options leave it alone: they never change the bytes of a recipe
+// that was accepted before.
 const Version = 1
 
 const (
@@ -41,15 +40,15 @@ func checkCount(n int64, unit string) error {
 	return nil
 }
 
-// pickShape resolves a recipe's shape. The first of the shapes is the default.
-func pickShape(shape string, shapes []string) (string, error) {
-	if shape == "" {
-		return shapes[0], nil
+// choose resolves a recipe's shape or order. The first choice is the default.
+func choose(field, asked string, choices []string) (string, error) {
+	if asked == "" {
+		return choices[0], nil
 	}
-	if !slices.Contains(shapes, shape) {
-		return "", fmt.Errorf("unknown shape %q: choose one of %s", shape, strings.Join(shapes, ", "))
+	if !slices.Contains(choices, asked) {
+		return "", fmt.Errorf("unknown %s %q: choose one of %s", field, asked, strings.Join(choices, ", "))
 	}
-	return shape, nil
+	return asked, nil
 }
 
 // collect gathers what write produces, at most size bytes, in one allocation.

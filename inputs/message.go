@@ -23,10 +23,10 @@ const (
 )
 
 // chooseMessage returns the asked message in upper case, or else one that rng
-// picks. There are enough dots to draw it.
-func chooseMessage(asked string, dots int64, rng random) (string, error) {
+// picks. Enough dots outlast the first fold to draw it.
+func chooseMessage(asked string, n counts, rng random) (string, error) {
 	if asked == "" {
-		return pickMessage(dots, rng)
+		return pickMessage(n, rng)
 	}
 	for _, r := range asked {
 		if r != ' ' && (r >= utf8.RuneSelf || !strings.Contains(font.Letters, strings.ToUpper(string(r)))) {
@@ -40,17 +40,17 @@ func chooseMessage(asked string, dots int64, rng random) (string, error) {
 		return "", fmt.Errorf("the message %q must start and end with a letter: put spaces only between letters", asked)
 	}
 	message := strings.ToUpper(asked)
-	if need := inkOf(message); dots < need {
-		return "", fmt.Errorf("%d dots cannot draw the message: ask for at least %d, or shorten it", dots, need)
+	if need := inkOf(message); n.sites < need {
+		return "", fmt.Errorf("%v cannot draw the message: ask for at least %d, or shorten it", n, n.dotsFor(need))
 	}
 	return message, nil
 }
 
 // pickMessage picks letters, each from those that the remaining dots can draw.
-func pickMessage(dots int64, rng random) (string, error) {
+func pickMessage(n counts, rng random) (string, error) {
 	letters := strings.Split(seedLetters, "")
 	var message strings.Builder
-	for left := dots; message.Len() < puzzleLetters; {
+	for left := n.sites; message.Len() < puzzleLetters; {
 		letters = slices.DeleteFunc(letters, func(l string) bool { return inkOf(l) > left })
 		if len(letters) == 0 {
 			break
@@ -60,7 +60,7 @@ func pickMessage(dots int64, rng random) (string, error) {
 		left -= inkOf(letter)
 	}
 	if message.Len() == 0 {
-		return "", fmt.Errorf("%d dots cannot draw a letter: ask for at least %d", dots, inkOf(lightestLetter))
+		return "", fmt.Errorf("%v cannot draw a letter: ask for at least %d", n, n.dotsFor(inkOf(lightestLetter)))
 	}
 	return message.String(), nil
 }

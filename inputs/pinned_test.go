@@ -51,6 +51,14 @@ func TestBytesArePinned(t *testing.T) {
 				inputs.FoldRecipe{Dots: size, Shape: shape, Seed: seed},
 				inputs.FoldRecipe{Dots: 500, Shape: shape, Seed: seed, Message: "Go for ByZa", Area: size * 10_000})
 		}
+		shapes := inputs.FoldShapes()
+		for j, order := range inputs.FoldOrders() {
+			for _, shape := range []string{shapes[(i+j)%len(shapes)], shapes[(i+j+4)%len(shapes)]} {
+				recipes["fold order "+order] = append(recipes["fold order "+order], inputs.FoldRecipe{
+					Dots: min(size+20, 1e9), Shape: shape, Seed: seed, Order: order, Merge: new(float64(i) / 20), Repeat: float64(i) / 7,
+				})
+			}
+		}
 		for _, shape := range inputs.HexShapes() {
 			recipes["hex "+shape] = append(recipes["hex "+shape], inputs.HexRecipe{Steps: size, Shape: shape, Seed: seed})
 		}
@@ -60,16 +68,22 @@ func TestBytesArePinned(t *testing.T) {
 		got[name] = checksum(t, recipes[name])
 	}
 	want := map[string]string{
-		"fold dense":    "a3cda6b5d9a59db1",
-		"fold lopsided": "debe9ec3c0e195c7",
-		"fold overhang": "632ef8eb68a940aa",
-		"fold puzzle":   "9f8d5e5de4bcf03b",
-		"fold sparse":   "4d992599c73abd42",
-		"hex drift":     "98d008660e0ad63c",
-		"hex orbit":     "c81c777482f1d728",
-		"hex puzzle":    "e54de7503b5999bb",
-		"hex return":    "4c4d7d5db9fe7101",
-		"hex uniform":   "80124048f744db0e",
+		"fold clustered":     "a7ca022aa965b3d6",
+		"fold mural":         "41508b806a7b3c26",
+		"fold order columns": "4dcaf1091eae49b1",
+		"fold order random":  "2d1036c47c2b0229",
+		"fold order rows":    "8ccf0d864f4c64f7",
+		"fold stride":        "02e90a133969e441",
+		"fold dense":         "a3cda6b5d9a59db1",
+		"fold lopsided":      "debe9ec3c0e195c7",
+		"fold overhang":      "632ef8eb68a940aa",
+		"fold puzzle":        "9f8d5e5de4bcf03b",
+		"fold sparse":        "4d992599c73abd42",
+		"hex drift":          "98d008660e0ad63c",
+		"hex orbit":          "c81c777482f1d728",
+		"hex puzzle":         "e54de7503b5999bb",
+		"hex return":         "4c4d7d5db9fe7101",
+		"hex uniform":        "80124048f744db0e",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("checksums (-want +got):\n%s", diff)

@@ -31,23 +31,23 @@ func (r *random) below(n int64) int64 {
 	return int64(high)
 }
 
-// A shuffle is a keyed permutation of the numbers below a power of two. It
+// A permutation reorders the numbers below a power of two, by its keys. It
 // stores nothing: modulo a power of two, adding, multiplying by an odd number
 // and x ^= x>>k can each be undone, so a chain of them never maps two numbers
 // to one.
-type shuffle struct {
+type permutation struct {
 	mask       uint64
 	shift      uint
 	key1, key2 uint64
 }
 
-// newShuffle returns a permutation of the numbers of the given width in bits.
-func newShuffle(width int, rng *random) shuffle {
-	return shuffle{mask: 1<<width - 1, shift: uint(width/2 + 1), key1: rng.next(), key2: rng.next()}
+// newPermutation returns a permutation of the numbers of the given width in bits.
+func newPermutation(width int, rng *random) permutation {
+	return permutation{mask: 1<<width - 1, shift: uint(width/2 + 1), key1: rng.next(), key2: rng.next()}
 }
 
 // at returns the image of x, of which only the bits within the width matter.
-func (s *shuffle) at(x uint64) uint64 {
+func (s *permutation) at(x uint64) uint64 {
 	shift := s.shift & 63 // spares the compiler's check for long shifts
 	x = (x + s.key1) * golden & s.mask
 	x = ((x ^ x>>shift) + s.key2) * 0xbf58476d1ce4e5b9 & s.mask

@@ -2,10 +2,10 @@ package inputs
 
 import "testing"
 
-func TestShuffleIsAPermutation(t *testing.T) {
+func TestPermutationNeverRepeats(t *testing.T) {
 	rng := newRandom(1)
 	for width := range 17 {
-		s := newShuffle(width, &rng)
+		s := newPermutation(width, &rng)
 		seen := make([]bool, 1<<width)
 		for x := range uint64(len(seen)) {
 			y := s.at(x)

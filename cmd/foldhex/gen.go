@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"math/big"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,26 +32,31 @@ func newGenFoldCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fold --dots N",
 		Short: "Generate a sheet of dots and its folds",
-		Long: `Generate a sheet of distinct dots that folds into a message. Shapes:
+		Long: `Generate a sheet of dots that folds into a message. Shapes:
 
-  puzzle    the folds of real inputs, and more when the dots need room
-  dense     the smallest sheet that holds the dots
-  sparse    the largest sheet within the coordinate limit
-  lopsided  off-centre folds, either axis first
-  overhang  the last folds reach past the edge and leave no letters`,
+  puzzle     the folds of real inputs, and more when the dots need room
+  dense      the smallest sheet that holds the dots
+  sparse     the largest sheet within the coordinate limit
+  lopsided   off-centre folds, either axis first
+  overhang   the last folds reach past the edge and leave no letters
+  clustered  tight groups of hundreds of dots on a wide, empty sheet
+  stride     coordinates on multiples of a large power of two
+  mural      folds into a large picture that keeps a third of the dots`,
 		Example: `  foldhex gen fold --dots 900 | foldhex fold
   foldhex gen fold --dots 1e6 --message HELLO -o hello.txt
   foldhex gen fold --dots 1e7 --area 1e15 --seed 7 -o wide.txt
-  foldhex gen fold --dots 1e5 --density 0.01 --shape lopsided -o odd.txt`,
+  foldhex gen fold --dots 1e5 --density 0.01 --shape lopsided -o odd.txt
+  foldhex gen fold --dots 1e6 --shape clustered --merge 0.5 --repeat 1 --order rows -o groups.txt`,
 		Args: usageArgs(cobra.NoArgs),
 	}
 	recipe := inputs.FoldRecipe{Shape: inputs.FoldShapes()[0]}
 	flags := cmd.Flags()
-	flags.Var((*countValue)(&recipe.Dots), "dots", "number of dots, such as 1000000, 1e6 or 1M (required)")
+	flags.Var((*countValue)(&recipe.Dots), "dots", "number of distinct dots, such as 1000000, 1e6 or 1M (required)")
 	flags.StringVar(&recipe.Message, "message", "", "letters to spell (default up to eight, picked by the seed)")
 	flags.Var((*countValue)(&recipe.Area), "area", "least number of cells in the sheet (default set by the shape)")
 	density := flags.String("density", "", "most dots per cell, a `fraction` such as 0.01 or 1/100; sets the area")
 	addChoiceFlag(cmd, &recipe.Shape, "shape", inputs.FoldShapes(), "kind of sheet")
+	addFoldControlFlags(cmd, &recipe)
 	output := addGenFlags(cmd, &recipe.Seed)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -64,9 +71,39 @@ func newGenFoldCommand() *cobra.Command {
 				return err
 			}
 		}
-		return generate(cmd, recipe, *output, tally{total: recipe.Dots, unit: "dots", terminator: '\n'})
+		lines := recipe.Dots + int64(float64(recipe.Dots)*recipe.Repeat)
+		return generate(cmd, recipe, *output, tally{total: lines, unit: "dots", terminator: '\n'})
 	}
 	return cmd
+}
+
+// addFoldControlFlags adds --merge, --repeat and --order. A flag that is not
+// given leaves its field empty, and so out of the answer file.
+func addFoldControlFlags(cmd *cobra.Command, recipe *inputs.FoldRecipe) {
+	cmd.Flags().Func("merge", "`share` of the dots that vanish at the first fold, from 0 to 0.5 (default about 0.15)", func(text string) error {
+		share, err := parseShare(text)
+		recipe.Merge = &share
+		return err
+	})
+	cmd.Flags().Func("repeat", "`share` of further lines, which repeat dots; 1 lists each twice (default 0)", func(text string) (err error) {
+		recipe.Repeat, err = parseShare(text)
+		return err
+	})
+	addChoiceFlag(cmd, &recipe.Order, "order", inputs.FoldOrders(), "order of the lines, by default the first")
+}
+
+// parseShare reads 0.25, 1/4 or 25%, and gives the same number for each.
+func parseShare(text string) (float64, error) {
+	number, isPercent := strings.CutSuffix(text, "%")
+	exact, ok := new(big.Rat).SetString(number)
+	if !ok {
+		return 0, errors.New("expected a share such as 0.25, 1/4 or 25%")
+	}
+	if isPercent {
+		exact.Quo(exact, big.NewRat(100, 1))
+	}
+	share, _ := exact.Float64()
+	return share, nil
 }
 
 func newGenHexCommand() *cobra.Command {
