@@ -23,7 +23,7 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 		return usageError{err}
 	}
 	write := func(text io.Writer) (corpus.AnswerFile, error) {
-		count.w, count.bar = text, newProgress(cmd.ErrOrStderr(), "writing", "million "+count.unit)
+		count.w, count.bar = text, newProgress(cmd.ErrOrStderr(), "writing", count.unit)
 		if isTerminal(text) {
 			count.bar.finish() // It would be drawn in among the text.
 		}
@@ -44,7 +44,11 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 	case output == "" || output == "-":
 		return writeAndPrintAnswers(cmd.OutOrStdout())
 	case atomicfile.InPlace(output): // No answer file belongs beside a device or a pipe.
-		return atomicfile.Write(output, writeAndPrintAnswers)
+		// Opening a named pipe waits for a reader, and no context ends that.
+		_, err := untilInterrupted(cmd.Context(), new(progress), func() (struct{}, error) {
+			return struct{}{}, atomicfile.Write(output, writeAndPrintAnswers)
+		})
+		return err
 	}
 	return corpus.Write(output, write)
 }
@@ -62,7 +66,6 @@ type tally struct {
 
 func (t *tally) Write(p []byte) (int, error) {
 	t.done += int64(bytes.Count(p, []byte{t.terminator}))
-	const million = 1e6 // the bar prints its rate in full
-	t.bar.set(min(t.done, t.total)/million, (t.total+million-1)/million)
+	t.bar.set(min(t.done, t.total), t.total)
 	return t.w.Write(p)
 }

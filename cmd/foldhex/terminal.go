@@ -58,23 +58,25 @@ func (p *progress) set(done, total int64) {
 
 func (p *progress) describe(done, total int64, elapsed time.Duration) string {
 	const cells = 20
-	amount := abbreviate(float64(done))
-	rate := fmt.Sprintf("%s%s/s", abbreviate(float64(done)/elapsed.Seconds()), p.unit)
+	rate := p.amount(float64(done)/elapsed.Seconds()) + "/s"
 	if done <= 0 || total < done {
-		return fmt.Sprintf("%s %s%s, %s", p.label, amount, p.unit, rate)
+		return fmt.Sprintf("%s %s, %s", p.label, p.amount(float64(done)), rate)
 	}
 	share := float64(done) / float64(total)
 	left := time.Duration(float64(elapsed) * (1/share - 1)).Round(time.Second)
 	return fmt.Sprintf("%s %3d%% [%-*s] %s, %v left", p.label, int(100*share), cells, strings.Repeat("=", int(cells*share)), rate, left)
 }
 
-// abbreviate writes a number to three digits, ready for a unit to follow: "12 " or "1.5 G".
-func abbreviate(n float64) string {
+// amount writes n units to three digits, as in "1.5 GB" or "20M dots".
+func (p *progress) amount(n float64) string {
 	prefixes := []string{"", "k", "M", "G", "T"}
 	for n >= 999.5 && len(prefixes) > 1 {
 		n, prefixes = n/1000, prefixes[1:]
 	}
-	return fmt.Sprintf("%.3g %s", n, prefixes[0])
+	if p.unit == "B" {
+		return fmt.Sprintf("%.3g %sB", n, prefixes[0])
+	}
+	return fmt.Sprintf("%.3g%s %s", n, prefixes[0], p.unit)
 }
 
 // tick shows a clock while there is nothing to count, as when a slow solver has read its input.

@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 )
 
-// ErrConflict marks an output that is also an input or another output, which is a wrong call.
+// ErrConflict marks an output whose name is a wrong call, such as that of an input.
 var ErrConflict = errors.New("name another output")
 
 // Check returns the error that writing the outputs would meet, such as a missing
 // folder or a read-only file, and changes nothing. It returns [ErrConflict] if an
-// output is one of the inputs or an earlier output, under any name or link.
+// output is one of the inputs or an earlier output, under any name or link, or if its
+// name promises compression.
 //
 // Empty names are skipped, so that unset flags can be passed. The input "-" is standard input.
 func Check(outputs, inputs []string) error {
@@ -28,6 +31,9 @@ func Check(outputs, inputs []string) error {
 		if err := t.checkConflicts(earlier, inputs); err != nil {
 			return err
 		}
+		if !t.inPlace() && soundsCompressed(name) {
+			return fmt.Errorf("%s would not be compressed, whatever its name says: %w", name, ErrConflict)
+		}
 		earlier = append(earlier, t)
 	}
 	for _, t := range earlier {
@@ -41,6 +47,14 @@ func Check(outputs, inputs []string) error {
 		f.Discard()
 	}
 	return nil
+}
+
+func soundsCompressed(name string) bool {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".gz", ".gzip", ".tgz", ".bz2", ".xz", ".lzma", ".lz", ".lz4", ".zst", ".zstd", ".br", ".z", ".zip", ".7z", ".rar":
+		return true
+	}
+	return false
 }
 
 func (t target) checkConflicts(outputs []target, inputs []string) error {

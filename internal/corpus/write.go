@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/atomicfile"
@@ -39,23 +38,31 @@ func marshal[T any](value T) []byte {
 
 // Write stores the input that write produces under the given name, and its
 // answer file beside it. They take their names only when both are complete.
+//
+// Before it calls write, it refuses with [atomicfile.ErrConflict] to put the answers
+// over a file that is no answer file, or where another input would find them.
 func Write(input string, write func(text io.Writer) (AnswerFile, error)) error {
-	if name := AnswerName(input); strings.EqualFold(input, name) {
-		return fmt.Errorf("%w: the answers would overwrite %s: name the input %s.txt", atomicfile.ErrConflict, input, strings.TrimSuffix(name, ".json"))
-	}
-	text, err := atomicfile.Create(input)
+	answerNames, err := checkNames(input)
 	if err != nil {
 		return err
 	}
-	defer text.Discard()
-	return atomicfile.Write(AnswerName(input), func(w io.Writer) error {
-		answers, err := write(text)
-		if err == nil {
-			_, err = w.Write(answers)
-		}
+	var files []*atomicfile.File
+	for _, name := range append([]string{input}, answerNames...) {
+		f, err := atomicfile.Create(name)
 		if err != nil {
 			return err
 		}
-		return text.Commit()
-	})
+		defer f.Discard()
+		files = append(files, f)
+	}
+	answers, err := write(files[0])
+	if err != nil {
+		return err
+	}
+	for _, f := range files[1:] {
+		if _, err := f.Write(answers); err != nil {
+			return err
+		}
+	}
+	return atomicfile.Commit(files...)
 }
