@@ -76,5 +76,5 @@ func (s Solver) maxGrid() int64 { return cmp.Or(s.MaxGrid, dense.DefaultMaxGrid)
 func (s Solver) limits() impls.Limits { return impls.Limits{Grid: s.maxGrid(), Memory: s.MaxMemory} }
 
 func (s Solver) onepassOptions() onepass.Options {
-	return onepass.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), Note: s.Note}
+	return onepass.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), MaxMemory: s.MaxMemory, Note: s.Note}
 }

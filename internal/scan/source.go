@@ -61,16 +61,21 @@ func (s *Source) Size() int64 { return s.size }
 
 // Tail returns up to n bytes from the end, or nothing if they cannot be had.
 func (s *Source) Tail(n int) []byte {
-	if s.stream != nil {
-		return nil
-	}
 	from := max(0, s.size-int64(n))
 	var buf []byte
 	if s.file != nil {
 		buf = make([]byte, s.size-from)
 	}
-	tail, _ := s.section(from, s.size, buf) // Reading forward will meet the same error.
-	return tail
+	return s.Section(from, s.size, buf)
+}
+
+// Section returns the bytes from..to, or nothing if they cannot be had. A file is read into buf.
+func (s *Source) Section(from, to int64, buf []byte) []byte {
+	if s.stream != nil {
+		return nil
+	}
+	text, _ := s.section(from, to, buf) // Reading forward will meet the same error.
+	return text
 }
 
 // section returns the bytes from..to of memory or of a file. Only a file needs buf.

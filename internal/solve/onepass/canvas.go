@@ -14,26 +14,52 @@ const maxCanvas = 1 << 16
 // drawing a dot is one store, which waits for no other.
 type canvas struct {
 	started bool
-	missed  bool // A dot fell outside, so the canvas is of no use.
 	cells   [maxCanvas]byte
 }
 
 func (c *canvas) start(box batch.Box) {
-	c.started, c.missed = true, box.Area() == 0
+	c.started = true
 	for cells := c.cells[:box.Area()]; len(cells) > 0; {
 		cells = cells[copy(cells, "................................................................"):]
 	}
 }
 
 // draw takes the result of [batch.Batch.Place].
-func (c *canvas) draw(cells []uint32) {
-	c.missed = cells == nil
+func (c *canvas) draw(box batch.Box, cells []uint32) {
+	if !c.started {
+		c.start(box)
+	}
 	for at, to := cells, &c.cells; len(at) >= 16; at = at[16:] { // Place pads them to a multiple.
 		to[uint16(at[0])], to[uint16(at[1])], to[uint16(at[2])], to[uint16(at[3])] = '#', '#', '#', '#'
 		to[uint16(at[4])], to[uint16(at[5])], to[uint16(at[6])], to[uint16(at[7])] = '#', '#', '#', '#'
 		to[uint16(at[8])], to[uint16(at[9])], to[uint16(at[10])], to[uint16(at[11])] = '#', '#', '#', '#'
 		to[uint16(at[12])], to[uint16(at[13])], to[uint16(at[14])], to[uint16(at[15])] = '#', '#', '#', '#'
 	}
+}
+
+// mergeCanvases ends a pass. It returns the canvas with the dots of all workers, if every dot is on it.
+// Otherwise the dots that are join the others in the set after the last fold.
+func (s *solver) mergeCanvases() (merged *canvas) {
+	for _, w := range s.workers {
+		switch {
+		case !w.canvas.started:
+		case merged == nil:
+			merged = &w.canvas
+		default:
+			merged.merge(&w.canvas, s.canvas)
+		}
+	}
+	if merged == nil || !s.afterLast.tookKeys() {
+		return merged
+	}
+	w := s.workers[0]
+	for i, cell := range merged.cells[:s.canvas.Area()] {
+		if width := int(s.canvas.Width); cell == '#' {
+			w.batch.Load([]paper.Dot{{X: int32(i % width), Y: int32(i / width)}})
+			s.afterLast.add(w, &w.afterLast, nil)
+		}
+	}
+	return nil
 }
 
 func (c *canvas) merge(other *canvas, box batch.Box) {

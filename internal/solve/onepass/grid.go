@@ -1,38 +1,22 @@
 package onepass
 
 import (
-	"slices"
+	"math/bits"
 	"sync"
+	"sync/atomic"
 
 	"github.com/foldhex/foldhex/internal/solve/batch"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
-// Threads merge, share and read a grid in pieces, each of which fits a core's own cache.
+// Threads merge, share and read a grid in pieces of one slab, which fits a core's own cache.
 const (
-	cellsPerPiece     = 1 << 20
-	wordsPerPiece     = cellsPerPiece / 64
-	wordsPerCacheLine = 8 // of the cache
-	maxQueue          = 8 << 10
+	pieceBits         = 20
+	cellsPerPiece     = 1 << pieceBits
+	wordsPerCacheLine = 8
 )
 
-func pieceOf(words []uint64, i int) []uint64 {
-	return words[i*wordsPerPiece : min((i+1)*wordsPerPiece, len(words))]
-}
-
-// mark sets the bits of cells and returns how many were new. It has no branch
-// that depends on the grid, so the CPU waits for many cache misses at once.
-func mark(words []uint64, cells []uint32) (added int64) {
-	for _, cell := range cells {
-		word := &words[cell/64]
-		old := *word
-		*word = old | 1<<(cell%64)
-		if old&(1<<(cell%64)) == 0 {
-			added++
-		}
-	}
-	return added
-}
+func piecesOf(words int) int { return (words + slabWords - 1) / slabWords }
 
 // An ownGrid is a small grid that one thread has to itself. Its first cells wait
 // in a counter: if no more come, counting them there is cheaper than clearing the words.
@@ -57,84 +41,149 @@ func (g *ownGrid) mark(words int, cells []uint32) {
 	if len(g.words) == 0 && len(cells) > 0 {
 		g.words = zeroed(g.words, words)
 	}
-	g.marked += mark(g.words, cells)
+	g.marked += markAndCount(g.words, cells)
+}
+
+// markAndCount sets the bits of cells and returns how many were new. It has no
+// branch that depends on the grid, so the CPU waits for many cache misses at once.
+func markAndCount(words []uint64, cells []uint32) (added int64) {
+	for _, cell := range cells {
+		word := &words[cell/64]
+		old := *word
+		*word = old | 1<<(cell%64)
+		if old&(1<<(cell%64)) == 0 {
+			added++
+		}
+	}
+	return added
 }
 
 // count returns the number of distinct cells, after which the grid is of no more use.
 func (g *ownGrid) count() int64 { return g.marked + int64(g.waiting.Count()) }
 
-func (g *ownGrid) release() {
+// piece returns the words of a piece, or none if the grid has no cell.
+func (g *ownGrid) piece(i int) []uint64 {
+	return g.words[min(i*slabWords, len(g.words)):min((i+1)*slabWords, len(g.words))]
+}
+
+func (g *ownGrid) reset() {
 	g.waiting.Take()
 	g.words, g.marked = g.words[:0], 0
 }
 
 // A sharedGrid is the one grid of all threads. In a large one, nearly every mark would miss
-// the cache. So cells queue up by piece, and a full queue is marked in one go, under a lock
-// that costs next to nothing a cell.
+// the cache. So cells queue up by piece, and a queue is marked in one go.
+//
+// The longer the queues, the fewer times each piece is fetched. A thread that has used up its blocks
+// gets more by marking the next piece in turn. That piece has waited longest, so its queue is
+// twice as long as the average: queues that were marked when full would need twice the memory.
 type sharedGrid struct {
-	words    []uint64
-	pieces   []sharedPiece
-	queueLen int
+	slabs      *slabList
+	pieces     []sharedPiece
+	blockCells int
+	maxBlocks  int // for one thread to make
+	turn       atomic.Uint64
 }
 
 type sharedPiece struct {
 	sync.Mutex
-	touched bool
-	fetched uint64 // keeps the compiler from dropping the loads in mark
+	words   *slab // nil until it is first marked
+	queue   [][]uint32
+	queued  atomic.Bool // lets a thread pass an empty queue without the lock
+	fetched uint64      // keeps the compiler from dropping the loads in mark
 }
 
-// newSharedGrid takes words as they are: whichever thread first marks a piece clears it.
-func newSharedGrid(words []uint64, threads int) *sharedGrid {
-	pieces := (len(words) + wordsPerPiece - 1) / wordsPerPiece
-	return &sharedGrid{words, make([]sharedPiece, pieces), min(spareBytes/4/threads/pieces, maxQueue)}
+func newSharedGrid(slabs *slabList, words, threads int, queueBytes int64) *sharedGrid {
+	g := &sharedGrid{slabs: slabs, pieces: make([]sharedPiece, piecesOf(words))}
+	perThread := queueBytes / int64(threads)
+	g.blockCells = blockBytes(perThread/4/int64(len(g.pieces))) / 4
+	g.maxBlocks = int(perThread) / 4 / g.blockCells
+	return g
 }
 
-func (g *sharedGrid) mark(piece int, cells []uint32) {
-	p := &g.pieces[piece]
+// queues holds the blocks that one thread is filling for a sharedGrid.
+type queues struct {
+	buckets[uint32]
+	made int // blocks
+}
+
+func (g *sharedGrid) add(k kernel.Kernel, q *queues, cells []uint32) {
+	if len(q.open) == 0 {
+		q.open, q.made = zeroed(q.open, len(g.pieces)), 0
+	}
+	q.add(k, bucketHash{1, pieceBits}, cells, func(piece int, full []uint32) []uint32 {
+		if full != nil {
+			g.pieces[piece].enqueue(full)
+			// Should other threads empty every queue first, this one makes a block more.
+			for tries := 0; len(q.free) == 0 && q.made >= g.maxBlocks && tries < len(g.pieces); tries++ {
+				q.free = g.markQueue(int(g.turn.Add(1)%uint64(len(g.pieces))), q.free)
+			}
+		}
+		if len(q.free) == 0 {
+			q.made++
+		}
+		return q.newBlock(g.slabs, g.blockCells)
+	})
+}
+
+func (p *sharedPiece) enqueue(block []uint32) {
 	p.Lock()
 	defer p.Unlock()
-	switch words := pieceOf(g.words, piece); {
-	case !p.touched:
-		p.touched = true
-		clear(words)
-	case len(cells) >= len(words)/wordsPerCacheLine/4:
+	p.queue = append(p.queue, block)
+	p.queued.Store(true)
+}
+
+// markQueue empties the queue of a piece, and appends its blocks to free.
+func (g *sharedGrid) markQueue(piece int, free [][]uint32) [][]uint32 {
+	p := &g.pieces[piece]
+	if !p.queued.Load() {
+		return free
+	}
+	p.Lock()
+	defer p.Unlock()
+	switch {
+	case p.words == nil:
+		p.words = g.slabs.take()
+		clear(p.words[:])
+	case len(p.queue)*g.blockCells >= slabWords/wordsPerCacheLine/4:
 		// Memory delivers lines in order several times as fast as at random.
 		var sum uint64
-		for i := 0; i < len(words); i += wordsPerCacheLine {
-			sum += words[i]
+		for i := 0; i < slabWords; i += wordsPerCacheLine {
+			sum += p.words[i]
 		}
 		p.fetched = sum
 	}
-	mark(g.words, cells)
-}
-
-// queues holds the cells that one thread has yet to mark in a sharedGrid.
-type queues struct {
-	cells []uint32 // queueLen for each piece
-	lens  []int    // empty until there is a cell
-}
-
-func (q *queues) add(g *sharedGrid, cells []uint32) {
-	if len(q.lens) == 0 {
-		q.lens = zeroed(q.lens, len(g.pieces))
-		q.cells = slices.Grow(q.cells[:0], len(g.pieces)*g.queueLen)[:len(g.pieces)*g.queueLen]
+	for _, block := range p.queue {
+		markPiece(p.words, block)
 	}
-	queued, lens, queueLen := q.cells, q.lens, g.queueLen
+	free, p.queue = append(free, p.queue...), p.queue[:0]
+	p.queued.Store(false)
+	return free
+}
+
+func markPiece(words *slab, cells []uint32) {
 	for _, cell := range cells {
-		piece := int(cell / cellsPerPiece)
-		n := lens[piece]
-		queued[piece*queueLen+n] = cell
-		if lens[piece] = n + 1; n+1 == queueLen {
-			q.flush(g, piece)
+		words[cell/64%slabWords] |= 1 << (cell % 64)
+	}
+}
+
+// finish marks what is left of a piece once all cells are in, and returns its words, if any.
+func (g *sharedGrid) finish(piece int, shares []*share) []uint64 {
+	p := &g.pieces[piece]
+	for _, sh := range shares {
+		if open := sh.queues.open; len(open) > 0 && len(open[piece]) > 0 {
+			p.enqueue(open[piece])
 		}
 	}
-}
-
-func (q *queues) flush(g *sharedGrid, piece int) {
-	if len(q.lens) > 0 && q.lens[piece] > 0 {
-		g.mark(piece, q.cells[piece*g.queueLen:][:q.lens[piece]])
-		q.lens[piece] = 0
+	if g.markQueue(piece, p.queue[:0]); p.words == nil {
+		return nil
 	}
+	return p.words[:]
 }
 
-func (q *queues) release() { q.lens = q.lens[:0] }
+func countBits(words []uint64) (n int64) {
+	for _, word := range words {
+		n += int64(bits.OnesCount64(word))
+	}
+	return n
+}

@@ -3,171 +3,155 @@ package onepass
 import (
 	"math"
 	"math/bits"
-	"sync"
+	"math/rand/v2"
+	"sync/atomic"
 
-	"github.com/foldhex/foldhex/paper"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
-// Counting distinct dots needs equal ones to meet, but no order. So one pass deals the dots into
-// partitions by their hash, each small enough that its hash table then stays in the cache.
+// Counting distinct dots needs equal ones to meet, but no order. So each dot, taken as a 64-bit key,
+// goes to a partition by its hash, and each partition is small enough for a hash table in the cache.
+//
+// Every hash here is the top of a product with a random odd factor. Two given keys seldom collide
+// under one, whatever they are, so no input is slow on purpose; and no answer depends on the factor.
 
 const (
 	keysPerPartition = 4 << 10
 	maxPartitionBits = 10 // Dealing to more lists than this misses the cache itself.
-	slabKeys         = 32 << 10
 )
 
-// keyOf returns d as a word that is never 0, since no coordinate is as low as MinInt32.
-func keyOf(d paper.Dot) uint64 { return uint64(uint32(d.Y))<<32 | uint64(uint32(d.X^math.MinInt32)) }
+func randomOdd() uint64 { return rand.Uint64() | 1 }
 
-// hash mixes a key. Its top bits pick the partition, and its low bits the slot.
-func hash(key uint64) uint64 {
-	high, low := bits.Mul64(key^0x2545f4914f6cdd1d, 0x9e3779b97f4a7c15)
-	return high ^ low
+// A keyPlan tells all threads how to keep the keys of one set.
+type keyPlan struct {
+	slabs     *slabList
+	hash      bucketHash
+	blockKeys int
+	// A thread drops its repeats once it holds compactAt keys, and never holds many more than limit.
+	compactAt, limit int64
+	wanted           hashRange
 }
 
-type keyLayout struct {
-	partitionBits int
-	blockKeys     int // A partition's list is a chain of blocks.
-	expected      int // keys in a partition
+// plan lays out the lists for so many keys, within so many bytes.
+func (p *keyPlan) plan(slabs *slabList, keys, bytes int64, threads int) {
+	const bytesPerKey = 9 // with its share of the blocks that are not full
+	p.slabs, p.limit = slabs, bytes/bytesPerKey/int64(threads)
+	keys = min(keys/int64(threads), p.limit)
+	partitionBits := min(max(bits.Len64(uint64(keys*int64(threads)/keysPerPartition)), 1), maxPartitionBits)
+	p.hash, p.blockKeys = bucketHash{randomOdd(), uint(64 - partitionBits)}, blockBytes(keys>>partitionBits)/8
+	p.compactAt = p.limit
+	p.wanted.factor, p.wanted.from = randomOdd(), 0
+	p.wanted.span.Store(math.MaxUint64)
 }
 
-func newKeyLayout(dots int64, threads int) keyLayout {
-	l := keyLayout{partitionBits: min(bits.Len64(uint64(dots/keysPerPartition)), maxPartitionBits)}
-	l.expected = int(dots>>l.partitionBits) + 1
-	// Every thread has a block open in every partition: keep that waste small.
-	l.blockKeys = 1 << bits.Len(uint(min(max(l.expected/threads/8, 63), 511)))
-	return l
+func (p *keyPlan) partitions() int { return 1 << (64 - p.hash.shift) }
+
+// A hashRange picks the keys of one pass: those whose hash is from, or up to span more.
+// An odd factor gives each key a hash of its own, so a narrow enough range always fits.
+type hashRange struct {
+	factor, from uint64
+	span         atomic.Uint64 // Any thread may halve it during the pass.
 }
 
-func (l keyLayout) partitions() int { return 1 << l.partitionBits }
+// filter copies the keys that lie in the range, given its span, to kept, which may be keys itself.
+func (r *hashRange) filter(kept, keys []uint64, span uint64) []uint64 {
+	n, factor, from := 0, r.factor, r.from
+	kept = kept[:len(keys)]
+	for _, key := range keys {
+		kept[n] = key
+		n += oneIf(key*factor-from <= span)
+	}
+	return kept[:n]
+}
 
-var slabs = sync.Pool{New: func() any { return new([slabKeys]paper.Dot) }}
+// advance moves on to the next range, so many times as wide, and reports whether there is one.
+func (r *hashRange) advance(growth float64) bool {
+	span := r.span.Load()
+	if r.from += span + 1; r.from == 0 {
+		return false
+	}
+	left := math.MaxUint64 - r.from
+	if wider := float64(span) * growth; wider < float64(left) {
+		left = min(left, uint64(wider))
+	}
+	r.span.Store(left)
+	return true
+}
 
-// keyLists is one thread's lists, one for each partition.
+// keyLists is one thread's keys, in a list of blocks for each partition.
 type keyLists struct {
-	open  [][]paper.Dot   // the last block of each; empty until there is a key
-	all   [][][]paper.Dot // the blocks of each; the last is out of date while it is open
-	slabs []*[slabKeys]paper.Dot
-	free  []paper.Dot
+	buckets[uint64]
+	full      [][][]uint64
+	held      int64
+	compactAt int64
+	span      uint64 // the widest under which any of them was taken
+	old       [][]uint64
 }
 
-func (k *keyLists) release() {
-	for _, slab := range k.slabs {
-		slabs.Put(slab)
+// add takes those of keys that this pass wants, with buf as room for them.
+func (l *keyLists) add(k kernel.Kernel, p *keyPlan, t *keyTable, keys, buf []uint64) {
+	span := p.wanted.span.Load()
+	if len(l.open) == 0 {
+		l.open, l.compactAt, l.span = zeroed(l.open, p.partitions()), p.compactAt, span
+		l.full = append(l.full, make([][][]uint64, max(0, len(l.open)-len(l.full)))...)
 	}
-	for i := range k.open {
-		clear(k.all[i])
-		k.open[i], k.all[i] = nil, k.all[i][:0]
+	if span != math.MaxUint64 {
+		keys = p.wanted.filter(buf, keys, span)
 	}
-	clear(k.slabs)
-	k.open, k.slabs, k.free = k.open[:0], k.slabs[:0], nil
+	if l.put(k, p, keys); l.held < l.compactAt {
+		return
+	}
+	// With less than a quarter of the room free, the next compaction would come too soon to pay.
+	for l.compact(k, p, t); l.held > p.limit/4*3; l.compact(k, p, t) {
+		p.wanted.span.CompareAndSwap(l.span, l.span/2)
+	}
+	l.compactAt = min(max(l.compactAt, 2*l.held), p.limit)
 }
 
-func (k *keyLists) add(l keyLayout, dots []paper.Dot) {
-	if n := l.partitions(); n > cap(k.open) {
-		k.open, k.all = make([][]paper.Dot, n), make([][][]paper.Dot, n)
-	}
-	k.open = k.open[:l.partitions()]
-	open, mask := k.open, uint64(len(k.open)-1)
-	for _, d := range dots {
-		partition := hash(keyOf(d)) >> (64 - maxPartitionBits) & mask
-		block := &open[partition]
-		n := len(*block)
-		if n == cap(*block) {
-			*block, n = k.newBlock(l, partition), 0
+func (l *keyLists) put(k kernel.Kernel, p *keyPlan, keys []uint64) {
+	l.held += int64(len(keys))
+	l.buckets.add(k, p.hash, keys, func(partition int, full []uint64) []uint64 {
+		if full != nil {
+			l.full[partition] = append(l.full[partition], full)
 		}
-		*block = (*block)[:n+1]
-		(*block)[n] = d
-	}
+		return l.newBlock(p.slabs, p.blockKeys)
+	})
 }
 
-func (k *keyLists) newBlock(l keyLayout, partition uint64) []paper.Dot {
-	if len(k.free) == 0 {
-		slab := slabs.Get().(*[slabKeys]paper.Dot)
-		k.slabs, k.free = append(k.slabs, slab), slab[:]
+// compact drops the repeats, and the keys that the pass no longer wants.
+func (l *keyLists) compact(k kernel.Kernel, p *keyPlan, t *keyTable) {
+	span, mean := p.wanted.span.Load(), l.held/int64(len(l.open))
+	l.held = 0
+	for partition := range l.open {
+		l.old = l.take(l.old[:0], p, partition, span)
+		t.distinct(l.old, mean, func(keys []uint64) { l.put(k, p, keys) })
+		l.free = append(l.free, l.old...)
 	}
-	block := k.free[:l.blockKeys:l.blockKeys]
-	k.free, k.all[partition] = k.free[l.blockKeys:], append(k.all[partition], block)
-	return block[:0]
+	l.span = span
 }
 
-// blocks closes a partition's list and returns it.
-func (k *keyLists) blocks(partition int) [][]paper.Dot {
-	if len(k.open) == 0 {
-		return nil
+// take empties a partition, and appends its blocks to blocks, cut down to the keys within span.
+func (l *keyLists) take(blocks [][]uint64, p *keyPlan, partition int, span uint64) [][]uint64 {
+	if len(l.open) == 0 || l.open[partition] == nil {
+		return blocks
 	}
-	blocks := k.all[partition]
-	if k.open[partition] != nil {
-		blocks[len(blocks)-1], k.open[partition] = k.open[partition], nil
+	start := len(blocks)
+	blocks = append(append(blocks, l.full[partition]...), l.open[partition])
+	l.full[partition], l.open[partition] = l.full[partition][:0], nil
+	if span != l.span {
+		for i := start; i < len(blocks); i++ {
+			blocks[i] = p.wanted.filter(blocks[i], blocks[i], span)
+		}
 	}
 	return blocks
 }
 
-// A keyTable is a hash set with linear probing, in which 0 marks a free slot.
-type keyTable struct {
-	slots []uint64
-	used  int
-}
-
-// dedupe keeps only the first of equal dots in a partition, and returns how many are left.
-func (t *keyTable) dedupe(s *set, partition int) int64 {
-	var keys int
-	for _, sh := range s.shares {
-		for _, block := range sh.keys.blocks(partition) {
-			keys += len(block)
-		}
+func (l *keyLists) reset() {
+	for i := range l.open {
+		l.full[i] = l.full[i][:0]
 	}
-	if keys == 0 {
-		return 0
-	}
-	// Far more keys than expected are mostly repeats, which need no room.
-	t.slots, t.used = zeroed(t.slots, 1<<bits.Len(uint(4*min(keys, 2*s.layout.expected, 1<<18)))), 0
-	for _, sh := range s.shares {
-		blocks := sh.keys.blocks(partition)
-		for i, block := range blocks {
-			for 2*(t.used+len(block)) > len(t.slots) {
-				t.grow()
-			}
-			blocks[i] = t.keepNew(block)
-		}
-	}
-	return int64(t.used)
-}
-
-// keepNew adds dots to the table, and cuts them down to those that it did not have.
-func (t *keyTable) keepNew(dots []paper.Dot) []paper.Dot {
-	slots, n := t.slots, 0
-	for _, d := range dots {
-		key := keyOf(d)
-		slot := find(slots, key)
-		dots[n] = d
-		n += oneIf(*slot == 0)
-		*slot = key
-	}
-	t.used += n
-	return dots[:n]
-}
-
-func (t *keyTable) grow() {
-	old := t.slots
-	t.slots = make([]uint64, 2*len(old))
-	for _, key := range old {
-		if key != 0 {
-			*find(t.slots, key) = key
-		}
-	}
-}
-
-// find returns the slot that holds key, or the free one where it belongs.
-func find(slots []uint64, key uint64) *uint64 {
-	mask := uint64(len(slots) - 1)
-	for i := hash(key); ; i++ {
-		// One test for both outcomes spares a branch that no CPU could predict.
-		if slot := &slots[i&mask]; min(*slot, *slot^key) == 0 {
-			return slot
-		}
-	}
+	l.buckets.reset()
+	l.held = 0
 }
 
 func oneIf(condition bool) int {

@@ -3,16 +3,20 @@
 // Folds act on each dot alone, so no dot has to wait for the others. The folds stand at the
 // end of the input: with those read first, each parsed batch goes straight through them.
 //
-//	text ─▶ batch ─▶ first fold ─┬─▶ later folds ─▶ canvas: the picture
+//	text ─▶ batch ─▶ first fold ─┬─▶ later folds ─▶ canvas, or a second set: the picture
 //	                             └─▶ set: its size is part 1
 //
-// The set is a bit grid where the dots are dense enough, and hashed keys elsewhere.
-// The canvas is a byte a cell. Both are sized by a guess, and no guess affects the answer:
-// a dot outside the grid becomes a key, and if one misses the canvas, the set is folded instead.
+// A set is a bit grid where the dots are dense enough, and hashed keys elsewhere.
+// The canvas is a byte a cell. All are sized from a sample, and no guess affects the answer:
+// a dot that misses its grid or the canvas becomes a key.
+//
+// One pass is enough unless the keys outgrow the memory limit. Then each pass
+// counts only the keys whose hash lies in one range, and the counts add up.
 package onepass
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/scan"
@@ -22,31 +26,49 @@ import (
 
 // Options are the fields of foldhex.Solver that matter here.
 type Options struct {
-	Threads int
-	Kernel  string
-	MaxGrid int64
-	Note    func(string)
+	Threads   int
+	Kernel    string
+	MaxGrid   int64
+	MaxMemory int64
+	Note      func(string)
+
+	room int64 // replaces what MaxMemory leaves for dots, so that tests can be small
 }
+
+// errWrongGuess ends an attempt that assumed too much about the text.
+var errWrongGuess = errors.New("the text is not as its tail suggested")
 
 // Text solves an input in memory. One that is short and plain costs no allocation but its answer.
 func Text(text []byte, o Options) (paper.Answer, error) {
 	if len(text) <= scan.ChunkSize {
-		s, err := newSolver(o)
-		if err != nil {
-			return paper.Answer{}, err
-		}
-		defer s.release()
-		var before int
-		if s.folds, before = sheettext.TrailingFolds(s.folds, text); len(s.folds) > 0 {
-			s.size = int64(before)
-			// With nothing but dots before the folds, there is nothing left to check.
-			if rest := s.newWorker().takeDots(text[:before]); len(rest) == 0 && s.planned {
-				return s.answer(context.Background())
-			}
+		if answer, err := shortText(text, o); !errors.Is(err, errWrongGuess) {
+			return answer, err
 		}
 	}
 	source := scan.FromText(text)
 	return Source(context.Background(), &source, o)
+}
+
+// shortText takes only a text with nothing but dots before its folds, which leaves nothing to check.
+func shortText(text []byte, o Options) (paper.Answer, error) {
+	o.Threads = 1
+	s, err := newSolver(o)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	defer s.release()
+	var before int
+	if s.folds, before = sheettext.TrailingFolds(s.folds, text); len(s.folds) == 0 {
+		return paper.Answer{}, errWrongGuess
+	}
+	source := scan.FromText(text)
+	s.planText(&source, int64(before))
+	return s.solve(context.Background(), func() error {
+		if rest, tookDots := s.workers[0].takeDots(text[:before]); len(rest) > 0 || !tookDots {
+			return errWrongGuess
+		}
+		return nil
+	})
 }
 
 // tailSize has room for the most folds that an input may have, written the usual way.
@@ -54,42 +76,58 @@ const tailSize = 32 * paper.MaxFolds
 
 // Source solves an input of any kind and size.
 func Source(ctx context.Context, source *scan.Source, o Options) (paper.Answer, error) {
-	guess, _ := sheettext.TrailingFolds(nil, source.Tail(tailSize))
-	answer, folds, err := pass(ctx, source, guess, o)
-	if err != nil || len(guess) == 0 || slices.Equal(guess, folds) {
-		return answer, err
+	tail := source.Tail(tailSize)
+	folds, before := sheettext.TrailingFolds(nil, tail)
+	if len(folds) == 0 {
+		return keepAndSolve(ctx, source, o)
 	}
-	// The tail did not show all folds. This time, keep the dots until they have been read.
-	o.Note = nil
-	answer, _, err = pass(ctx, source, nil, o)
+	dotBytes := source.Size() - int64(len(tail)-before)
+	answer, folds, err := rereadAndSolve(ctx, *source, dotBytes, folds, o)
+	if errors.Is(err, errWrongGuess) { // The tail did not show all folds, but now they are known.
+		o.Note = nil
+		if answer, _, err = rereadAndSolve(ctx, *source, dotBytes, folds, o); errors.Is(err, errWrongGuess) {
+			err = errChanged
+		}
+	}
 	return answer, err
 }
 
-// pass reads source once, and returns the folds that it ends with.
-// The answer is for the folds guessed, or without a guess for those read.
-func pass(ctx context.Context, source *scan.Source, guess []paper.Fold, o Options) (paper.Answer, []paper.Fold, error) {
+var errChanged = errors.New("the file changed while it was being read")
+
+// rereadAndSolve reads source once a pass. It also returns the folds that it read, which should be those guessed.
+func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, guess []paper.Fold, o Options) (_ paper.Answer, folds []paper.Fold, _ error) {
 	s, err := newSolver(o)
 	if err != nil {
 		return paper.Answer{}, nil, err
 	}
 	defer s.release()
-	s.folds, s.size = append(s.folds, guess...), source.Size()
-
-	job := &reading{solver: s, grammar: sheettext.Grammar{Note: o.Note}}
-	if err := scan.Run(ctx, source, sheettext.Format, job); err != nil {
-		return paper.Answer{}, nil, err
-	}
-	if err := job.grammar.End(); err != nil {
-		return paper.Answer{}, nil, err
-	}
-	if len(guess) == 0 {
-		s.folds = append(s.folds, job.grammar.Folds...)
-		if err := s.takeBlocks(ctx, job.kept()); err != nil {
-			return paper.Answer{}, nil, err
+	s.folds = append(s.folds, guess...)
+	s.planText(&source, dotBytes)
+	answer, err := s.solve(ctx, func() (err error) {
+		folds, err = s.read(ctx, &source, s.threads, o.Note, (*worker).takeDots)
+		o.Note = nil // It is told once.
+		if err == nil && !slices.Equal(folds, guess) {
+			return errWrongGuess
 		}
+		return err
+	})
+	return answer, folds, err
+}
+
+// keepAndSolve reads source once, and keeps its dots until the folds arrive.
+func keepAndSolve(ctx context.Context, source *scan.Source, o Options) (paper.Answer, error) {
+	s, err := newSolver(o)
+	if err != nil {
+		return paper.Answer{}, err
 	}
-	answer, err := s.answer(ctx)
-	return answer, job.grammar.Folds, err
+	defer s.release()
+	dots := &store{solver: s}
+	defer dots.close()
+	folds, err := dots.fill(ctx, source, o.Note)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	return dots.solve(ctx, folds)
 }
 
 // Sheet solves a sheet that is already parsed.
@@ -102,10 +140,6 @@ func Sheet(sheet paper.Sheet, o Options) (paper.Answer, error) {
 		return paper.Answer{}, err
 	}
 	defer s.release()
-	s.folds = append(s.folds, sheet.Folds...)
-	ctx := context.Background()
-	if err := s.takeBlocks(ctx, slices.Collect(slices.Chunk(sheet.Dots, 4096))); err != nil {
-		return paper.Answer{}, err
-	}
-	return s.answer(ctx)
+	dots := store{solver: s, blocks: slices.Collect(slices.Chunk(sheet.Dots, slabWords))}
+	return dots.solve(context.Background(), sheet.Folds)
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex/internal/scan"
-	"github.com/foldhex/foldhex/internal/solve/batch"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 	"github.com/foldhex/foldhex/sparse"
 )
@@ -58,6 +58,8 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 		"one fold":            {func(int) int32 { return 1001 }, []paper.Fold{y(300)}},
 		"late overhang":       {func(i int) int32 { return 201 + int32(i/100_000)*900 }, []paper.Fold{x(100), y(100)}},
 		"growing":             {func(i int) int32 { return 10 + int32(i) }, []paper.Fold{x(1e6), y(7), x(5)}},
+		"unsampled":           {func(i int) int32 { return 201 + int32(i%997/996)*900 }, []paper.Fold{x(100), y(100)}},
+		"two sets of keys":    {func(int) int32 { return 1 << 20 }, []paper.Fold{x(1 << 19), y(1 << 19)}},
 		"hashed":              {func(int) int32 { return math.MaxInt32 }, []paper.Fold{x(1 << 30), y(0), x(0)}},
 		"hashed with repeats": {func(i int) int32 { return max(30, int32(i%50/49)<<30) }, []paper.Fold{x(9), y(1 << 29)}},
 	} {
@@ -67,8 +69,12 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 				sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(c.side(i)), Y: r.Int32N(c.side(i))})
 			}
 			text := write(sheet)
-			const oneGrid = 80_000 // Threads have to share it.
-			for _, o := range []Options{{Threads: 1, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: oneGrid}, {Threads: 3, MaxGrid: 1}} {
+			const oneGrid = 80_000    // Threads have to share it.
+			const fewPasses = 1 << 20 // A stream is spooled, too.
+			for _, o := range []Options{
+				{Threads: 1, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: oneGrid}, {Threads: 3, MaxGrid: 1},
+				{Threads: 1, MaxGrid: 1, room: fewPasses}, {Threads: 3, MaxGrid: oneGrid, room: fewPasses},
+			} {
 				checkAllWays(t, sheet, text, o)
 			}
 		})
@@ -87,17 +93,14 @@ func TestNoDotOutlivesItsRun(t *testing.T) {
 	}
 }
 
-// A shared grid is reused uncleared, and a piece that no dot reaches must count as empty.
+// Slabs are reused uncleared, and a piece that no dot reaches must count as empty.
 func TestNoDotOutlivesASharedGrid(t *testing.T) {
-	box := batch.Box{Width: 5000, Height: 5000}
-	s := set{shares: []*share{new(share)}, spare: slices.Repeat([]uint64{math.MaxUint64}, int(box.Area()/64))}
-	if s.plan(box, 1, 1, 1<<28); s.shared == nil || s.shared.words[0] == 0 {
-		t.Fatal("the plan does not reuse the full grid")
-	}
-	s.shares[0].queues.add(s.shared, []uint32{7, 7, 3 * cellsPerPiece})
+	slabs := slabList{all: []*slab{(*slab)(slices.Repeat([]uint64{math.MaxUint64}, slabWords)), (*slab)(slices.Repeat([]uint64{math.MaxUint64}, slabWords))}}
+	g, shares := newSharedGrid(&slabs, 4*slabWords, 1, 1<<20), []*share{new(share)}
+	g.add(kernel.Portable, &shares[0].queues, []uint32{7, 7, 3 * cellsPerPiece})
 	var got int64
-	for piece := range s.seal() {
-		got += s.settle(piece, new(keyTable))
+	for piece := range g.pieces {
+		got += countBits(g.finish(piece, shares))
 	}
 	if got != 2 {
 		t.Errorf("got %d distinct dots, want 2", got)
@@ -108,14 +111,4 @@ func TestFoldsBeforeTheTailCount(t *testing.T) {
 	sheet := paper.Sheet{Dots: []paper.Dot{{X: 0}, {X: 4}, {X: 4, Y: 2}}, Folds: []paper.Fold{{Line: 2}, {Axis: paper.Y, Line: 1}}}
 	text := strings.Replace(string(write(sheet)), "x=2", "x=2"+strings.Repeat("\n", 2*scan.ChunkSize), 1)
 	checkAllWays(t, sheet, []byte(text), Options{MaxGrid: 1 << 20})
-}
-
-func TestKeyTableGrows(t *testing.T) {
-	s := set{layout: newKeyLayout(1, 1), shares: []*share{new(share)}}
-	for i := range int32(30_000) {
-		s.shares[0].keys.add(s.layout, []paper.Dot{{X: i % 10_000, Y: -1}})
-	}
-	if got := new(keyTable).dedupe(&s, 0); got != 10_000 {
-		t.Errorf("got %d distinct dots, want 10000", got)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/solve/batch"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -13,112 +14,119 @@ import (
 const (
 	cachedGrid            = 1 << 20
 	cachedGridBytesPerDot = 128
-	largeGridBytesPerDot  = 12
+	largeGridBytesPerDot  = 10
 )
 
-// plan lays out the set and the canvas for about so many dots, of which sample is some.
-func (s *solver) plan(sample []paper.Dot, dots int64) {
-	s.planned = true
-	s.first.Set(s.folds[:1])
-	s.later.Set(s.folds[1:])
+const (
+	// maxOwnGrid is the size of the largest grid of which each thread gets a copy.
+	maxOwnGrid = 2 << 20
+	// fewDots are not worth a sample, unless the folds alone suggest no grid.
+	fewDots = 4 * batch.Cap
+	// maxSamplePlaces is how many places across a large input are sampled.
+	maxSamplePlaces = 64
+)
 
-	// Most sheets are folded in half: the first fold on an axis tells their
-	// size, and the lowest the picture's.
+// planText plans for a text whose dots lie in its first so many bytes.
+func (s *solver) planText(source *scan.Source, bytes int64) {
+	const usualLine, longLine = 8, 32
+	if s.planGuess(bytes / usualLine) {
+		dots, sample := s.sampleText(source, bytes)
+		s.planSample(dots, max(dots, bytes/longLine), sample)
+	}
+}
+
+// sampleText returns dots from evenly spaced places, and the number in the whole text that they suggest.
+// The first dots alone would mislead where the text is sorted, or starts with something else.
+func (s *solver) sampleText(source *scan.Source, bytes int64) (dots int64, sample []paper.Dot) {
+	w := s.workers[0]
+	buf := viewAs[byte](w.afterFirst.inside[:128])
+	places, window := min(max(bytes>>15, 2), maxSamplePlaces), min(int64(len(buf)), bytes)
+	sample = w.dots[:0]
+	var found, searched int64
+	for i := range places {
+		from := i * (bytes - window) / (places - 1)
+		text := source.Section(from, from+window, buf)
+		// The lines at either end may be cut short, and the very first may be a title.
+		text = text[:scan.LastLineStart(text)]
+		text = text[len(scan.Line(text)):]
+		searched += int64(len(text))
+		if w.parse(&text) {
+			seen := w.batch.Dots()
+			found += int64(len(seen))
+			sample = append(sample, seen[:min(len(seen), len(w.dots)/int(places)-1)]...)
+			sample = append(sample, seen[len(seen)-1])
+		}
+	}
+	return bytes * found / max(searched, 1), sample
+}
+
+// guesses returns where the dots should lie after the first fold and after the last. Most sheets
+// are folded in half: the first fold on an axis tells their size, and the lowest the picture's.
+func (s *solver) guesses() (afterFirst, afterLast extent) {
 	sheet, picture := everywhere, everywhere
 	for _, f := range slices.Backward(s.folds) {
 		sheet[f.Axis] = span{0, 2 * int64(f.Line)}
 		picture[f.Axis] = span{0, min(picture[f.Axis].high, int64(f.Line))}
 	}
-	s.canvas, s.sheet = picture.box(maxCanvas), sheet
+	return sheet.after(&s.first), picture
+}
 
-	guess := sheet.after(&s.first)
-	box := s.gridFor(guess, dots)
-	if box.Area() == 0 || dots > 4*batch.Cap {
-		// It is worth looking where the dots really are.
-		seen := extentOf(sample, s.folds[0])
-		if box = s.gridFor(guess.covering(seen), dots); box.Area() == 0 {
-			box = s.gridFor(seen.widened(), dots)
-		}
+// planGuess plans from the folds alone, or reports that planSample has to.
+func (s *solver) planGuess(dots int64) (needsSample bool) {
+	s.first.Set(s.folds[:1])
+	s.later.Set(s.folds[1:])
+	if dots > fewDots {
+		return true
 	}
-	s.set.plan(box, dots, s.usefulThreads(dots), s.maxGrid)
+	afterFirst, afterLast := s.guesses()
+	s.afterFirst.box, s.canvas = gridFor(afterFirst, dots, s.options.MaxGrid), afterLast.box(maxCanvas)
+	if s.afterFirst.box.Area() == 0 || s.canvas.Area() == 0 {
+		return true
+	}
+	s.pictured = &s.afterLast
+	s.planMemory(dots, s.room(0))
+	return false
+}
+
+// planSample lays out the sets and the canvas for about so many dots, of which sample is some.
+// Threads and keys are planned for atLeast dots, since too few of them cost far more than too many.
+func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
+	afterFirst, afterLast := s.guesses()
+	seenFirst, seenLast := afterFirst, afterLast
+	if b := &s.workers[0].batch; len(sample) > 0 {
+		b.Load(sample)
+		b.Place(s.kernel, &s.first, batch.Box{})
+		seenFirst = extentOf(b.Dots())
+		b.Place(s.kernel, &s.later, batch.Box{})
+		seenLast = extentOf(b.Dots())
+	}
+	room := s.room(atLeast*maxBytesPerDot) - int64(s.slabs.used)*slabBytes
+	gridBytes := min(s.options.MaxGrid, room/2)
+	s.afterFirst.box = gridAround(afterFirst, seenFirst, dots, gridBytes)
+	s.pictured, s.canvas, s.afterLast.box = &s.afterLast, batch.Box{}, batch.Box{}
+	switch canvas := afterLast.covering(seenLast).box(maxCanvas); {
+	case canvas.Area() > 0 && canvas.Corner == paper.Dot{}:
+		s.canvas = canvas
+	case len(s.folds) == 1:
+		s.pictured = &s.afterFirst
+	default:
+		s.afterLast.box = gridAround(afterLast, seenLast, dots, gridBytes-8*int64(s.afterFirst.words()))
+	}
+	s.planMemory(atLeast, room)
+}
+
+// gridAround returns the box of a grid for dots that were guessed and seen to lie in these extents.
+// The guess is kept unless it costs much more, since it also covers dots that no sample shows.
+func gridAround(guess, seen extent, dots, maxBytes int64) batch.Box {
+	wide, tight := gridFor(guess.covering(seen), dots, maxBytes), gridFor(seen.widened(), dots, maxBytes)
+	if wide.Area() == 0 || tight.Area() > 0 && wide.Area() > max(8*cachedGrid, 3*tight.Area()/2) {
+		return tight
+	}
+	return wide
 }
 
 // gridFor returns the box of a grid over e, or an empty one if the dots are better hashed.
-func (s *solver) gridFor(e extent, dots int64) batch.Box {
+func gridFor(e extent, dots, maxBytes int64) batch.Box {
 	bytes := max(min(cachedGrid, dots*cachedGridBytesPerDot), dots*largeGridBytesPerDot)
-	return e.box(8 * (min(bytes, s.maxGrid, math.MaxUint32/8) &^ 7))
-}
-
-// A span is the coordinates from low to high, both included.
-type span struct{ low, high int64 }
-
-// An extent is a span for each axis.
-type extent [2]span
-
-var everywhere = extent{{0, math.MaxInt32}, {0, math.MaxInt32}}
-
-// extentOf returns the smallest extent around dots once they are folded.
-func extentOf(dots []paper.Dot, fold paper.Fold) extent {
-	low := fold.Apply(dots[0])
-	high := low
-	for _, d := range dots {
-		d = fold.Apply(d)
-		low = paper.Dot{X: min(low.X, d.X), Y: min(low.Y, d.Y)}
-		high = paper.Dot{X: max(high.X, d.X), Y: max(high.Y, d.Y)}
-	}
-	return extent{{int64(low.X), int64(high.X)}, {int64(low.Y), int64(high.Y)}}
-}
-
-func extentOfBox(b batch.Box) extent {
-	x, y := int64(b.Corner.X), int64(b.Corner.Y)
-	return extent{{x, x + int64(b.Width) - 1}, {y, y + int64(b.Height) - 1}}
-}
-
-// after returns where e lies once it is folded along lines.
-func (e extent) after(lines *batch.Lines) extent {
-	for axis := range e {
-		s := &e[axis]
-		for _, line := range lines[axis] {
-			if k := int64(line); k < s.high {
-				*s = span{min(s.low, 2*k-s.high), min(k, 2*k-s.low)}
-			}
-		}
-	}
-	return e
-}
-
-// widened adds a margin for the dots that a sample does not show.
-func (e extent) widened() extent {
-	for axis, s := range e {
-		margin := (s.high - s.low) / 32
-		e[axis] = span{s.low - margin, s.high + margin}
-	}
-	return e
-}
-
-// covering returns e, grown on the sides where it misses seen.
-func (e extent) covering(seen extent) extent {
-	wide := seen.widened()
-	for axis := range e {
-		if seen[axis].low < e[axis].low {
-			e[axis].low = wide[axis].low
-		}
-		if seen[axis].high > e[axis].high || e[axis] == everywhere[axis] {
-			e[axis].high = wide[axis].high
-		}
-	}
-	return e
-}
-
-// box returns e as a box, or an empty one if that would have more than maxArea cells.
-func (e extent) box(maxArea int64) batch.Box {
-	for axis, s := range e {
-		e[axis] = span{max(s.low, -math.MaxInt32), min(s.high, math.MaxInt32)}
-	}
-	x, y := e[paper.X], e[paper.Y]
-	width, height := x.high-x.low+1, y.high-y.low+1
-	if width <= 0 || height <= 0 || width > maxArea/height {
-		return batch.Box{}
-	}
-	return batch.Box{Corner: paper.Dot{X: int32(x.low), Y: int32(y.low)}, Width: uint32(width), Height: uint32(height)}
+	return e.box(8 * (min(bytes, maxBytes, math.MaxUint32/8) &^ 7))
 }

@@ -1,50 +1,51 @@
 package onepass
 
 import (
-	"slices"
+	"context"
 
 	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/solve/sheettext"
 	"github.com/foldhex/foldhex/paper"
 )
 
+// A dotTaker deals with the dots that text starts with, and returns the rest of it.
+type dotTaker func(w *worker, text []byte) (rest []byte, tookDots bool)
+
+// read goes through source once, and returns its folds.
+func (s *solver) read(ctx context.Context, source *scan.Source, threads int, note func(string), take dotTaker) ([]paper.Fold, error) {
+	job := &reading{solver: s, threads: threads, take: take, grammar: sheettext.Grammar{Note: note}}
+	if err := scan.Run(ctx, source, sheettext.Format, job); err != nil {
+		return nil, err
+	}
+	return job.grammar.Folds, job.grammar.End()
+}
+
 // A reading is the job of going through an input's chunks. Its readers take the dots
 // side by side, and leave every other line to the grammar, which sees them in order.
 type reading struct {
 	solver  *solver
+	threads int
+	take    dotTaker
 	grammar sheettext.Grammar
-	readers []*reader
+	readers int
 }
 
 func (r *reading) Threads() int {
-	switch {
-	case r.solver.planned:
-		return r.solver.set.threads
-	case len(r.readers[0].kept) > 0:
-		return scan.Threads(r.solver.threads)
+	if !r.grammar.Started() {
+		return 1
 	}
-	return 1
+	return r.threads
 }
 
 func (r *reading) NewWorker(bool) scan.Worker {
-	w := &reader{reading: r, worker: r.solver.newWorker(), mayMeetTitles: len(r.readers) == 0}
-	r.readers = append(r.readers, w)
-	return w
-}
-
-// kept returns the dots that were read before the folds were known.
-func (r *reading) kept() (blocks [][]paper.Dot) {
-	for _, w := range r.readers {
-		blocks, w.kept = append(blocks, w.kept...), nil
-	}
-	return blocks
+	r.readers++
+	return &reader{reading: r, worker: r.solver.worker(r.readers - 1), mayMeetTitles: r.readers == 1}
 }
 
 type reader struct {
 	reading       *reading
 	worker        *worker
 	mayMeetTitles bool // Only then is the reader alone, and free to use the grammar out of turn.
-	kept          [][]paper.Dot
 
 	rest     []byte // of the chunk, after its dots
 	tookDots bool
@@ -54,16 +55,7 @@ func (r *reader) Prepare(chunk []byte) {
 	if r.mayMeetTitles {
 		chunk = r.reading.grammar.SkipTitles(chunk)
 	}
-	w := r.worker
-	before := w.taken
-	if len(w.solver.folds) > 0 {
-		r.rest = w.takeDots(chunk)
-	} else {
-		for r.rest = chunk; w.parse(&r.rest); {
-			r.kept = append(r.kept, slices.Clone(w.batch.Dots()))
-		}
-	}
-	r.tookDots = w.taken > before
+	r.rest, r.tookDots = r.reading.take(r.worker, chunk)
 }
 
 func (r *reader) Commit(chunk []byte) *scan.Fault {

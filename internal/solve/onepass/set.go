@@ -1,83 +1,77 @@
 package onepass
 
 import (
+	"context"
 	"math/bits"
-
-	"github.com/bits-and-blooms/bitset"
+	"slices"
+	"sync/atomic"
 
 	"github.com/foldhex/foldhex/internal/solve/batch"
-	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
-)
-
-const (
-	// maxOwnGrid is the size of the largest grid of which each thread gets a copy.
-	maxOwnGrid = 2 << 20
-	// spareBytes is the most that all threads together spend on such copies, or else on queues.
-	spareBytes = 24 << 20
 )
 
 // A set collects dots from several threads: those in its box on a grid, and others as keys.
 // No dot can be in both, so its size is the sum of theirs.
 type set struct {
-	box     batch.Box
-	threads int
-	shared  *sharedGrid // nil if each share has a grid of its own
-	spare   []uint64    // memory for it, kept between runs
-	layout  keyLayout
-	shares  []*share
+	box    batch.Box
+	shared *sharedGrid // nil if each share has a grid of its own
+	keys   keyPlan
+	shares []*share
 
-	grids [][]uint64 // once all dots are in; the first receives the others
+	size        int64 // of what the passes so far have counted
+	gridCounted bool  // The first pass counts all of it.
+	counted     bool
 }
 
 // A share is one thread's part of a set.
 type share struct {
-	grid    ownGrid
-	queues  queues
-	outside [batch.Cap]paper.Dot
-	inside  [batch.Cap]uint32
-	keys    keyLists
-	table   keyTable
+	grid   ownGrid
+	queues queues
+	keys   keyLists
+	inside [batch.Cap]uint32
 }
 
 func (s *set) words() int { return int((s.box.Area() + 63) / 64) }
 
-func (s *set) plan(box batch.Box, dots int64, threads int, maxGrid int64) {
-	s.box, s.threads, s.layout = box, threads, newKeyLayout(dots, threads)
-	if bytes := 8 * int64(s.words()); bytes > maxOwnGrid || bytes > 0 && bytes*int64(threads-1) > min(spareBytes, maxGrid-bytes) {
-		if cap(s.spare) < s.words() {
-			s.spare = make([]uint64, s.words())
-		}
-		s.shared = newSharedGrid(s.spare[:s.words()], threads)
+func (s *set) release() {
+	s.resetShares()
+	clear(s.shares)
+	s.box, s.shared, s.shares = batch.Box{}, nil, s.shares[:0]
+	s.size, s.gridCounted, s.counted = 0, false, false
+}
+
+func (s *set) resetShares() {
+	for _, sh := range s.shares {
+		sh.grid.reset()
+		sh.queues.reset()
+		sh.keys.reset()
 	}
 }
 
-func (sh *share) release() {
-	sh.grid.release()
-	sh.queues.release()
-	sh.keys.release()
-}
-
-// add puts a batch into the set. The cells are those from [batch.Batch.Place].
-func (sh *share) add(k kernel.Kernel, s *set, b *batch.Batch, cells []uint32) {
-	if s.box.Area() == 0 {
-		sh.keys.add(s.layout, b.Dots())
+// add puts a worker's batch into its share. The cells are those from [batch.Batch.Place].
+func (s *set) add(w *worker, sh *share, cells []uint32) {
+	k := w.solver.kernel
+	if s.counted {
 		return
 	}
 	if cells == nil {
-		var outside []paper.Dot
-		cells, outside = sh.split(s.box, b.Dots())
-		sh.keys.add(s.layout, outside)
+		outside := w.batch.Dots()
+		if s.box.Area() > 0 {
+			cells, outside = split(s.box, outside, sh.inside[:0], w.dots[:0])
+		}
+		sh.keys.add(k, &s.keys, &w.table, viewAs[uint64](outside), viewAs[uint64](w.dots[:]))
 	}
-	if s.shared != nil {
-		sh.queues.add(s.shared, cells)
-	} else {
+	switch {
+	case len(cells) == 0 || s.gridCounted:
+	case s.shared != nil:
+		s.shared.add(k, &sh.queues, cells)
+	default:
 		sh.grid.add(k, s.words(), cells)
 	}
 }
 
-func (sh *share) split(box batch.Box, dots []paper.Dot) (inside []uint32, outside []paper.Dot) {
-	inside, outside = sh.inside[:0], sh.outside[:0]
+// split appends the cells of the dots in box to inside, and the other dots to outside.
+func split(box batch.Box, dots []paper.Dot, inside []uint32, outside []paper.Dot) ([]uint32, []paper.Dot) {
 	for _, d := range dots {
 		if cell, ok := box.Cell(d); ok {
 			inside = append(inside, cell)
@@ -88,74 +82,117 @@ func (sh *share) split(box batch.Box, dots []paper.Dot) (inside []uint32, outsid
 	return inside, outside
 }
 
-// zeroed returns n zeros, in the memory of old if they fit.
-func zeroed[T any](old []T, n int) []T {
-	if n > cap(old) {
-		return make([]T, n)
-	}
-	clear(old[:n])
-	return old[:n]
+// tookKeys reports whether any dot of this pass was offered as a key.
+func (s *set) tookKeys() bool {
+	return slices.ContainsFunc(s.shares, func(sh *share) bool { return len(sh.keys.open) > 0 })
 }
 
-// seal ends the adding, and returns how many pieces the set has: stretches of
-// the grid, then partitions of the keys. Threads can work on pieces side by side.
-func (s *set) seal() (pieces int) {
+// heldKeys returns how many keys the shares hold together, and the most that one does.
+func (s *set) heldKeys() (all, most int64) {
+	for _, sh := range s.shares {
+		all, most = all+sh.keys.held, max(most, sh.keys.held)
+	}
+	return all, most
+}
+
+// count ends a pass: it adds the distinct dots that the set holds to its size, and to the picture unless that is nil.
+// The work comes in parts that threads can do side by side: pieces of the grid, then partitions of the keys.
+func (s *solver) count(ctx context.Context, set *set, to *picture) error {
+	var pieces, partitions int
+	switch {
+	case set.gridCounted:
+	case set.shared == nil && s.threads == 1 && to == nil:
+		set.size += set.shares[0].grid.count() // There is nothing to merge or to read.
+	default:
+		pieces = piecesOf(set.words())
+		for _, sh := range set.shares {
+			sh.grid.flush(set.words())
+		}
+	}
+	held, most := set.heldKeys()
+	if held > 0 {
+		partitions = set.keys.partitions()
+	}
+	if err := s.countParts(ctx, set, pieces, partitions, to); err != nil {
+		return err
+	}
+
+	set.resetShares()
+	// The next range is as wide as should nearly fill the fullest share.
+	growth := min(max(0.9*float64(set.keys.limit)/float64(most+1), 1), 4)
+	set.gridCounted, set.counted = true, !set.keys.wanted.advance(growth)
+	return nil
+}
+
+func (s *solver) countParts(ctx context.Context, set *set, pieces, partitions int, to *picture) error {
+	if s.threads == 1 { // Spreading would allocate.
+		for part := 0; part < pieces+partitions && ctx.Err() == nil; part++ {
+			set.size += set.countPart(s.workers[0], part, pieces, to)
+		}
+		return ctx.Err()
+	}
+	var size atomic.Int64
+	err := s.spread(ctx, pieces+partitions, func(w *worker, part int) error {
+		size.Add(set.countPart(w, part, pieces, to))
+		return nil
+	})
+	set.size += size.Load()
+	return err
+}
+
+func (s *set) countPart(w *worker, part, pieces int, to *picture) int64 {
+	if part >= pieces {
+		return s.countPartition(&w.table, part-pieces, to)
+	}
+	words := s.finishPiece(part)
+	if to != nil {
+		s.readPiece(part, words, w.dots[:0], to)
+	}
+	return countBits(words)
+}
+
+func (s *set) countPartition(t *keyTable, partition int, to *picture) int64 {
+	t.blocks = t.blocks[:0]
+	for _, sh := range s.shares {
+		t.blocks = sh.keys.take(t.blocks, &s.keys, partition, s.keys.wanted.span.Load())
+	}
+	held, _ := s.heldKeys()
+	mean := held / int64(s.keys.partitions())
+	if to == nil {
+		return t.distinct(t.blocks, mean, nil)
+	}
+	return t.distinct(t.blocks, mean, func(keys []uint64) { to.add(viewAs[paper.Dot](keys)) })
+}
+
+// finishPiece returns the words of a piece with the cells of all threads, or none if it has no cell.
+func (s *set) finishPiece(piece int) (merged []uint64) {
 	if s.shared != nil {
-		s.grids = append(s.grids, s.shared.words)
+		return s.shared.finish(piece, s.shares)
 	}
 	for _, sh := range s.shares {
-		if sh.grid.flush(s.words()); len(sh.grid.words) > 0 {
-			s.grids = append(s.grids, sh.grid.words)
+		words := sh.grid.piece(piece)
+		if len(merged) == 0 {
+			merged = words
+			continue
+		}
+		for i, word := range words {
+			merged[i] |= word
 		}
 	}
-	return s.gridPieces() + s.layout.partitions()
+	return merged
 }
 
-func (s *set) gridPieces() int {
-	if len(s.grids) == 0 {
-		return 0
-	}
-	return (s.words() + wordsPerPiece - 1) / wordsPerPiece
-}
-
-// settle rids a piece of the dots that it holds twice, and returns its size.
-func (s *set) settle(piece int, table *keyTable) int64 {
-	if piece >= s.gridPieces() {
-		return table.dedupe(s, piece-s.gridPieces())
-	}
-	if s.shared != nil {
-		s.shared.mark(piece, nil) // clears it if no dot has
-		for _, sh := range s.shares {
-			sh.queues.flush(s.shared, piece)
-		}
-	}
-	merged := bitset.From(pieceOf(s.grids[0], piece))
-	for _, grid := range s.grids[1:] {
-		merged.InPlaceUnion(bitset.From(pieceOf(grid, piece)))
-	}
-	return int64(merged.Count())
-}
-
-// read passes the dots of a settled piece to each, some at a time, with buf as room for them.
-func (s *set) read(piece int, buf []paper.Dot, each func([]paper.Dot)) {
-	if partition := piece - s.gridPieces(); partition >= 0 {
-		for _, sh := range s.shares {
-			for _, block := range sh.keys.blocks(partition) {
-				each(block)
-			}
-		}
-		return
-	}
-	buf = buf[:0]
-	for i, word := range pieceOf(s.grids[0], piece) {
+// readPiece adds the dots of a piece to a picture, with buf as room for some at a time.
+func (s *set) readPiece(piece int, words []uint64, buf []paper.Dot, to *picture) {
+	for i, word := range words {
 		for ; word != 0; word &= word - 1 {
-			cell := uint32(piece*wordsPerPiece+i)*64 + uint32(bits.TrailingZeros64(word))
+			cell := uint32(piece*slabWords+i)*64 + uint32(bits.TrailingZeros64(word))
 			buf = append(buf, paper.Dot{X: s.box.Corner.X + int32(cell%s.box.Width), Y: s.box.Corner.Y + int32(cell/s.box.Width)})
 		}
 		if cap(buf)-len(buf) < 64 {
-			each(buf)
+			to.add(buf)
 			buf = buf[:0]
 		}
 	}
-	each(buf)
+	to.add(buf)
 }

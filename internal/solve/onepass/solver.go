@@ -1,45 +1,47 @@
 package onepass
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
 
-	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/solve/batch"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/paper"
 )
-
-// dotsPerThread is the least work that pays for starting a thread.
-const dotsPerThread = 32 << 10
 
 // A solver is the state of one run. Solvers and workers are pooled for their buffers alone.
 type solver struct {
 	kernel  kernel.Kernel
-	threads int
-	maxGrid int64
+	options Options
+	budget  memory.Budget
 	folds   []paper.Fold
-	size    int64 // of the text, from which the number of dots is guessed
 	workers []*worker
+	slabs   slabList
 
-	// The plan is made from the first batch, before any second thread starts.
-	planned      bool
+	// The plan is made before any second thread starts.
+	threads      int
 	first, later batch.Lines
-	sheet        extent // a guess
-	set          set
-	canvas       batch.Box // empty if the last sheet is too large for one
+	canvas       batch.Box // empty if the last sheet does not suit one
+	afterFirst   set
+	afterLast    set
+	pictured     *set // afterLast, or afterFirst where that is the same
+
+	picture picture
 }
 
 // A worker is one thread's share of a run.
 type worker struct {
-	batch  batch.Batch // first, where it starts a page
-	solver *solver
-	taken  int64 // dots parsed
-	share  share
-	canvas canvas
+	batch                 batch.Batch // first, where it starts a page
+	solver                *solver
+	afterFirst, afterLast share
+	canvas                canvas
+	table                 keyTable
 
-	unfolded [batch.Cap]paper.Dot // room for dots read back from a set
+	kept []paper.Dot // a block on its way into a store, or out of it
+	dots [batch.Cap]paper.Dot
 }
 
 var (
@@ -52,34 +54,71 @@ func newSolver(o Options) (*solver, error) {
 	if err != nil {
 		return nil, err
 	}
-	return pooledSolver(k, o.Threads, o.MaxGrid), nil
-}
-
-func pooledSolver(k kernel.Kernel, threads int, maxGrid int64) *solver {
+	if err := memory.Check(o.MaxMemory); err != nil {
+		return nil, err
+	}
 	s := solvers.Get().(*solver)
-	s.kernel, s.threads, s.maxGrid = k, threads, maxGrid
-	s.folds, s.planned = s.folds[:0], false
-	return s
+	s.kernel, s.options, s.budget, s.folds = k, o, memory.Budget{Max: o.MaxMemory}, s.folds[:0]
+	s.worker(0)
+	return s, nil
 }
 
 func (s *solver) release() {
+	s.afterFirst.release()
+	s.afterLast.release()
 	for _, w := range s.workers {
-		w.share.release()
-		w.solver, w.taken, w.canvas.started = nil, 0, false
+		w.solver, w.kept, w.canvas.started = nil, nil, false
 		workers.Put(w)
 	}
 	clear(s.workers)
-	clear(s.set.shares)
-	s.workers, s.set = s.workers[:0], set{shares: s.set.shares[:0], spare: s.set.spare}
+	s.workers, s.options.Note, s.slabs.used = s.workers[:0], nil, 0
 	solvers.Put(s)
 }
 
-func (s *solver) newWorker() *worker {
-	w := workers.Get().(*worker)
-	w.solver = s
-	s.workers = append(s.workers, w)
-	s.set.shares = append(s.set.shares, &w.share)
-	return w
+// worker returns the worker of thread i, and makes it if it is the next.
+func (s *solver) worker(i int) *worker {
+	if i == len(s.workers) {
+		w := workers.Get().(*worker)
+		w.solver = s
+		s.workers = append(s.workers, w)
+		s.afterFirst.shares = append(s.afterFirst.shares, &w.afterFirst)
+		s.afterLast.shares = append(s.afterLast.shares, &w.afterLast)
+	}
+	return s.workers[i]
+}
+
+// solve makes as many passes as the sets need. In each, feed has the workers fold every dot.
+func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, error) {
+	s.picture.reset()
+	var drawn *canvas
+	for reserved := s.slabs.used; !s.afterFirst.counted || !s.pictured.counted; s.slabs.used = reserved {
+		if err := feed(); err != nil {
+			return paper.Answer{}, err
+		}
+		if !s.pictured.counted {
+			drawn = s.mergeCanvases()
+			if err := s.count(ctx, s.pictured, &s.picture); err != nil {
+				return paper.Answer{}, err
+			}
+		}
+		if !s.afterFirst.counted && s.pictured != &s.afterFirst {
+			if err := s.count(ctx, &s.afterFirst, nil); err != nil {
+				return paper.Answer{}, err
+			}
+		}
+	}
+	if drawn != nil {
+		return drawn.answer(s.afterFirst.size, s.canvas), nil
+	}
+	return s.picture.answer(s.afterFirst.size, s.pictured.size), nil
+}
+
+// takeDots parses and folds the dots that text starts with, and returns the rest of it.
+func (w *worker) takeDots(text []byte) (rest []byte, tookDots bool) {
+	for rest = text; w.parse(&rest); tookDots = true {
+		w.fold()
+	}
+	return rest, tookDots
 }
 
 // parse fills the batch from the start of text, and reports whether there were dots.
@@ -88,42 +127,7 @@ func (w *worker) parse(text *[]byte) bool {
 		return false
 	}
 	*text = w.batch.Parse(w.solver.kernel, *text)
-	w.taken += int64(len(w.batch.Dots()))
 	return len(w.batch.Dots()) > 0
-}
-
-// takeDots parses and folds the dots that text starts with, and returns the rest of it.
-func (w *worker) takeDots(text []byte) (rest []byte) {
-	s := w.solver
-	for rest = text; w.parse(&rest); {
-		if !s.planned {
-			s.plan(w.batch.Dots(), s.size*w.taken/int64(len(text)-len(rest)))
-		}
-		w.fold()
-	}
-	return rest
-}
-
-// fold sends the batch through all folds, into the set and onto the canvas.
-func (w *worker) fold() {
-	s := w.solver
-	w.share.add(s.kernel, &s.set, &w.batch, w.batch.Place(s.kernel, &s.first, s.set.box))
-	if !w.canvas.started {
-		w.canvas.start(s.canvas)
-	}
-	if !w.canvas.missed {
-		w.canvas.draw(w.batch.Place(s.kernel, &s.later, s.canvas))
-	}
-}
-
-// takeBlocks folds dots that are already parsed.
-func (s *solver) takeBlocks(ctx context.Context, blocks [][]paper.Dot) error {
-	var dots int64
-	for _, block := range blocks {
-		dots += int64(len(block))
-	}
-	s.plan(blocks[0], dots)
-	return s.spread(ctx, len(blocks), func(w *worker, i int) { w.foldAll(blocks[i]) })
 }
 
 func (w *worker) foldAll(dots []paper.Dot) {
@@ -133,30 +137,40 @@ func (w *worker) foldAll(dots []paper.Dot) {
 	}
 }
 
-// usefulThreads returns how many threads to use on so many dots.
-func (s *solver) usefulThreads(dots int64) int {
-	if dots < 2*dotsPerThread {
-		return 1
+// fold sends the batch through all folds, into the sets and onto the canvas.
+func (w *worker) fold() {
+	s, b := w.solver, &w.batch
+	s.afterFirst.add(w, &w.afterFirst, b.Place(s.kernel, &s.first, s.afterFirst.box))
+	switch {
+	case s.pictured != &s.afterLast || s.afterLast.counted:
+	case s.canvas.Area() == 0:
+		s.afterLast.add(w, &w.afterLast, b.Place(s.kernel, &s.later, s.afterLast.box))
+	default:
+		if cells := b.Place(s.kernel, &s.later, s.canvas); cells != nil {
+			w.canvas.draw(s.canvas, cells)
+		} else {
+			s.afterLast.add(w, &w.afterLast, nil)
+		}
 	}
-	return int(min(int64(scan.Threads(s.threads)), dots/dotsPerThread))
 }
 
-// spread runs tasks 0..n-1 on as many workers as the plan has threads.
-func (s *solver) spread(ctx context.Context, n int, task func(w *worker, i int)) error {
-	for len(s.workers) < s.set.threads {
-		s.newWorker()
-	}
+// spread runs tasks 0..n-1 on the plan's threads, and returns the first error.
+func (s *solver) spread(ctx context.Context, n int, task func(w *worker, i int) error) error {
+	working, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
 	var next atomic.Int64
 	work := func(w *worker) {
-		for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			task(w, i)
+		for i := int(next.Add(1)) - 1; i < n && working.Err() == nil; i = int(next.Add(1)) - 1 {
+			if err := task(w, i); err != nil {
+				fail(err)
+			}
 		}
 	}
 	var helpers sync.WaitGroup
-	for _, w := range s.workers[1:s.set.threads] {
+	for _, w := range s.workers[1:s.threads] {
 		helpers.Go(func() { work(w) })
 	}
 	work(s.workers[0])
 	helpers.Wait()
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), context.Cause(working))
 }

@@ -4,6 +4,7 @@ package main
 
 //go:generate go run . -kernels block -out ../../../hex/internal/block/block_amd64.s
 //go:generate go run . -kernels batch -out ../../solve/batch/batch_amd64.s
+//go:generate go run . -kernels buckets -out ../../solve/onepass/buckets_amd64.s
 
 import (
 	"flag"
@@ -12,7 +13,7 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 )
 
-var kernels = flag.String("kernels", "", "the package to write kernels for: block or batch")
+var kernels = flag.String("kernels", "", "the package to write kernels for: block, batch or buckets")
 
 func main() {
 	flag.Parse()
@@ -33,6 +34,9 @@ func main() {
 		place(avx512)
 		place(avx2)
 		distinct()
+	case "buckets":
+		scatter(4)
+		scatter(8)
 	default:
 		log.Fatalf("unknown kernels %q", *kernels)
 	}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package onepass
+
+func adviseHugePages([]byte) {}

@@ -1,0 +1,69 @@
+package onepass
+
+import "math/bits"
+
+// cachedSlots is the size of the largest table that stays in a core's own cache.
+const cachedSlots = 64 << 10
+
+// flipped keeps a key from being 0, which marks a free slot: no coordinate is as low as MinInt32.
+const flipped = 1 << 31
+
+// A keyTable finds the distinct keys of a partition without probing, which would cost a mispredicted branch
+// at each collision. The first key to reach a slot keeps it, and its repeats drop out there:
+//
+//	key        a        b           a         c
+//	slot       5        5           5         2
+//	so it is   counted  left over   a repeat  counted
+//
+// Those left over go through another round, with a new hash and a smaller table.
+type keyTable struct {
+	slots  []uint64
+	blocks [][]uint64 // room for a caller's list
+}
+
+// distinct counts the distinct keys in blocks, which it uses up, and passes them to each unless that is nil.
+// The mean is that of all partitions: far more keys than that are mostly repeats, which need no slots.
+func (t *keyTable) distinct(blocks [][]uint64, mean int64, each func([]uint64)) (count int64) {
+	var keys int
+	for _, block := range blocks {
+		keys += len(block)
+	}
+	for keys > 0 {
+		slotBits := bits.Len(uint(min(2*keys, max(cachedSlots-1, int(mean)))))
+		t.slots, keys = zeroed(t.slots, 1<<slotBits), 0
+		hash := bucketHash{randomOdd(), uint(64 - slotBits)}
+		for i, block := range blocks {
+			placed, left := claim(t.slots, hash, block)
+			blocks[i], keys, count = block[:left], keys+left, count+int64(placed)
+		}
+		if each != nil {
+			each(t.drain())
+		}
+	}
+	return count
+}
+
+// claim puts keys into the slots that are free, and moves to the front those whose slot holds another key.
+func claim(slots []uint64, hash bucketHash, keys []uint64) (placed, left int) {
+	for _, key := range keys {
+		slot := &slots[key*hash.factor>>(hash.shift%64)]
+		held := *slot
+		placed += oneIf(held == 0)
+		if held == 0 {
+			held = key ^ flipped
+		}
+		*slot, keys[left] = held, key
+		left += oneIf(held != key^flipped)
+	}
+	return placed, left
+}
+
+// drain returns the keys in the slots, in the slots' own memory.
+func (t *keyTable) drain() []uint64 {
+	slots, n := t.slots, 0
+	for _, held := range slots {
+		slots[n] = held ^ flipped
+		n += oneIf(held != 0)
+	}
+	return slots[:n]
+}
