@@ -20,6 +20,7 @@ var (
 		{"map", Folder{withoutGrid(sparse.Map), 112}},
 		{"sorted", Folder{withoutGrid(sparse.Sorted), 16}},
 		{"bitset", Folder{dense.Bitset, 0}},
+		{"roaring", Folder{withoutGrid(sparse.Roaring), 512}},
 	}
 	Hex = List[func() Walker]{
 		{"axial", func() Walker { return new(hex.AxialWalker) }},
