@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"sync"
 
 	"github.com/foldhex/foldhex/hex/internal/block"
 	"github.com/foldhex/foldhex/internal/scan"
@@ -20,13 +19,14 @@ func Auto(text []byte, o Options) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	// One chunk needs no cutting and no turns.
-	c := chunks.Get().(*chunk)
+	// A single chunk needs neither cutting nor workers.
+	c := newChunk()
 	defer c.release()
-	if !c.measure(k, text, block.Cache) {
+	if !c.Load(k, text, block.Cache) {
 		return Answer{}, firstFault(text, 0).In(text, scan.Position{})
 	}
-	return Answer{Part1: c.end.Distance(), Part2: c.furthest(Cube{}, 0), Steps: c.moves}, nil
+	end, moves := c.sum()
+	return Answer{Part1: end.Distance(), Part2: c.furthest(Cube{}, 0), Steps: moves}, nil
 }
 
 // AutoReader is [Auto] for a file or a stream of any length.
@@ -35,7 +35,7 @@ func AutoReader(ctx context.Context, r io.Reader, o Options) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	job := &autoJob{preamble: preamble{note: o.Note}, kernel: k, threads: scan.Threads(o.Threads)}
+	job := &autoJob{titles: titles{note: o.Note}, kernel: k, threads: scan.Threads(o.Threads)}
 	err = scan.Run(ctx, o.source(r), format, job)
 	for _, w := range job.workers {
 		job.furthest = max(job.furthest, w.furthest)
@@ -50,69 +50,61 @@ func AutoReader(ctx context.Context, r io.Reader, o Options) (Answer, error) {
 	return Answer{Part1: job.at.Distance(), Part2: job.furthest, Steps: job.moves}, nil
 }
 
-var chunks = sync.Pool{New: func() any { return new(chunk) }}
-
-func (c *chunk) release() {
-	c.text = nil // The pool must not keep the input alive.
-	chunks.Put(c)
-}
-
-// An autoJob is a walk shared by threads. Each measures its chunk without knowing where it starts,
-// takes the position from the chunk before and hands it on at once, and then looks for the
-// furthest point while the chunk is still in its cache.
+// An autoJob is a walk shared by workers. Each sums its chunk without knowing where it starts,
+// takes the position from the chunk before and passes on its own end at once, and then looks for
+// the furthest point while the chunk is still in its cache.
 type autoJob struct {
-	preamble
+	titles
 	kernel  kernel.Kernel
 	threads int
-	workers []*worker
+	workers []*autoWorker
 
+	// After the chunks committed so far:
 	at       Cube
 	moves    int64
-	furthest int64 // as far as is known
+	furthest int64 // may lack what workers have found since their last commit
 }
 
-func (r *autoJob) Threads() int {
-	if !r.ended {
+func (j *autoJob) Threads() int {
+	if !j.ended {
 		return 1 // Titles are read in order.
 	}
-	return r.threads
+	return j.threads
 }
 
-func (r *autoJob) NewWorker(copied bool) scan.Worker {
-	w := &worker{job: r, chunk: chunks.Get().(*chunk), from: block.Memory}
-	if copied {
-		w.from = block.Cache
-	}
-	r.workers = append(r.workers, w)
+func (j *autoJob) NewWorker(copied bool) scan.Worker {
+	w := &autoWorker{job: j, chunk: newChunk(), from: placeOf(copied)}
+	j.workers = append(j.workers, w)
 	return w
 }
 
-type worker struct {
-	job      *autoJob
-	chunk    *chunk
-	from     block.Place
-	skipped  int // bytes of titles
-	valid    bool
-	start    Cube
-	furthest int64
+type autoWorker struct {
+	job        *autoJob
+	chunk      *chunk
+	from       block.Place
+	titleBytes int
+	valid      bool
+	start      Cube
+	furthest   int64
 }
 
-func (w *worker) Prepare(text []byte) {
+func (w *autoWorker) Prepare(text []byte) {
 	moves := w.job.skipTitles(text)
-	w.skipped = len(text) - len(moves)
-	w.valid = w.chunk.measure(w.job.kernel, moves, w.from)
+	w.titleBytes = len(text) - len(moves)
+	w.valid = w.chunk.Load(w.job.kernel, moves, w.from)
 }
 
-func (w *worker) Commit(text []byte) *scan.Fault {
+func (w *autoWorker) Commit(text []byte) *scan.Fault {
 	if !w.valid {
-		return firstFault(text, w.skipped)
+		return firstFault(text, w.titleBytes)
 	}
-	r := w.job
-	w.start, r.at = r.at, r.at.Add(w.chunk.end)
-	r.moves += w.chunk.moves
-	r.furthest = max(r.furthest, w.furthest, r.at.Distance())
-	w.furthest = r.furthest
+	j := w.job
+	end, moves := w.chunk.sum()
+	w.start, j.at = j.at, j.at.Add(end)
+	j.moves += moves
+	j.furthest = max(j.furthest, w.furthest, j.at.Distance())
+	w.furthest = j.furthest
 	return nil
 }
 
-func (w *worker) Finish() { w.furthest = w.chunk.furthest(w.start, w.furthest) }
+func (w *autoWorker) Finish() { w.furthest = w.chunk.furthest(w.start, w.furthest) }

@@ -4,14 +4,17 @@ import (
 	"context"
 	"io"
 
+	"github.com/foldhex/foldhex/hex/internal/block"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
 // Options adjusts [Read], [Auto] and [AutoReader]. The zero value gives the defaults.
 type Options struct {
 	// Threads is the most threads that the tuned solver uses; 0 means one a core.
 	Threads int
-	// Kernel names its instruction set; empty means the fastest that this CPU runs.
+	// Kernel names the instruction set; empty means the fastest that this CPU runs.
+	// [Read] also takes the fastest in place of one that is not available.
 	Kernel string
 	// Note, if not nil, is told of a title that was skipped.
 	Note func(string)
@@ -28,7 +31,12 @@ func (o Options) source(r io.Reader) *scan.Source {
 // Read is the general reader. It parses all of r on one thread, and passes the moves
 // to each in batches, which are valid only during the call.
 func Read(ctx context.Context, r io.Reader, o Options, each func([]Move)) error {
-	job := &reader{preamble: preamble{note: o.Note}, each: each}
+	k, err := kernel.Choose(o.Kernel)
+	if err != nil {
+		k = kernel.Available()[0]
+	}
+	job := &reader{titles: titles{note: o.Note}, kernel: k, chunk: newChunk(), each: each}
+	defer job.chunk.release()
 	if err := scan.Run(ctx, o.source(r), format, job); err != nil {
 		return err
 	}
@@ -40,25 +48,33 @@ func Read(ctx context.Context, r io.Reader, o Options, each func([]Move)) error 
 
 // A reader is both the job and its only worker.
 type reader struct {
-	preamble
+	titles
+	kernel   kernel.Kernel
+	chunk    *chunk
+	from     block.Place
 	each     func([]Move)
-	batch    moveBatch
 	hasMoves bool
 }
 
-func (r *reader) NewWorker(bool) scan.Worker { return r }
-func (r *reader) Threads() int               { return 1 }
-func (r *reader) Prepare([]byte)             {}
-func (r *reader) Finish()                    {}
+func (r *reader) NewWorker(copied bool) scan.Worker {
+	r.from = placeOf(copied)
+	return r
+}
 
-func (r *reader) Commit(chunk []byte) *scan.Fault {
-	text := r.skipTitles(chunk)
-	valid := r.batch.parse(text, func(moves []Move) {
-		r.hasMoves = true
-		r.each(moves)
-	})
-	if !valid {
-		return firstFault(chunk, len(chunk)-len(text))
+func (r *reader) Threads() int   { return 1 }
+func (r *reader) Prepare([]byte) {}
+func (r *reader) Finish()        {}
+
+func (r *reader) Commit(text []byte) *scan.Fault {
+	walk, c := r.skipTitles(text), r.chunk
+	if !c.Load(r.kernel, walk, r.from) {
+		return firstFault(text, len(text)-len(walk))
+	}
+	for from := 0; from < c.Blocks(); from += blocksPerBatch {
+		if moves := block.Moves(&c.Text, from, min(from+blocksPerBatch, c.Blocks()), c.batch[:]); len(moves) > 0 {
+			r.hasMoves = true
+			r.each(moves)
+		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package hex
 
 import (
+	"bytes"
 	"errors"
 
 	"github.com/foldhex/foldhex/internal/scan"
@@ -23,30 +24,34 @@ var format = scan.Format{
 
 func startsWithMove(text []byte) bool { return isMove(scan.Word(text[:min(len(text), 3)])) }
 
-// A preamble follows the lines before the first move.
-type preamble struct {
+// titles keeps track of the lines before the first move.
+type titles struct {
 	note     func(string)
-	ended    bool
+	ended    bool // A line that is neither empty nor a title has been seen.
 	hasTitle bool
 	hasDot   bool // A title looked like a line of the other puzzle.
 }
 
 // skipTitles returns text from its first line that is neither empty nor a title.
 // From that line on it changes nothing, and may be called from any goroutine.
-func (p *preamble) skipTitles(text []byte) []byte {
-	for !p.ended && len(text) > 0 {
+func (t *titles) skipTitles(text []byte) []byte {
+	for !t.ended && len(text) > 0 {
+		if startsWithMove(text) {
+			t.ended = true
+			break
+		}
 		line := scan.Line(text[:min(len(text), maxTitle+1)])
 		content := line[scan.SkipSeparators(line, 0):]
 		if len(line) > maxTitle || len(content) > 0 && !isTitle(content) {
-			p.ended = true
+			t.ended = true
 			break
 		}
 		if len(content) > 0 {
-			if !p.hasTitle && p.note != nil {
-				p.note("skipped the title " + scan.Quote(line))
+			if !t.hasTitle && t.note != nil {
+				t.note("skipped the title " + scan.Quote(line))
 			}
-			p.hasTitle = true
-			p.hasDot = p.hasDot || looksLikeDot(content)
+			t.hasTitle = true
+			t.hasDot = t.hasDot || looksLikeDot(content)
 		}
 		text = text[min(len(line)+1, len(text)):]
 	}
@@ -61,9 +66,7 @@ func isTitle(line []byte) bool {
 		if isMove(word) || isPointyMove(word) {
 			return false
 		}
-		for _, c := range word {
-			prose = prose || letters[c] == foreign
-		}
+		prose = prose || len(bytes.TrimLeft(word, "nsewNSEW")) > 0
 		at += len(word)
 	}
 	return prose
@@ -78,9 +81,9 @@ func looksLikeDot(line []byte) bool {
 	return scan.SkipSeparators(line, len(scan.Word(line))) < len(line)
 }
 
-func (p *preamble) noMoves() error {
+func (t *titles) noMoves() error {
 	msg := `no moves: expected a walk such as "ne,s,sw"`
-	if p.hasDot {
+	if t.hasDot {
 		msg += "; this looks like an origami sheet, for foldhex fold"
 	}
 	return errors.New(msg)

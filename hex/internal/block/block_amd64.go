@@ -2,7 +2,11 @@
 
 package block
 
-import "github.com/foldhex/foldhex/internal/solve/kernel"
+import (
+	"unsafe"
+
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+)
 
 // A core fetches more from memory when it reads several pages side by side than one after another.
 // From the cache, that order is slower.
@@ -19,7 +23,7 @@ func strideFor(blocks int, from Place) int {
 	return (blocks+streams-1)/streams | 1 // Odd, or the streams would compete for the same cache sets.
 }
 
-func vectorTotals(k kernel.Kernel, text []byte, from Place, totals []Total) bool {
+func sumBlocks(k kernel.Kernel, text []byte, from Place, totals []Total) bool {
 	switch blocks := len(totals) - 1; k {
 	case kernel.AVX512:
 		return totalsAVX512(&text[0], &totals[0], blocks, strideFor(blocks, from))
@@ -29,15 +33,28 @@ func vectorTotals(k kernel.Kernel, text []byte, from Place, totals []Total) bool
 	return portableTotals(text, totals)
 }
 
-func vectorReaches(k kernel.Kernel, texts []*Text, reaches []Reach) {
+func (t *Text) extend(e *Extent, blocks []uint16) {
+	var padded [8]int32 // a whole vector
+	switch text := unsafe.SliceData(t.bytes); t.kernel {
+	case kernel.AVX512:
+		extentAVX512(text, &t.tail[0], t.whole, &t.totals[0], blocks, &padded)
+	case kernel.AVX2:
+		extentAVX2(text, &t.tail[0], t.whole, &t.totals[0], blocks, &padded)
+	default:
+		t.portableExtend(e, blocks)
+		return
+	}
+	*e = Extent(padded[:])
+}
+
+func listMoves(k kernel.Kernel, text, moves []byte) int {
 	switch k {
 	case kernel.AVX512:
-		reachesAVX512(&texts[0], &reaches[0], len(texts))
+		return movesAVX512(&text[0], len(text)-1, &moves[0])
 	case kernel.AVX2:
-		reachesAVX2(&texts[0], &reaches[0], len(texts))
-	default:
-		portableReaches(texts, reaches)
+		return movesAVX2(&text[0], len(text)-1, &moves[0], compressShuffles())
 	}
+	return portableMoves(text, moves)
 }
 
 // The assembly is written by internal/tools/asmgen.
@@ -49,7 +66,13 @@ func totalsAVX512(text *byte, totals *Total, blocks, stride int) (ok bool)
 func totalsAVX2(text *byte, totals *Total, blocks, stride int) (ok bool)
 
 //go:noescape
-func reachesAVX512(texts **Text, reaches *Reach, blocks int)
+func extentAVX512(text, tail *byte, whole int, totals *Total, blocks []uint16, extent *[8]int32)
 
 //go:noescape
-func reachesAVX2(texts **Text, reaches *Reach, blocks int)
+func extentAVX2(text, tail *byte, whole int, totals *Total, blocks []uint16, extent *[8]int32)
+
+//go:noescape
+func movesAVX512(text *byte, pairs int, moves *byte) (n int)
+
+//go:noescape
+func movesAVX2(text *byte, pairs int, moves *byte, shuffles *[256]uint64) (n int)

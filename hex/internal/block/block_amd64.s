@@ -5,104 +5,93 @@
 #include "textflag.h"
 
 // func totalsAVX512(text *byte, totals *[4]int32, blocks int, stride int) (ok bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, MMX+
 TEXT ·totalsAVX512(SB), NOSPLIT, $0-33
-	MOVQ            text+0(FP), AX
-	MOVQ            totals+8(FP), CX
-	MOVQ            blocks+16(FP), DX
-	MOVQ            stride+24(FP), BX
-	VBROADCASTI32X4 ·canonical+0(SB), Z0
-	VBROADCASTI32X4 ·asFirst+0(SB), Z1
-	VBROADCASTI32X4 ·asSecond+0(SB), Z2
-	VBROADCASTI32X4 ·pairStep+0(SB), Z3
-	VBROADCASTI32X4 ·pairCount+0(SB), Z4
-	VPBROADCASTD    const655c8929<>+0(SB), Z5
-	VPBROADCASTD    const2144df1c<>+0(SB), Z6
-	VPBROADCASTD    const2144df1c<>+0(SB), Z7
-	MOVQ            BX, SI
-	SHLQ            $0x08, SI
-	MOVQ            BX, DI
-	SHLQ            $0x04, DI
-	MOVQ            DX, R8
-	SHLQ            $0x08, R8
-	ADDQ            AX, R8
-	MOVQ            CX, R9
+	MOVQ         text+0(FP), AX
+	MOVQ         totals+8(FP), CX
+	MOVQ         blocks+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	VMOVUPS      ·wideFirst+0(SB), Z0
+	VMOVUPS      ·wideStep+0(SB), Z1
+	VPBROADCASTD const655c8929<>+0(SB), Z2
+	VPBROADCASTD const655c8929<>+0(SB), Z3
+	VPBROADCASTD const68f9f244<>+0(SB), Z4
+	VPBROADCASTD const2144df1c<>+0(SB), Z5
+	VPBROADCASTD const2144df1c<>+0(SB), Z6
+	VPBROADCASTD const2144df1c<>+0(SB), Z7
+	MOVQ         BX, SI
+	SHLQ         $0x08, SI
+	MOVQ         BX, DI
+	SHLQ         $0x04, DI
+	MOVQ         DX, R8
+	SHLQ         $0x08, R8
+	ADDQ         AX, R8
+	MOVQ         CX, R9
 
 round:
 	MOVQ AX, R10
 	MOVQ R9, R11
 
 block:
-	// Check each byte, and look up the pair that ends with it.
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
 	PREFETCHT0 1024(R10)
+	VMOVUPS    (R10), Z8
+	VPERMB     Z0, Z8, Z9
+	VPTERNLOGD $0xf6, Z9, Z8, Z6
 	VMOVUPS    1(R10), Z8
-	VPSHUFB    Z8, Z0, Z9
-	VPTERNLOGD $0xf6, Z9, Z8, Z7
-	VPSHUFB    (R10), Z1, Z9
-	VPSHUFB    Z8, Z2, Z8
-	VPADDB     Z8, Z9, Z9
-	VPSHUFB    Z9, Z3, Z8
-	VPSHUFB    Z9, Z4, Z9
+	VPTERNLOGD $0xe4, Z2, Z9, Z8
+	VPERMB     Z1, Z8, Z8
 
-	// Check each byte, and look up the pair that ends with it.
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
 	PREFETCHT0 1088(R10)
+	VMOVUPS    64(R10), Z10
+	VPERMB     Z0, Z10, Z11
+	VPTERNLOGD $0xf6, Z11, Z10, Z6
 	VMOVUPS    65(R10), Z10
-	VPSHUFB    Z10, Z0, Z11
-	VPTERNLOGD $0xf6, Z11, Z10, Z7
-	VPSHUFB    64(R10), Z1, Z11
-	VPSHUFB    Z10, Z2, Z10
-	VPADDB     Z10, Z11, Z11
-	VPSHUFB    Z11, Z3, Z10
-	VPADDB     Z10, Z8, Z8
-	VPSHUFB    Z11, Z4, Z10
-	VPADDB     Z10, Z9, Z9
+	VPTERNLOGD $0xe4, Z2, Z11, Z10
+	VPERMB     Z1, Z10, Z10
+	VPADDUSB   Z10, Z8, Z8
+	VPADDB     Z11, Z9, Z9
 
-	// Check each byte, and look up the pair that ends with it.
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
 	PREFETCHT0 1152(R10)
+	VMOVUPS    128(R10), Z10
+	VPERMB     Z0, Z10, Z11
+	VPTERNLOGD $0xf6, Z11, Z10, Z6
 	VMOVUPS    129(R10), Z10
-	VPSHUFB    Z10, Z0, Z11
-	VPTERNLOGD $0xf6, Z11, Z10, Z7
-	VPSHUFB    128(R10), Z1, Z11
-	VPSHUFB    Z10, Z2, Z10
-	VPADDB     Z10, Z11, Z11
-	VPSHUFB    Z11, Z3, Z10
-	VPADDB     Z10, Z8, Z8
-	VPSHUFB    Z11, Z4, Z10
-	VPADDB     Z10, Z9, Z9
+	VPTERNLOGD $0xe4, Z2, Z11, Z10
+	VPERMB     Z1, Z10, Z10
+	VPADDUSB   Z10, Z8, Z8
+	VPADDB     Z11, Z9, Z9
 
-	// Check each byte, and look up the pair that ends with it.
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
 	PREFETCHT0 1216(R10)
+	VMOVUPS    192(R10), Z10
+	VPERMB     Z0, Z10, Z11
+	VPTERNLOGD $0xf6, Z11, Z10, Z6
 	VMOVUPS    193(R10), Z10
-	VPSHUFB    Z10, Z0, Z11
-	VPTERNLOGD $0xf6, Z11, Z10, Z7
-	VPSHUFB    192(R10), Z1, Z11
-	VPSHUFB    Z10, Z2, Z10
-	VPADDB     Z10, Z11, Z11
-	VPSHUFB    Z11, Z3, Z10
-	VPADDB     Z10, Z8, Z8
-	VPSHUFB    Z11, Z4, Z10
-	VPADDB     Z10, Z9, Z9
+	VPTERNLOGD $0xe4, Z2, Z11, Z10
+	VPERMB     Z1, Z10, Z10
+	VPADDUSB   Z10, Z8, Z8
+	VPADDB     Z11, Z9, Z9
 
 	// Sum the bytes into the words q q r r n n 0 0 of each lane.
-	VANDNPS   Z9, Z5, Z10
-	VORPS     Z10, Z7, Z7
-	VANDPS    Z5, Z8, Z10
-	VPSADBW   Z6, Z10, Z10
-	VPSRLW    $0x04, Z8, Z8
-	VANDPS    Z5, Z8, Z8
-	VPSADBW   Z6, Z8, Z8
+	VPMAXUB   Z8, Z7, Z7
+	VANDPS    Z8, Z3, Z10
+	VPSADBW   Z5, Z10, Z10
+	VANDNPS   Z8, Z3, Z8
+	VPSADBW   Z5, Z8, Z8
 	VPACKUSDW Z8, Z10, Z10
-	VPSADBW   Z6, Z9, Z8
-	VPACKUSDW Z6, Z8, Z8
+	VANDPS    Z9, Z4, Z8
+	VPSADBW   Z5, Z8, Z8
+	VPACKUSDW Z5, Z8, Z8
 	VPACKUSDW Z8, Z10, Z8
 
-	// Add the lanes, take away the 1 that every step has too much, and store the block's own total.
+	// Add the lanes, and store the block's words for now.
 	VEXTRACTI64X4 $0x01, Z8, Y9
 	VPADDW        Y8, Y9, Y9
 	VEXTRACTI128  $0x01, Y9, X8
 	VPADDW        X9, X8, X8
-	VPMADDWD      const0dea99fc<>+0(SB), X8, X8
-	VPSUBD        const94ce4f7d<>+0(SB), X8, X8
 	VMOVDQU       X8, 16(R11)
 	ADDQ          DI, R11
 	ADDQ          SI, R10
@@ -113,17 +102,30 @@ block:
 	DECQ          BX
 	JNZ           round
 
-	// Turn the totals into running ones.
+	// Add each two words, shift the sums down, and take away the 1 that every step has too much.
 	VMOVDQU (CX), X0
+	VMOVDQU const0dea99fc<>+0(SB), X1
+	VMOVDQU constefbd702a<>+0(SB), X2
+	VMOVDQU const94ce4f7d<>+0(SB), X3
 
 running:
-	ADDQ          $0x10, CX
-	VPADDD        (CX), X0, X0
-	VMOVDQU       X0, (CX)
-	DECQ          DX
-	JNZ           running
-	VEXTRACTI64X4 $0x01, Z7, Y0
-	VORPS         Y7, Y0, Y0
+	ADDQ     $0x10, CX
+	VPMADDWD (CX), X1, X4
+	VPSRLVD  X2, X4, X4
+	VPSUBD   X3, X4, X4
+	VPADDD   X4, X0, X0
+	VMOVDQU  X0, (CX)
+	DECQ     DX
+	JNZ      running
+
+	// The text is valid if no byte was bad and no sum of steps saturated.
+	VPBROADCASTD  const9b9dc9c9<>+0(SB), Z0
+	VANDPS        Z0, Z6, Z6
+	VPBROADCASTD  const289df37a<>+0(SB), Z0
+	VPSUBUSB      Z0, Z7, Z0
+	VORPS         Z0, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z6, Y0
+	VORPS         Y6, Y0, Y0
 	VEXTRACTI128  $0x01, Y0, X1
 	VORPS         X0, X1, X1
 	VPTEST        X1, X1
@@ -135,6 +137,9 @@ running:
 DATA const655c8929<>+0(SB)/4, $0x0f0f0f0f
 GLOBL const655c8929<>(SB), RODATA|NOPTR, $4
 
+DATA const68f9f244<>+0(SB)/4, $0x07070707
+GLOBL const68f9f244<>(SB), RODATA|NOPTR, $4
+
 DATA const2144df1c<>+0(SB)/4, $0x00000000
 GLOBL const2144df1c<>(SB), RODATA|NOPTR, $4
 
@@ -144,152 +149,424 @@ DATA const0dea99fc<>+8(SB)/4, $0x00010001
 DATA const0dea99fc<>+12(SB)/4, $0x00010001
 GLOBL const0dea99fc<>(SB), RODATA|NOPTR, $16
 
+DATA constefbd702a<>+0(SB)/4, $0x00000000
+DATA constefbd702a<>+4(SB)/4, $0x00000004
+DATA constefbd702a<>+8(SB)/4, $0x00000000
+DATA constefbd702a<>+12(SB)/4, $0x00000000
+GLOBL constefbd702a<>(SB), RODATA|NOPTR, $16
+
 DATA const94ce4f7d<>+0(SB)/4, $0x00000100
 DATA const94ce4f7d<>+4(SB)/4, $0x00000100
 DATA const94ce4f7d<>+8(SB)/4, $0x00000000
 DATA const94ce4f7d<>+12(SB)/4, $0x00000000
 GLOBL const94ce4f7d<>(SB), RODATA|NOPTR, $16
 
-// func reachesAVX512(texts **byte, reaches *[16]int8, blocks int)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·reachesAVX512(SB), NOSPLIT, $0-24
-	MOVQ texts+0(FP), AX
-	MOVQ reaches+8(FP), CX
-	MOVQ blocks+16(FP), DX
+DATA const9b9dc9c9<>+0(SB)/4, $0xc8c8c8c8
+GLOBL const9b9dc9c9<>(SB), RODATA|NOPTR, $4
+
+DATA const289df37a<>+0(SB)/4, $0xfefefefe
+GLOBL const289df37a<>(SB), RODATA|NOPTR, $4
+
+// func extentAVX512(text *byte, tail *byte, whole int, totals *[4]int32, blocks []uint16, extent *[8]int32)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·extentAVX512(SB), NOSPLIT, $64-64
+	MOVQ text+0(FP), AX
+	MOVQ tail+8(FP), CX
+	MOVQ whole+16(FP), DX
+	MOVQ totals+24(FP), BX
+	MOVQ blocks_base+32(FP), SI
+	MOVQ blocks_len+40(FP), DI
+	MOVQ extent+56(FP), R8
 
 blocks:
-	MOVQ            (AX), BX
-	MOVQ            8(AX), SI
-	MOVQ            16(AX), DI
-	MOVQ            24(AX), R8
-	XORQ            R9, R9
-	VMOVDQU         (BX)(R9*1), X0
-	VINSERTI32X4    $0x01, (SI)(R9*1), Z0, Z0
-	VINSERTI32X4    $0x02, (DI)(R9*1), Z0, Z0
-	VINSERTI32X4    $0x03, (R8)(R9*1), Z0, Z0
-	VBROADCASTI32X4 ·asFirst+0(SB), Z1
-	VPSHUFB         Z0, Z1, Z1
-	VPSLLDQ         $0x0f, Z1, Z1
-	VPBROADCASTD    const2144df1c<>+0(SB), Z4
-	VPBROADCASTD    const2144df1c<>+0(SB), Z5
-	VPBROADCASTD    const2144df1c<>+0(SB), Z6
-	VPBROADCASTD    const2144df1c<>+0(SB), Z7
-	VPBROADCASTD    const2144df1c<>+0(SB), Z8
-	VPBROADCASTD    const2144df1c<>+0(SB), Z9
-	VPBROADCASTD    const2144df1c<>+0(SB), Z10
-	VPBROADCASTD    const2144df1c<>+0(SB), Z11
+	// Read each block's move codes.
+	VBROADCASTI32X4 ·firstCode+0(SB), Z0
+	VBROADCASTI32X4 ·secondCode+0(SB), Z1
+	VPBROADCASTD    constf626d399<>+0(SB), Z2
+	MOVWQZX         (SI), R9
+	MOVQ            R9, R10
+	SHLQ            $0x08, R10
+	ADDQ            AX, R10
+	CMPQ            R9, DX
+	CMOVQCC         CX, R10
+	CMOVQCC         DX, R9
+	VPSHUFB         (R10), Z0, Z3
+	VPSHUFB         1(R10), Z1, Z4
+	VPADDB          Z3, Z4, Z3
+	VPMADDUBSW      Z2, Z3, Z3
+	VPSHUFB         64(R10), Z0, Z4
+	VPSHUFB         65(R10), Z1, Z5
+	VPADDB          Z4, Z5, Z4
+	VPMADDUBSW      Z2, Z4, Z4
+	VPACKUSWB       Z4, Z3, Z3
+	VPSHUFB         128(R10), Z0, Z4
+	VPSHUFB         129(R10), Z1, Z5
+	VPADDB          Z4, Z5, Z4
+	VPMADDUBSW      Z2, Z4, Z4
+	VPSHUFB         192(R10), Z0, Z5
+	VPSHUFB         193(R10), Z1, Z6
+	VPADDB          Z5, Z6, Z5
+	VPMADDUBSW      Z2, Z5, Z5
+	VPACKUSWB       Z5, Z4, Z4
+	MOVWQZX         2(SI), R10
+	MOVQ            R10, R11
+	SHLQ            $0x08, R11
+	ADDQ            AX, R11
+	CMPQ            R10, DX
+	CMOVQCC         CX, R11
+	CMOVQCC         DX, R10
+	VPSHUFB         (R11), Z0, Z5
+	VPSHUFB         1(R11), Z1, Z6
+	VPADDB          Z5, Z6, Z5
+	VPMADDUBSW      Z2, Z5, Z5
+	VPSHUFB         64(R11), Z0, Z6
+	VPSHUFB         65(R11), Z1, Z7
+	VPADDB          Z6, Z7, Z6
+	VPMADDUBSW      Z2, Z6, Z6
+	VPACKUSWB       Z6, Z5, Z5
+	VPSHUFB         128(R11), Z0, Z6
+	VPSHUFB         129(R11), Z1, Z7
+	VPADDB          Z6, Z7, Z6
+	VPMADDUBSW      Z2, Z6, Z6
+	VPSHUFB         192(R11), Z0, Z7
+	VPSHUFB         193(R11), Z1, Z8
+	VPADDB          Z7, Z8, Z7
+	VPMADDUBSW      Z2, Z7, Z7
+	VPACKUSWB       Z7, Z6, Z6
+	MOVWQZX         4(SI), R11
+	MOVQ            R11, R12
+	SHLQ            $0x08, R12
+	ADDQ            AX, R12
+	CMPQ            R11, DX
+	CMOVQCC         CX, R12
+	CMOVQCC         DX, R11
+	VPSHUFB         (R12), Z0, Z7
+	VPSHUFB         1(R12), Z1, Z8
+	VPADDB          Z7, Z8, Z7
+	VPMADDUBSW      Z2, Z7, Z7
+	VPSHUFB         64(R12), Z0, Z8
+	VPSHUFB         65(R12), Z1, Z9
+	VPADDB          Z8, Z9, Z8
+	VPMADDUBSW      Z2, Z8, Z8
+	VPACKUSWB       Z8, Z7, Z7
+	VPSHUFB         128(R12), Z0, Z8
+	VPSHUFB         129(R12), Z1, Z9
+	VPADDB          Z8, Z9, Z8
+	VPMADDUBSW      Z2, Z8, Z8
+	VPSHUFB         192(R12), Z0, Z9
+	VPSHUFB         193(R12), Z1, Z10
+	VPADDB          Z9, Z10, Z9
+	VPMADDUBSW      Z2, Z9, Z9
+	VPACKUSWB       Z9, Z8, Z8
+	MOVWQZX         6(SI), R12
+	MOVQ            R12, R13
+	SHLQ            $0x08, R13
+	ADDQ            AX, R13
+	CMPQ            R12, DX
+	CMOVQCC         CX, R13
+	CMOVQCC         DX, R12
+	VPSHUFB         (R13), Z0, Z9
+	VPSHUFB         1(R13), Z1, Z10
+	VPADDB          Z9, Z10, Z9
+	VPMADDUBSW      Z2, Z9, Z9
+	VPSHUFB         64(R13), Z0, Z10
+	VPSHUFB         65(R13), Z1, Z11
+	VPADDB          Z10, Z11, Z10
+	VPMADDUBSW      Z2, Z10, Z10
+	VPACKUSWB       Z10, Z9, Z9
+	VPSHUFB         128(R13), Z0, Z10
+	VPSHUFB         129(R13), Z1, Z11
+	VPADDB          Z10, Z11, Z10
+	VPMADDUBSW      Z2, Z10, Z10
+	VPSHUFB         192(R13), Z0, Z0
+	VPSHUFB         193(R13), Z1, Z1
+	VPADDB          Z0, Z1, Z0
+	VPMADDUBSW      Z2, Z0, Z0
+	VPACKUSWB       Z0, Z10, Z0
 
-slots:
-	// Two neighbouring bytes start at most one move, so 32 bytes fit 16 slots.
-	VMOVDQU         1(BX)(R9*1), X2
-	VINSERTI32X4    $0x01, 1(SI)(R9*1), Z2, Z2
-	VINSERTI32X4    $0x02, 1(DI)(R9*1), Z2, Z2
-	VINSERTI32X4    $0x03, 1(R8)(R9*1), Z2, Z2
-	VBROADCASTI32X4 ·asFirst+0(SB), Z12
-	VPSHUFB         Z2, Z12, Z12
-	VPALIGNR        $0x0f, Z1, Z12, Z13
-	VMOVAPS         Z12, Z1
-	VBROADCASTI32X4 ·asSecond+0(SB), Z12
-	VPSHUFB         Z2, Z12, Z12
-	VPADDB          Z12, Z13, Z13
-	VPBROADCASTD    constf626d399<>+0(SB), Z12
-	VBROADCASTI32X4 ·pairSlot+0(SB), Z14
-	VPSHUFB         Z13, Z14, Z13
-	VPMADDUBSW      Z12, Z13, Z12
-	VMOVDQU         17(BX)(R9*1), X3
-	VINSERTI32X4    $0x01, 17(SI)(R9*1), Z3, Z3
-	VINSERTI32X4    $0x02, 17(DI)(R9*1), Z3, Z3
-	VINSERTI32X4    $0x03, 17(R8)(R9*1), Z3, Z3
-	VBROADCASTI32X4 ·asFirst+0(SB), Z13
-	VPSHUFB         Z3, Z13, Z13
-	VPALIGNR        $0x0f, Z1, Z13, Z14
-	VMOVAPS         Z13, Z1
-	VBROADCASTI32X4 ·asSecond+0(SB), Z13
-	VPSHUFB         Z3, Z13, Z13
-	VPADDB          Z13, Z14, Z14
-	VPBROADCASTD    constf626d399<>+0(SB), Z13
-	VBROADCASTI32X4 ·pairSlot+0(SB), Z15
-	VPSHUFB         Z14, Z15, Z14
-	VPMADDUBSW      Z13, Z14, Z13
-	VPACKUSWB       Z13, Z12, Z12
+	// Give each block a lane, and interleave each two runs.
+	VSHUFI64X2 $0x88, Z5, Z3, Z1
+	VSHUFI64X2 $0x88, Z9, Z7, Z2
+	VSHUFI64X2 $0xdd, Z5, Z3, Z3
+	VSHUFI64X2 $0xdd, Z9, Z7, Z5
+	VSHUFI64X2 $0x88, Z2, Z1, Z7
+	VSHUFI64X2 $0x88, Z5, Z3, Z9
+	VSHUFI64X2 $0xdd, Z2, Z1, Z1
+	VSHUFI64X2 $0xdd, Z5, Z3, Z2
+	VPUNPCKLBW Z9, Z7, Z3
+	VPUNPCKHBW Z9, Z7, Z5
+	VPUNPCKLBW Z2, Z1, Z7
+	VPUNPCKHBW Z2, Z1, Z1
+	VSHUFI64X2 $0x88, Z6, Z4, Z2
+	VSHUFI64X2 $0x88, Z0, Z8, Z9
+	VSHUFI64X2 $0xdd, Z6, Z4, Z4
+	VSHUFI64X2 $0xdd, Z0, Z8, Z0
+	VSHUFI64X2 $0x88, Z9, Z2, Z6
+	VSHUFI64X2 $0x88, Z0, Z4, Z8
+	VSHUFI64X2 $0xdd, Z9, Z2, Z2
+	VSHUFI64X2 $0xdd, Z0, Z4, Z0
+	VPUNPCKLBW Z8, Z6, Z4
+	VPUNPCKHBW Z8, Z6, Z6
+	VPUNPCKLBW Z0, Z2, Z8
+	VPUNPCKHBW Z0, Z2, Z0
 
-	// Find the position before each slot, and keep the extremes of q, r and q+r.
-	VBROADCASTI32X4 ·slotQ+0(SB), Z13
-	VPSHUFB         Z12, Z13, Z13
-	VPSLLDQ         $0x01, Z13, Z14
-	VPADDB          Z14, Z13, Z14
-	VPSLLDQ         $0x02, Z14, Z15
-	VPADDB          Z15, Z14, Z14
-	VPSLLDQ         $0x04, Z14, Z15
-	VPADDB          Z15, Z14, Z14
-	VPSLLDQ         $0x08, Z14, Z15
-	VPADDB          Z15, Z14, Z14
-	VPADDB          Z4, Z14, Z14
-	VPBROADCASTD    const655c8929<>+0(SB), Z4
-	VPSHUFB         Z4, Z14, Z4
-	VPSUBB          Z13, Z14, Z13
-	VBROADCASTI32X4 ·slotR+0(SB), Z14
-	VPSHUFB         Z12, Z14, Z12
-	VPSLLDQ         $0x01, Z12, Z14
-	VPADDB          Z14, Z12, Z14
-	VPSLLDQ         $0x02, Z14, Z15
-	VPADDB          Z15, Z14, Z14
-	VPSLLDQ         $0x04, Z14, Z15
-	VPADDB          Z15, Z14, Z14
-	VPSLLDQ         $0x08, Z14, Z15
-	VPADDB          Z15, Z14, Z14
-	VPADDB          Z5, Z14, Z14
-	VPBROADCASTD    const655c8929<>+0(SB), Z5
-	VPSHUFB         Z5, Z14, Z5
-	VPSUBB          Z12, Z14, Z12
-	VPADDB          Z13, Z12, Z14
-	VPMAXSB         Z13, Z6, Z6
-	VPMINSB         Z13, Z9, Z9
-	VPMAXSB         Z12, Z7, Z7
-	VPMINSB         Z12, Z10, Z10
-	VPMAXSB         Z14, Z8, Z8
-	VPMINSB         Z14, Z11, Z11
-	ADDQ            $0x20, R9
-	CMPQ            R9, $0x00000100
-	JB              slots
+	// Three rounds of interleaving transpose 8 by 8 words.
+	VPUNPCKLWD Z4, Z3, Z2
+	VPUNPCKHWD Z4, Z3, Z3
+	VPUNPCKLWD Z8, Z7, Z4
+	VPUNPCKHWD Z8, Z7, Z7
+	VPUNPCKLWD Z6, Z5, Z8
+	VPUNPCKHWD Z6, Z5, Z5
+	VPUNPCKLWD Z0, Z1, Z6
+	VPUNPCKHWD Z0, Z1, Z0
+	VPUNPCKLWD Z8, Z2, Z1
+	VPUNPCKHWD Z8, Z2, Z2
+	VPUNPCKLWD Z5, Z3, Z8
+	VPUNPCKHWD Z5, Z3, Z3
+	VPUNPCKLWD Z6, Z4, Z5
+	VPUNPCKHWD Z6, Z4, Z4
+	VPUNPCKLWD Z0, Z7, Z6
+	VPUNPCKHWD Z0, Z7, Z0
+	VPUNPCKLWD Z5, Z1, Z7
+	VPUNPCKHWD Z5, Z1, Z1
+	VPUNPCKLWD Z4, Z2, Z5
+	VPUNPCKHWD Z4, Z2, Z2
+	VPUNPCKLWD Z6, Z8, Z4
+	VPUNPCKHWD Z6, Z8, Z6
+	VPUNPCKLWD Z0, Z3, Z8
+	VPUNPCKHWD Z0, Z3, Z0
 
-	// Interleave the six vectors while halving each, until one lane holds the six maxima.
-	VPBROADCASTD const2144df1c<>+0(SB), Z1
-	VPSUBB       Z9, Z1, Z1
-	VPUNPCKLBW   Z1, Z6, Z4
-	VPUNPCKHBW   Z1, Z6, Z1
-	VPMAXSB      Z4, Z1, Z1
-	VPBROADCASTD const2144df1c<>+0(SB), Z4
-	VPSUBB       Z10, Z4, Z4
-	VPUNPCKLBW   Z4, Z7, Z5
-	VPUNPCKHBW   Z4, Z7, Z4
-	VPMAXSB      Z5, Z4, Z4
-	VPBROADCASTD const2144df1c<>+0(SB), Z5
-	VPSUBB       Z11, Z5, Z5
-	VPUNPCKLBW   Z5, Z8, Z6
-	VPUNPCKHBW   Z5, Z8, Z5
-	VPMAXSB      Z6, Z5, Z5
-	VPUNPCKLWD   Z4, Z1, Z6
-	VPUNPCKHWD   Z4, Z1, Z1
-	VPMAXSB      Z6, Z1, Z1
-	VPUNPCKLWD   Z5, Z5, Z4
-	VPUNPCKHWD   Z5, Z5, Z5
-	VPMAXSB      Z4, Z5, Z4
-	VPUNPCKLDQ   Z4, Z1, Z5
-	VPUNPCKHDQ   Z4, Z1, Z1
-	VPMAXSB      Z5, Z1, Z1
-	VPSHUFD      $0x4e, Z1, Z4
-	VPMAXSB      Z4, Z1, Z1
-	VMOVUPS      Z1, (CX)
-	ADDQ         $0x40, CX
-	ADDQ         $0x20, AX
-	SUBQ         $0x04, DX
+	// Leave out the block's last slot, so that 127 is the furthest.
+	VBROADCASTI32X4 const12b12997<>+0(SB), Z3
+	VANDPS          Z3, Z0, Z0
+
+	// Walk all runs backwards with codeQ.
+	VBROADCASTI32X4 ·codeQ+0(SB), Z3
+	VPBROADCASTD    constfb1369cc<>+0(SB), Z9
+	VPBROADCASTD    constfb1369cc<>+0(SB), Z10
+	VPSHUFB         Z0, Z3, Z11
+	VPADDSB         Z11, Z9, Z9
+	VPSUBSB         Z11, Z10, Z10
+	VPSHUFB         Z8, Z3, Z12
+	VPADDSB         Z12, Z9, Z9
+	VPSUBSB         Z12, Z10, Z10
+	VPADDB          Z12, Z11, Z11
+	VPSHUFB         Z6, Z3, Z12
+	VPADDSB         Z12, Z9, Z9
+	VPSUBSB         Z12, Z10, Z10
+	VPADDB          Z12, Z11, Z11
+	VPSHUFB         Z4, Z3, Z12
+	VPADDSB         Z12, Z9, Z9
+	VPSUBSB         Z12, Z10, Z10
+	VPADDB          Z12, Z11, Z11
+	VPSHUFB         Z2, Z3, Z12
+	VPADDSB         Z12, Z9, Z9
+	VPSUBSB         Z12, Z10, Z10
+	VPADDB          Z12, Z11, Z11
+	VPSHUFB         Z5, Z3, Z12
+	VPADDSB         Z12, Z9, Z9
+	VPSUBSB         Z12, Z10, Z10
+	VPADDB          Z12, Z11, Z11
+	VPSHUFB         Z1, Z3, Z12
+	VPADDSB         Z12, Z9, Z9
+	VPSUBSB         Z12, Z10, Z10
+	VPADDB          Z12, Z11, Z11
+	VPSHUFB         Z7, Z3, Z3
+	VPADDSB         Z3, Z9, Z9
+	VPSUBSB         Z3, Z10, Z10
+	VPADDB          Z3, Z11, Z11
+	VPSLLDQ         $0x01, Z11, Z11
+	VPSLLDQ         $0x01, Z11, Z3
+	VPADDB          Z3, Z11, Z11
+	VPSLLDQ         $0x02, Z11, Z3
+	VPADDB          Z3, Z11, Z11
+	VPSLLDQ         $0x04, Z11, Z3
+	VPADDB          Z3, Z11, Z11
+	VPSLLDQ         $0x08, Z11, Z3
+	VPADDB          Z3, Z11, Z11
+	VPADDB          Z11, Z9, Z9
+	VPSUBB          Z11, Z10, Z10
+	VPUNPCKLBW      Z10, Z9, Z3
+	VPUNPCKHBW      Z10, Z9, Z9
+	VPMAXUB         Z3, Z9, Z3
+
+	// Walk all runs backwards with codeR.
+	VBROADCASTI32X4 ·codeR+0(SB), Z9
+	VPBROADCASTD    constfb1369cc<>+0(SB), Z10
+	VPBROADCASTD    constfb1369cc<>+0(SB), Z12
+	VPSHUFB         Z0, Z9, Z13
+	VPADDSB         Z13, Z10, Z10
+	VPSUBSB         Z13, Z12, Z12
+	VPSHUFB         Z8, Z9, Z14
+	VPADDSB         Z14, Z10, Z10
+	VPSUBSB         Z14, Z12, Z12
+	VPADDB          Z14, Z13, Z13
+	VPSHUFB         Z6, Z9, Z14
+	VPADDSB         Z14, Z10, Z10
+	VPSUBSB         Z14, Z12, Z12
+	VPADDB          Z14, Z13, Z13
+	VPSHUFB         Z4, Z9, Z14
+	VPADDSB         Z14, Z10, Z10
+	VPSUBSB         Z14, Z12, Z12
+	VPADDB          Z14, Z13, Z13
+	VPSHUFB         Z2, Z9, Z14
+	VPADDSB         Z14, Z10, Z10
+	VPSUBSB         Z14, Z12, Z12
+	VPADDB          Z14, Z13, Z13
+	VPSHUFB         Z5, Z9, Z14
+	VPADDSB         Z14, Z10, Z10
+	VPSUBSB         Z14, Z12, Z12
+	VPADDB          Z14, Z13, Z13
+	VPSHUFB         Z1, Z9, Z14
+	VPADDSB         Z14, Z10, Z10
+	VPSUBSB         Z14, Z12, Z12
+	VPADDB          Z14, Z13, Z13
+	VPSHUFB         Z7, Z9, Z9
+	VPADDSB         Z9, Z10, Z10
+	VPSUBSB         Z9, Z12, Z12
+	VPADDB          Z9, Z13, Z13
+	VPSLLDQ         $0x01, Z13, Z13
+	VPSLLDQ         $0x01, Z13, Z9
+	VPADDB          Z9, Z13, Z13
+	VPSLLDQ         $0x02, Z13, Z9
+	VPADDB          Z9, Z13, Z13
+	VPSLLDQ         $0x04, Z13, Z9
+	VPADDB          Z9, Z13, Z13
+	VPSLLDQ         $0x08, Z13, Z9
+	VPADDB          Z9, Z13, Z13
+	VPADDB          Z13, Z10, Z10
+	VPSUBB          Z13, Z12, Z12
+	VPADDB          Z13, Z11, Z11
+	VPUNPCKLBW      Z12, Z10, Z9
+	VPUNPCKHBW      Z12, Z10, Z10
+	VPMAXUB         Z9, Z10, Z9
+
+	// Walk all runs backwards with codeQR.
+	VBROADCASTI32X4 ·codeQR+0(SB), Z10
+	VPBROADCASTD    constfb1369cc<>+0(SB), Z12
+	VPBROADCASTD    constfb1369cc<>+0(SB), Z13
+	VPSHUFB         Z0, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPSHUFB         Z8, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPSHUFB         Z6, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPSHUFB         Z4, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPSHUFB         Z2, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPSHUFB         Z5, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPSHUFB         Z1, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPSHUFB         Z7, Z10, Z0
+	VPADDSB         Z0, Z12, Z12
+	VPSUBSB         Z0, Z13, Z13
+	VPADDB          Z11, Z12, Z12
+	VPSUBB          Z11, Z13, Z13
+	VPUNPCKLBW      Z13, Z12, Z0
+	VPUNPCKHBW      Z13, Z12, Z1
+	VPMAXUB         Z0, Z1, Z0
+
+	// Interleave the six sides while halving each, until a lane holds the six maxima.
+	VPUNPCKLWD   Z9, Z3, Z1
+	VPUNPCKHWD   Z9, Z3, Z2
+	VPMAXUB      Z1, Z2, Z1
+	VPUNPCKLWD   Z0, Z0, Z2
+	VPUNPCKHWD   Z0, Z0, Z0
+	VPMAXUB      Z2, Z0, Z0
+	VPUNPCKLDQ   Z0, Z1, Z2
+	VPUNPCKHDQ   Z0, Z1, Z0
+	VPMAXUB      Z2, Z0, Z0
+	VPSHUFD      $0x4e, Z0, Z1
+	VPMAXUB      Z1, Z0, Z0
+	VPBROADCASTD constfb1369cc<>+0(SB), Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (SP)
+
+	// Add where each block starts, and keep the greatest of each side.
+	VMOVUPS      (R8), Y0
+	SHLQ         $0x04, R9
+	VPMOVSXBD    (SP), Y1
+	VPBROADCASTD (BX)(R9*1), Y2
+	VPSIGND      constbd1d7010<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD 4(BX)(R9*1), Y2
+	VPSIGND      const4247fcf9<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPMAXSD      Y1, Y0, Y0
+	SHLQ         $0x04, R10
+	VPMOVSXBD    16(SP), Y1
+	VPBROADCASTD (BX)(R10*1), Y2
+	VPSIGND      constbd1d7010<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD 4(BX)(R10*1), Y2
+	VPSIGND      const4247fcf9<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPMAXSD      Y1, Y0, Y0
+	SHLQ         $0x04, R11
+	VPMOVSXBD    32(SP), Y1
+	VPBROADCASTD (BX)(R11*1), Y2
+	VPSIGND      constbd1d7010<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD 4(BX)(R11*1), Y2
+	VPSIGND      const4247fcf9<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPMAXSD      Y1, Y0, Y0
+	SHLQ         $0x04, R12
+	VPMOVSXBD    48(SP), Y1
+	VPBROADCASTD (BX)(R12*1), Y2
+	VPSIGND      constbd1d7010<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD 4(BX)(R12*1), Y2
+	VPSIGND      const4247fcf9<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPMAXSD      Y1, Y0, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $0x08, SI
+	SUBQ         $0x04, DI
 	JG           blocks
 	VZEROUPPER
 	RET
 
 DATA constf626d399<>+0(SB)/4, $0x01010101
 GLOBL constf626d399<>(SB), RODATA|NOPTR, $4
+
+DATA const12b12997<>+0(SB)/4, $0xffffffff
+DATA const12b12997<>+4(SB)/4, $0xffffffff
+DATA const12b12997<>+8(SB)/4, $0xffffffff
+DATA const12b12997<>+12(SB)/4, $0x00ffffff
+GLOBL const12b12997<>(SB), RODATA|NOPTR, $16
+
+DATA constfb1369cc<>+0(SB)/4, $0x80808080
+GLOBL constfb1369cc<>(SB), RODATA|NOPTR, $4
+
+DATA constbd1d7010<>+0(SB)/4, $0x00000001
+DATA constbd1d7010<>+4(SB)/4, $0xffffffff
+DATA constbd1d7010<>+8(SB)/4, $0x00000000
+DATA constbd1d7010<>+12(SB)/4, $0x00000000
+DATA constbd1d7010<>+16(SB)/4, $0x00000001
+DATA constbd1d7010<>+20(SB)/4, $0xffffffff
+DATA constbd1d7010<>+24(SB)/4, $0x00000000
+DATA constbd1d7010<>+28(SB)/4, $0x00000000
+GLOBL constbd1d7010<>(SB), RODATA|NOPTR, $32
+
+DATA const4247fcf9<>+0(SB)/4, $0x00000000
+DATA const4247fcf9<>+4(SB)/4, $0x00000000
+DATA const4247fcf9<>+8(SB)/4, $0x00000001
+DATA const4247fcf9<>+12(SB)/4, $0xffffffff
+DATA const4247fcf9<>+16(SB)/4, $0x00000001
+DATA const4247fcf9<>+20(SB)/4, $0xffffffff
+DATA const4247fcf9<>+24(SB)/4, $0x00000000
+DATA const4247fcf9<>+28(SB)/4, $0x00000000
+GLOBL const4247fcf9<>(SB), RODATA|NOPTR, $32
 
 // func totalsAVX2(text *byte, totals *[4]int32, blocks int, stride int) (ok bool)
 // Requires: AVX, AVX2, MMX+
@@ -299,13 +576,14 @@ TEXT ·totalsAVX2(SB), NOSPLIT, $0-33
 	MOVQ           blocks+16(FP), DX
 	MOVQ           stride+24(FP), BX
 	VBROADCASTI128 ·canonical+0(SB), Y0
-	VBROADCASTI128 ·asFirst+0(SB), Y1
-	VBROADCASTI128 ·asSecond+0(SB), Y2
-	VBROADCASTI128 ·pairStep+0(SB), Y3
-	VBROADCASTI128 ·pairCount+0(SB), Y4
-	VPBROADCASTD   const655c8929<>+0(SB), Y5
+	VBROADCASTI128 ·pairStep+0(SB), Y1
+	VBROADCASTI128 ·asFirst+0(SB), Y2
+	VBROADCASTI128 ·asSecond+0(SB), Y3
+	VPBROADCASTD   const655c8929<>+0(SB), Y4
+	VPBROADCASTD   const61b01f1a<>+0(SB), Y5
 	VPBROADCASTD   const2144df1c<>+0(SB), Y6
 	VPBROADCASTD   const2144df1c<>+0(SB), Y7
+	VPBROADCASTD   const2144df1c<>+0(SB), Y8
 	MOVQ           BX, SI
 	SHLQ           $0x08, SI
 	MOVQ           BX, DI
@@ -320,143 +598,139 @@ round:
 	MOVQ R9, R11
 
 block:
-	// Check each byte, and look up the pair that ends with it.
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
 	PREFETCHT0 1024(R10)
-	VMOVUPS    1(R10), Y8
-	VPSHUFB    Y8, Y0, Y9
-	VXORPS     Y9, Y8, Y9
+	VMOVUPS    1(R10), Y9
+	VPSHUFB    (R10), Y2, Y10
+	VPSHUFB    Y9, Y3, Y11
+	VPSHUFB    Y9, Y0, Y12
+	VXORPS     Y9, Y12, Y9
+	VANDNPS    Y9, Y11, Y9
 	VORPS      Y9, Y7, Y7
-	VPSHUFB    (R10), Y1, Y9
-	VPSHUFB    Y8, Y2, Y8
-	VPADDB     Y8, Y9, Y9
-	VPSHUFB    Y9, Y3, Y8
-	VPSHUFB    Y9, Y4, Y9
+	VPADDB     Y10, Y11, Y9
+	VPSHUFB    Y9, Y1, Y9
 
-	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 33(R10), Y10
-	VPSHUFB Y10, Y0, Y11
-	VXORPS  Y11, Y10, Y11
-	VORPS   Y11, Y7, Y7
-	VPSHUFB 32(R10), Y1, Y11
-	VPSHUFB Y10, Y2, Y10
-	VPADDB  Y10, Y11, Y11
-	VPSHUFB Y11, Y3, Y10
-	VPADDB  Y10, Y8, Y8
-	VPSHUFB Y11, Y4, Y10
-	VPADDB  Y10, Y9, Y9
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
+	VMOVUPS  33(R10), Y11
+	VPSHUFB  32(R10), Y2, Y12
+	VPSHUFB  Y11, Y3, Y13
+	VPSHUFB  Y11, Y0, Y14
+	VXORPS   Y11, Y14, Y11
+	VANDNPS  Y11, Y13, Y11
+	VORPS    Y11, Y7, Y7
+	VPADDB   Y12, Y13, Y11
+	VPSHUFB  Y11, Y1, Y11
+	VPADDUSB Y11, Y9, Y9
+	VPADDB   Y12, Y10, Y10
 
-	// Check each byte, and look up the pair that ends with it.
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
 	PREFETCHT0 1088(R10)
-	VMOVUPS    65(R10), Y10
-	VPSHUFB    Y10, Y0, Y11
-	VXORPS     Y11, Y10, Y11
+	VMOVUPS    65(R10), Y11
+	VPSHUFB    64(R10), Y2, Y12
+	VPSHUFB    Y11, Y3, Y13
+	VPSHUFB    Y11, Y0, Y14
+	VXORPS     Y11, Y14, Y11
+	VANDNPS    Y11, Y13, Y11
 	VORPS      Y11, Y7, Y7
-	VPSHUFB    64(R10), Y1, Y11
-	VPSHUFB    Y10, Y2, Y10
-	VPADDB     Y10, Y11, Y11
-	VPSHUFB    Y11, Y3, Y10
-	VPADDB     Y10, Y8, Y8
-	VPSHUFB    Y11, Y4, Y10
-	VPADDB     Y10, Y9, Y9
+	VPADDB     Y12, Y13, Y11
+	VPSHUFB    Y11, Y1, Y11
+	VPADDUSB   Y11, Y9, Y9
+	VPADDB     Y12, Y10, Y10
 
-	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 97(R10), Y10
-	VPSHUFB Y10, Y0, Y11
-	VXORPS  Y11, Y10, Y11
-	VORPS   Y11, Y7, Y7
-	VPSHUFB 96(R10), Y1, Y11
-	VPSHUFB Y10, Y2, Y10
-	VPADDB  Y10, Y11, Y11
-	VPSHUFB Y11, Y3, Y10
-	VPADDB  Y10, Y8, Y8
-	VPSHUFB Y11, Y4, Y10
-	VPADDB  Y10, Y9, Y9
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
+	VMOVUPS  97(R10), Y11
+	VPSHUFB  96(R10), Y2, Y12
+	VPSHUFB  Y11, Y3, Y13
+	VPSHUFB  Y11, Y0, Y14
+	VXORPS   Y11, Y14, Y11
+	VANDNPS  Y11, Y13, Y11
+	VORPS    Y11, Y7, Y7
+	VPADDB   Y12, Y13, Y11
+	VPSHUFB  Y11, Y1, Y11
+	VPADDUSB Y11, Y9, Y9
+	VPADDB   Y12, Y10, Y10
 
 	// Sum the bytes into the words q q r r n n 0 0 of each lane.
-	VANDNPS   Y9, Y5, Y10
-	VORPS     Y10, Y7, Y7
-	VANDPS    Y5, Y8, Y10
-	VPSADBW   Y6, Y10, Y10
-	VPSRLW    $0x04, Y8, Y8
-	VANDPS    Y5, Y8, Y8
-	VPSADBW   Y6, Y8, Y8
-	VPACKUSDW Y8, Y10, Y10
-	VPSADBW   Y6, Y9, Y8
-	VPACKUSDW Y6, Y8, Y8
-	VPACKUSDW Y8, Y10, Y8
-
-	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1152(R10)
-	VMOVUPS    129(R10), Y9
-	VPSHUFB    Y9, Y0, Y10
-	VXORPS     Y10, Y9, Y10
-	VORPS      Y10, Y7, Y7
-	VPSHUFB    128(R10), Y1, Y10
-	VPSHUFB    Y9, Y2, Y9
-	VPADDB     Y9, Y10, Y10
-	VPSHUFB    Y10, Y3, Y9
-	VPSHUFB    Y10, Y4, Y10
-
-	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 161(R10), Y11
-	VPSHUFB Y11, Y0, Y12
-	VXORPS  Y12, Y11, Y12
-	VORPS   Y12, Y7, Y7
-	VPSHUFB 160(R10), Y1, Y12
-	VPSHUFB Y11, Y2, Y11
-	VPADDB  Y11, Y12, Y12
-	VPSHUFB Y12, Y3, Y11
-	VPADDB  Y11, Y9, Y9
-	VPSHUFB Y12, Y4, Y11
-	VPADDB  Y11, Y10, Y10
-
-	// Check each byte, and look up the pair that ends with it.
-	PREFETCHT0 1216(R10)
-	VMOVUPS    193(R10), Y11
-	VPSHUFB    Y11, Y0, Y12
-	VXORPS     Y12, Y11, Y12
-	VORPS      Y12, Y7, Y7
-	VPSHUFB    192(R10), Y1, Y12
-	VPSHUFB    Y11, Y2, Y11
-	VPADDB     Y11, Y12, Y12
-	VPSHUFB    Y12, Y3, Y11
-	VPADDB     Y11, Y9, Y9
-	VPSHUFB    Y12, Y4, Y11
-	VPADDB     Y11, Y10, Y10
-
-	// Check each byte, and look up the pair that ends with it.
-	VMOVUPS 225(R10), Y11
-	VPSHUFB Y11, Y0, Y12
-	VXORPS  Y12, Y11, Y12
-	VORPS   Y12, Y7, Y7
-	VPSHUFB 224(R10), Y1, Y12
-	VPSHUFB Y11, Y2, Y11
-	VPADDB  Y11, Y12, Y12
-	VPSHUFB Y12, Y3, Y11
-	VPADDB  Y11, Y9, Y9
-	VPSHUFB Y12, Y4, Y11
-	VPADDB  Y11, Y10, Y10
-
-	// Sum the bytes into the words q q r r n n 0 0 of each lane.
-	VANDNPS   Y10, Y5, Y11
-	VORPS     Y11, Y7, Y7
-	VANDPS    Y5, Y9, Y11
+	VPMAXUB   Y9, Y8, Y8
+	VANDPS    Y9, Y4, Y11
 	VPSADBW   Y6, Y11, Y11
-	VPSRLW    $0x04, Y9, Y9
-	VANDPS    Y5, Y9, Y9
+	VANDNPS   Y9, Y4, Y9
 	VPSADBW   Y6, Y9, Y9
 	VPACKUSDW Y9, Y11, Y11
-	VPSADBW   Y6, Y10, Y9
+	VANDPS    Y10, Y5, Y9
+	VPSADBW   Y6, Y9, Y9
 	VPACKUSDW Y6, Y9, Y9
 	VPACKUSDW Y9, Y11, Y9
-	VPADDW    Y9, Y8, Y8
 
-	// Add the lanes, take away the 1 that every step has too much, and store the block's own total.
-	VEXTRACTI128 $0x01, Y8, X9
-	VPADDW       X8, X9, X9
-	VPMADDWD     const0dea99fc<>+0(SB), X9, X9
-	VPSUBD       const94ce4f7d<>+0(SB), X9, X9
-	VMOVDQU      X9, 16(R11)
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
+	PREFETCHT0 1152(R10)
+	VMOVUPS    129(R10), Y10
+	VPSHUFB    128(R10), Y2, Y11
+	VPSHUFB    Y10, Y3, Y12
+	VPSHUFB    Y10, Y0, Y13
+	VXORPS     Y10, Y13, Y10
+	VANDNPS    Y10, Y12, Y10
+	VORPS      Y10, Y7, Y7
+	VPADDB     Y11, Y12, Y10
+	VPSHUFB    Y10, Y1, Y10
+
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
+	VMOVUPS  161(R10), Y12
+	VPSHUFB  160(R10), Y2, Y13
+	VPSHUFB  Y12, Y3, Y14
+	VPSHUFB  Y12, Y0, Y15
+	VXORPS   Y12, Y15, Y12
+	VANDNPS  Y12, Y14, Y12
+	VORPS    Y12, Y7, Y7
+	VPADDB   Y13, Y14, Y12
+	VPSHUFB  Y12, Y1, Y12
+	VPADDUSB Y12, Y10, Y10
+	VPADDB   Y13, Y11, Y11
+
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
+	PREFETCHT0 1216(R10)
+	VMOVUPS    193(R10), Y12
+	VPSHUFB    192(R10), Y2, Y13
+	VPSHUFB    Y12, Y3, Y14
+	VPSHUFB    Y12, Y0, Y15
+	VXORPS     Y12, Y15, Y12
+	VANDNPS    Y12, Y14, Y12
+	VORPS      Y12, Y7, Y7
+	VPADDB     Y13, Y14, Y12
+	VPSHUFB    Y12, Y1, Y12
+	VPADDUSB   Y12, Y10, Y10
+	VPADDB     Y13, Y11, Y11
+
+	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
+	VMOVUPS  225(R10), Y12
+	VPSHUFB  224(R10), Y2, Y13
+	VPSHUFB  Y12, Y3, Y14
+	VPSHUFB  Y12, Y0, Y15
+	VXORPS   Y12, Y15, Y12
+	VANDNPS  Y12, Y14, Y12
+	VORPS    Y12, Y7, Y7
+	VPADDB   Y13, Y14, Y12
+	VPSHUFB  Y12, Y1, Y12
+	VPADDUSB Y12, Y10, Y10
+	VPADDB   Y13, Y11, Y11
+
+	// Sum the bytes into the words q q r r n n 0 0 of each lane.
+	VPMAXUB   Y10, Y8, Y8
+	VANDPS    Y10, Y4, Y12
+	VPSADBW   Y6, Y12, Y12
+	VANDNPS   Y10, Y4, Y10
+	VPSADBW   Y6, Y10, Y10
+	VPACKUSDW Y10, Y12, Y12
+	VANDPS    Y11, Y5, Y10
+	VPSADBW   Y6, Y10, Y10
+	VPACKUSDW Y6, Y10, Y10
+	VPACKUSDW Y10, Y12, Y10
+	VPADDW    Y10, Y9, Y9
+
+	// Add the lanes, and store the block's words for now.
+	VEXTRACTI128 $0x01, Y9, X10
+	VPADDW       X9, X10, X10
+	VMOVDQU      X10, 16(R11)
 	ADDQ         DI, R11
 	ADDQ         SI, R10
 	CMPQ         R10, R8
@@ -466,15 +740,28 @@ block:
 	DECQ         BX
 	JNZ          round
 
-	// Turn the totals into running ones.
+	// Add each two words, shift the sums down, and take away the 1 that every step has too much.
 	VMOVDQU (CX), X0
+	VMOVDQU const0dea99fc<>+0(SB), X1
+	VMOVDQU const6bf77ed0<>+0(SB), X2
+	VMOVDQU const94ce4f7d<>+0(SB), X3
 
 running:
-	ADDQ         $0x10, CX
-	VPADDD       (CX), X0, X0
-	VMOVDQU      X0, (CX)
-	DECQ         DX
-	JNZ          running
+	ADDQ     $0x10, CX
+	VPMADDWD (CX), X1, X4
+	VPSRLVD  X2, X4, X4
+	VPSUBD   X3, X4, X4
+	VPADDD   X4, X0, X0
+	VMOVDQU  X0, (CX)
+	DECQ     DX
+	JNZ      running
+
+	// The text is valid if no byte was bad and no sum of steps saturated.
+	VPBROADCASTD constffffffff<>+0(SB), Y0
+	VANDPS       Y0, Y7, Y7
+	VPBROADCASTD const289df37a<>+0(SB), Y0
+	VPSUBUSB     Y0, Y8, Y0
+	VORPS        Y0, Y7, Y7
 	VEXTRACTI128 $0x01, Y7, X0
 	VORPS        X7, X0, X0
 	VPTEST       X0, X0
@@ -483,132 +770,442 @@ running:
 	VZEROUPPER
 	RET
 
-// func reachesAVX2(texts **byte, reaches *[16]int8, blocks int)
-// Requires: AVX, AVX2
-TEXT ·reachesAVX2(SB), NOSPLIT, $0-24
-	MOVQ texts+0(FP), AX
-	MOVQ reaches+8(FP), CX
-	MOVQ blocks+16(FP), DX
+DATA const61b01f1a<>+0(SB)/4, $0x70707070
+GLOBL const61b01f1a<>(SB), RODATA|NOPTR, $4
+
+DATA const6bf77ed0<>+0(SB)/4, $0x00000000
+DATA const6bf77ed0<>+4(SB)/4, $0x00000004
+DATA const6bf77ed0<>+8(SB)/4, $0x00000004
+DATA const6bf77ed0<>+12(SB)/4, $0x00000000
+GLOBL const6bf77ed0<>(SB), RODATA|NOPTR, $16
+
+DATA constffffffff<>+0(SB)/4, $0xffffffff
+GLOBL constffffffff<>(SB), RODATA|NOPTR, $4
+
+// func extentAVX2(text *byte, tail *byte, whole int, totals *[4]int32, blocks []uint16, extent *[8]int32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·extentAVX2(SB), NOSPLIT, $32-64
+	MOVQ text+0(FP), AX
+	MOVQ tail+8(FP), CX
+	MOVQ whole+16(FP), DX
+	MOVQ totals+24(FP), BX
+	MOVQ blocks_base+32(FP), SI
+	MOVQ blocks_len+40(FP), DI
+	MOVQ extent+56(FP), R8
 
 blocks:
-	MOVQ           (AX), BX
-	MOVQ           8(AX), SI
-	XORQ           DI, DI
-	VMOVDQU        (BX)(DI*1), X0
-	VINSERTI128    $0x01, (SI)(DI*1), Y0, Y0
-	VBROADCASTI128 ·asFirst+0(SB), Y1
-	VPSHUFB        Y0, Y1, Y1
-	VPSLLDQ        $0x0f, Y1, Y1
-	VPBROADCASTD   const2144df1c<>+0(SB), Y4
-	VPBROADCASTD   const2144df1c<>+0(SB), Y5
-	VPBROADCASTD   const2144df1c<>+0(SB), Y6
-	VPBROADCASTD   const2144df1c<>+0(SB), Y7
-	VPBROADCASTD   const2144df1c<>+0(SB), Y8
-	VPBROADCASTD   const2144df1c<>+0(SB), Y9
-	VPBROADCASTD   const2144df1c<>+0(SB), Y10
-	VPBROADCASTD   const2144df1c<>+0(SB), Y11
+	// Read each block's move codes.
+	VBROADCASTI128 ·firstCode+0(SB), Y0
+	VBROADCASTI128 ·secondCode+0(SB), Y1
+	VPBROADCASTD   constf626d399<>+0(SB), Y2
+	MOVWQZX        (SI), R9
+	MOVQ           R9, R10
+	SHLQ           $0x08, R10
+	ADDQ           AX, R10
+	CMPQ           R9, DX
+	CMOVQCC        CX, R10
+	CMOVQCC        DX, R9
+	VPSHUFB        (R10), Y0, Y3
+	VPSHUFB        1(R10), Y1, Y4
+	VPADDB         Y3, Y4, Y3
+	VPMADDUBSW     Y2, Y3, Y3
+	VPSHUFB        32(R10), Y0, Y4
+	VPSHUFB        33(R10), Y1, Y5
+	VPADDB         Y4, Y5, Y4
+	VPMADDUBSW     Y2, Y4, Y4
+	VPACKUSWB      Y4, Y3, Y3
+	VPSHUFB        64(R10), Y0, Y4
+	VPSHUFB        65(R10), Y1, Y5
+	VPADDB         Y4, Y5, Y4
+	VPMADDUBSW     Y2, Y4, Y4
+	VPSHUFB        96(R10), Y0, Y5
+	VPSHUFB        97(R10), Y1, Y6
+	VPADDB         Y5, Y6, Y5
+	VPMADDUBSW     Y2, Y5, Y5
+	VPACKUSWB      Y5, Y4, Y4
+	VPSHUFB        128(R10), Y0, Y5
+	VPSHUFB        129(R10), Y1, Y6
+	VPADDB         Y5, Y6, Y5
+	VPMADDUBSW     Y2, Y5, Y5
+	VPSHUFB        160(R10), Y0, Y6
+	VPSHUFB        161(R10), Y1, Y7
+	VPADDB         Y6, Y7, Y6
+	VPMADDUBSW     Y2, Y6, Y6
+	VPACKUSWB      Y6, Y5, Y5
+	VPSHUFB        192(R10), Y0, Y6
+	VPSHUFB        193(R10), Y1, Y7
+	VPADDB         Y6, Y7, Y6
+	VPMADDUBSW     Y2, Y6, Y6
+	VPSHUFB        224(R10), Y0, Y7
+	VPSHUFB        225(R10), Y1, Y8
+	VPADDB         Y7, Y8, Y7
+	VPMADDUBSW     Y2, Y7, Y7
+	VPACKUSWB      Y7, Y6, Y6
+	MOVWQZX        2(SI), R10
+	MOVQ           R10, R11
+	SHLQ           $0x08, R11
+	ADDQ           AX, R11
+	CMPQ           R10, DX
+	CMOVQCC        CX, R11
+	CMOVQCC        DX, R10
+	VPSHUFB        (R11), Y0, Y7
+	VPSHUFB        1(R11), Y1, Y8
+	VPADDB         Y7, Y8, Y7
+	VPMADDUBSW     Y2, Y7, Y7
+	VPSHUFB        32(R11), Y0, Y8
+	VPSHUFB        33(R11), Y1, Y9
+	VPADDB         Y8, Y9, Y8
+	VPMADDUBSW     Y2, Y8, Y8
+	VPACKUSWB      Y8, Y7, Y7
+	VPSHUFB        64(R11), Y0, Y8
+	VPSHUFB        65(R11), Y1, Y9
+	VPADDB         Y8, Y9, Y8
+	VPMADDUBSW     Y2, Y8, Y8
+	VPSHUFB        96(R11), Y0, Y9
+	VPSHUFB        97(R11), Y1, Y10
+	VPADDB         Y9, Y10, Y9
+	VPMADDUBSW     Y2, Y9, Y9
+	VPACKUSWB      Y9, Y8, Y8
+	VPSHUFB        128(R11), Y0, Y9
+	VPSHUFB        129(R11), Y1, Y10
+	VPADDB         Y9, Y10, Y9
+	VPMADDUBSW     Y2, Y9, Y9
+	VPSHUFB        160(R11), Y0, Y10
+	VPSHUFB        161(R11), Y1, Y11
+	VPADDB         Y10, Y11, Y10
+	VPMADDUBSW     Y2, Y10, Y10
+	VPACKUSWB      Y10, Y9, Y9
+	VPSHUFB        192(R11), Y0, Y10
+	VPSHUFB        193(R11), Y1, Y11
+	VPADDB         Y10, Y11, Y10
+	VPMADDUBSW     Y2, Y10, Y10
+	VPSHUFB        224(R11), Y0, Y0
+	VPSHUFB        225(R11), Y1, Y1
+	VPADDB         Y0, Y1, Y0
+	VPMADDUBSW     Y2, Y0, Y0
+	VPACKUSWB      Y0, Y10, Y0
 
-slots:
-	// Two neighbouring bytes start at most one move, so 32 bytes fit 16 slots.
-	VMOVDQU        1(BX)(DI*1), X2
-	VINSERTI128    $0x01, 1(SI)(DI*1), Y2, Y2
-	VBROADCASTI128 ·asFirst+0(SB), Y12
-	VPSHUFB        Y2, Y12, Y12
-	VPALIGNR       $0x0f, Y1, Y12, Y13
-	VMOVAPS        Y12, Y1
-	VBROADCASTI128 ·asSecond+0(SB), Y12
-	VPSHUFB        Y2, Y12, Y12
-	VPADDB         Y12, Y13, Y13
-	VPBROADCASTD   constf626d399<>+0(SB), Y12
-	VBROADCASTI128 ·pairSlot+0(SB), Y14
-	VPSHUFB        Y13, Y14, Y13
-	VPMADDUBSW     Y12, Y13, Y12
-	VMOVDQU        17(BX)(DI*1), X3
-	VINSERTI128    $0x01, 17(SI)(DI*1), Y3, Y3
-	VBROADCASTI128 ·asFirst+0(SB), Y13
-	VPSHUFB        Y3, Y13, Y13
-	VPALIGNR       $0x0f, Y1, Y13, Y14
-	VMOVAPS        Y13, Y1
-	VBROADCASTI128 ·asSecond+0(SB), Y13
-	VPSHUFB        Y3, Y13, Y13
-	VPADDB         Y13, Y14, Y14
-	VPBROADCASTD   constf626d399<>+0(SB), Y13
-	VBROADCASTI128 ·pairSlot+0(SB), Y15
-	VPSHUFB        Y14, Y15, Y14
-	VPMADDUBSW     Y13, Y14, Y13
-	VPACKUSWB      Y13, Y12, Y12
+	// Give each block a lane, and interleave each two runs.
+	VPERM2I128 $0x20, Y7, Y3, Y1
+	VPERM2I128 $0x31, Y7, Y3, Y2
+	VPUNPCKLBW Y2, Y1, Y3
+	VPUNPCKHBW Y2, Y1, Y1
+	VPERM2I128 $0x20, Y8, Y4, Y2
+	VPERM2I128 $0x31, Y8, Y4, Y4
+	VPUNPCKLBW Y4, Y2, Y7
+	VPUNPCKHBW Y4, Y2, Y2
+	VPERM2I128 $0x20, Y9, Y5, Y4
+	VPERM2I128 $0x31, Y9, Y5, Y5
+	VPUNPCKLBW Y5, Y4, Y8
+	VPUNPCKHBW Y5, Y4, Y4
+	VPERM2I128 $0x20, Y0, Y6, Y5
+	VPERM2I128 $0x31, Y0, Y6, Y0
+	VPUNPCKLBW Y0, Y5, Y6
+	VPUNPCKHBW Y0, Y5, Y0
 
-	// Find the position before each slot, and keep the extremes of q, r and q+r.
-	VBROADCASTI128 ·slotQ+0(SB), Y13
-	VPSHUFB        Y12, Y13, Y13
-	VPSLLDQ        $0x01, Y13, Y14
-	VPADDB         Y14, Y13, Y14
-	VPSLLDQ        $0x02, Y14, Y15
-	VPADDB         Y15, Y14, Y14
-	VPSLLDQ        $0x04, Y14, Y15
-	VPADDB         Y15, Y14, Y14
-	VPSLLDQ        $0x08, Y14, Y15
-	VPADDB         Y15, Y14, Y14
-	VPADDB         Y4, Y14, Y14
-	VPBROADCASTD   const655c8929<>+0(SB), Y4
-	VPSHUFB        Y4, Y14, Y4
-	VPSUBB         Y13, Y14, Y13
-	VBROADCASTI128 ·slotR+0(SB), Y14
-	VPSHUFB        Y12, Y14, Y12
-	VPSLLDQ        $0x01, Y12, Y14
-	VPADDB         Y14, Y12, Y14
-	VPSLLDQ        $0x02, Y14, Y15
-	VPADDB         Y15, Y14, Y14
-	VPSLLDQ        $0x04, Y14, Y15
-	VPADDB         Y15, Y14, Y14
-	VPSLLDQ        $0x08, Y14, Y15
-	VPADDB         Y15, Y14, Y14
-	VPADDB         Y5, Y14, Y14
-	VPBROADCASTD   const655c8929<>+0(SB), Y5
-	VPSHUFB        Y5, Y14, Y5
-	VPSUBB         Y12, Y14, Y12
-	VPADDB         Y13, Y12, Y14
-	VPMAXSB        Y13, Y6, Y6
-	VPMINSB        Y13, Y9, Y9
-	VPMAXSB        Y12, Y7, Y7
-	VPMINSB        Y12, Y10, Y10
-	VPMAXSB        Y14, Y8, Y8
-	VPMINSB        Y14, Y11, Y11
-	ADDQ           $0x20, DI
-	CMPQ           DI, $0x00000100
-	JB             slots
+	// Three rounds of interleaving transpose 8 by 8 words.
+	VPUNPCKLWD Y8, Y3, Y5
+	VPUNPCKHWD Y8, Y3, Y3
+	VPUNPCKLWD Y4, Y1, Y8
+	VPUNPCKHWD Y4, Y1, Y1
+	VPUNPCKLWD Y6, Y7, Y4
+	VPUNPCKHWD Y6, Y7, Y6
+	VPUNPCKLWD Y0, Y2, Y7
+	VPUNPCKHWD Y0, Y2, Y0
+	VPUNPCKLWD Y4, Y5, Y2
+	VPUNPCKHWD Y4, Y5, Y4
+	VPUNPCKLWD Y6, Y3, Y5
+	VPUNPCKHWD Y6, Y3, Y3
+	VPUNPCKLWD Y7, Y8, Y6
+	VPUNPCKHWD Y7, Y8, Y7
+	VPUNPCKLWD Y0, Y1, Y8
+	VPUNPCKHWD Y0, Y1, Y0
+	VPUNPCKLWD Y6, Y2, Y1
+	VPUNPCKHWD Y6, Y2, Y2
+	VPUNPCKLWD Y7, Y4, Y6
+	VPUNPCKHWD Y7, Y4, Y4
+	VPUNPCKLWD Y8, Y5, Y7
+	VPUNPCKHWD Y8, Y5, Y5
+	VPUNPCKLWD Y0, Y3, Y8
+	VPUNPCKHWD Y0, Y3, Y0
 
-	// Interleave the six vectors while halving each, until one lane holds the six maxima.
-	VPBROADCASTD const2144df1c<>+0(SB), Y1
-	VPSUBB       Y9, Y1, Y1
-	VPUNPCKLBW   Y1, Y6, Y4
-	VPUNPCKHBW   Y1, Y6, Y1
-	VPMAXSB      Y4, Y1, Y1
-	VPBROADCASTD const2144df1c<>+0(SB), Y4
-	VPSUBB       Y10, Y4, Y4
-	VPUNPCKLBW   Y4, Y7, Y5
-	VPUNPCKHBW   Y4, Y7, Y4
-	VPMAXSB      Y5, Y4, Y4
-	VPBROADCASTD const2144df1c<>+0(SB), Y5
-	VPSUBB       Y11, Y5, Y5
-	VPUNPCKLBW   Y5, Y8, Y6
-	VPUNPCKHBW   Y5, Y8, Y5
-	VPMAXSB      Y6, Y5, Y5
-	VPUNPCKLWD   Y4, Y1, Y6
-	VPUNPCKHWD   Y4, Y1, Y1
-	VPMAXSB      Y6, Y1, Y1
-	VPUNPCKLWD   Y5, Y5, Y4
-	VPUNPCKHWD   Y5, Y5, Y5
-	VPMAXSB      Y4, Y5, Y4
-	VPUNPCKLDQ   Y4, Y1, Y5
-	VPUNPCKHDQ   Y4, Y1, Y1
-	VPMAXSB      Y5, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y4
-	VPMAXSB      Y4, Y1, Y1
-	VMOVUPS      Y1, (CX)
-	ADDQ         $0x20, CX
-	ADDQ         $0x10, AX
-	SUBQ         $0x02, DX
+	// Leave out the block's last slot, so that 127 is the furthest.
+	VBROADCASTI128 const12b12997<>+0(SB), Y3
+	VANDPS         Y3, Y0, Y0
+
+	// Walk all runs backwards with codeQ.
+	VBROADCASTI128 ·codeQ+0(SB), Y3
+	VPBROADCASTD   constfb1369cc<>+0(SB), Y9
+	VPBROADCASTD   constfb1369cc<>+0(SB), Y10
+	VPSHUFB        Y0, Y3, Y11
+	VPADDSB        Y11, Y9, Y9
+	VPSUBSB        Y11, Y10, Y10
+	VPSHUFB        Y8, Y3, Y12
+	VPADDSB        Y12, Y9, Y9
+	VPSUBSB        Y12, Y10, Y10
+	VPADDB         Y12, Y11, Y11
+	VPSHUFB        Y5, Y3, Y12
+	VPADDSB        Y12, Y9, Y9
+	VPSUBSB        Y12, Y10, Y10
+	VPADDB         Y12, Y11, Y11
+	VPSHUFB        Y7, Y3, Y12
+	VPADDSB        Y12, Y9, Y9
+	VPSUBSB        Y12, Y10, Y10
+	VPADDB         Y12, Y11, Y11
+	VPSHUFB        Y4, Y3, Y12
+	VPADDSB        Y12, Y9, Y9
+	VPSUBSB        Y12, Y10, Y10
+	VPADDB         Y12, Y11, Y11
+	VPSHUFB        Y6, Y3, Y12
+	VPADDSB        Y12, Y9, Y9
+	VPSUBSB        Y12, Y10, Y10
+	VPADDB         Y12, Y11, Y11
+	VPSHUFB        Y2, Y3, Y12
+	VPADDSB        Y12, Y9, Y9
+	VPSUBSB        Y12, Y10, Y10
+	VPADDB         Y12, Y11, Y11
+	VPSHUFB        Y1, Y3, Y3
+	VPADDSB        Y3, Y9, Y9
+	VPSUBSB        Y3, Y10, Y10
+	VPADDB         Y3, Y11, Y11
+	VPSLLDQ        $0x01, Y11, Y11
+	VPSLLDQ        $0x01, Y11, Y3
+	VPADDB         Y3, Y11, Y11
+	VPSLLDQ        $0x02, Y11, Y3
+	VPADDB         Y3, Y11, Y11
+	VPSLLDQ        $0x04, Y11, Y3
+	VPADDB         Y3, Y11, Y11
+	VPSLLDQ        $0x08, Y11, Y3
+	VPADDB         Y3, Y11, Y11
+	VPADDB         Y11, Y9, Y9
+	VPSUBB         Y11, Y10, Y10
+	VPUNPCKLBW     Y10, Y9, Y3
+	VPUNPCKHBW     Y10, Y9, Y9
+	VPMAXUB        Y3, Y9, Y3
+
+	// Walk all runs backwards with codeR.
+	VBROADCASTI128 ·codeR+0(SB), Y9
+	VPBROADCASTD   constfb1369cc<>+0(SB), Y10
+	VPBROADCASTD   constfb1369cc<>+0(SB), Y12
+	VPSHUFB        Y0, Y9, Y13
+	VPADDSB        Y13, Y10, Y10
+	VPSUBSB        Y13, Y12, Y12
+	VPSHUFB        Y8, Y9, Y14
+	VPADDSB        Y14, Y10, Y10
+	VPSUBSB        Y14, Y12, Y12
+	VPADDB         Y14, Y13, Y13
+	VPSHUFB        Y5, Y9, Y14
+	VPADDSB        Y14, Y10, Y10
+	VPSUBSB        Y14, Y12, Y12
+	VPADDB         Y14, Y13, Y13
+	VPSHUFB        Y7, Y9, Y14
+	VPADDSB        Y14, Y10, Y10
+	VPSUBSB        Y14, Y12, Y12
+	VPADDB         Y14, Y13, Y13
+	VPSHUFB        Y4, Y9, Y14
+	VPADDSB        Y14, Y10, Y10
+	VPSUBSB        Y14, Y12, Y12
+	VPADDB         Y14, Y13, Y13
+	VPSHUFB        Y6, Y9, Y14
+	VPADDSB        Y14, Y10, Y10
+	VPSUBSB        Y14, Y12, Y12
+	VPADDB         Y14, Y13, Y13
+	VPSHUFB        Y2, Y9, Y14
+	VPADDSB        Y14, Y10, Y10
+	VPSUBSB        Y14, Y12, Y12
+	VPADDB         Y14, Y13, Y13
+	VPSHUFB        Y1, Y9, Y9
+	VPADDSB        Y9, Y10, Y10
+	VPSUBSB        Y9, Y12, Y12
+	VPADDB         Y9, Y13, Y13
+	VPSLLDQ        $0x01, Y13, Y13
+	VPSLLDQ        $0x01, Y13, Y9
+	VPADDB         Y9, Y13, Y13
+	VPSLLDQ        $0x02, Y13, Y9
+	VPADDB         Y9, Y13, Y13
+	VPSLLDQ        $0x04, Y13, Y9
+	VPADDB         Y9, Y13, Y13
+	VPSLLDQ        $0x08, Y13, Y9
+	VPADDB         Y9, Y13, Y13
+	VPADDB         Y13, Y10, Y10
+	VPSUBB         Y13, Y12, Y12
+	VPADDB         Y13, Y11, Y11
+	VPUNPCKLBW     Y12, Y10, Y9
+	VPUNPCKHBW     Y12, Y10, Y10
+	VPMAXUB        Y9, Y10, Y9
+
+	// Walk all runs backwards with codeQR.
+	VBROADCASTI128 ·codeQR+0(SB), Y10
+	VPBROADCASTD   constfb1369cc<>+0(SB), Y12
+	VPBROADCASTD   constfb1369cc<>+0(SB), Y13
+	VPSHUFB        Y0, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPSHUFB        Y8, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPSHUFB        Y5, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPSHUFB        Y7, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPSHUFB        Y4, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPSHUFB        Y6, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPSHUFB        Y2, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPSHUFB        Y1, Y10, Y0
+	VPADDSB        Y0, Y12, Y12
+	VPSUBSB        Y0, Y13, Y13
+	VPADDB         Y11, Y12, Y12
+	VPSUBB         Y11, Y13, Y13
+	VPUNPCKLBW     Y13, Y12, Y0
+	VPUNPCKHBW     Y13, Y12, Y1
+	VPMAXUB        Y0, Y1, Y0
+
+	// Interleave the six sides while halving each, until a lane holds the six maxima.
+	VPUNPCKLWD   Y9, Y3, Y1
+	VPUNPCKHWD   Y9, Y3, Y2
+	VPMAXUB      Y1, Y2, Y1
+	VPUNPCKLWD   Y0, Y0, Y2
+	VPUNPCKHWD   Y0, Y0, Y0
+	VPMAXUB      Y2, Y0, Y0
+	VPUNPCKLDQ   Y0, Y1, Y2
+	VPUNPCKHDQ   Y0, Y1, Y0
+	VPMAXUB      Y2, Y0, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VPMAXUB      Y1, Y0, Y0
+	VPBROADCASTD constfb1369cc<>+0(SB), Y1
+	VXORPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (SP)
+
+	// Add where each block starts, and keep the greatest of each side.
+	VMOVUPS      (R8), Y0
+	SHLQ         $0x04, R9
+	VPMOVSXBD    (SP), Y1
+	VPBROADCASTD (BX)(R9*1), Y2
+	VPSIGND      constbd1d7010<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD 4(BX)(R9*1), Y2
+	VPSIGND      const4247fcf9<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPMAXSD      Y1, Y0, Y0
+	SHLQ         $0x04, R10
+	VPMOVSXBD    16(SP), Y1
+	VPBROADCASTD (BX)(R10*1), Y2
+	VPSIGND      constbd1d7010<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD 4(BX)(R10*1), Y2
+	VPSIGND      const4247fcf9<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPMAXSD      Y1, Y0, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $0x04, SI
+	SUBQ         $0x02, DI
 	JG           blocks
+	VZEROUPPER
+	RET
+
+// func movesAVX512(text *byte, pairs int, moves *byte) (n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
+TEXT ·movesAVX512(SB), NOSPLIT, $0-32
+	VBROADCASTI32X4 ·firstCode+0(SB), Z0
+	VBROADCASTI32X4 ·secondCode+0(SB), Z1
+	VBROADCASTI32X4 ·codeMove+0(SB), Z2
+	MOVQ            text+0(FP), AX
+	MOVQ            pairs+8(FP), CX
+	MOVQ            moves+16(FP), DX
+
+piece:
+	VPSHUFB     (AX), Z0, Z3
+	VPSHUFB     1(AX), Z1, Z4
+	VPADDB      Z3, Z4, Z3
+	VPTESTMB    Z3, Z3, K1
+	VPSHUFB     Z3, Z2, Z3
+	VPCOMPRESSB Z3, K1, Z3
+	VMOVUPS     Z3, (DX)
+	KMOVQ       K1, BX
+	POPCNTQ     BX, BX
+	ADDQ        BX, DX
+	ADDQ        $0x40, AX
+	SUBQ        $0x40, CX
+	JG          piece
+	MOVQ        moves+16(FP), AX
+	SUBQ        AX, DX
+	MOVQ        DX, n+24(FP)
+	VZEROUPPER
+	RET
+
+// func movesAVX2(text *byte, pairs int, moves *byte, shuffles *[256]uint64) (n int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·movesAVX2(SB), NOSPLIT, $0-40
+	MOVQ           shuffles+24(FP), AX
+	VBROADCASTI128 ·firstCode+0(SB), Y0
+	VBROADCASTI128 ·secondCode+0(SB), Y1
+	VBROADCASTI128 ·codeMove+0(SB), Y2
+	VPBROADCASTD   constf626d399<>+0(SB), Y3
+	VPBROADCASTD   const2144df1c<>+0(SB), Y4
+	MOVQ           text+0(FP), CX
+	MOVQ           pairs+8(FP), DX
+	MOVQ           moves+16(FP), BX
+
+piece:
+	VPSHUFB      (CX), Y0, Y5
+	VPSHUFB      1(CX), Y1, Y6
+	VPADDB       Y5, Y6, Y5
+	VPMADDUBSW   Y3, Y5, Y5
+	VPSHUFB      32(CX), Y0, Y6
+	VPSHUFB      33(CX), Y1, Y7
+	VPADDB       Y6, Y7, Y6
+	VPMADDUBSW   Y3, Y6, Y6
+	VPACKUSWB    Y6, Y5, Y5
+	VPCMPGTB     Y4, Y5, Y6
+	VPMOVMSKB    Y6, SI
+	VPSHUFB      Y5, Y2, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	MOVQ         SI, DI
+	SHRQ         $0x00, DI
+	MOVBQZX      DI, DI
+	VMOVQ        (AX)(DI*8), X7
+	VPSHUFB      X7, X5, X7
+	VMOVQ        X7, (BX)
+	POPCNTQ      DI, DI
+	ADDQ         DI, BX
+	VPSRLDQ      $0x08, X5, X5
+	MOVQ         SI, DI
+	SHRQ         $0x10, DI
+	MOVBQZX      DI, DI
+	VMOVQ        (AX)(DI*8), X7
+	VPSHUFB      X7, X6, X7
+	VMOVQ        X7, (BX)
+	POPCNTQ      DI, DI
+	ADDQ         DI, BX
+	VPSRLDQ      $0x08, X6, X6
+	MOVQ         SI, DI
+	SHRQ         $0x08, DI
+	MOVBQZX      DI, DI
+	VMOVQ        (AX)(DI*8), X7
+	VPSHUFB      X7, X5, X7
+	VMOVQ        X7, (BX)
+	POPCNTQ      DI, DI
+	ADDQ         DI, BX
+	SHRQ         $0x18, SI
+	MOVBQZX      SI, SI
+	VMOVQ        (AX)(SI*8), X5
+	VPSHUFB      X5, X6, X5
+	VMOVQ        X5, (BX)
+	POPCNTQ      SI, SI
+	ADDQ         SI, BX
+	ADDQ         $0x40, CX
+	SUBQ         $0x40, DX
+	JG           piece
+	MOVQ         moves+16(FP), AX
+	SUBQ         AX, BX
+	MOVQ         BX, n+32(FP)
 	VZEROUPPER
 	RET

@@ -10,6 +10,7 @@
 #include "textflag.h"
 
 // Instructions that Go's assembler lacks, on 16 signed bytes. Operands are register numbers.
+#define BIC(m, n, d)  WORD $(0x4e601c00 | (m)<<16 | (n)<<5 | (d))
 #define SMAX(m, n, d) WORD $(0x4e206400 | (m)<<16 | (n)<<5 | (d))
 #define SMIN(m, n, d) WORD $(0x4e206c00 | (m)<<16 | (n)<<5 | (d))
 #define SMAXV(n, d)   WORD $(0x4e30a800 | (n)<<5 | (d))
@@ -18,49 +19,49 @@
 #define TEXT_P    R0
 #define OUT_P     R1
 #define NIBBLE    V20
-#define AS_FIRST  V21
-#define AS_SECOND V22
-#define BEFORE    V23 // Its last byte is asFirst of the byte before the text in hand.
+#define FIRST     V21 // the table for a pair's first byte
+#define SECOND    V22 // and for its second
+#define BEFORE    V23 // Its last byte is the entry of FIRST for the byte before the text in hand.
 
 #define LOAD_TABLE(name, v) \
 	MOVD $name(SB), R9 \
 	VLD1 (R9), [v.B16]
 
-// START loads the shared tables, and moves past the first byte, which only starts a pair.
-#define START \
+// START loads the two tables, and moves past the first byte, which only starts a pair.
+#define START(first, second) \
 	VMOVI  $0x0f, NIBBLE.B16                  \
-	LOAD_TABLE(·asFirst, AS_FIRST)            \
-	LOAD_TABLE(·asSecond, AS_SECOND)          \
+	LOAD_TABLE(first, FIRST)                  \
+	LOAD_TABLE(second, SECOND)                \
 	VLD1R.P 1(TEXT_P), [BEFORE.B16]           \
 	VAND   NIBBLE.B16, BEFORE.B16, BEFORE.B16 \
-	VTBL   BEFORE.B16, [AS_FIRST.B16], BEFORE.B16
+	VTBL   BEFORE.B16, [FIRST.B16], BEFORE.B16
 
-#define CANONICAL  V24
-#define PAIR_STEP  V25
-#define PAIR_COUNT V26
-#define BAD_BYTES  V27
-#define ALL_COUNTS V28
-#define STEPS      V16
-#define RS         V17
-#define COUNTS     V18
+#define CANONICAL V24
+#define PAIR_STEP V25
+#define BAD_BYTES V27
+#define ALL_STEPS V28
+#define STEPS     V16
+#define RS        V17
+#define COUNTS    V18
 
 // SUM_PAIRS checks the bytes of v and adds up the pairs that end with them.
-#define SUM_PAIRS(v) \
-	VAND  NIBBLE.B16, v.B16, V4.B16             \
-	VTBL  V4.B16, [CANONICAL.B16], V5.B16       \
-	VEOR  v.B16, V5.B16, V5.B16                 \
-	VORR  V5.B16, BAD_BYTES.B16, BAD_BYTES.B16  \
-	VTBL  V4.B16, [AS_SECOND.B16], V5.B16       \
-	VTBL  V4.B16, [AS_FIRST.B16], V4.B16        \
-	VEXT  $15, V4.B16, BEFORE.B16, V6.B16       \
-	VMOV  V4.B16, BEFORE.B16                    \
-	VADD  V6.B16, V5.B16, V5.B16                \
-	VTBL  V5.B16, [PAIR_STEP.B16], V6.B16       \
-	VADD  V6.B16, STEPS.B16, STEPS.B16          \
-	VUSRA $4, V6.B16, RS.B16                    \
-	VTBL  V5.B16, [PAIR_COUNT.B16], V6.B16      \
-	VADD  V6.B16, COUNTS.B16, COUNTS.B16        \
-	VORR  V6.B16, ALL_COUNTS.B16, ALL_COUNTS.B16
+// It takes the entries of FIRST for the vector before, and leaves those for v in next.
+#define SUM_PAIRS(v, before, next) \
+	VAND  NIBBLE.B16, v.B16, V4.B16            \
+	VTBL  V4.B16, [CANONICAL.B16], V6.B16      \
+	VTBL  V4.B16, [SECOND.B16], V5.B16         \
+	VTBL  V4.B16, [FIRST.B16], next.B16        \
+	VEOR  v.B16, V6.B16, V6.B16                \
+	BIC(5, 6, 6)                               \
+	VORR  V6.B16, BAD_BYTES.B16, BAD_BYTES.B16 \
+	VEXT  $15, next.B16, before.B16, V6.B16    \
+	VUSRA $4, V6.B16, COUNTS.B16               \
+	VADD  V6.B16, V5.B16, V5.B16               \
+	VAND  NIBBLE.B16, V5.B16, V5.B16           \
+	VTBL  V5.B16, [PAIR_STEP.B16], V6.B16      \
+	VADD  V6.B16, STEPS.B16, STEPS.B16         \
+	VUSRA $4, V6.B16, RS.B16                   \
+	VORR  V6.B16, ALL_STEPS.B16, ALL_STEPS.B16
 
 // ADD_BYTES adds the sum of v's bytes to r.
 #define ADD_BYTES(v, r) \
@@ -73,12 +74,11 @@ TEXT ·totalsNEON(SB), NOSPLIT, $0-25
 	MOVD text+0(FP), TEXT_P
 	MOVD totals+8(FP), OUT_P
 	MOVD blocks+16(FP), R2
-	START
+	START(·asFirst, ·asSecond)
 	LOAD_TABLE(·canonical, CANONICAL)
 	LOAD_TABLE(·pairStep, PAIR_STEP)
-	LOAD_TABLE(·pairCount, PAIR_COUNT)
 	VMOVI $0, BAD_BYTES.B16
-	VMOVI $0, ALL_COUNTS.B16
+	VMOVI $0, ALL_STEPS.B16
 	LDPW  (OUT_P), (R4, R5) // the running q and r
 	MOVWU 8(OUT_P), R6      // and moves
 
@@ -90,10 +90,10 @@ block:
 
 quarter:
 	VLD1.P 64(TEXT_P), [V0.B16, V1.B16, V2.B16, V3.B16]
-	SUM_PAIRS(V0)
-	SUM_PAIRS(V1)
-	SUM_PAIRS(V2)
-	SUM_PAIRS(V3)
+	SUM_PAIRS(V0, BEFORE, V7)
+	SUM_PAIRS(V1, V7, BEFORE)
+	SUM_PAIRS(V2, BEFORE, V7)
+	SUM_PAIRS(V3, V7, BEFORE)
 	SUB    $1, R3
 	CBNZ   R3, quarter
 
@@ -110,8 +110,8 @@ quarter:
 	SUB  $1, R2
 	CBNZ R2, block
 
-	// An invalid pair's count has a bit in the high nibble.
-	VUSHR   $4, ALL_COUNTS.B16, V4.B16
+	// Only an invalid pair's step has the top bit set.
+	VUSHR   $7, ALL_STEPS.B16, V4.B16
 	VORR    BAD_BYTES.B16, V4.B16, V4.B16
 	VUADDLV V4.B16, V4
 	VMOV    V4.H[0], R9
@@ -120,9 +120,23 @@ quarter:
 	MOVB    R9, ok+24(FP)
 	RET
 
-#define PAIR_SLOT V24
-#define SLOT_Q    V25
-#define SLOT_R    V26
+// SLOTS reads 32 bytes into the 16 move codes of V0: two neighbouring bytes start at most one move.
+#define SLOTS \
+	VLD2.P 32(TEXT_P), [V0.B16, V1.B16]    \
+	VAND   NIBBLE.B16, V0.B16, V0.B16      \
+	VAND   NIBBLE.B16, V1.B16, V1.B16      \
+	VTBL   V0.B16, [FIRST.B16], V2.B16     \
+	VTBL   V1.B16, [FIRST.B16], V3.B16     \
+	VTBL   V0.B16, [SECOND.B16], V0.B16    \
+	VTBL   V1.B16, [SECOND.B16], V1.B16    \
+	VEXT   $15, V3.B16, BEFORE.B16, V4.B16 \
+	VMOV   V3.B16, BEFORE.B16              \
+	VADD   V4.B16, V0.B16, V0.B16          \
+	VADD   V2.B16, V1.B16, V1.B16          \
+	VADD   V1.B16, V0.B16, V0.B16
+
+#define CODE_Q    V25
+#define CODE_R    V26
 #define ZERO      V27
 #define AT_Q      V28
 #define AT_R      V29
@@ -152,14 +166,13 @@ quarter:
 	MOVB R9, offset(OUT_P)  \
 	MOVB R10, (offset+1)(OUT_P)
 
-// func reachNEON(text *Text, reach *Reach)
+// func reachNEON(text *block, out *reach)
 TEXT ·reachNEON(SB), NOSPLIT, $0-16
 	MOVD text+0(FP), TEXT_P
-	MOVD reach+8(FP), OUT_P
-	START
-	LOAD_TABLE(·pairSlot, PAIR_SLOT)
-	LOAD_TABLE(·slotQ, SLOT_Q)
-	LOAD_TABLE(·slotR, SLOT_R)
+	MOVD out+8(FP), OUT_P
+	START(·firstCode, ·secondCode)
+	LOAD_TABLE(·codeQ, CODE_Q)
+	LOAD_TABLE(·codeR, CODE_R)
 	VMOVI $0, ZERO.B16
 	VMOVI $0, AT_Q.B16
 	VMOVI $0, AT_R.B16
@@ -174,24 +187,9 @@ TEXT ·reachNEON(SB), NOSPLIT, $0-16
 	MOVD  $8, R3
 
 slots:
-	// Two neighbouring bytes start at most one move, so 32 bytes fit 16 slots.
-	VLD2.P 32(TEXT_P), [V0.B16, V1.B16]
-	VAND   NIBBLE.B16, V0.B16, V0.B16
-	VAND   NIBBLE.B16, V1.B16, V1.B16
-	VTBL   V0.B16, [AS_FIRST.B16], V2.B16
-	VTBL   V1.B16, [AS_FIRST.B16], V3.B16
-	VTBL   V0.B16, [AS_SECOND.B16], V0.B16
-	VTBL   V1.B16, [AS_SECOND.B16], V1.B16
-	VEXT   $15, V3.B16, BEFORE.B16, V4.B16
-	VMOV   V3.B16, BEFORE.B16
-	VADD   V4.B16, V0.B16, V0.B16
-	VADD   V2.B16, V1.B16, V1.B16
-	VTBL   V0.B16, [PAIR_SLOT.B16], V0.B16
-	VTBL   V1.B16, [PAIR_SLOT.B16], V1.B16
-	VADD   V1.B16, V0.B16, V0.B16
-
-	POSITIONS(SLOT_Q, AT_Q, V1)
-	POSITIONS(SLOT_R, AT_R, V2)
+	SLOTS
+	POSITIONS(CODE_Q, AT_Q, V1)
+	POSITIONS(CODE_R, AT_R, V2)
 	VADD V1.B16, V2.B16, V3.B16
 	SMAX(1, 10, 10)
 	SMIN(1, 11, 11)
@@ -205,4 +203,54 @@ slots:
 	STORE_SIDES(10, 11, 0)
 	STORE_SIDES(12, 13, 2)
 	STORE_SIDES(14, 15, 4)
+	RET
+
+#define CODE_MOVE V24
+#define BITS      V25 // 1, 2, 4 … 128 in each half
+#define SHUFFLES  R3
+
+// STORE_MOVES appends the moves among the low eight slots of v, given their mask and number.
+#define STORE_MOVES(v, mask, count) \
+	FMOVD (SHUFFLES)(mask<<3), F4     \
+	VTBL  V4.B8, [v.B16], V4.B8       \
+	FMOVD F4, (OUT_P)                 \
+	ADD   count, OUT_P
+
+// SUM_HALF sets r to the sum of the bytes in one half of v. R4 holds a 1 in each byte.
+#define SUM_HALF(v, half, r) \
+	VMOV v.D[half], r \
+	MUL  R4, r        \
+	LSR  $56, r
+
+// func movesNEON(text *byte, pairs int, moves *byte, shuffles *[256]uint64) (n int)
+TEXT ·movesNEON(SB), NOSPLIT, $0-40
+	MOVD text+0(FP), TEXT_P
+	MOVD pairs+8(FP), R2
+	MOVD moves+16(FP), OUT_P
+	MOVD shuffles+24(FP), SHUFFLES
+	START(·firstCode, ·secondCode)
+	LOAD_TABLE(·codeMove, CODE_MOVE)
+	MOVD $0x8040201008040201, R4
+	VDUP R4, BITS.D2
+	MOVD $0x0101010101010101, R4
+
+slots:
+	SLOTS
+	VCMTST V0.B16, V0.B16, V1.B16
+	VUSHR  $7, V1.B16, V2.B16
+	VAND   BITS.B16, V1.B16, V1.B16
+	VTBL   V0.B16, [CODE_MOVE.B16], V0.B16
+	VEXT   $8, V0.B16, V0.B16, V3.B16
+	SUM_HALF(V1, 0, R5)
+	SUM_HALF(V2, 0, R6)
+	STORE_MOVES(V0, R5, R6)
+	SUM_HALF(V1, 1, R5)
+	SUM_HALF(V2, 1, R6)
+	STORE_MOVES(V3, R5, R6)
+	SUB    $32, R2
+	CBNZ   R2, slots
+
+	MOVD moves+16(FP), R2
+	SUB  R2, OUT_P
+	MOVD OUT_P, n+32(FP)
 	RET

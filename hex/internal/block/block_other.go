@@ -4,10 +4,10 @@ package block
 
 import "github.com/foldhex/foldhex/internal/solve/kernel"
 
-func vectorTotals(_ kernel.Kernel, text []byte, _ Place, totals []Total) bool {
+func sumBlocks(_ kernel.Kernel, text []byte, _ Place, totals []Total) bool {
 	return portableTotals(text, totals)
 }
 
-func vectorReaches(_ kernel.Kernel, texts []*Text, reaches []Reach) {
-	portableReaches(texts, reaches)
-}
+func (t *Text) extend(e *Extent, blocks []uint16) { t.portableExtend(e, blocks) }
+
+func listMoves(_ kernel.Kernel, text, moves []byte) int { return portableMoves(text, moves) }

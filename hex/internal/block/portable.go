@@ -1,6 +1,9 @@
 package block
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"sync"
+)
 
 // Without vectors, one 64-bit word is the vector: a look-up gives several small
 // numbers side by side, and one addition adds them all.
@@ -18,16 +21,19 @@ var (
 	reachFields [1 << 16]uint64 // q, -q, r, -r, q+r, -(q+r)
 )
 
-func initPortable() {
-	for _, first := range canonical {
-		for _, second := range canonical {
-			pair := asFirst[first%16] + asSecond[second%16]
-			if first == 0 || second == 0 || pairCount[pair] == invalid {
+// fieldsOnce puts off filling the tables, whose page faults a run on another kernel need not pay for.
+var fieldsOnce sync.Once
+
+func fillFields() {
+	for _, first := range []byte(validBytes) {
+		for _, second := range []byte(validBytes) {
+			if pairStep[pairIndex(first, second)] == invalid {
 				continue
 			}
-			q, r := int64(slotQ[pairSlot[pair]]), int64(slotR[pairSlot[pair]])
+			code := codeOf(first, second)
+			q, r, moves := int64(codeQ[code]), int64(codeR[code]), int64(min(code, 1))
 			i := pairAt([]byte{first, second})
-			totalFields[i], reachFields[i] = pack(q+1, r+1, int64(pairCount[pair]), 1), pack(q, -q, r, -r, q+r, -q-r)
+			totalFields[i], reachFields[i] = pack(q+1, r+1, moves, 1), pack(q, -q, r, -r, q+r, -q-r)
 		}
 	}
 }
@@ -50,13 +56,15 @@ func twoPairs(table *[1 << 16]uint64, text []byte) uint64 {
 	return table[pairAt(text)] + table[pairAt(text[1:])]
 }
 
+// portableTotals continues the running sum in totals[0] over the blocks of text, and stores it after each.
 func portableTotals(text []byte, totals []Total) bool {
+	fieldsOnce.Do(fillFields)
 	total, table := totals[0], &totalFields
 	for i := range totals[1:] {
-		block := (*Text)(text[i*Size:])
+		b := (*block)(text[i*Size:])
 		var sum uint64
 		for at := 0; at < Size; at += 16 {
-			t := (*[17]byte)(block[at : at+17])
+			t := (*[17]byte)(b[at : at+17])
 			sum += twoPairs(table, t[0:]) + twoPairs(table, t[2:]) + twoPairs(table, t[4:]) + twoPairs(table, t[6:])
 			sum += twoPairs(table, t[8:]) + twoPairs(table, t[10:]) + twoPairs(table, t[12:]) + twoPairs(table, t[14:])
 		}
@@ -84,17 +92,39 @@ func (c extremes) after(text []byte) extremes {
 	return extremes{lead - beaten, c.records + beaten}
 }
 
-// portableReaches takes two blocks at a time, since each move has to wait for the one before.
-func portableReaches(texts []*Text, reaches []Reach) {
-	for i := 0; i < len(texts); i += 2 {
-		first, second := texts[i], texts[i+1]
-		a := extremes{lead: topBits - sixOnes}
-		b := a
-		for at := 0; at < Size-2; at += 2 {
-			a, b = a.after(first[at:at+3]), b.after(second[at:at+3])
+// portableExtend takes two blocks at a time, since each move has to wait for the one before.
+func (t *Text) portableExtend(e *Extent, blocks []uint16) {
+	for ; len(blocks) >= 2; blocks = blocks[2:] {
+		a, b := twoRecords(t.block(int(blocks[0])), t.block(int(blocks[1])))
+		var first, second reach
+		for side := range first {
+			first[side], second[side] = int8(field(a, side)), int8(field(b, side))
 		}
-		for side := range 6 {
-			reaches[i][side], reaches[i+1][side] = int8(field(a.records, side)), int8(field(b.records, side))
-		}
+		e.include(&t.totals[blocks[0]], &first)
+		e.include(&t.totals[blocks[1]], &second)
 	}
+}
+
+func twoRecords(first, second *block) (uint64, uint64) {
+	a := extremes{lead: topBits - sixOnes}
+	b := a
+	for at := 0; at < Size-2; at += 2 {
+		a, b = a.after(first[at:at+3]), b.after(second[at:at+3])
+	}
+	return a.records, b.records
+}
+
+// portableMoves lists the moves of valid blocks, and returns their number.
+func portableMoves(text, moves []byte) (n int) {
+	for ; len(text) > Size; text = text[Size:] {
+		b, out, count := (*block)(text), (*[Size / 2]byte)(moves[n:]), uint(0)
+		for at := 0; at < Size-1; at += 2 {
+			// Two neighbouring pairs hold at most one move.
+			code := (codeOf(b[at], b[at+1]) + codeOf(b[at+1], b[at+2])) % 16
+			out[count%(Size/2)] = codeMove[code] // Kept only if count moves on.
+			count += (uint(code) + 15) / 16
+		}
+		n += int(count)
+	}
+	return n
 }

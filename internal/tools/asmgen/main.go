@@ -20,10 +20,7 @@ func main() {
 	ConstraintExpr("!purego")
 	switch *kernels {
 	case "block":
-		for _, set := range []isa{avx512, avx2} {
-			totals(set)
-			reaches(set)
-		}
+		blockKernels()
 	case "batch":
 		parseAVX512("parseShortLF", 4, "\n")
 		parseAVX512("parseShortCRLF", 4, "\r\n")
