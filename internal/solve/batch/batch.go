@@ -9,7 +9,7 @@
 //	elements   6 0 0 0 | 0 1 0 0 | 7 2 3 0 | 4 0 0 0
 //
 // Multiplying by 1, 10, 100, 1000 and adding gives 6, 10, 327, 4. The kernels take only lines of
-// digits, one comma, digits, and LF or CRLF. They stop before anything else and report no error.
+// digits, a comma and perhaps a space, digits, and LF or CRLF. They stop before anything else and report no error.
 package batch
 
 import (
@@ -26,7 +26,7 @@ const (
 	group = 64
 	// nearlyFull leaves too little room for another window's dots.
 	nearlyFull = Cap - 16
-	// headStart is the dots parsed before a kernel that gathers: it reads up to eleven
+	// headStart is the dots parsed before a kernel that gathers: it reads up to fifteen
 	// bytes behind its text, and converts four dots at a time.
 	headStart = 4
 )
@@ -68,10 +68,15 @@ func (b *Batch) parseCommonForm(k kernel.Kernel, text []byte) (rest []byte) {
 		text = text[1:]
 	}
 	b.n = 0
-	if rest = b.parseVectors(k, text); b.n <= nearlyFull {
+	if rest = b.parseVectors(k, text); !b.done(rest) {
 		rest = b.parseWords(b.parseShortWords(rest), Cap)
 	}
 	return rest
+}
+
+// done reports whether no kernel could add more of text to the batch.
+func (b *Batch) done(text []byte) bool {
+	return b.n > nearlyFull || len(text) == 0 || text[0]-'0' > 9
 }
 
 // Lines holds the positions of some folds in order, by axis. The axes do not affect each other.

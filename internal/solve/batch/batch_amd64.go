@@ -12,20 +12,39 @@ func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 	case kernel.AVX512:
 		for _, parse := range parsersAVX512 {
 			n, used := parse(&b.dots[b.n], Cap-b.n, text)
-			if b.n, text = b.n+n, text[used:]; b.n > nearlyFull {
-				break
+			if b.n, text = b.n+n, text[used:]; b.done(text) {
+				return text
 			}
+		}
+		start := b.n
+		if text = b.parseWords(text, start+headStart); b.n == start+headStart {
+			text = b.parseWideAVX2(text)
 		}
 	case kernel.AVX2:
 		if text = b.parseWords(text, headStart); b.n == headStart && len(text) > overreach {
 			n, used := gatherShortAVX2(&b.numbers[0], Cap-b.n, text[:len(text)-overreach])
 			convertShortAVX2(&b.dots[b.n], &b.numbers[0], n)
-			if b.n, text = b.n+n, text[used:]; b.n <= nearlyFull {
+			if b.n, text = b.n+n, text[used:]; !b.done(text) {
 				n, used = gatherLongAVX2(&b.numbers[0], (Cap-b.n)&^3, text) // Converting rounds up to four.
 				convertLongAVX2(&b.dots[b.n], &b.numbers[0], n)
-				b.n, text = b.n+n, text[used:]
+				b.n += n
+				text = b.parseWideAVX2(text[used:])
 			}
 		}
+	}
+	return text
+}
+
+// parseWideAVX2 adds dots that follow a head start. Their slots are twice as large, so it takes some at a time.
+func (b *Batch) parseWideAVX2(text []byte) (rest []byte) {
+	const wordsPerSlot = 4
+	for !b.done(text) {
+		n, used := gatherWideAVX2(&b.numbers[0], min((Cap-b.n)&^1, Cap/4), text) // Converting rounds up to two.
+		clear(b.numbers[n*wordsPerSlot:][:wordsPerSlot])
+		if n == 0 || !convertWideAVX2(&b.dots[b.n], &b.numbers[0], n) {
+			break
+		}
+		b.n, text = b.n+n, text[used:]
 	}
 	return text
 }
@@ -42,14 +61,18 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 
 // The assembly is written by internal/tools/asmgen.
 
-// The short parsers take numbers of up to four digits, sixteen a vector,
-// and the long ones up to eight digits, eight a vector.
-var parsersAVX512 = [...]func(*paper.Dot, int, []byte) (int, int){parseShortLF, parseShortCRLF, parseLongLF, parseLongCRLF}
+// The short parsers take numbers of up to four digits, sixteen a vector, the long ones
+// up to eight digits, eight a vector, and the wide ones any coordinate, eight in two vectors.
+var parsersAVX512 = [...]func(*paper.Dot, int, []byte) (int, int){
+	parseShortLF, parseShortCRLF, parseLongLF, parseLongCRLF, parseWideLF, parseWideCRLF,
+}
 
 func parseShortLF(out *paper.Dot, room int, text []byte) (dots, used int)
 func parseShortCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
 func parseLongLF(out *paper.Dot, room int, text []byte) (dots, used int)
 func parseLongCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
+func parseWideLF(out *paper.Dot, room int, text []byte) (dots, used int)
+func parseWideCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
 
 // gatherShortAVX2 copies the bytes around each comma, for numbers of up to four digits.
 //
@@ -69,6 +92,16 @@ func gatherLongAVX2(out *uint64, room int, text []byte) (dots, used int)
 
 //go:noescape
 func convertLongAVX2(out *paper.Dot, slots *uint64, dots int)
+
+// gatherWideAVX2 copies the sixteen bytes that end each number, and takes a space after the comma.
+//
+//go:noescape
+func gatherWideAVX2(out *uint64, room int, text []byte) (dots, used int)
+
+// convertWideAVX2 fails if a number is too large for a coordinate.
+//
+//go:noescape
+func convertWideAVX2(out *paper.Dot, slots *uint64, dots int) (ok bool)
 
 //go:noescape
 func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box) (farX, farY uint32)

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func parseShortLF(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
 TEXT ·parseShortLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
@@ -43,44 +43,56 @@ window:
 	VPCMPUB    $0x06, Z3, Z12, K1
 	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
-	BSRQ       R10, R11
+	BSRQ       R10, R12
 	JZ         done
-	POPCNTQ    R10, R10
+	POPCNTQ    R10, R11
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
 	VMOVAPS     Z4, Z12
 	VPCOMPRESSB Z5, K1, Z12
 	VPERMB      Z12, Z6, Z13
-	VPERMB      Z12, Z7, Z14
-	VPSUBB      Z8, Z13, Z15
-	VPCMPGTB    Z14, Z15, K1
-	VPERMB.Z    Z11, Z15, K1, Z12
+	VPERMB      Z12, Z7, Z12
+	VPSUBB      Z8, Z13, Z14
+	VPCMPGTB    Z12, Z14, K1
+	VPERMB.Z    Z11, Z14, K1, Z15
+	VPMADDUBSW  Z0, Z15, Z15
+	VPMADDWD    Z1, Z15, Z15
 
 	// Byte 1 of an element has length - 1, which must be 0 to 3, and the right delimiter must follow.
-	VPSUBB     Z14, Z15, Z14
-	VANDPS     Z10, Z14, Z14
+	VPSUBB     Z12, Z14, Z12
+	VANDPS     Z10, Z12, Z12
 	VPERMB     Z11, Z13, Z11
-	VPTERNLOGD $0xf6, Z11, Z9, Z14
-	VPTESTMD   Z14, Z14, K1
-	KMOVW      K1, R12
-	IMUL3Q     $0x02, R10, R13
-	BZHIQ      R13, R12, R12
-	JNZ        done
-	VPMADDUBSW Z0, Z12, Z11
-	VPMADDWD   Z1, Z11, Z11
-	VMOVUPS    Z11, (AX)(DX*8)
+	VPTERNLOGD $0xf6, Z11, Z9, Z12
+	VMOVUPS    Z15, (AX)(DX*8)
+	VPTESTMD   Z12, Z12, K1
+	KMOVW      K1, R13
+	IMUL3Q     $0x02, R11, R14
+	BZHIQ      R14, R13, R13
+	JNZ        fault
 
 	// The next window's delimiters are known already, so finding its lines need not wait for a load.
 	SHRQ  $0x01, R8
-	SHRXQ R11, R8, R8
-	MOVQ  R11, R12
-	NOTQ  R12
-	SHLXQ R12, R9, R9
+	SHRXQ R12, R8, R8
+	MOVQ  R12, R10
+	NOTQ  R10
+	SHLXQ R10, R9, R9
 	ORQ   R9, R8
-	LEAQ  1(BX)(R11*1), BX
-	ADDQ  R10, DX
+	LEAQ  1(BX)(R12*1), BX
+	ADDQ  R11, DX
 	JMP   window
+
+fault:
+	// Take the lines before the first that is at fault.
+	TZCNTQ R13, AX
+	SHRQ   $0x01, AX
+	ADDQ   AX, DX
+	MOVQ   $-1, CX
+	BZHIQ  AX, CX, CX
+	PDEPQ  R10, CX, CX
+	BSRQ   CX, R15
+	JZ     done
+	LEAQ   1(BX)(R15*1), BX
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -214,7 +226,7 @@ DATA const8eca2f35<>+60(SB)/4, $0x0000fc00
 GLOBL const8eca2f35<>(SB), RODATA|NOPTR, $64
 
 // func parseShortCRLF(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
 TEXT ·parseShortCRLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
@@ -253,45 +265,57 @@ window:
 	VPCMPUB    $0x06, Z3, Z13, K1
 	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
-	BSRQ       R10, R11
+	BSRQ       R10, R12
 	JZ         done
-	POPCNTQ    R10, R10
+	POPCNTQ    R10, R11
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
 	VMOVAPS     Z4, Z13
 	VPCOMPRESSB Z5, K1, Z13
 	VPERMB      Z13, Z6, Z14
-	VPERMB      Z13, Z7, Z15
-	VPSUBB      Z8, Z14, Z16
-	VPCMPGTB    Z15, Z16, K1
-	VPERMB.Z    Z12, Z16, K1, Z13
+	VPERMB      Z13, Z7, Z13
+	VPSUBB      Z8, Z14, Z15
+	VPCMPGTB    Z13, Z15, K1
+	VPERMB.Z    Z12, Z15, K1, Z16
+	VPMADDUBSW  Z0, Z16, Z16
+	VPMADDWD    Z1, Z16, Z16
 
 	// Byte 1 of an element has length - 1, which must be 0 to 3, and the right delimiter must follow.
 	VPADDB     Z11, Z14, Z14
-	VPSUBB     Z15, Z16, Z15
-	VANDPS     Z10, Z15, Z15
+	VPSUBB     Z13, Z15, Z13
+	VANDPS     Z10, Z13, Z13
 	VPERMB     Z12, Z14, Z12
-	VPTERNLOGD $0xf6, Z12, Z9, Z15
-	VPTESTMD   Z15, Z15, K1
-	KMOVW      K1, R12
-	IMUL3Q     $0x02, R10, R13
-	BZHIQ      R13, R12, R12
-	JNZ        done
-	VPMADDUBSW Z0, Z13, Z12
-	VPMADDWD   Z1, Z12, Z12
-	VMOVUPS    Z12, (AX)(DX*8)
+	VPTERNLOGD $0xf6, Z12, Z9, Z13
+	VMOVUPS    Z16, (AX)(DX*8)
+	VPTESTMD   Z13, Z13, K1
+	KMOVW      K1, R13
+	IMUL3Q     $0x02, R11, R14
+	BZHIQ      R14, R13, R13
+	JNZ        fault
 
 	// The next window's delimiters are known already, so finding its lines need not wait for a load.
 	SHRQ  $0x01, R8
-	SHRXQ R11, R8, R8
-	MOVQ  R11, R12
-	NOTQ  R12
-	SHLXQ R12, R9, R9
+	SHRXQ R12, R8, R8
+	MOVQ  R12, R10
+	NOTQ  R10
+	SHLXQ R10, R9, R9
 	ORQ   R9, R8
-	LEAQ  1(BX)(R11*1), BX
-	ADDQ  R10, DX
+	LEAQ  1(BX)(R12*1), BX
+	ADDQ  R11, DX
 	JMP   window
+
+fault:
+	// Take the lines before the first that is at fault.
+	TZCNTQ R13, AX
+	SHRQ   $0x01, AX
+	ADDQ   AX, DX
+	MOVQ   $-1, CX
+	BZHIQ  AX, CX, CX
+	PDEPQ  R10, CX, CX
+	BSRQ   CX, R15
+	JZ     done
+	LEAQ   1(BX)(R15*1), BX
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -374,7 +398,7 @@ DATA const2c16d834<>+60(SB)/4, $0x01000100
 GLOBL const2c16d834<>(SB), RODATA|NOPTR, $64
 
 // func parseLongLF(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
 TEXT ·parseLongLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
@@ -414,47 +438,59 @@ window:
 	VPCMPUB    $0x06, Z4, Z14, K1
 	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
-	BSRQ       R10, R11
+	BSRQ       R10, R12
 	JZ         done
-	POPCNTQ    R10, R10
+	POPCNTQ    R10, R11
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
 	VMOVAPS     Z5, Z14
 	VPCOMPRESSB Z6, K1, Z14
 	VPERMB      Z14, Z7, Z15
-	VPERMB      Z14, Z8, Z16
-	VPSUBB      Z9, Z15, Z17
-	VPCMPGTB    Z16, Z17, K1
-	VPERMB.Z    Z13, Z17, K1, Z14
+	VPERMB      Z14, Z8, Z14
+	VPSUBB      Z9, Z15, Z16
+	VPCMPGTB    Z14, Z16, K1
+	VPERMB.Z    Z13, Z16, K1, Z17
+	VPMADDUBSW  Z0, Z17, Z17
+	VPMADDWD    Z1, Z17, Z17
 
 	// Byte 1 of an element has length - 1, which must be 0 to 7, and the right delimiter must follow.
-	VPSUBB     Z16, Z17, Z16
-	VANDPS     Z11, Z16, Z16
+	VPSUBB     Z14, Z16, Z14
+	VANDPS     Z11, Z14, Z14
 	VPERMB     Z13, Z15, Z13
-	VPTERNLOGD $0xf6, Z13, Z10, Z16
-	VPTESTMD   Z16, Z16, K1
-	KMOVW      K1, R12
-	IMUL3Q     $0x04, R10, R13
-	BZHIQ      R13, R12, R12
-	JNZ        done
-	VPMADDUBSW Z0, Z14, Z13
-	VPMADDWD   Z1, Z13, Z13
-	VPACKUSDW  Z13, Z13, Z13
+	VPTERNLOGD $0xf6, Z13, Z10, Z14
+	VPACKUSDW  Z17, Z17, Z13
 	VPMADDWD   Z2, Z13, Z13
 	VPERMQ     Z13, Z12, Z13
 	VMOVUPS    Y13, (AX)(DX*8)
+	VPTESTMD   Z14, Z14, K1
+	KMOVW      K1, R13
+	IMUL3Q     $0x04, R11, R14
+	BZHIQ      R14, R13, R13
+	JNZ        fault
 
 	// The next window's delimiters are known already, so finding its lines need not wait for a load.
 	SHRQ  $0x01, R8
-	SHRXQ R11, R8, R8
-	MOVQ  R11, R12
-	NOTQ  R12
-	SHLXQ R12, R9, R9
+	SHRXQ R12, R8, R8
+	MOVQ  R12, R10
+	NOTQ  R10
+	SHLXQ R10, R9, R9
 	ORQ   R9, R8
-	LEAQ  1(BX)(R11*1), BX
-	ADDQ  R10, DX
+	LEAQ  1(BX)(R12*1), BX
+	ADDQ  R11, DX
 	JMP   window
+
+fault:
+	// Take the lines before the first that is at fault.
+	TZCNTQ R13, AX
+	SHRQ   $0x02, AX
+	ADDQ   AX, DX
+	MOVQ   $-1, CX
+	BZHIQ  AX, CX, CX
+	PDEPQ  R10, CX, CX
+	BSRQ   CX, R15
+	JZ     done
+	LEAQ   1(BX)(R15*1), BX
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -576,7 +612,7 @@ DATA consted1996f8<>+60(SB)/4, $0x00000000
 GLOBL consted1996f8<>(SB), RODATA|NOPTR, $64
 
 // func parseLongCRLF(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, MMX+, POPCNT
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
 TEXT ·parseLongCRLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
@@ -617,48 +653,60 @@ window:
 	VPCMPUB    $0x06, Z4, Z15, K1
 	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
-	BSRQ       R10, R11
+	BSRQ       R10, R12
 	JZ         done
-	POPCNTQ    R10, R10
+	POPCNTQ    R10, R11
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
 	VMOVAPS     Z5, Z15
 	VPCOMPRESSB Z6, K1, Z15
 	VPERMB      Z15, Z7, Z16
-	VPERMB      Z15, Z8, Z17
-	VPSUBB      Z9, Z16, Z18
-	VPCMPGTB    Z17, Z18, K1
-	VPERMB.Z    Z14, Z18, K1, Z15
+	VPERMB      Z15, Z8, Z15
+	VPSUBB      Z9, Z16, Z17
+	VPCMPGTB    Z15, Z17, K1
+	VPERMB.Z    Z14, Z17, K1, Z18
+	VPMADDUBSW  Z0, Z18, Z18
+	VPMADDWD    Z1, Z18, Z18
 
 	// Byte 1 of an element has length - 1, which must be 0 to 7, and the right delimiter must follow.
 	VPADDB     Z12, Z16, Z16
-	VPSUBB     Z17, Z18, Z17
-	VANDPS     Z11, Z17, Z17
+	VPSUBB     Z15, Z17, Z15
+	VANDPS     Z11, Z15, Z15
 	VPERMB     Z14, Z16, Z14
-	VPTERNLOGD $0xf6, Z14, Z10, Z17
-	VPTESTMD   Z17, Z17, K1
-	KMOVW      K1, R12
-	IMUL3Q     $0x04, R10, R13
-	BZHIQ      R13, R12, R12
-	JNZ        done
-	VPMADDUBSW Z0, Z15, Z14
-	VPMADDWD   Z1, Z14, Z14
-	VPACKUSDW  Z14, Z14, Z14
+	VPTERNLOGD $0xf6, Z14, Z10, Z15
+	VPACKUSDW  Z18, Z18, Z14
 	VPMADDWD   Z2, Z14, Z14
 	VPERMQ     Z14, Z13, Z14
 	VMOVUPS    Y14, (AX)(DX*8)
+	VPTESTMD   Z15, Z15, K1
+	KMOVW      K1, R13
+	IMUL3Q     $0x04, R11, R14
+	BZHIQ      R14, R13, R13
+	JNZ        fault
 
 	// The next window's delimiters are known already, so finding its lines need not wait for a load.
 	SHRQ  $0x01, R8
-	SHRXQ R11, R8, R8
-	MOVQ  R11, R12
-	NOTQ  R12
-	SHLXQ R12, R9, R9
+	SHRXQ R12, R8, R8
+	MOVQ  R12, R10
+	NOTQ  R10
+	SHLXQ R10, R9, R9
 	ORQ   R9, R8
-	LEAQ  1(BX)(R11*1), BX
-	ADDQ  R10, DX
+	LEAQ  1(BX)(R12*1), BX
+	ADDQ  R11, DX
 	JMP   window
+
+fault:
+	// Take the lines before the first that is at fault.
+	TZCNTQ R13, AX
+	SHRQ   $0x02, AX
+	ADDQ   AX, DX
+	MOVQ   $-1, CX
+	BZHIQ  AX, CX, CX
+	PDEPQ  R10, CX, CX
+	BSRQ   CX, R15
+	JZ     done
+	LEAQ   1(BX)(R15*1), BX
 
 done:
 	MOVQ text_base+16(FP), AX
@@ -739,6 +787,277 @@ DATA conste21a7d9e<>+52(SB)/4, $0x00000000
 DATA conste21a7d9e<>+56(SB)/4, $0x01000100
 DATA conste21a7d9e<>+60(SB)/4, $0x01000100
 GLOBL conste21a7d9e<>(SB), RODATA|NOPTR, $64
+
+// func parseWideLF(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
+TEXT ·parseWideLF(SB), NOSPLIT, $0-56
+	MOVQ         out+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         text_base+16(FP), BX
+	MOVQ         text_len+24(FP), SI
+	LEAQ         -128(BX)(SI*1), SI
+	SUBQ         $0x04, CX
+	XORQ         DX, DX
+	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
+	VPBROADCASTD const986916da<>+0(SB), Z1
+	VPBROADCASTD const76301f43<>+0(SB), Z2
+	VPBROADCASTD const8d72447e<>+0(SB), Z3
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
+	VPBROADCASTD constffffffff<>+0(SB), Z5
+	VMOVUPS      const100ece8c<>+0(SB), Z6
+	VMOVUPS      constbb0ad16c<>+0(SB), Z7
+	VMOVUPS      const799fb27a<>+0(SB), Z8
+	VMOVUPS      const84cf40a7<>+0(SB), Z9
+	VMOVUPS      consta30530b4<>+0(SB), Z10
+	VMOVUPS      const158893a4<>+0(SB), Z11
+	VPBROADCASTQ const4d4a7510<>+0(SB), Z12
+	VPBROADCASTQ const4e194f6d<>+0(SB), Z13
+	VPBROADCASTQ const0a7f4f18<>+0(SB), Z14
+	VPBROADCASTD const2ce1a471<>+0(SB), Z15
+	MOVQ         $0x000000aa, DI
+	CMPQ         BX, SI
+	JG           done
+	VPADDB       (BX), Z3, Z16
+	VPCMPUB      $0x06, Z4, Z16, K1
+	KMOVQ        K1, R8
+
+window:
+	CMPQ       BX, SI
+	JG         done
+	CMPQ       DX, CX
+	JG         done
+	PREFETCHT0 1024(BX)
+	VPADDB     (BX), Z3, Z16
+	VPADDB     64(BX), Z3, Z17
+	VPCMPUB    $0x06, Z4, Z17, K1
+	KMOVQ      K1, R9
+	PDEPQ      R8, DI, R10
+	BSRQ       R10, R12
+	JZ         done
+	POPCNTQ    R10, R11
+
+	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
+	KMOVQ       R8, K1
+	VMOVAPS     Z5, Z17
+	VPCOMPRESSB Z6, K1, Z17
+	VPERMB      Z17, Z7, Z18
+	VPERMB      Z17, Z8, Z17
+	VPSUBB      Z9, Z18, Z19
+	VPCMPGTB    Z17, Z19, K1
+	VPERMB.Z    Z16, Z19, K1, Z20
+	VPMADDUBSW  Z0, Z20, Z20
+	VPMADDWD    Z1, Z20, Z20
+
+	// Byte 1 of an element has length - 1, which must be 0 to 15, and the right delimiter must follow.
+	VPSUBB     Z17, Z19, Z21
+	VANDPS     Z11, Z21, Z21
+	VPERMB     Z16, Z18, Z18
+	VPTERNLOGD $0xf6, Z18, Z10, Z21
+	VPSUBB     Z15, Z19, Z18
+	VPCMPGTB   Z17, Z18, K1
+	VPERMB.Z   Z16, Z18, K1, Z16
+	VPMADDUBSW Z0, Z16, Z16
+	VPMADDWD   Z1, Z16, Z16
+	VPACKUSDW  Z16, Z20, Z16
+	VPMADDWD   Z2, Z16, Z16
+	VPSHUFD    $0xd8, Z16, Z16
+	VPSRLQ     $0x20, Z16, Z17
+	VPMULUDQ   Z12, Z17, Z17
+	VANDPS     Z13, Z16, Z16
+	VPADDQ     Z17, Z16, Z16
+	VANDPS     Z14, Z16, Z17
+	VORPS      Z17, Z21, Z21
+	VPMOVQD    Z16, Y16
+	VMOVUPS    Y16, (AX)(DX*8)
+	VPTESTMD   Z21, Z21, K1
+	KMOVW      K1, R13
+	IMUL3Q     $0x04, R11, R14
+	BZHIQ      R14, R13, R13
+	JNZ        fault
+
+	// The next window's delimiters are known already, so finding its lines need not wait for a load.
+	SHRQ  $0x01, R8
+	SHRXQ R12, R8, R8
+	MOVQ  R12, R10
+	NOTQ  R10
+	SHLXQ R10, R9, R9
+	ORQ   R9, R8
+	LEAQ  1(BX)(R12*1), BX
+	ADDQ  R11, DX
+	JMP   window
+
+fault:
+	// Take the lines before the first that is at fault.
+	TZCNTQ R13, AX
+	SHRQ   $0x02, AX
+	ADDQ   AX, DX
+	MOVQ   $-1, CX
+	BZHIQ  AX, CX, CX
+	PDEPQ  R10, CX, CX
+	BSRQ   CX, R15
+	JZ     done
+	LEAQ   1(BX)(R15*1), BX
+
+done:
+	MOVQ text_base+16(FP), AX
+	SUBQ AX, BX
+	MOVQ DX, dots+40(FP)
+	MOVQ BX, used+48(FP)
+	VZEROUPPER
+	RET
+
+DATA const158893a4<>+0(SB)/4, $0x0000f000
+DATA const158893a4<>+4(SB)/4, $0x00000000
+DATA const158893a4<>+8(SB)/4, $0x0000f000
+DATA const158893a4<>+12(SB)/4, $0x00000000
+DATA const158893a4<>+16(SB)/4, $0x0000f000
+DATA const158893a4<>+20(SB)/4, $0x00000000
+DATA const158893a4<>+24(SB)/4, $0x0000f000
+DATA const158893a4<>+28(SB)/4, $0x00000000
+DATA const158893a4<>+32(SB)/4, $0x0000f000
+DATA const158893a4<>+36(SB)/4, $0x00000000
+DATA const158893a4<>+40(SB)/4, $0x0000f000
+DATA const158893a4<>+44(SB)/4, $0x00000000
+DATA const158893a4<>+48(SB)/4, $0x0000f000
+DATA const158893a4<>+52(SB)/4, $0x00000000
+DATA const158893a4<>+56(SB)/4, $0x0000f000
+DATA const158893a4<>+60(SB)/4, $0x00000000
+GLOBL const158893a4<>(SB), RODATA|NOPTR, $64
+
+DATA const4d4a7510<>+0(SB)/4, $0x05f5e100
+DATA const4d4a7510<>+4(SB)/4, $0x00000000
+GLOBL const4d4a7510<>(SB), RODATA|NOPTR, $8
+
+DATA const4e194f6d<>+0(SB)/4, $0x7fffffff
+DATA const4e194f6d<>+4(SB)/4, $0x00000000
+GLOBL const4e194f6d<>(SB), RODATA|NOPTR, $8
+
+DATA const0a7f4f18<>+0(SB)/4, $0x80000000
+DATA const0a7f4f18<>+4(SB)/4, $0xffffffff
+GLOBL const0a7f4f18<>(SB), RODATA|NOPTR, $8
+
+DATA const2ce1a471<>+0(SB)/4, $0x08080808
+GLOBL const2ce1a471<>(SB), RODATA|NOPTR, $4
+
+// func parseWideCRLF(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
+TEXT ·parseWideCRLF(SB), NOSPLIT, $0-56
+	MOVQ         out+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         text_base+16(FP), BX
+	MOVQ         text_len+24(FP), SI
+	LEAQ         -128(BX)(SI*1), SI
+	SUBQ         $0x04, CX
+	XORQ         DX, DX
+	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
+	VPBROADCASTD const986916da<>+0(SB), Z1
+	VPBROADCASTD const76301f43<>+0(SB), Z2
+	VPBROADCASTD const8d72447e<>+0(SB), Z3
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
+	VPBROADCASTD constffffffff<>+0(SB), Z5
+	VMOVUPS      const100ece8c<>+0(SB), Z6
+	VMOVUPS      const67a38227<>+0(SB), Z7
+	VMOVUPS      constb45b06a6<>+0(SB), Z8
+	VMOVUPS      const84cf40a7<>+0(SB), Z9
+	VMOVUPS      constc5530c2b<>+0(SB), Z10
+	VMOVUPS      const158893a4<>+0(SB), Z11
+	VMOVUPS      conste21a7d9e<>+0(SB), Z12
+	VPBROADCASTQ const4d4a7510<>+0(SB), Z13
+	VPBROADCASTQ const4e194f6d<>+0(SB), Z14
+	VPBROADCASTQ const0a7f4f18<>+0(SB), Z15
+	VPBROADCASTD const2ce1a471<>+0(SB), Z16
+	MOVQ         $0x00000924, DI
+	CMPQ         BX, SI
+	JG           done
+	VPADDB       (BX), Z3, Z17
+	VPCMPUB      $0x06, Z4, Z17, K1
+	KMOVQ        K1, R8
+
+window:
+	CMPQ       BX, SI
+	JG         done
+	CMPQ       DX, CX
+	JG         done
+	PREFETCHT0 1024(BX)
+	VPADDB     (BX), Z3, Z17
+	VPADDB     64(BX), Z3, Z18
+	VPCMPUB    $0x06, Z4, Z18, K1
+	KMOVQ      K1, R9
+	PDEPQ      R8, DI, R10
+	BSRQ       R10, R12
+	JZ         done
+	POPCNTQ    R10, R11
+
+	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
+	KMOVQ       R8, K1
+	VMOVAPS     Z5, Z18
+	VPCOMPRESSB Z6, K1, Z18
+	VPERMB      Z18, Z7, Z19
+	VPERMB      Z18, Z8, Z18
+	VPSUBB      Z9, Z19, Z20
+	VPCMPGTB    Z18, Z20, K1
+	VPERMB.Z    Z17, Z20, K1, Z21
+	VPMADDUBSW  Z0, Z21, Z21
+	VPMADDWD    Z1, Z21, Z21
+
+	// Byte 1 of an element has length - 1, which must be 0 to 15, and the right delimiter must follow.
+	VPADDB     Z12, Z19, Z19
+	VPSUBB     Z18, Z20, Z22
+	VANDPS     Z11, Z22, Z22
+	VPERMB     Z17, Z19, Z19
+	VPTERNLOGD $0xf6, Z19, Z10, Z22
+	VPSUBB     Z16, Z20, Z19
+	VPCMPGTB   Z18, Z19, K1
+	VPERMB.Z   Z17, Z19, K1, Z17
+	VPMADDUBSW Z0, Z17, Z17
+	VPMADDWD   Z1, Z17, Z17
+	VPACKUSDW  Z17, Z21, Z17
+	VPMADDWD   Z2, Z17, Z17
+	VPSHUFD    $0xd8, Z17, Z17
+	VPSRLQ     $0x20, Z17, Z18
+	VPMULUDQ   Z13, Z18, Z18
+	VANDPS     Z14, Z17, Z17
+	VPADDQ     Z18, Z17, Z17
+	VANDPS     Z15, Z17, Z18
+	VORPS      Z18, Z22, Z22
+	VPMOVQD    Z17, Y17
+	VMOVUPS    Y17, (AX)(DX*8)
+	VPTESTMD   Z22, Z22, K1
+	KMOVW      K1, R13
+	IMUL3Q     $0x04, R11, R14
+	BZHIQ      R14, R13, R13
+	JNZ        fault
+
+	// The next window's delimiters are known already, so finding its lines need not wait for a load.
+	SHRQ  $0x01, R8
+	SHRXQ R12, R8, R8
+	MOVQ  R12, R10
+	NOTQ  R10
+	SHLXQ R10, R9, R9
+	ORQ   R9, R8
+	LEAQ  1(BX)(R12*1), BX
+	ADDQ  R11, DX
+	JMP   window
+
+fault:
+	// Take the lines before the first that is at fault.
+	TZCNTQ R13, AX
+	SHRQ   $0x02, AX
+	ADDQ   AX, DX
+	MOVQ   $-1, CX
+	BZHIQ  AX, CX, CX
+	PDEPQ  R10, CX, CX
+	BSRQ   CX, R15
+	JZ     done
+	LEAQ   1(BX)(R15*1), BX
+
+done:
+	MOVQ text_base+16(FP), AX
+	SUBQ AX, BX
+	MOVQ DX, dots+40(FP)
+	MOVQ BX, used+48(FP)
+	VZEROUPPER
+	RET
 
 // func gatherShortAVX2(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
@@ -1314,6 +1633,368 @@ DATA const426cc5a4<>+8(SB)/4, $0x0c0d0e0f
 DATA const426cc5a4<>+12(SB)/4, $0x08090a0b
 GLOBL const426cc5a4<>(SB), RODATA|NOPTR, $16
 
+// func gatherWideAVX2(out *uint64, room int, text []byte) (dots int, used int)
+// Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
+TEXT ·gatherWideAVX2(SB), NOSPLIT, $0-56
+	MOVQ         out+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         text_base+16(FP), BX
+	MOVQ         text_len+24(FP), SI
+	LEAQ         -64(BX)(SI*1), SI
+	SUBQ         $0x10, CX
+	XORQ         DX, DX
+	VPBROADCASTD const5725f2ae<>+0(SB), Y0
+	VPBROADCASTD const21d41e24<>+0(SB), Y1
+	VPBROADCASTD constf11e7753<>+0(SB), Y2
+	VPBROADCASTD const5954bb3a<>+0(SB), Y3
+	VPBROADCASTD const10e99662<>+0(SB), Y4
+	VPBROADCASTD const17d132a8<>+0(SB), Y5
+
+window:
+	CMPQ       BX, SI
+	JG         done
+	CMPQ       DX, CX
+	JG         done
+	PREFETCHT0 1024(BX)
+	VMOVUPS    (BX), Y6
+	VMOVUPS    32(BX), Y7
+	VPCMPEQB   Y3, Y6, Y8
+	VPMOVMSKB  Y8, DI
+	VPCMPEQB   Y3, Y7, Y8
+	VPMOVMSKB  Y8, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	VPCMPEQB   Y2, Y6, Y8
+	VPMOVMSKB  Y8, R8
+	VPCMPEQB   Y2, Y7, Y8
+	VPMOVMSKB  Y8, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R8
+	VPCMPEQB   Y4, Y6, Y8
+	VPMOVMSKB  Y8, R10
+	VPCMPEQB   Y4, Y7, Y8
+	VPMOVMSKB  Y8, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	VPADDB     Y0, Y6, Y8
+	VPCMPGTB   Y1, Y8, Y8
+	VPMOVMSKB  Y8, R11
+	VPADDB     Y0, Y7, Y8
+	VPCMPGTB   Y1, Y8, Y8
+	VPMOVMSKB  Y8, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
+	VPCMPEQB   Y5, Y6, Y6
+	VPMOVMSKB  Y6, R12
+	VPCMPEQB   Y5, Y7, Y6
+	VPMOVMSKB  Y6, R13
+	SHLQ       $0x20, R13
+	ORQ        R13, R12
+	BSRQ       DI, R9
+	JZ         done
+
+	// Only digits, commas, LF, and CR before LF.
+	MOVQ DI, R13
+	SHRQ $0x01, R13
+	ANDQ R13, R10
+	MOVQ R8, R13
+	ORQ  DI, R13
+	MOVQ R10, R14
+	ORQ  R13, R14
+
+	// And a space after a comma.
+	MOVQ R8, R15
+	SHLQ $0x01, R15
+	ANDQ R15, R12
+	ORQ  R12, R14
+	XORQ R11, R14
+
+	// Commas and LFs take turns: only then does each LF pay the borrow of one comma.
+	MOVQ DI, R15
+	SUBQ R8, R15
+	ANDQ R13, R15
+	XORQ R8, R15
+	ORQ  R15, R14
+
+	// No number is empty.
+	MOVQ  R10, R8
+	SHLQ  $0x01, R8
+	ANDNQ R11, R8, R8
+	XORQ  R12, R8
+	LEAQ  1(R11)(R11*1), R10
+	ANDQ  R8, R10
+	ORQ   R10, R14
+
+	// None has more than 16 digits.
+	MOVQ    R11, R10
+	MOVQ    R10, R12
+	SHRQ    $0x01, R12
+	ORQ     R12, R10
+	MOVQ    R10, R12
+	SHRQ    $0x02, R12
+	ORQ     R12, R10
+	MOVQ    R10, R12
+	SHRQ    $0x04, R12
+	ORQ     R12, R10
+	MOVQ    R10, R12
+	SHRQ    $0x08, R12
+	ORQ     R12, R10
+	SHRQ    $0x10, R11
+	ORQ     R11, R10
+	NOTQ    R10
+	ORQ     R10, R14
+	LEAQ    1(R9), R10
+	BZHIQ   R10, R14, R14
+	JNZ     done
+	POPCNTQ DI, DI
+
+	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
+	MOVQ    DX, R10
+	SHLQ    $0x05, R10
+	ADDQ    AX, R10
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, (R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 16(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 32(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 48(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 64(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 80(R10)
+	CMPQ    DI, $0x03
+	JBE     copied
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 96(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 112(R10)
+	CMPQ    DI, $0x04
+	JBE     copied
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 128(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 144(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 160(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 176(R10)
+	CMPQ    DI, $0x06
+	JBE     copied
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 192(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 208(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 224(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 240(R10)
+	CMPQ    DI, $0x08
+	JBE     copied
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 256(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 272(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 288(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 304(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 320(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 336(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 352(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 368(R10)
+	CMPQ    DI, $0x0c
+	JBE     copied
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 384(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 400(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 416(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 432(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 448(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 464(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 480(R10)
+	TZCNTQ  R8, R11
+	BLSRQ   R8, R8
+	VMOVDQU -16(BX)(R11*1), X6
+	VMOVDQU X6, 496(R10)
+
+copied:
+	LEAQ 1(BX)(R9*1), BX
+	ADDQ DI, DX
+	JMP  window
+
+done:
+	MOVQ text_base+16(FP), AX
+	SUBQ AX, BX
+	MOVQ DX, dots+40(FP)
+	MOVQ BX, used+48(FP)
+	VZEROUPPER
+	RET
+
+DATA const17d132a8<>+0(SB)/4, $0x20202020
+GLOBL const17d132a8<>(SB), RODATA|NOPTR, $4
+
+// func convertWideAVX2(out *uint64, slots *uint64, dots int) (ok bool)
+// Requires: AVX, AVX2
+TEXT ·convertWideAVX2(SB), NOSPLIT, $0-25
+	MOVQ           out+0(FP), AX
+	MOVQ           slots+8(FP), CX
+	MOVQ           dots+16(FP), DX
+	VPBROADCASTD   const6da1e5f0<>+0(SB), Y0
+	VPBROADCASTD   const986916da<>+0(SB), Y1
+	VPBROADCASTD   const76301f43<>+0(SB), Y2
+	VPBROADCASTD   const0c9bc472<>+0(SB), Y3
+	VPBROADCASTD   const3a0e29c6<>+0(SB), Y4
+	VPBROADCASTD   constffffffff<>+0(SB), Y5
+	VPBROADCASTQ   const4d4a7510<>+0(SB), Y6
+	VPBROADCASTQ   const4e194f6d<>+0(SB), Y7
+	VPBROADCASTQ   const0a7f4f18<>+0(SB), Y8
+	VPBROADCASTD   const2144df1c<>+0(SB), Y9
+	VBROADCASTI128 constb2e0c973<>+0(SB), Y10
+	VMOVUPS        const42c5f003<>+0(SB), Y11
+
+dots:
+	VMOVUPS (CX), Y12
+	VPSHUFB Y10, Y12, Y12
+
+	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
+	VANDNPS  Y4, Y12, Y13
+	VPADDQ   Y5, Y13, Y13
+	VPSUBUSB Y3, Y12, Y12
+	VANDPS   Y13, Y12, Y12
+
+	// The second eight bytes count only if the first eight are all digits.
+	VPCMPEQQ    Y5, Y13, Y13
+	VPUNPCKLQDQ Y13, Y5, Y13
+	VANDPS      Y13, Y12, Y12
+	VPMADDUBSW  Y0, Y12, Y12
+	VPMADDWD    Y1, Y12, Y12
+	VMOVUPS     32(CX), Y13
+	VPSHUFB     Y10, Y13, Y13
+
+	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
+	VANDNPS  Y4, Y13, Y14
+	VPADDQ   Y5, Y14, Y14
+	VPSUBUSB Y3, Y13, Y13
+	VANDPS   Y14, Y13, Y13
+
+	// The second eight bytes count only if the first eight are all digits.
+	VPCMPEQQ    Y5, Y14, Y14
+	VPUNPCKLQDQ Y14, Y5, Y14
+	VANDPS      Y14, Y13, Y13
+	VPMADDUBSW  Y0, Y13, Y13
+	VPMADDWD    Y1, Y13, Y13
+	VPACKUSDW   Y13, Y12, Y12
+	VPMADDWD    Y2, Y12, Y12
+	VPSRLQ      $0x20, Y12, Y13
+	VPMULUDQ    Y6, Y13, Y13
+	VANDPS      Y7, Y12, Y12
+	VPADDQ      Y13, Y12, Y12
+	VORPS       Y12, Y9, Y9
+	VPERMD      Y12, Y11, Y12
+	VMOVUPS     X12, (AX)
+	ADDQ        $0x40, CX
+	ADDQ        $0x10, AX
+	SUBQ        $0x02, DX
+	JG          dots
+	VPTEST      Y8, Y9
+	SETEQ       AL
+	MOVB        AL, ok+24(FP)
+	VZEROUPPER
+	RET
+
+DATA const2144df1c<>+0(SB)/4, $0x00000000
+GLOBL const2144df1c<>(SB), RODATA|NOPTR, $4
+
+DATA constb2e0c973<>+0(SB)/4, $0x0c0d0e0f
+DATA constb2e0c973<>+4(SB)/4, $0x08090a0b
+DATA constb2e0c973<>+8(SB)/4, $0x04050607
+DATA constb2e0c973<>+12(SB)/4, $0x00010203
+GLOBL constb2e0c973<>(SB), RODATA|NOPTR, $16
+
+DATA const42c5f003<>+0(SB)/4, $0x00000000
+DATA const42c5f003<>+4(SB)/4, $0x00000004
+DATA const42c5f003<>+8(SB)/4, $0x00000002
+DATA const42c5f003<>+12(SB)/4, $0x00000006
+DATA const42c5f003<>+16(SB)/4, $0x00000000
+DATA const42c5f003<>+20(SB)/4, $0x00000000
+DATA const42c5f003<>+24(SB)/4, $0x00000000
+DATA const42c5f003<>+28(SB)/4, $0x00000000
+GLOBL const42c5f003<>(SB), RODATA|NOPTR, $32
+
 // func placeAVX512(dots *uint64, cells *uint32, n int, xs []int32, ys []int32, box *[4]uint32) (farX uint32, farY uint32)
 // Requires: AVX, AVX2, AVX512F
 TEXT ·placeAVX512(SB), NOSPLIT, $0-88
@@ -1462,9 +2143,6 @@ ysFolded:
 	MOVL          AX, farY+84(FP)
 	VZEROUPPER
 	RET
-
-DATA const2144df1c<>+0(SB)/4, $0x00000000
-GLOBL const2144df1c<>(SB), RODATA|NOPTR, $4
 
 // func placeAVX2(dots *uint64, cells *uint32, n int, xs []int32, ys []int32, box *[4]uint32) (farX uint32, farY uint32)
 // Requires: AVX, AVX2

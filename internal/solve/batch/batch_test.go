@@ -20,12 +20,15 @@ func eachKernel(t *testing.T, test func(*testing.T, kernel.Kernel)) {
 	}
 }
 
+// forms are the lines that kernels take.
+var forms = []string{"%d,%d\n", "%d,%d\r\n", "%d, %d\n", "%d, %d\r\n"}
+
 // lines returns n dots whose numbers have up to so many digits.
-func lines(r *rand.Rand, n, digits int, end string) []byte {
+func lines(r *rand.Rand, n, digits int, form string) []byte {
 	number := func() int64 { return r.Int64N(min(int64(math.Pow10(1+r.IntN(digits))), math.MaxInt32+1)) }
 	var text []byte
 	for range n {
-		text = fmt.Appendf(text, "%d,%d%s", number(), number(), end)
+		text = fmt.Appendf(text, form, number(), number())
 	}
 	return text
 }
@@ -49,8 +52,8 @@ func TestParseAgreesWithTheGeneralReaderBetweenGuardPages(t *testing.T) {
 		textPages, batchPages := guard.Pages(t, 1<<16), guard.Pages(t, 1<<16)
 		r := rand.New(rand.NewPCG(2, 2))
 		for _, digits := range []int{1, 2, 4, 5, 8, 9, 10} {
-			for _, end := range []string{"\n", "\r\n"} {
-				all := lines(r, 2*Cap+100, digits, end)
+			for _, form := range forms {
+				all := lines(r, 2*Cap+100, digits, form)
 				for length := range 300 {
 					if length >= 280 {
 						length = len(all) - 299 + length
@@ -69,8 +72,8 @@ func TestParseStopsAtABadByteAtAnyOffset(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		r, b := rand.New(rand.NewPCG(3, 3)), new(Batch)
 		for _, digits := range []int{1, 4, 8, 10} {
-			for _, end := range []string{"\n", "\r\n"} {
-				clean := lines(r, 40, digits, end)
+			for _, form := range forms {
+				clean := lines(r, 40, digits, form)
 				for at := range clean {
 					for _, c := range []byte("0,\n\r/: -\x00\xb0\xff") {
 						text := slices.Clone(clean)
@@ -83,24 +86,40 @@ func TestParseStopsAtABadByteAtAnyOffset(t *testing.T) {
 	})
 }
 
+func TestParseStopsAtANumberThatIsTooLarge(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		r, b := rand.New(rand.NewPCG(8, 8)), new(Batch)
+		for _, form := range forms {
+			for _, number := range []string{"2147483647", "2147483648", "4294967297", "10000000001", "0000002147483647", "9999999999999999", "10000000000000001"} {
+				for before := range 12 {
+					odd := strings.ReplaceAll(form, "%d", "%s")
+					for _, line := range []string{fmt.Sprintf(odd, number, "1"), fmt.Sprintf(odd, "1", number)} {
+						checkParse(t, k, b, slices.Concat(lines(r, before, 10, form), []byte(line), lines(r, 40, 10, form)))
+					}
+				}
+			}
+		}
+	})
+}
+
 // The slower parsers would hide a kernel that declines everything.
 func TestFastParsersTakeTheCommonForm(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		r := rand.New(rand.NewPCG(4, 4))
-		for _, end := range []string{"\n", "\r\n"} {
+		for _, form := range forms {
 			for _, digits := range []int{1, 4, 8, 10} {
-				b, text := new(Batch), lines(r, 2*Cap, digits, end)
-				if k == kernel.Portable || digits > 8 {
+				b, text, spaced := new(Batch), lines(r, 2*Cap, digits, form), strings.Contains(form, " ")
+				if k == kernel.Portable || k == kernel.NEON && (digits > 8 || spaced) {
 					b.parseWords(text, Cap)
 				} else {
 					b.parseVectors(k, text)
 				}
 				if b.n <= nearlyFull {
-					t.Errorf("took only %d dots of %d digits ending in %q", b.n, digits, end)
+					t.Errorf("took only %d dots of %d digits as %q", b.n, digits, form)
 				}
 				b.n = 0
-				if b.parseShortWords(text); digits <= 4 && b.n != Cap {
-					t.Errorf("parseShortWords took only %d dots of %d digits ending in %q", b.n, digits, end)
+				if b.parseShortWords(text); digits <= 4 && !spaced && b.n != Cap {
+					t.Errorf("parseShortWords took only %d dots of %d digits as %q", b.n, digits, form)
 				}
 			}
 		}
@@ -111,7 +130,7 @@ func TestAnOddLineCostsOneBatch(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		for _, end := range []string{"\n", "\r\n", "\r\n\r\n"} {
 			b, r := new(Batch), rand.New(rand.NewPCG(7, 7))
-			rest := b.Parse(k, slices.Concat([]byte(strings.Repeat("1, 2"+end, Cap)), lines(r, 2*Cap, 4, "\r\n")))
+			rest := b.Parse(k, slices.Concat([]byte(strings.Repeat("1;2"+end, Cap)), lines(r, 2*Cap, 4, forms[1])))
 			if b.parseCommonForm(k, rest); b.n <= nearlyFull {
 				t.Errorf("after an odd line ending in %q, the fast parsers took only %d dots", end, b.n)
 			}
@@ -161,8 +180,9 @@ func TestPlaceAgreesWithApply(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	r := rand.New(rand.NewPCG(6, 6))
 	for _, digits := range []int{1, 4, 8, 10} {
-		f.Add(lines(r, 40, digits, "\n"))
-		f.Add(lines(r, 40, digits, "\r\n"))
+		for _, form := range forms {
+			f.Add(lines(r, 40, digits, form))
+		}
 	}
 	f.Add([]byte(strings.Repeat("2147483647,0000000001\n", 4) + "2147483648,1\n" + strings.Repeat("1,1\n", 20)))
 	b := new(Batch)

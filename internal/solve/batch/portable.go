@@ -49,7 +49,7 @@ func joinFours(word uint64) uint64 {
 }
 
 // parseWords adds dots until the batch has limit, reading eight digits at once as one 64-bit
-// word. It takes numbers of up to ten digits, and leaves the last few lines of text.
+// word. It takes numbers of up to ten digits and a space after the comma, and leaves the last few lines of text.
 func (b *Batch) parseWords(text []byte, limit int) (rest []byte) {
 	const reach = 32 // more than the longest line that it takes, and its look ahead
 	n := b.n
@@ -59,11 +59,15 @@ func (b *Batch) parseWords(text []byte, limit int) (rest []byte) {
 		if comma == 8 {
 			x, comma = twoMore(line, x, comma)
 		}
-		y, end := eightDigits(binary.LittleEndian.Uint64(line[comma%16+1:]))
+		start := comma%16 + 1
+		if line[start] == ' ' {
+			start++
+		}
+		y, end := eightDigits(binary.LittleEndian.Uint64(line[start:]))
 		if comma == 0 || end == 0 || line[comma%reach] != ',' {
 			break
 		}
-		if end += comma + 1; end == comma+9 {
+		if end += start; end == start+8 {
 			y, end = twoMore(line, y, end)
 		}
 		if line[end%reach] == '\r' {

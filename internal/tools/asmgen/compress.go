@@ -12,12 +12,13 @@ import (
 //	text         6 , 1 0 \n 3 2 7 , 4 \n
 //	delimiters   1 4 8 10
 //	before       -1 |  1 | 4 |  8
-//	end           1 |  4 | 8 | 10     1 to width digits lie between the two
+//	end           1 |  4 | 8 | 10     1 to maxDigits digits lie between the two
 //	expected      , | \n | , | \n     at the end
 
-// parseAVX512 parses lines that end in lineEnd and whose numbers have up to width digits.
-func parseAVX512(name string, width int, lineEnd string) {
-	s := avx512
+// parseAVX512 parses lines that end in lineEnd and whose numbers have up to maxDigits digits.
+// Numbers of up to sixteen get an element in each of two vectors.
+func parseAVX512(name string, maxDigits int, lineEnd string) {
+	s, width := avx512, min(maxDigits, 8)
 	dots, perLine := s.bytes/width/2, 1+len(lineEnd)
 	loop := beginParse(name, 2*window, dots)
 	j := newJoiner(s, width)
@@ -34,12 +35,16 @@ func parseAVX512(name string, width int, lineEnd string) {
 	pickBefore := byNumber(func(n, _ int) int { return delimiterAfter(n) - 1 }) // The first wraps round to none.
 	back := byNumber(func(_, b int) int { return b + 1 })
 	expected := byNumber(func(n, b int) int { return int(follows(n)[b%len(follows(n))]) - '0' })
-	badLength := byNumber(func(_, b int) int { return []int{0, -width, 0}[min(b, 2)] })
+	badLength := byNumber(func(_, b int) int { return []int{0, -maxDigits, 0}[min(b, 2)] })
 	var onwards, evenQuads vector
 	if len(lineEnd) > 1 {
 		onwards = byNumber(func(n, b int) int { return b % len(follows(n)) })
 	}
-	if width == 8 {
+	var wide wideJoiner
+	var eight vector
+	if maxDigits == 16 {
+		wide, eight = newWideJoiner(s), s.splatByte(8)
+	} else if width == 8 {
 		evenQuads = s.load(constant([]byte{0: 0, 8: 2, 16: 4, 24: 6, 63: 0}))
 	}
 	lastOfEachLine, bits := GP64(), uint32(0)
@@ -68,35 +73,47 @@ func parseAVX512(name string, width int, lineEnd string) {
 	POPCNTQ(lineEnds, lines)
 
 	Comment("Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.")
-	list, isDelimiter, isDigit, digits := s.vector(), K(), K(), s.vector()
+	list, isDelimiter := s.vector(), K()
 	KMOVQ(delimiters, isDelimiter)
 	VMOVAPS(none, list)
 	VPCOMPRESSB(offsets, isDelimiter, list)
 	end, before := s.apply(VPERMB, list, pickEnd), s.apply(VPERMB, list, pickBefore)
 	from := s.apply(VPSUBB, back, end)
-	VPCMPGTB(before, from, isDigit)
-	VPERMB_Z(text, from, isDigit, digits)
+	fourDigits := func(from vector) vector {
+		isDigit, digits := K(), s.vector()
+		VPCMPGTB(before, from, isDigit)
+		VPERMB_Z(text, from, isDigit, digits)
+		return j.join(digits)
+	}
+	numbers := fourDigits(from)
 
-	Commentf("Byte 1 of an element has length - 1, which must be 0 to %d, and the right delimiter must follow.", width-1)
+	Commentf("Byte 1 of an element has length - 1, which must be 0 to %d, and the right delimiter must follow.", maxDigits-1)
 	if onwards != nil {
 		end = s.apply(VPADDB, onwards, end)
 	}
 	faults := s.apply(VANDPS, badLength, s.apply(VPSUBB, before, from))
 	s.orDifference(s.apply(VPERMB, text, end), expected, faults)
+	if maxDigits == 16 {
+		halves := j.eightDigits(numbers, fourDigits(s.apply(VPSUBB, eight, from)))
+		numbers = wide.sixteenDigits(s.apply(VPSHUFD, U8(0b11_01_10_00), halves))
+		VORPS(s.apply(VANDPS, wide.tooLarge, numbers), faults, faults)
+	}
+	to := Mem{Base: loop.out, Index: loop.filled, Scale: 8}
+	switch maxDigits {
+	case 4:
+		VMOVUPS(numbers, to)
+	case 8:
+		VMOVUPS(s.apply(VPERMQ, j.eightDigits(numbers, numbers), evenQuads).AsY(), to)
+	default:
+		VPMOVQD(numbers, numbers.AsY())
+		VMOVUPS(numbers.AsY(), to)
+	}
 	isBad, bad, checked := K(), GP64(), GP64()
 	VPTESTMD(faults, faults, isBad)
 	KMOVW(isBad, bad.As32())
 	IMUL3Q(U8(width/2), lines, checked)
 	BZHIQ(checked, bad, bad)
-	JNZ(LabelRef("done"))
-
-	numbers := j.join(digits)
-	to := Mem{Base: loop.out, Index: loop.filled, Scale: 8}
-	if width == 4 {
-		VMOVUPS(numbers, to)
-	} else {
-		VMOVUPS(s.apply(VPERMQ, j.eightDigits(numbers, numbers), evenQuads).AsY(), to)
-	}
+	JNZ(LabelRef("fault"))
 
 	Comment("The next window's delimiters are known already, so finding its lines need not wait for a load.")
 	SHRQ(U8(1), delimiters)
@@ -105,5 +122,18 @@ func parseAVX512(name string, width int, lineEnd string) {
 	NOTQ(unused)
 	SHLXQ(unused, ahead, ahead)
 	ORQ(ahead, delimiters)
-	loop.bottom(lines, last)
+	loop.next(lines, last)
+
+	Label("fault")
+	Comment("Take the lines before the first that is at fault.")
+	good := GP64()
+	TZCNTQ(bad, good)
+	SHRQ(U8(width/4), good)
+	ADDQ(good, loop.filled)
+	goodEnds := GP64()
+	MOVQ(I32(-1), goodEnds)
+	BZHIQ(good, goodEnds, goodEnds)
+	PDEPQ(lineEnds, goodEnds, goodEnds)
+	loop.advance(lastOf(goodEnds))
+	loop.end()
 }

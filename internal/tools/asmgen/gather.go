@@ -7,15 +7,15 @@ import (
 )
 
 // AVX2 cannot move bytes freely across a vector, so its parsers take two steps: one checks
-// the text and copies each dot's bytes to a slot of 16, and the other converts the slots.
+// the text and copies each dot's bytes to a slot, and the other converts the slots.
 
 const (
 	slotSize = 16
 	mostDots = window / 4
 )
 
-// masks has a bit for each byte of a window.
-type masks struct{ nonDigit, comma, lf, cr reg.GPVirtual }
+// masks has a bit for each byte of a window. Only a parser that takes a space after a comma has that mask.
+type masks struct{ nonDigit, comma, lf, cr, space reg.GPVirtual }
 
 // check jumps to "done" unless the bytes up to offset last are lines of the form digits,digits.
 // It returns a bit for the byte after each number.
@@ -26,6 +26,11 @@ func (m masks) check(last reg.Register, maxDigits int) (ends reg.GPVirtual) {
 	ORQ(m.lf, delimiters)
 	bad := copyOf(m.cr)
 	ORQ(delimiters, bad)
+	if m.space != nil {
+		Comment("And a space after a comma.")
+		ANDQ(shifted(SHLQ, m.comma, 1), m.space)
+		ORQ(m.space, bad)
+	}
 	XORQ(m.nonDigit, bad)
 
 	Comment("Commas and LFs take turns: only then does each LF pay the borrow of one comma.")
@@ -38,6 +43,9 @@ func (m masks) check(last reg.Register, maxDigits int) (ends reg.GPVirtual) {
 	Comment("No number is empty.")
 	ends, empty := GP64(), GP64()
 	ANDNQ(m.nonDigit, shifted(SHLQ, m.cr, 1), ends)
+	if m.space != nil {
+		XORQ(m.space, ends)
+	}
 	LEAQ(Mem{Base: m.nonDigit, Index: m.nonDigit, Scale: 1, Disp: 1}, empty)
 	ANDQ(ends, empty)
 	ORQ(empty, bad)
@@ -60,11 +68,15 @@ func (m masks) check(last reg.Register, maxDigits int) (ends reg.GPVirtual) {
 
 // gatherAVX2 writes a first step, in which copyDot copies the next dot of a window to a slot.
 func gatherAVX2(name string, maxDigits int, copyDot func(text, commas, ends reg.Register, slot Mem)) {
-	s := avx2
+	s, slotBits := avx2, 4+maxDigits/16
 	loop := beginParse(name, window, mostDots)
 	// Adding this moves the digits to the lowest signed values, so one comparison finds them.
 	toLowest, highestDigit := s.splatByte(0x80-'0'), s.splatByte(0x80+9)
 	comma, lf, cr := s.splatByte(','), s.splatByte('\n'), s.splatByte('\r')
+	var space vector
+	if maxDigits == 16 {
+		space = s.splatByte(' ')
+	}
 
 	loop.top()
 	halves := [2]vector{s.load(Mem{Base: loop.text}), s.load(Mem{Base: loop.text, Disp: s.bytes})}
@@ -82,23 +94,27 @@ func gatherAVX2(name string, maxDigits int, copyDot func(text, commas, ends reg.
 	equal := func(b vector) reg.GPVirtual { return bitsOf(func(text, result vector) { VPCMPEQB(b, text, result) }) }
 	m := masks{lf: equal(lf), comma: equal(comma), cr: equal(cr)}
 	m.nonDigit = bitsOf(func(text, result vector) { VPCMPGTB(highestDigit, s.apply(VPADDB, toLowest, text), result) })
+	if space != nil {
+		m.space = equal(space)
+	}
 	last := lastOf(m.lf)
 	ends := m.check(last, maxDigits)
 	dots := GP64()
 	POPCNTQ(m.lf, dots)
 
 	Comment("Copy more dots than there may be, which is cheaper than a mispredicted branch.")
-	to := shifted(SHLQ, loop.filled, 4)
+	to := shifted(SHLQ, loop.filled, slotBits)
 	ADDQ(loop.out, to)
 	for i := range mostDots {
-		if i == 8 || i == 12 || maxDigits > 4 && (i == 4 || i == 6) {
+		if i == 8 || i == 12 || maxDigits > 4 && (i == 4 || i == 6) || maxDigits > 8 && i == 3 {
 			CMPQ(dots, U8(i))
 			JBE(LabelRef("copied"))
 		}
-		copyDot(loop.text, m.comma, ends, Mem{Base: to, Disp: slotSize * i})
+		copyDot(loop.text, m.comma, ends, Mem{Base: to, Disp: i << slotBits})
 	}
 	Label("copied")
-	loop.bottom(dots, last)
+	loop.next(dots, last)
+	loop.end()
 }
 
 // takeLowest clears the lowest bit, and returns its position, or 64 if there is none.
@@ -123,6 +139,45 @@ func parseLongAVX2() {
 	c := newConverter(avx2, 8)
 	reverse := c.eachLane(pattern(16, func(i int) int { return i ^ 7 }))
 	loop.run(reverse, func(a, b vector) vector { return c.eightDigits(c.fourDigits(a), c.fourDigits(b)) })
+}
+
+// parseWideAVX2 takes numbers of up to sixteen digits, and a space after the comma.
+// A slot holds the sixteen bytes that end each number, and its second step reports one that is too large.
+func parseWideAVX2() {
+	gatherAVX2("gatherWideAVX2", 16, func(text, _, ends reg.Register, slot Mem) {
+		for half := range 2 {
+			number := XMM()
+			VMOVDQU(Mem{Base: text, Index: takeLowest(ends), Scale: 1, Disp: -16}, number)
+			VMOVDQU(number, slot.Offset(16*half))
+		}
+	})
+
+	s := avx2
+	TEXT("convertWideAVX2", NOSPLIT, "func(out *uint64, slots *uint64, dots int) (ok bool)")
+	out, slots, dots := Load(Param("out"), GP64()), Load(Param("slots"), GP64()), Load(Param("dots"), GP64())
+	c, wide, all := newConverter(s, 8), newWideJoiner(s), s.zero()
+	reverse := c.eachLane(pattern(16, func(i int) int { return 15 - i }))
+	toDots := s.load(constant([]byte{0: 0, 4: 4, 8: 2, 12: 6, 31: 0}))
+	fourDigits := func(at int) vector {
+		digits, keep := c.digits(s.apply(VPSHUFB, reverse, s.load(Mem{Base: slots, Disp: at})))
+		Comment("The second eight bytes count only if the first eight are all digits.")
+		return c.join(s.apply(VANDPS, s.apply(VPUNPCKLQDQ, s.apply(VPCMPEQQ, c.allOnes, keep), c.allOnes), digits))
+	}
+	Label("dots")
+	numbers := wide.sixteenDigits(c.eightDigits(fourDigits(0), fourDigits(s.bytes)))
+	VORPS(numbers, all, all)
+	VMOVUPS(s.apply(VPERMD, numbers, toDots).AsX(), Mem{Base: out})
+	ADDQ(U8(2*s.bytes), slots)
+	ADDQ(U8(16), out)
+	SUBQ(U8(2), dots)
+	JG(LabelRef("dots"))
+
+	ok := GP8()
+	VPTEST(wide.tooLarge, all)
+	SETEQ(ok)
+	Store(ok, Return("ok"))
+	VZEROUPPER()
+	RET()
 }
 
 // parseShortAVX2 takes numbers of up to four digits. A slot holds the bytes around the comma,

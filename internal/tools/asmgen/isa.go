@@ -100,14 +100,14 @@ var constants = map[string]Mem{}
 
 // constant returns read-only memory that holds data, whose length is a multiple of 4.
 func constant(data []byte) Mem {
-	name := fmt.Sprintf("const%08x", crc32.ChecksumIEEE(data))
-	if _, known := constants[name]; !known {
-		constants[name] = GLOBL(name, RODATA|NOPTR)
+	if _, known := constants[string(data)]; !known {
+		// Should two constants share a checksum, the assembler refuses the second.
+		constants[string(data)] = GLOBL(fmt.Sprintf("const%08x", crc32.ChecksumIEEE(data)), RODATA|NOPTR)
 		for i := 0; i < len(data); i += 4 {
 			DATA(i, U32(binary.LittleEndian.Uint32(data[i:])))
 		}
 	}
-	return constants[name]
+	return constants[string(data)]
 }
 
 // pattern returns a constant of n bytes made by at.

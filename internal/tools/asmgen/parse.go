@@ -1,13 +1,16 @@
 package main
 
 import (
+	"encoding/binary"
+	"math"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
 // The origami parsers. Package batch explains the idea. Each looks at a window of 64 bytes
-// that starts a line, takes the whole lines in it, and stops before a window that it doubts.
+// that starts a line, takes the whole lines in it, and stops at or before the first line that it doubts.
 
 const window = 64
 
@@ -46,12 +49,19 @@ func lastOf(lineEnds reg.Register) reg.Register {
 	return last
 }
 
-// bottom goes on after the byte at offset last.
-func (l parseLoop) bottom(dots, last reg.Register) {
+// advance moves past the byte at offset last.
+func (l parseLoop) advance(last reg.Register) {
 	LEAQ(Mem{Base: l.text, Index: last, Scale: 1, Disp: 1}, l.text)
+}
+
+// next goes on with the window after the byte at offset last.
+func (l parseLoop) next(dots, last reg.Register) {
+	l.advance(last)
 	ADDQ(dots, l.filled)
 	JMP(LabelRef("window"))
+}
 
+func (l parseLoop) end() {
 	Label("done")
 	SUBQ(Load(Param("text").Base(), GP64()), l.text)
 	Store(l.filled, Return("dots"))
@@ -83,6 +93,25 @@ func (j joiner) join(digits vector) vector {
 // eightDigits joins the halves from join. Each lane gets a dot of a, then one of b.
 func (j joiner) eightDigits(a, b vector) vector {
 	return j.apply(VPMADDWD, j.myriads, j.apply(VPACKUSDW, b, a))
+}
+
+// A wideJoiner finishes numbers of up to sixteen digits, which may be too large for a coordinate.
+type wideJoiner struct {
+	isa
+	hundredMillion, lowHalf, tooLarge vector
+}
+
+func newWideJoiner(s isa) wideJoiner {
+	each := func(value uint64) vector {
+		return s.apply(VPBROADCASTQ, constant(binary.LittleEndian.AppendUint64(nil, value)))
+	}
+	return wideJoiner{s, each(1e8), each(math.MaxInt32), each(^uint64(math.MaxInt32))}
+}
+
+// sixteenDigits joins the halves of each 64-bit element: the last eight digits, then those before.
+func (j wideJoiner) sixteenDigits(halves vector) vector {
+	high := j.apply(VPMULUDQ, j.hundredMillion, j.apply(VPSRLQ, U8(32), halves))
+	return j.apply(VPADDQ, high, j.apply(VANDPS, j.lowHalf, halves))
 }
 
 // A converter is a joiner for elements of raw text: a number's digits, the last first,
