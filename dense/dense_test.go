@@ -15,9 +15,9 @@ func TestEveryCreaseInRowsAroundWordSizes(t *testing.T) {
 	for _, width := range []int32{1, 2, 63, 64, 65, 127, 128, 129, 200} {
 		for crease := range width + 7 {
 			const left = 5
-			sheet := paper.Sheet{
+			sheet := paper.Sheet{ // The first fold, which is not done on the grid, moves nothing.
 				Dots:  []paper.Dot{{X: left}, {X: left + width - 1, Y: 1}},
-				Folds: []paper.Fold{{Line: crease}, {Line: r.Int32N(crease + 1)}, {Axis: paper.Y, Line: r.Int32N(3)}},
+				Folds: []paper.Fold{{Axis: paper.Y, Line: 9}, {Line: crease}, {Line: r.Int32N(crease + 1)}, {Axis: paper.Y, Line: r.Int32N(3)}},
 			}
 			for range width {
 				sheet.Dots = append(sheet.Dots, paper.Dot{X: left + r.Int32N(width), Y: r.Int32N(4)})
@@ -30,7 +30,7 @@ func TestEveryCreaseInRowsAroundWordSizes(t *testing.T) {
 	}
 }
 
-// Sheets of every proportion take turns, so some are transposed and some get a used grid.
+// Sheets of every proportion take turns, so many get a grid that another has used.
 func TestAgreesWithMapOnRandomFolds(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 3000 {

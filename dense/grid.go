@@ -23,26 +23,22 @@ var pool sync.Pool // of *bitset.BitSet
 // A grid holds a bit for each cell of a box. In the rows still in use,
 // bits outside the columns still in use are 0.
 type grid struct {
-	rowAxis       paper.Axis // the coordinate that numbers the rows: Y, or X if transposed
-	rows, columns axis
-	stride        int64 // words a row
-	cells         *bitset.BitSet
+	x, y   axis
+	stride int64 // words a row
+	cells  *bitset.BitSet
 }
 
 // newGrid measures the grid for a box without allocating it.
-func newGrid(box bounds.Box, rowAxis paper.Axis) grid {
-	g := grid{rowAxis: rowAxis, rows: newAxis(box.Y), columns: newAxis(box.X)}
-	if rowAxis == paper.X {
-		g.rows, g.columns = g.columns, g.rows
-	}
-	g.stride = g.columns.last/wordBits + 1
-	return g
+func newGrid(box bounds.Box) grid {
+	x, y := newAxis(box.X), newAxis(box.Y)
+	return grid{x: x, y: y, stride: x.last/wordBits + 1}
 }
 
-func (g *grid) bytes() int64 { return g.stride * g.rows.length() * (wordBits / 8) }
+func (g *grid) words() int64 { return g.stride * g.y.length() }
+func (g *grid) bytes() int64 { return g.words() * (wordBits / 8) }
 
 func (g *grid) allocate() error {
-	words := g.stride * g.rows.length()
+	words := g.words()
 	if used, ok := pool.Get().(*bitset.BitSet); ok && int64(len(used.Words())) >= words {
 		g.cells = used
 		clear(used.Words()[:words])
@@ -61,39 +57,40 @@ func (g *grid) release() {
 	}
 }
 
-// mark sets the bits of dots. A large grid misses the cache at every dot,
-// and the shorter this loop is, the more of those misses overlap.
-func (g *grid) mark(dots []paper.Dot) {
+// mark sets the bits where a fold leaves dots.
+//
+// It finds a batch of bits, and then sets them. In one loop the compiler would fold with a branch,
+// mispredicted at every other dot, and fewer of a large grid's cache misses would overlap.
+func (g *grid) mark(dots []paper.Dot, fold paper.Fold) {
 	rowBits := g.stride * wordBits
-	xStep, yStep := int64(1), rowBits
-	if g.rowAxis == paper.X {
-		xStep, yStep = yStep, xStep
-	}
-	corner := g.rows.origin*rowBits + g.columns.origin
+	corner := g.y.origin*rowBits + g.x.origin
 	words := g.cells.Words() // Writing words spares a call to Set for each dot.
-	for _, d := range dots {
-		bit := uint64(int64(d.X)*xStep + int64(d.Y)*yStep - corner)
-		words[bit/wordBits] |= 1 << (bit % wordBits)
+
+	var batch [512]uint64
+	for len(dots) > 0 {
+		n := min(len(dots), len(batch))
+		for i, d := range dots[:n] {
+			d = fold.Apply(d)
+			batch[i] = uint64(int64(d.Y)*rowBits + int64(d.X) - corner)
+		}
+		for _, bit := range batch[:n] {
+			words[bit/wordBits] |= 1 << (bit % wordBits)
+		}
+		dots = dots[n:]
 	}
 }
 
 // row returns the words of a row that cover columns.
-func (g *grid) row(i int64, columns span) []uint64 {
-	return g.cells.Words()[i*g.stride+columns.first>>6 : i*g.stride+columns.last>>6+1]
-}
-
-func (g *grid) fold(f paper.Fold) {
-	if f.Axis == g.rowAxis {
-		g.foldRows(g.rows.fold(f.Line))
-	} else {
-		g.foldColumns(g.columns.fold(f.Line))
-	}
+func (g *grid) row(y int64, columns span) []uint64 {
+	return g.cells.Words()[y*g.stride+columns.first/wordBits : y*g.stride+columns.last/wordBits+1]
 }
 
 func (g *grid) foldRows(flap span, crease int64) {
 	words, stride := g.cells.Words(), g.stride
-	for i := flap.first; i <= flap.last; i++ {
-		or(words[(2*crease-i)*stride:][:stride], words[i*stride:][:stride])
+	from, onto := flap.first*stride, (2*crease-flap.first)*stride
+	for range flap.length() {
+		or(words[onto:onto+stride], words[from:from+stride])
+		from, onto = from+stride, onto-stride
 	}
 }
 
@@ -121,8 +118,8 @@ func (g *grid) foldColumns(flap span, crease int64) {
 	landing := 2*crease - (flap.first | (wordBits - 1))
 	shift := uint(landing) % wordBits
 
-	for r := g.rows.first; r <= g.rows.last; r++ {
-		row, from := g.cells.Words()[r*g.stride:][:g.stride], g.row(r, flap)
+	for y := g.y.first; y <= g.y.last; y++ {
+		row, from := g.cells.Words()[y*g.stride:][:g.stride], g.row(y, flap)
 		for i, word := range from {
 			if i == 0 {
 				word &= firstMask
@@ -147,22 +144,18 @@ func (g *grid) foldColumns(flap span, crease int64) {
 	}
 }
 
+// count returns the number of dots in a grid whose rows are all in use.
 func (g *grid) count() int64 {
-	rows := g.cells.Words()[g.rows.first*g.stride : (g.rows.last+1)*g.stride]
-	return int64(bitset.From(rows).Count())
+	return int64(bitset.From(g.cells.Words()[:g.words()]).Count())
 }
 
 // dots yields the grid's dots.
 func (g *grid) dots(yield func(paper.Dot) bool) {
-	for r := g.rows.first; r <= g.rows.last; r++ {
-		for i, word := range g.row(r, g.columns.span) {
+	for y := g.y.first; y <= g.y.last; y++ {
+		for i, word := range g.row(y, g.x.span) {
 			for ; word != 0; word &= word - 1 {
-				column := (g.columns.first>>6+int64(i))*wordBits + int64(bits.TrailingZeros64(word))
-				d := paper.Dot{X: g.columns.coordinate(column), Y: g.rows.coordinate(r)}
-				if g.rowAxis == paper.X {
-					d.X, d.Y = d.Y, d.X
-				}
-				if !yield(d) {
+				x := (g.x.first/wordBits+int64(i))*wordBits + int64(bits.TrailingZeros64(word))
+				if !yield(paper.Dot{X: g.x.coordinate(x), Y: g.y.coordinate(y)}) {
 					return
 				}
 			}

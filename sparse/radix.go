@@ -16,56 +16,55 @@ type buckets [1 << maxDigitBits]int
 // sortDistinct sorts keys of keyBits bits and drops the repeats. It is a radix sort, lowest digit
 // first, which moves the keys to a spare slice of at least their length and back. It returns both.
 func sortDistinct[K key](keys, spare []K, keyBits int) (distinct, _ []K) {
-	if len(keys) < fewKeys {
-		slices.Sort(keys)
-		return compact(keys), spare
-	}
 	// Many more buckets than keys would be a waste to clear and to sum.
 	digitBits := min(maxDigitBits, bits.Len(uint(len(keys)))+1)
-	passes := max(1, (keyBits+digitBits-1)/digitBits)
+	switch {
+	case len(keys) < fewKeys:
+		slices.Sort(keys)
+		return compact(keys), spare
+	case keyBits <= digitBits:
+		return sortOneDigit(keys, keyBits), spare
+	}
+	passes := (keyBits + digitBits - 1) / digitBits
 	digitBits = (keyBits + passes - 1) / passes
 
 	var b buckets
-	used := b[:1<<digitBits]
-	if passes == 1 {
-		// The digit is the whole key, so the counts tell which keys there are, and none has to move.
-		count(&b, keys, digit{0, digitBits})
-		keys = keys[:0]
-		for k, n := range used {
-			if n > 0 {
-				keys = append(keys, K(k))
-			}
-		}
-		return keys, spare
-	}
-	spare = spare[:len(keys)]
+	spare, mask := spare[:len(keys)], uint64(1)<<digitBits-1
 	for shift := 0; shift < keyBits; shift += digitBits {
-		clear(used)
-		count(&b, keys, digit{shift, digitBits})
-		countsToStarts(used)
-		scatter(spare, keys, &b, digit{shift, digitBits})
+		findStarts(&b, keys, shift, mask)
+		scatter(spare, keys, &b, shift, mask)
 		keys, spare = spare, keys
 	}
 	return compact(keys), spare
 }
 
-// A digit is some adjacent bits of a key.
-type digit struct{ shift, bits int }
-
-// mask is visibly below the number of buckets, which spares a bounds check for each key.
-func (d digit) mask() uint64 { return (1<<d.bits - 1) % uint64(len(buckets{})) }
+// sortOneDigit needs only to know which buckets are empty: a bucket's number is its key.
+func sortOneDigit[K key](keys []K, keyBits int) []K {
+	var seen [1 << maxDigitBits]bool
+	for _, k := range keys {
+		seen[k] = true
+	}
+	keys = keys[:0]
+	for k, ok := range seen[:1<<keyBits] {
+		if ok {
+			keys = append(keys, K(k))
+		}
+	}
+	return keys
+}
 
 // The loops over all keys are not inlined, so that each has the registers to itself.
 
+// findStarts sets each bucket to the number of keys with a lower digit.
+//
 //go:noinline
-func count[K key](counts *buckets, keys []K, d digit) {
-	mask := d.mask()
+func findStarts[K key](b *buckets, keys []K, shift int, mask uint64) {
+	counts := b[:mask+1]
+	_ = counts[mask] // One bounds check serves for all digits.
+	clear(counts)
 	for _, k := range keys {
-		counts[uint64(k)>>(d.shift&63)&mask]++
+		counts[uint64(k)>>(shift&63)&mask]++
 	}
-}
-
-func countsToStarts(counts []int) {
 	start := 0
 	for i, n := range counts {
 		counts[i], start = start, start+n
@@ -75,12 +74,13 @@ func countsToStarts(counts []int) {
 // scatter moves each key to the next free place of its bucket, which keeps the order of earlier passes.
 //
 //go:noinline
-func scatter[K key](to, from []K, next *buckets, d digit) {
-	mask := d.mask()
+func scatter[K key](to, from []K, b *buckets, shift int, mask uint64) {
+	next := b[:]
+	_ = next[mask]
 	for _, k := range from {
-		bucket := uint64(k) >> (d.shift & 63) & mask
-		place := next[bucket]
-		to[place], next[bucket] = k, place+1
+		digit := uint64(k) >> (shift & 63) & mask
+		i := next[digit]
+		to[i], next[digit] = k, i+1
 	}
 }
 

@@ -101,8 +101,7 @@ func unfold[K key](table []K, origin int32, s bounds.Span, folds []paper.Fold, a
 	line := folds[0].Line
 	unfold(table, origin, s.After(line), folds[1:], axis)
 
-	crease := int(line - origin)
-	for i := int(max(line+1, s.Low) - origin); i <= int(s.High-origin); i++ {
-		table[i] = table[2*crease-i]
-	}
+	flap := table[max(line+1, s.Low)-origin : s.High-origin+1]
+	copy(flap, table[2*line-s.High-origin:])
+	slices.Reverse(flap)
 }
