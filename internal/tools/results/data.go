@@ -140,6 +140,9 @@ func workload(c *report.Case) string {
 			name += ", " + table.Count(n) + " " + key
 		}
 	}
+	if control := controlOf(c); control != "" {
+		name += ", " + control
+	}
 	return name
 }
 

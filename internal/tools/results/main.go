@@ -1,18 +1,26 @@
 // Command results rewrites the tables and plots of RESULTS.md from the raw text
-// in bench/results. scripts/results.sh runs it at the root of the repository.
+// in bench/results, and makes the raw text that go test cannot: that of whole
+// processes, and of the peer. scripts/results.sh runs it and describes its arguments.
 package main
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path"
 	"path/filepath"
 	"regexp"
+	"syscall"
 
+	"github.com/spf13/pflag"
+
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/draw/chart"
 )
@@ -21,6 +29,8 @@ const (
 	pageName = "RESULTS.md"
 	rawDir   = "bench/results"
 	missing  = "Not measured.\n"
+
+	lastRelease = "8f16b0b"
 )
 
 var (
@@ -28,17 +38,71 @@ var (
 	block   = regexp.MustCompile(`(?s)(<!-- (table|plot): (\S+) -->).*?<!-- end -->`)
 )
 
-// plots gives the sweeps that each plot draws.
-var plots = map[string][]string{
-	"scaling": {foldScaling, hexScaling},
-	"area":    {"FoldArea/dots=1000/area=*", "FoldArea/dots=100000/area=*"},
+var plots = map[string]func(*data) []chart.Panel{
+	"scaling": func(d *data) []chart.Panel { return d.sweepPanels(foldScaling, hexScaling) },
+	"area": func(d *data) []chart.Panel {
+		return d.sweepPanels("FoldArea/dots=1000/area=*", "FoldArea/dots=100000/area=*")
+	},
+	"controls": (*data).controlPlot,
 }
 
+var errUsage = errors.New("expected no argument, process, or peer ADAPTER INPUTS; see scripts/results.sh --help")
+
 func main() {
-	if err := update("."); err != nil {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := renew(ctx, os.Args[1:])
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "results:", err)
+		if errors.Is(err, errUsage) {
+			os.Exit(2)
+		}
 		os.Exit(1)
 	}
+}
+
+// renew makes the measurement that args name, if any, and then rewrites the page.
+func renew(ctx context.Context, args []string) error {
+	w := &workspace{root: ".", divisor: 1, log: os.Stderr}
+	flags := pflag.NewFlagSet("results", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.IntVar(&w.rounds, "rounds", 10, "")
+	flags.StringVar(&w.base, "base", lastRelease, "")
+	if err := flags.Parse(args); err != nil {
+		return errors.Join(err, errUsage)
+	}
+	if w.rounds < 1 {
+		return errors.Join(errors.New("--rounds must be at least 1"), errUsage)
+	}
+	if args = flags.Args(); len(args) > 0 {
+		text, err := w.measure(ctx, args)
+		if err != nil {
+			return err
+		}
+		if err := atomicfile.WriteBytes(filepath.Join(w.root, rawDir, args[0]+".txt"), text); err != nil {
+			return err
+		}
+	}
+	return update(w.root)
+}
+
+// measure returns the raw text of the measurement that args name.
+func (w *workspace) measure(ctx context.Context, args []string) (_ []byte, err error) {
+	if w.dir, err = os.MkdirTemp("", "foldhex-results-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(w.dir)
+	var text bytes.Buffer
+	out := benchtext.NewWriter(&text)
+	switch {
+	case args[0] == "process" && len(args) == 1:
+		err = w.measureProcesses(ctx, out)
+	case args[0] == "peer" && len(args) == 3:
+		err = w.measurePeer(ctx, out, args[1], args[2])
+	default:
+		err = errUsage
+	}
+	return text.Bytes(), cmp.Or(ctx.Err(), err, out.Err())
 }
 
 // update writes nothing unless every block could be made.
@@ -92,12 +156,7 @@ func (d *data) render(kind, name string, files map[string][]byte) (string, error
 	if kind != "plot" || plots[name] == nil {
 		return "", fmt.Errorf("%s: there is no %s %q", pageName, kind, name)
 	}
-	var panels []chart.Panel
-	for _, title := range plots[name] {
-		if sweep, ok := d.sweeps[title]; ok {
-			panels = append(panels, sweep.Panel())
-		}
-	}
+	panels := plots[name](d)
 	if panels == nil {
 		return missing, nil
 	}
@@ -106,4 +165,13 @@ func (d *data) render(kind, name string, files map[string][]byte) (string, error
 	file := path.Join(rawDir, name+".svg")
 	files[file] = svg.Bytes()
 	return fmt.Sprintf("![Time of each implementation: %s](%s)\n", name, file), err
+}
+
+func (d *data) sweepPanels(titles ...string) (panels []chart.Panel) {
+	for _, title := range titles {
+		if sweep, ok := d.sweeps[title]; ok {
+			panels = append(panels, sweep.Panel())
+		}
+	}
+	return panels
 }

@@ -60,3 +60,18 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestStudyNamesTheWinners(t *testing.T) {
+	const usual, repeated = "BenchmarkFoldControl/shape=puzzle/dots=10/", "BenchmarkFoldControl/shape=puzzle/dots=10/repeat=1/"
+	raw := strings.Repeat(usual+"impl=map 1 40 ns/op 50 B/op\n"+usual+"impl=sorted 1 20 ns/op 80 B/op\n"+usual+"impl=auto 1 10 ns/op 0 B/op\n"+
+		repeated+"impl=map 1 50 ns/op 90 B/op\n"+repeated+"impl=sorted 1 100 ns/op 70 B/op\n"+repeated+"impl=auto 1 60 ns/op 0 B/op\n", 6)
+	files, err := generate(tree("<!-- table: study-controls --><!-- end --><!-- table: study-controls-memory --><!-- end --><!-- plot: controls --><!-- end -->", raw))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"| sorted, 0.50 |", "| map, 1.20 |", "| puzzle, 10 dots | 5.0 | 8.0 | map |", "| puzzle, 10 dots, repeat 1 | 9.0 | 7.0 | sorted |", "controls.svg"} {
+		if page := string(files[pageName]); !strings.Contains(page, want) {
+			t.Errorf("no %q in\n%s", want, page)
+		}
+	}
+}

@@ -19,21 +19,28 @@ const (
 )
 
 var tables = map[string]func(*data) table.Table{
-	"fold-scaling": func(d *data) table.Table { return d.scaling(foldScaling) },
-	"hex-scaling":  func(d *data) table.Table { return d.scaling(hexScaling) },
-	"fold-shapes":  func(d *data) table.Table { return d.grid(timeCell, "Fold/*/dots=100000") },
-	"hex-shapes":   func(d *data) table.Table { return d.grid(timeCell, "Hex/*/steps=1000000") },
-	"fold-memory":  func(d *data) table.Table { return d.grid(metricCell("B/op"), foldScaling) },
-	"hex-memory":   func(d *data) table.Table { return d.grid(metricCell("B/op"), hexScaling) },
-	"kernels":      func(d *data) table.Table { return d.grid(timeCell, "*Kernel/*/*") },
-	"winner-map":   (*data).winnerMap,
-	"stages":       (*data).stages,
-	"read-limit":   (*data).readLimit,
-	"threads":      (*data).threads,
-	"forms":        (*data).forms,
-	"peer":         (*data).peer,
-	"process":      (*data).process,
-	"machine":      (*data).machine,
+	"fold-scaling":          func(d *data) table.Table { return d.scaling(foldScaling) },
+	"hex-scaling":           func(d *data) table.Table { return d.scaling(hexScaling) },
+	"fold-shapes":           func(d *data) table.Table { return d.grid(timeCell, "Fold/*/dots=100000") },
+	"hex-shapes":            func(d *data) table.Table { return d.grid(timeCell, "Hex/*/steps=1000000") },
+	"fold-memory":           func(d *data) table.Table { return d.grid(metricCell("B/op"), foldScaling) },
+	"hex-memory":            func(d *data) table.Table { return d.grid(metricCell("B/op"), hexScaling) },
+	"kernels":               func(d *data) table.Table { return d.grid(timeCell, "*Kernel/*/*") },
+	"winner-map":            (*data).winnerMap,
+	"stages":                (*data).stages,
+	"read-limit":            (*data).readLimit,
+	"threads":               (*data).threads,
+	"forms":                 (*data).forms,
+	"peer":                  (*data).peer,
+	"process":               (*data).process,
+	"peer-readable":         (*data).peerReadable,
+	"process-ratios":        (*data).processRatios,
+	"generator":             (*data).generator,
+	"study-shapes":          func(d *data) table.Table { return d.studyTimes(d.shapeCases()) },
+	"study-shapes-memory":   func(d *data) table.Table { return d.studyMemory(d.shapeCases()) },
+	"study-controls":        func(d *data) table.Table { return d.studyTimes(d.controlCases(controls...)) },
+	"study-controls-memory": func(d *data) table.Table { return d.studyMemory(d.controlCases(controls...)) },
+	"machine":               (*data).machine,
 }
 
 func newTable(first string, figures ...string) table.Table {
@@ -100,7 +107,10 @@ func ratioCell(a, b *report.Entry) string {
 // grid has a row for each case and a column for each implementation.
 func (d *data) grid(show func(*report.Entry) string, pattern string) table.Table {
 	cases := d.matching(pattern)
-	impls := d.impls(cases)
+	return d.gridOf(show, cases, d.impls(cases))
+}
+
+func (d *data) gridOf(show func(*report.Entry) string, cases []*report.Case, impls []string) table.Table {
 	t := newTable("Input", impls...)
 	for _, c := range cases {
 		row := []string{workload(c)}
@@ -231,31 +241,6 @@ func (d *data) forms() table.Table {
 		}
 		perByte := func(e *report.Entry) string { return fmt.Sprintf("%.3f ns", 1e9/bytesPerSecond(e)) }
 		t.Add(workload(c), cell(e, speedCell), cell(e, perByte), relative)
-	}
-	return t
-}
-
-// peer shows the peer's time over that of each kernel.
-func (d *data) peer() table.Table {
-	cases := d.matching("Peer/*")
-	ours := slices.DeleteFunc(d.impls(cases), func(impl string) bool { return impl == "peer" })
-	t := newTable("Workload", slices.Concat([]string{"Peer's time"}, ours)...)
-	for _, c := range cases {
-		row := []string{workload(c), cell(c.Entry("peer"), timeCell)}
-		for _, impl := range ours {
-			row = append(row, ratioCell(c.Entry("peer"), c.Entry(impl)))
-		}
-		t.Add(row...)
-	}
-	return t
-}
-
-// process shows the whole command beside dd reading the same file.
-func (d *data) process() table.Table {
-	t := newTable("File", "foldhex", "dd", "Over dd", "Peak resident")
-	for _, c := range d.matching("Process/*") {
-		ours, dd := c.Entry("foldhex"), c.Entry("dd")
-		t.Add(workload(c), cell(ours, timeCell), cell(dd, timeCell), ratioCell(ours, dd), cell(ours, metricCell("peak-RSS-bytes")))
 	}
 	return t
 }
