@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/analysis/report"
@@ -16,7 +18,9 @@ import (
 )
 
 func newReportCommand() *cobra.Command {
-	format, by, plot := table.Text, "", ""
+	var o report.Options
+	var filter filterValue
+	format, plot := table.Text, ""
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Rank the implementations in Go benchmark text",
@@ -24,20 +28,27 @@ func newReportCommand() *cobra.Command {
 part that is no number. It gives each median time over the best with an interval,
 which needs six samples, and marks ties and failed runs. Where a name holds a size,
 it gives the log-log slopes and the sizes at which the winner changes.
-A FILE of - is standard input.`,
+It reads what go test prints: plain, -v or -json. A FILE of - is standard input.`,
 		Example: `  go test -bench . -count 10 | foldhex report -
   foldhex report results.txt --format markdown --plot scaling.svg
-  foldhex report results.txt --by codec`,
+  foldhex report results.txt --by codec --base gzip --unit B/op
+  foldhex report results.txt --by none --filter .name:Parse`,
 		Args: usageArgs(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if plot != "" && !strings.EqualFold(filepath.Ext(plot), ".svg") {
 				return usageErrorf("--plot writes SVG, so its name must end in .svg")
 			}
-			files, err := readBenchmarkFiles(cmd, names)
+			if o.By == report.ByNone && (o.Base != "" || plot != "") {
+				return usageErrorf("--by none compares nothing, so it takes neither --base nor --plot")
+			}
+			if err := atomicfile.Check([]string{plot}, names); err != nil {
+				return err
+			}
+			files, err := readBenchmarkFiles(cmd, names, filter.filter)
 			if err != nil {
 				return err
 			}
-			r, err := report.New(report.Options{By: by}, files...)
+			r, err := report.New(o, files...)
 			if err != nil {
 				return err
 			}
@@ -51,17 +62,39 @@ A FILE of - is standard input.`,
 		},
 	}
 	addFormatFlag(cmd, &format)
-	cmd.Flags().StringVar(&by, "by", "", "the name `key` that tells implementations apart (default impl)")
-	cmd.Flags().StringVar(&plot, "plot", "", "draw time against size into `OUT.svg`")
+	addFilterFlag(cmd, &filter)
+	cmd.Flags().StringVar(&o.By, "by", "", "the name `key` that tells implementations apart (default impl), or none to rank nothing")
+	cmd.Flags().StringVar(&o.Unit, "unit", "", "rank by this `unit`, such as B/op (default sec/op)")
+	cmd.Flags().StringVar(&o.Base, "base", "", "give ratios against the implementation of this `name` (default the best)")
+	cmd.Flags().StringVar(&plot, "plot", "", "draw the results against size into `OUT.svg`")
 	return cmd
 }
+
+// A filterValue is a flag in benchstat's filter syntax.
+type filterValue struct {
+	text   string
+	filter *benchproc.Filter // nil unless set
+}
+
+func addFilterFlag(cmd *cobra.Command, filter *filterValue) {
+	cmd.Flags().Var(filter, "filter", "keep the results that match, as in benchstat: '.name:Sort /n:1000'")
+}
+
+func (f *filterValue) Set(text string) (err error) {
+	f.text = text
+	f.filter, err = benchproc.NewFilter(text)
+	return err
+}
+
+func (f *filterValue) String() string { return f.text }
+func (f *filterValue) Type() string   { return "expr" }
 
 // addFormatFlag adds --format, whose default is *format.
 func addFormatFlag(cmd *cobra.Command, format *table.Format) {
 	addChoiceFlag(cmd, (*string)(format), "format", table.Formats(), "what to write")
 }
 
-func readBenchmarkFiles(cmd *cobra.Command, names []string) ([]*benchtext.File, error) {
+func readBenchmarkFiles(cmd *cobra.Command, names []string, filter *benchproc.Filter) ([]*benchtext.File, error) {
 	files := make([]*benchtext.File, len(names))
 	for i, name := range names {
 		if first := slices.Index(names, name); first < i {
@@ -69,23 +102,24 @@ func readBenchmarkFiles(cmd *cobra.Command, names []string) ([]*benchtext.File, 
 			continue
 		}
 		var err error
-		if files[i], err = readBenchmarkFile(cmd, name); err != nil {
+		read := func() (*benchtext.File, error) { return readBenchmarkFile(cmd, name, filter) }
+		if files[i], err = untilInterrupted(cmd.Context(), newProgress(io.Discard, "", ""), read); err != nil {
 			return nil, err
 		}
 	}
 	return files, nil
 }
 
-func readBenchmarkFile(cmd *cobra.Command, name string) (*benchtext.File, error) {
+func readBenchmarkFile(cmd *cobra.Command, name string, filter *benchproc.Filter) (*benchtext.File, error) {
 	if name == "-" {
-		return benchtext.Read(cmd.InOrStdin(), "stdin")
+		return benchtext.ReadFiltered(cmd.InOrStdin(), "stdin", filter)
 	}
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return benchtext.Read(f, name)
+	return benchtext.ReadFiltered(f, name, filter)
 }
 
 func printBenchmarkNotes(cmd *cobra.Command, notes []string) {

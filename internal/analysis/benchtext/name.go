@@ -2,11 +2,8 @@ package benchtext
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-
-	"golang.org/x/perf/benchfmt"
 )
 
 // A Name is a benchmark's name taken apart.
@@ -20,21 +17,26 @@ type Part struct {
 	Key, Value string
 }
 
-// ParseName splits a name such as "Fold/dots=100/impl=map-8".
+// ParseName splits a name such as "Fold/dots=100/impl=map-8". It takes the name
+// alone at its word; Benchmark.Parts knows whether the "-8" is GOMAXPROCS.
 func ParseName(full string) Name {
-	base, parts := benchfmt.Name(full).Parts()
-	name := Name{Parts: []Part{{Value: string(base)}}}
-	for _, part := range parts {
-		text, isPart := strings.CutPrefix(string(part), "/")
-		if !isPart {
-			name.Procs = text
-		} else if key, value, found := strings.Cut(text, "="); found && key != "" {
-			name.Parts = append(name.Parts, Part{key, value})
+	path, _ := cutProcs(full)
+	return Name{splitPath(path), full[len(path):]}
+}
+
+// Parts returns the parts of the benchmark's Path.
+func (b *Benchmark) Parts() []Part { return splitPath(b.Path()) }
+
+func splitPath(path string) []Part {
+	var parts []Part
+	for text := range strings.SplitSeq(path, "/") {
+		if key, value, found := strings.Cut(text, "="); found && key != "" && parts != nil {
+			parts = append(parts, Part{key, value})
 		} else {
-			name.Parts = append(name.Parts, Part{Value: text})
+			parts = append(parts, Part{Value: text})
 		}
 	}
-	return name
+	return parts
 }
 
 // Get returns the value of key, or "".
@@ -63,11 +65,11 @@ func (p Part) String() string {
 	return p.Key + "=" + p.Value
 }
 
-var sizeSyntax = regexp.MustCompile(`^([0-9.]+(?:[eE]\+?[0-9]+)?)(?:([kKMGT])(i?))?B?$`)
+var sizeSyntax = lazyRegexp(`^([0-9.]+(?:[eE]\+?[0-9]+)?)(?:([kKMGT])(i?))?B?$`)
 
 // Size reads the value as a positive quantity: 1000, 1e3, 1k or 4KiB.
 func (p Part) Size() (float64, bool) {
-	match := sizeSyntax.FindStringSubmatch(p.Value)
+	match := sizeSyntax().FindStringSubmatch(p.Value)
 	if match == nil {
 		return 0, false
 	}

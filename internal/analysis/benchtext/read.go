@@ -1,170 +1,132 @@
 package benchtext
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
-	"golang.org/x/perf/benchunit"
+	"golang.org/x/perf/benchproc"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// ErrEmpty is the error for text without one benchmark result.
+// ErrEmpty is the error for text with neither a result nor a failure.
 var ErrEmpty = errors.New("no benchmark results")
 
-// maxText bounds what a wrong file or an endless pipe can cost.
-const maxText = 256 << 20
-
-var (
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	indent   = regexp.MustCompile(`(?m)^[ \t]+(Benchmark\S*[ \t]+[0-9]+[ \t])`)
-	failLine = regexp.MustCompile(`(?m)^.*--- FAIL: (Benchmark\S*).*$`)
-	skipLine = regexp.MustCompile(`(?m)^.*--- SKIP: (Benchmark\S*).*$`)
+const (
+	maxText  = 1 << 30 // ends an endless pipe
+	maxNotes = 100     // about single lines
 )
 
 // Read loads benchmark text. The name is used in messages.
-func Read(r io.Reader, name string) (*File, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(decoded, maxText+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxText {
-		return nil, fmt.Errorf("%s: too large: benchmark text may have %d MiB", name, maxText>>20)
-	}
-	// benchfmt drops these lines in silence, so they become results first.
-	text := indent.ReplaceAllString(lineEnds.Replace(string(data)), "$1")
-	text = failLine.ReplaceAllString(text, "$1 1 1 "+string(Failed))
-	text = skipLine.ReplaceAllString(text, "$1 1 1 "+string(Skipped))
+func Read(r io.Reader, name string) (*File, error) { return ReadFiltered(r, name, nil) }
 
-	file := &File{Name: name}
-	runs, err := file.scan(benchfmt.NewReader(strings.NewReader(text), name))
+// ReadFiltered is Read for the results that match a filter, which may be nil.
+// A filter that matches nothing gives a File without benchmarks.
+func ReadFiltered(text io.Reader, name string, filter *benchproc.Filter) (*File, error) {
+	r := &reader{collector: newCollector(name, filter), packages: map[string]*stream{}}
+	r.results = benchfmt.NewReader(&r.resultLine, name)
+	r.plain = r.newStream(&Config{}, "")
+
+	lines := lineSplitter{emit: r.readLine}
+	size, err := io.Copy(&lines, io.LimitReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), maxText+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(runs) == 0 {
-		if len(file.Notes) > 0 {
-			return nil, fmt.Errorf("%s: %w (%s)", name, ErrEmpty, file.Notes[0])
+	if size > maxText {
+		return nil, fmt.Errorf("%s: too large: benchmark text may have %d GiB", name, maxText>>30)
+	}
+	lines.flush()
+	r.plain.close()
+	for _, pkg := range slices.Sorted(maps.Keys(r.packages)) {
+		r.packages[pkg].close()
+	}
+	return r.finish()
+}
+
+// A reader hands each line to the stream that it belongs to.
+type reader struct {
+	*collector
+	line     int
+	plain    *stream            // the lines that are not JSON
+	packages map[string]*stream // the output events of go test -json, which may interleave
+
+	results    *benchfmt.Reader
+	resultLine bytes.Buffer // the input of results, one line at a time
+}
+
+func (r *reader) readLine(line string) {
+	r.line++
+	line = undecorate(line)
+	isEvent := strings.HasPrefix(strings.TrimSpace(line), "{") && strings.Contains(line, `"Action":`)
+	if !isEvent || !r.readEvent(line) {
+		r.plain.readLine(line)
+	}
+}
+
+// readEvent reports whether the line is an event of go test -json.
+func (r *reader) readEvent(line string) bool {
+	var event struct{ Action, Package, Test, Output string }
+	if err := json.Unmarshal([]byte(line), &event); err != nil {
+		r.noteLine(r.line, "broken JSON; line left out")
+		return false
+	}
+	s := r.packages[event.Package]
+	switch {
+	case event.Action == "output":
+		if s == nil {
+			r.plain.applyConfig()
+			s = r.newStream(r.plain.config, event.Package)
+			r.packages[event.Package] = s
 		}
-		return nil, fmt.Errorf("%s: %w: expected lines such as %q", name, ErrEmpty, "BenchmarkName-8 100 1234 ns/op")
+		_, _ = io.WriteString(&s.output, event.Output) // a lineSplitter never fails
+	case event.Test == "" && slices.Contains([]string{"start", "pass", "skip", "fail"}, event.Action):
+		if s != nil {
+			s.died = s.died || event.Action == "fail"
+			s.close()
+			delete(r.packages, event.Package)
+		}
+		if event.Action == "fail" && event.Package != "" {
+			r.failPackage(event.Package)
+		}
+	default:
+		return event.Package != "" || event.Test != "" || strings.HasPrefix(event.Action, "build-")
 	}
-	file.collect(placeVerdicts(shareHeader(runs)))
-	return file, nil
+	return true
 }
 
-type identity struct{ name, pkg, machine string }
-
-// A run is one result line.
-type run struct {
-	identity
-	values  []benchfmt.Value
-	failure Failure
+// parseResult parses a name and its numbers. The result is valid until the next call.
+func (r *reader) parseResult(name, numbers string) (*benchfmt.Result, error) {
+	// With a space after the name, benchfmt gives exactly one record for the
+	// line, and so never reads on to the end of its input.
+	r.resultLine.WriteString(namePrefix + name + " " + numbers + "\n")
+	r.results.Scan()
+	switch record := r.results.Result().(type) {
+	case *benchfmt.Result:
+		return record, nil
+	case *benchfmt.SyntaxError:
+		return nil, errors.New(record.Msg)
+	}
+	return nil, errors.New("not a result")
 }
 
-func (f *File) scan(reader *benchfmt.Reader) ([]run, error) {
-	var runs []run
-	for reader.Scan() {
-		switch record := reader.Result().(type) {
+func (r *reader) readUnitLine(line string) {
+	for records := benchfmt.NewReader(strings.NewReader(line), ""); records.Scan(); {
+		switch record := records.Result().(type) {
 		case *benchfmt.SyntaxError:
-			f.Notes = append(f.Notes, fmt.Sprintf("%v; line left out", record))
-		case *benchfmt.Result:
-			next, err := f.newRun(record)
-			if err != nil {
-				return nil, err
+			r.noteLine(r.line, "Unit line: "+record.Msg)
+		case *benchfmt.UnitMetadata:
+			if first := r.file.Units[record.UnitMetadataKey]; first == nil {
+				r.file.Units[record.UnitMetadataKey] = record
+			} else if first.Value != record.Value {
+				r.noteLine(r.line, fmt.Sprintf("%s already has %s=%s, which stays", record.OrigUnit, first.Key, first.Value))
 			}
-			runs = append(runs, next)
-		}
-	}
-	return runs, reader.Err()
-}
-
-// newRun copies what it keeps, since the reader reuses its result.
-func (f *File) newRun(result *benchfmt.Result) (run, error) {
-	_, line := result.Pos()
-	platform := strings.Trim(result.GetConfig("goos")+"/"+result.GetConfig("goarch"), "/")
-	machine := joinPresent(strings.TrimSpace(result.GetConfig("cpu")), platform)
-	r := run{identity: identity{result.Name.String(), strings.TrimSpace(result.GetConfig("pkg")), machine}}
-	for _, v := range result.Values {
-		_, unit := benchunit.Tidy(1, v.Unit) // the reader leaves the unit of a zero as it was
-		switch {
-		case slices.Contains(bySeverity, Failure(unit)):
-			if v.Value != 0 {
-				r.failure = Failure(unit)
-			}
-		case unit == Time && !Plausible(v.Value):
-			return run{}, fmt.Errorf("%s:%d: found a time of %v seconds, expected a positive one", f.Name, line, v.Value)
-		case math.IsNaN(v.Value) || math.IsInf(v.Value, 0):
-			f.Notes = append(f.Notes, fmt.Sprintf("%s:%d: %v %q left out", f.Name, line, v.Value, unit))
-		default:
-			r.values = append(r.values, benchfmt.Value{Value: v.Value, Unit: unit})
-		}
-	}
-	return r, nil
-}
-
-// shareHeader gives the file's first header to the runs above it. go test
-// prints the header only once a benchmark has succeeded.
-func shareHeader(runs []run) []run {
-	first := slices.IndexFunc(runs, func(r run) bool { return r.failure == "" })
-	for i := range max(first, 0) {
-		if runs[i].pkg == "" && runs[i].machine == "" {
-			runs[i].pkg, runs[i].machine = runs[first].pkg, runs[first].machine
-		}
-	}
-	return runs
-}
-
-// placeVerdicts fits go test's FAIL and SKIP lines to the results. Those lines
-// mostly lack the GOMAXPROCS suffix, and a parent repeats its child's failure.
-func placeVerdicts(runs []run) []run {
-	isVerdict := func(r run) bool { return r.failure == Failed || r.failure == Skipped }
-	procs := ""
-	known, failedChild := map[string]bool{}, map[string]bool{}
-	for _, r := range runs {
-		if !isVerdict(r) {
-			known[r.name] = true
-			procs = ParseName(r.name).Procs
-		}
-		for i := range r.name {
-			if r.name[i] == '/' && r.failure != "" && !r.failure.Declined() {
-				failedChild[r.name[:i]] = true
-			}
-		}
-	}
-	runs = slices.DeleteFunc(runs, func(r run) bool { return isVerdict(r) && failedChild[r.name] })
-	for i, r := range runs {
-		if isVerdict(r) && !known[r.name] && (known[r.name+procs] || !strings.HasSuffix(r.name, procs)) {
-			runs[i].name += procs
-		}
-	}
-	return runs
-}
-
-func (f *File) collect(runs []run) {
-	index := map[identity]*Benchmark{}
-	for _, r := range runs {
-		b := index[r.identity]
-		if b == nil {
-			b = &Benchmark{Name: r.name, Package: r.pkg, Machine: r.machine, Samples: map[string][]float64{}}
-			index[r.identity] = b
-			f.Benchmarks = append(f.Benchmarks, b)
-		}
-		if r.failure != "" {
-			b.fail(r.failure)
-		}
-		for _, v := range r.values {
-			b.add(v.Unit, v.Value)
-		}
-	}
-	for _, b := range f.Benchmarks {
-		if len(b.Times()) == 0 {
-			b.fail(Untimed)
 		}
 	}
 }

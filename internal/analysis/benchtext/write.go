@@ -68,6 +68,13 @@ func (w *Writer) FinishFailure(failure Failure) {
 	}
 }
 
+// PackageFailure writes that a package did not build, or that its test binary failed.
+func (w *Writer) PackageFailure(pkg string) {
+	if w.err == nil {
+		_, w.err = fmt.Fprintf(w.w, "FAIL\t%s\n", oneField(pkg))
+	}
+}
+
 // Err returns the first error of any write.
 func (w *Writer) Err() error { return w.err }
 

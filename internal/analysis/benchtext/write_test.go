@@ -21,8 +21,9 @@ func TestWriter(t *testing.T) {
 	w.Failure(WithProcs("Fold", 1), Wrong)
 	text.WriteString("BenchmarkBegun-2\t")
 	w.FinishFailure(Timeout)
+	w.PackageFailure("b")
 	want := "pkg: a\ncpu: two lines\nUnit hits/op better=higher\nBenchmarkSort/my_solver-8 100 12.5 ns/op 3 hits/op\n" +
-		"cpu:\nBenchmarkFold 1 1 wrong\nBenchmarkBegun-2\t 1 1 timeout\n"
+		"cpu:\nBenchmarkFold 1 1 wrong\nBenchmarkBegun-2\t 1 1 timeout\nFAIL\tb\n"
 	if diff := cmp.Diff(want, text.String()); diff != "" || w.Err() != nil {
 		t.Error(diff, w.Err())
 	}

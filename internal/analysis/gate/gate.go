@@ -1,13 +1,14 @@
 // Package gate decides whether new benchmark results are worse than old ones.
 //
-// A slowdown counts when it is both significant and large. Significance is the
-// Mann-Whitney U test with Holm's correction over all the benchmarks compared,
-// so a suite that did not change fails at most once in 100 runs, however many
-// benchmarks it has. Whatever prevents a decision also fails.
+// A change counts when it is both significant and large. Significance comes from
+// stats.Change, with Holm's correction over everything that can fail the run, so
+// code that did not change fails at most once in 100 runs, however many
+// benchmarks it has. "Not shown to be worse" is not "the same": that verdict
+// needs an interval which rules out a worsening past the threshold.
 package gate
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
@@ -17,145 +18,124 @@ import (
 // Alpha is the chance of any false alarm in one comparison of two files.
 const Alpha = 0.01
 
-// A Verdict is the outcome for one benchmark.
-type Verdict int
+// AllUnits in Options.Units stands for every unit whose direction is known.
+const AllUnits = "all"
 
-// The verdicts from Slower on fail the gate.
+// Options say what fails a run.
+type Options struct {
+	Threshold    float64  // the worsening to tolerate, in percent
+	Units        []string // those that can fail the run; time if empty
+	AllowMissing bool     // a benchmark may be absent from the new file
+	Strict       bool     // an undecided result fails
+}
+
+// A Verdict is the outcome for one benchmark in one unit.
+type Verdict string
+
+// The verdicts.
 const (
-	Same Verdict = iota
-	Faster
-	Tolerated  // significantly slower, but within the threshold
-	NoBaseline // the old file has no time for it
-	Declined   // too large or skipped, in both files alike
-	Slower
-	Missing
-	Failed
-	Undecided // too few samples to reach significance
+	Failed    Verdict = "failed"    // it has no usable result in the new file
+	Worse     Verdict = "worse"     // significant, and past the threshold
+	Missing   Verdict = "missing"   // only in the old file
+	Undecided Verdict = "undecided" // neither worse, better nor the same
+	Same      Verdict = "same"      // the interval rules out a worsening past the threshold
+	Better    Verdict = "better"
+	New       Verdict = "new" // only in the new file
 )
 
-// Fails reports whether the verdict fails the gate.
-func (v Verdict) Fails() bool { return v >= Slower }
+var worstFirst = []Verdict{Failed, Worse, Missing, Undecided, Same, Better, New}
 
-// A Row is the comparison of one benchmark.
+// A Row is the comparison of one benchmark in one unit. A number is nil where
+// there is none, and where it is infinite, as for a change from zero.
 type Row struct {
-	Name          string
-	Before, After *benchtext.Benchmark // nil where absent
-	Verdict       Verdict
-	Change        float64 // of the median time, in percent
-	P             float64 // after Holm's correction
+	Package string   `json:"package"`
+	Name    string   `json:"name"` // without the GOMAXPROCS suffix
+	Unit    string   `json:"unit"`
+	Change  *float64 `json:"change"` // in percent, like the interval from Low to High
+	Low     *float64 `json:"low"`
+	High    *float64 `json:"high"`
+	Verdict Verdict  `json:"verdict"`
+	Fails   bool     `json:"fails"` // this row fails the run
+
+	Old     Side     `json:"old"`
+	New     Side     `json:"new"`
+	P       *float64 `json:"p"` // after Holm's correction
+	Paired  bool     `json:"paired"`
+	Procs   int      `json:"gomaxprocs,omitempty"`
+	Setting string   `json:"setting,omitempty"` // machine and version, where one file has several
+
+	direction benchtext.Direction
+	judged    bool          // its unit can fail the run
+	untimed   bool          // its benchmark reports no time
+	change    *stats.Change // nil unless both sides have samples
+	exact     bool          // compared without a test
+	low, high float64       // the interval, which may be infinite
+}
+
+// A Side is what one file has for a row.
+type Side struct {
+	Median  *float64          `json:"median"`
+	Samples int               `json:"samples"`
+	Failure benchtext.Failure `json:"failure,omitempty"`
 }
 
 // A Result is the comparison of two files.
 type Result struct {
-	Rows      []*Row
-	Threshold float64 // in percent
-	Compared  int     // the rows with times on both sides
-	Needed    int     // the samples on each side that let one of them decide
-	Notes     []string
+	Rows           []*Row   // worst first
+	FailedPackages []string // in the new file
+	Notes          []string // for standard error; of the formats only JSON includes them
+
+	options Options
+	units   benchtext.Units
+	noted   map[string]bool // the set of Notes
 }
 
-// Compare judges the time per operation of every benchmark in either file. The
-// threshold is a percentage.
-func Compare(before, after *benchtext.File, threshold float64) *Result {
-	r := &Result{Rows: pair(before, after), Threshold: threshold, Notes: slices.Concat(before.Notes, after.Notes)}
-	var compared []*Row
-	var ps []float64
-	for _, row := range r.Rows {
-		if row.compared() {
-			compared = append(compared, row)
-			ps = append(ps, stats.P(row.Before.Times(), row.After.Times()))
-		} else {
-			row.Verdict = row.incomparable()
+// Compare judges every benchmark in either file.
+func Compare(before, after *benchtext.File, o Options) *Result {
+	o.Units = slices.Clone(o.Units)
+	for i, unit := range o.Units {
+		o.Units[i] = benchtext.NormalUnit(unit)
+	}
+	if len(o.Units) == 0 {
+		o.Units = []string{benchtext.Time}
+	}
+	r := &Result{Rows: []*Row{}, FailedPackages: after.FailedPackages, options: o, units: benchtext.Units{}, noted: map[string]bool{}}
+	for _, file := range []*benchtext.File{before, after} {
+		for _, note := range file.Notes {
+			r.notef("%s", note)
+		}
+		for key, declared := range file.Units {
+			r.units[key] = declared
 		}
 	}
-	r.Compared = len(compared)
-	strictest := Alpha / float64(max(1, r.Compared))
-	r.Needed = stats.SamplesNeeded(strictest)
-	for i, p := range stats.Holm(ps) {
-		compared[i].judge(p, strictest, threshold)
+	for _, pkg := range before.FailedPackages {
+		r.notef("%s failed in %s", packageName(pkg), before.Name)
 	}
-	if i := slices.IndexFunc(compared, (*Row).changedMachine); i >= 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("the machines differ: %q and %q", compared[i].Before.Machine, compared[i].After.Machine))
+	matches := r.match(before, after)
+	r.noteSettings(before, after, matches)
+	for _, m := range matches {
+		r.addRows(m)
 	}
+	// Units that are only shown form a family of their own, so that they cost
+	// those that can fail the run no power.
+	r.judgeFamily(true)
+	r.judgeFamily(false)
+	slices.SortStableFunc(r.Rows, compareRows)
 	return r
 }
 
 // Passed reports whether something was compared and nothing fails.
-func (r *Result) Passed() bool {
-	return r.Compared > 0 && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Verdict.Fails() })
-}
+func (r *Result) Passed() bool { return len(r.reasonsToFail()) == 0 }
 
-// pair matches benchmarks by name, and by package and machine too where a file
-// has one name more than once.
-func pair(before, after *benchtext.File) []*Row {
-	repeated := map[string]bool{}
-	for _, file := range []*benchtext.File{before, after} {
-		seen := map[string]bool{}
-		for _, b := range file.Benchmarks {
-			repeated[b.Name] = repeated[b.Name] || seen[b.Name]
-			seen[b.Name] = true
+// compareRows puts what fails the run first, and larger worsenings before smaller.
+func compareRows(a, b *Row) int {
+	if a.Fails != b.Fails {
+		if a.Fails {
+			return -1
 		}
+		return 1
 	}
-	var rows []*Row
-	index := map[string]*Row{}
-	rowFor := func(b *benchtext.Benchmark) *Row {
-		name := b.Name
-		if repeated[name] {
-			name += " (" + b.Setting() + ")"
-		}
-		if index[name] == nil {
-			index[name] = &Row{Name: name}
-			rows = append(rows, index[name])
-		}
-		return index[name]
-	}
-	for _, b := range before.Benchmarks {
-		rowFor(b).Before = b
-	}
-	for _, b := range after.Benchmarks {
-		rowFor(b).After = b
-	}
-	return rows
-}
-
-func timed(b *benchtext.Benchmark) bool { return b != nil && b.Failure == "" }
-
-func (row *Row) compared() bool { return timed(row.Before) && timed(row.After) }
-
-func (row *Row) changedMachine() bool {
-	return row.Before.Machine != row.After.Machine && row.Before.Machine != "" && row.After.Machine != ""
-}
-
-func (row *Row) incomparable() Verdict {
-	switch {
-	case row.After == nil:
-		return Missing
-	case timed(row.After):
-		return NoBaseline
-	case row.Before != nil && row.Before.Failure == row.After.Failure && row.After.Failure.Declined():
-		return Declined
-	default:
-		return Failed
-	}
-}
-
-// judge takes the corrected p-value, and the level that the smallest raw one
-// in the family must reach.
-func (row *Row) judge(p, strictest, threshold float64) {
-	before, after := row.Before.Times(), row.After.Times()
-	row.P = p
-	row.Change = 100 * (stats.Median(after).Value/stats.Median(before).Value - 1)
-	const rounding = 1e-9 // so that exactly the threshold is not above it
-	switch {
-	case p > Alpha && stats.SmallestP(len(before), len(after)) > strictest:
-		row.Verdict = Undecided
-	case p > Alpha:
-		row.Verdict = Same
-	case row.Change > threshold+rounding:
-		row.Verdict = Slower
-	case row.Change > 0:
-		row.Verdict = Tolerated
-	default:
-		row.Verdict = Faster
-	}
+	return cmp.Or(
+		cmp.Compare(slices.Index(worstFirst, a.Verdict), slices.Index(worstFirst, b.Verdict)),
+		cmp.Compare(b.worsening(), a.worsening()))
 }

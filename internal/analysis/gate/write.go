@@ -1,9 +1,13 @@
 package gate
 
 import (
+	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
@@ -11,94 +15,180 @@ import (
 	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
-var verdictWords = [...]string{
-	Same: "same", Faster: "faster", Tolerated: "tolerated", NoBaseline: "new", Declined: "no time",
-	Slower: "SLOWER", Missing: "MISSING", Failed: "FAILED", Undecided: "UNDECIDED",
-}
-
-func (v Verdict) String() string { return verdictWords[v] }
-
-// Write writes a table of the benchmarks, and then PASS or the reasons to FAIL.
-func (r *Result) Write(w io.Writer) error {
-	t := table.Table{Columns: []table.Column{
-		table.Left("benchmark"), table.Right("old"), table.Right("new"),
-		table.Right("change"), table.Right("Holm p"), table.Left("verdict"),
-	}}
-	for _, row := range r.Rows {
-		change, p := "", ""
-		if row.compared() {
-			change, p = fmt.Sprintf("%+.1f%%", row.Change), fmt.Sprintf("%.3f", row.P)
+// Write writes the result. The caller shows its Notes.
+func (r *Result) Write(w io.Writer, format table.Format) error {
+	var text string
+	switch format {
+	case table.Text:
+		text = r.table().Text() + "\n"
+		for _, line := range r.conclusion() {
+			text += table.Wrap(line)
 		}
-		t.Add(row.Name, timeCell(row.Before), timeCell(row.After), change, p, row.Verdict.String())
+	case table.Markdown:
+		text = r.table().Markdown()
+		for _, line := range r.conclusion() {
+			text += "\n" + table.EscapeMarkdown(line) + "\n"
+		}
+	case table.CSV:
+		return r.writeCSV(w)
+	case table.JSON:
+		return r.writeJSON(w)
+	default:
+		return table.ErrFormat
 	}
-	_, err := io.WriteString(w, t.Text()+"\n"+r.conclusion())
+	_, err := io.WriteString(w, text)
 	return err
 }
 
-func timeCell(b *benchtext.Benchmark) string {
+func (r *Result) writeJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		Pass           bool     `json:"pass"`
+		Reasons        []string `json:"reasons"`
+		Threshold      float64  `json:"threshold"`
+		Confidence     float64  `json:"confidence"`
+		Results        []*Row   `json:"results"`
+		FailedPackages []string `json:"failed_packages"`
+		Notes          []string `json:"notes"`
+	}{
+		r.Passed(), r.reasonsToFail(), r.options.Threshold, stats.ChangeConfidence, r.Rows,
+		append([]string{}, r.FailedPackages...), append([]string{}, r.Notes...), // [], not null
+	})
+}
+
+// writeCSV writes a row for each benchmark and unit, after one for each failed package.
+func (r *Result) writeCSV(w io.Writer) error {
+	rows := [][]string{strings.Fields("package name unit change low high verdict fails old new old_samples new_samples p gomaxprocs setting")}
+	var packages []*Row
+	for _, pkg := range r.FailedPackages {
+		packages = append(packages, &Row{Package: pkg, Verdict: Failed, Fails: true})
+	}
+	text, number := table.Inert, table.CSVNumber
+	for _, row := range slices.Concat(packages, r.Rows) {
+		rows = append(rows, []string{
+			text(row.Package), text(row.Name), text(row.Unit), number(row.Change), number(row.Low), number(row.High),
+			string(row.Verdict), strconv.FormatBool(row.Fails), number(row.Old.Median), number(row.New.Median),
+			strconv.Itoa(row.Old.Samples), strconv.Itoa(row.New.Samples), number(row.P), strconv.Itoa(row.Procs), text(row.Setting),
+		})
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func (r *Result) table() *table.Table {
+	t := &table.Table{Columns: []table.Column{
+		table.Left("benchmark"), table.Right("old"), table.Right("new"), table.Right("change"),
+		table.Right(fmt.Sprintf("%g%% interval", 100*stats.ChangeConfidence)), table.Left("verdict"),
+	}}
+	label := r.labeler()
+	for _, row := range r.Rows {
+		if !row.worthShowing() {
+			continue
+		}
+		name, change, interval := label(row), "", ""
+		if row.Unit != benchtext.Time {
+			name += " " + row.Unit
+		}
+		if row.change != nil {
+			change, interval = percent(row.change.Percent()), row.interval()
+		}
+		t.Add(name, row.Old.cell(row.Unit), row.New.cell(row.Unit), change, interval, row.verdictCell())
+	}
+	return t
+}
+
+// worthShowing reports whether people need to see a row: times, results that
+// have nothing but other units, and other units where they changed.
+func (row *Row) worthShowing() bool {
 	switch {
-	case b == nil:
+	case row.Fails || row.Unit == benchtext.Time || row.untimed:
+		return true
+	case row.change == nil:
+		return row.judged || row.Verdict == Missing
+	case !row.change.Tested:
+		return row.change.Percent() != 0
+	}
+	return *row.P <= Alpha || row.judged && row.Verdict == Undecided
+}
+
+// labeler returns a function that names a row's benchmark, with its package and
+// GOMAXPROCS where the rows differ in them.
+func (r *Result) labeler() func(*Row) string {
+	packages, procs := map[string]bool{}, map[int]bool{}
+	for _, row := range r.Rows {
+		packages[row.Package], procs[row.Procs] = true, true
+	}
+	delete(procs, 0)
+	delete(packages, "")
+	shared := sharedFolder(packages)
+	return func(row *Row) string {
+		label := row.Name
+		if len(procs) > 1 {
+			label = benchtext.WithProcs(label, row.Procs)
+		}
+		if len(packages) > 1 && row.Package != "" {
+			label = strings.TrimPrefix(row.Package, shared) + "." + label
+		}
+		if row.Setting != "" {
+			label += " (" + row.Setting + ")"
+		}
+		return label
+	}
+}
+
+// sharedFolder returns the longest start of all import paths that ends in a slash.
+func sharedFolder(packages map[string]bool) string {
+	shared, first := "", true
+	for pkg := range packages {
+		if first {
+			shared, first = pkg[:strings.LastIndex(pkg, "/")+1], false
+		}
+		for !strings.HasPrefix(pkg, shared) {
+			shared = shared[:strings.LastIndex(shared[:len(shared)-1], "/")+1]
+		}
+	}
+	return shared
+}
+
+func (s Side) cell(unit string) string {
+	switch {
+	case s.Failure != "":
+		return string(s.Failure)
+	case s.Median == nil:
 		return "-"
-	case b.Failure != "":
-		return string(b.Failure)
-	default:
-		return table.Quantity(stats.Median(b.Times()).Value, benchtext.Time)
 	}
+	return table.Quantity(*s.Median, unit)
 }
 
-func (r *Result) conclusion() string {
-	if r.Passed() {
-		return fmt.Sprintf("PASS: no significant slowdown above %g%% in %s\n", r.Threshold, benchmarks(r.Compared))
+func (row *Row) interval() string {
+	switch {
+	case row.exact:
+		return "exact"
+	case !row.change.Tested:
+		return "?"
 	}
-	counts := map[Verdict]int{}
-	for _, row := range r.Rows {
-		counts[row.Verdict]++
-	}
-	reasons := map[Verdict]string{
-		Slower:    fmt.Sprintf("significantly slower by more than %g%%", r.Threshold),
-		Missing:   "missing from the new results",
-		Failed:    "failed in the new results",
-		Undecided: fmt.Sprintf("with too few samples to decide: need %d on each side (go test -count %[1]d)", r.Needed),
-	}
-	var out strings.Builder
-	for verdict := Slower; verdict <= Undecided; verdict++ {
-		if counts[verdict] > 0 {
-			fmt.Fprintf(&out, "FAIL: %s %s\n", benchmarks(counts[verdict]), reasons[verdict])
-		}
-	}
-	if r.Compared == 0 {
-		out.WriteString("FAIL: no data: no benchmark has a time in both files\n")
-	}
-	return out.String()
+	return percent(row.low) + " to " + percent(row.high)
 }
 
-// Noise describes a comparison of two runs of the same code: how far the
-// medians moved with no cause.
-func (r *Result) Noise() string {
-	var changes []float64
-	worst := &Row{}
-	for _, row := range r.Rows {
-		if row.compared() {
-			changes = append(changes, math.Abs(row.Change))
-			if math.Abs(row.Change) >= math.Abs(worst.Change) {
-				worst = row
-			}
-		}
+// verdictCell returns the verdict, in capitals if it fails the run.
+func (row *Row) verdictCell() string {
+	switch {
+	case row.Verdict == Worse && row.Unit == benchtext.Time:
+		return "SLOWER"
+	case row.Fails:
+		return strings.ToUpper(string(row.Verdict))
 	}
-	if len(changes) == 0 {
-		return "Noise floor: unknown, since no benchmark has a time in both runs of the old code\n"
-	}
-	out := fmt.Sprintf("Noise floor: the same code differed from itself by %.1f%% typically, and by %.1f%% at most in\n",
-		stats.Median(changes).Value, math.Abs(worst.Change)) + table.Wrap("  "+worst.Name)
-	if math.Abs(worst.Change) > r.Threshold {
-		out += "That is above the threshold: a real slowdown may be missed. Quieten the machine or add rounds.\n"
-	}
-	return out
+	return string(row.Verdict)
 }
 
-func benchmarks(n int) string {
-	if n == 1 {
-		return "1 benchmark"
+func percent(x float64) string {
+	switch {
+	case math.IsInf(x, 0):
+		return strings.Replace(fmt.Sprint(x), "Inf", "∞", 1)
+	case math.Abs(x) >= 1e6:
+		return fmt.Sprintf("%+.1e%%", x)
+	case math.Abs(x) < 0.05:
+		return "+0.0%"
 	}
-	return fmt.Sprintf("%d benchmarks", n)
+	return fmt.Sprintf("%+.1f%%", x)
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/analysis/stats"
 	"github.com/foldhex/foldhex/internal/analysis/table"
 )
@@ -24,17 +23,17 @@ func (r *Report) writeCSV(w io.Writer) error {
 
 	header := strings.Fields("file benchmark case impl status unit samples median low high ratio ratio_low ratio_high")
 	for _, key := range keys {
-		header = append(header, inert("/"+key))
+		header = append(header, table.Inert("/"+key))
 	}
 	rows := [][]string{header}
 	for _, c := range r.Cases {
 		var values []string
 		for _, key := range keys {
-			values = append(values, inert(c.Keys[key]))
+			values = append(values, table.Inert(c.Keys[key]))
 		}
 		for _, e := range c.Entries {
-			names := []string{inert(e.File), inert(e.Benchmark), inert(c.Name), inert(e.Impl), string(e.Status)}
-			for _, figures := range e.csvFigures() {
+			names := []string{table.Inert(e.File), table.Inert(e.Benchmark), table.Inert(c.Name), table.Inert(e.Impl), string(e.Status)}
+			for _, figures := range e.csvFigures(r.Unit) {
 				rows = append(rows, slices.Concat(names, figures, values))
 			}
 		}
@@ -43,14 +42,14 @@ func (r *Report) writeCSV(w io.Writer) error {
 }
 
 // csvFigures returns the columns from unit to ratio_high for each of e's rows.
-func (e *Entry) csvFigures() [][]string {
+func (e *Entry) csvFigures(unit string) [][]string {
 	var rows [][]string
 	for _, m := range e.Metrics {
 		var ratio *stats.Estimate
-		if m.Unit == benchtext.Time {
+		if m.Unit == unit {
 			ratio = e.Ratio
 		}
-		rows = append(rows, slices.Concat([]string{inert(m.Unit), strconv.Itoa(m.Samples)}, csvEstimate(&m.Estimate), csvEstimate(ratio)))
+		rows = append(rows, slices.Concat([]string{table.Inert(m.Unit), strconv.Itoa(m.Samples)}, csvEstimate(&m.Estimate), csvEstimate(ratio)))
 	}
 	if rows == nil {
 		rows = append(rows, slices.Concat([]string{"", "0"}, csvEstimate(nil), csvEstimate(nil)))
@@ -59,23 +58,8 @@ func (e *Entry) csvFigures() [][]string {
 }
 
 func csvEstimate(e *stats.Estimate) []string {
-	cells := make([]string, 3)
 	if e == nil {
-		return cells
+		return make([]string, 3)
 	}
-	for i, number := range []*float64{&e.Value, e.Low, e.High} {
-		if number != nil {
-			cells[i] = strconv.FormatFloat(*number, 'g', 10, 64)
-		}
-	}
-	return cells
-}
-
-// inert keeps a spreadsheet from reading a name as a formula.
-func inert(name string) string {
-	name = table.Printable(name)
-	if strings.IndexAny(strings.TrimLeft(name, " "), "=+-@") == 0 {
-		return "'" + name
-	}
-	return name
+	return []string{table.CSVNumber(&e.Value), table.CSVNumber(e.Low), table.CSVNumber(e.High)}
 }

@@ -3,36 +3,48 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 )
 
 // group sorts the benchmarks into cases, in order of first appearance.
-func group(by string, files []*benchtext.File) ([]*Case, error) {
+func group(by, unit string, files []*benchtext.File) ([]*Case, error) {
 	var cases []*Case
 	index := map[string]*Case{}
 	setting := settings(files)
-	keyFound := by == ""
+	keyFound := by == "" || by == ByNone
 	for _, file := range files {
 		for _, b := range file.Benchmarks {
-			name := benchtext.ParseName(b.Name)
-			at := implPart(name, cmp.Or(by, "impl"))
-			keyFound = keyFound || name.Parts[at].Key == by
-			c := newCase(slices.Delete(slices.Clone(name.Parts), at, at+1), setting(b))
-			if at > 0 {
-				c.family = name.Parts[0].Value
+			var parts []benchtext.Part
+			impl, at := b.Path(), 0
+			if by != ByNone {
+				parts = b.Parts()
+				at = implPart(parts, cmp.Or(by, "impl"))
+				impl, keyFound = implName(parts[at]), keyFound || parts[at].Key == by
+				parts = slices.Delete(parts, at, at+1)
 			}
-			if index[c.Name] == nil {
+			where := setting(b)
+			c := index[title(parts, where)]
+			if c == nil {
+				c = newCase(parts, where)
+				if c.unranked = by == ByNone; at > 0 {
+					c.family = parts[0].Value
+				}
 				index[c.Name] = c
 				cases = append(cases, c)
 			}
-			c = index[c.Name]
-			c.Entries = append(c.Entries, newEntry(name.Parts[at].Value, file.Name, b))
+			e := newEntry(impl, file.Name, unit, b)
+			if file.Units.Exact(unit) && e.score.Samples > 0 && !e.score.Bounded() {
+				e.score.Low, e.score.High = &e.score.Value, &e.score.Value
+			}
+			c.Entries = append(c.Entries, e)
 		}
 	}
-	if !keyFound {
+	if !keyFound && len(cases) > 0 {
 		return nil, fmt.Errorf("no benchmark has /%s= in its name", by)
 	}
 	labelByFile(cases)
@@ -40,16 +52,25 @@ func group(by string, files []*benchtext.File) ([]*Case, error) {
 }
 
 // implPart returns the index of the part that names the implementation.
-func implPart(name benchtext.Name, key string) int {
-	if i := slices.IndexFunc(name.Parts, func(p benchtext.Part) bool { return p.Key == key }); i >= 0 {
+func implPart(parts []benchtext.Part, key string) int {
+	if i := slices.IndexFunc(parts, func(p benchtext.Part) bool { return p.Key == key }); i >= 0 {
 		return i
 	}
-	for i, part := range slices.Backward(name.Parts) {
+	for i, part := range slices.Backward(parts) {
 		if _, isSize := part.Size(); !isSize && part.Value != "0" {
 			return i
 		}
 	}
 	return 0
+}
+
+// implName undoes the percent-encoding that lets the value of impl= hold a space
+// or a slash. Any other value stays as it is.
+func implName(part benchtext.Part) string {
+	if name, err := url.PathUnescape(part.Value); err == nil && part.Key == "impl" {
+		return name
+	}
+	return part.Value
 }
 
 func newCase(parts []benchtext.Part, setting string) *Case {
@@ -76,7 +97,10 @@ func title(parts []benchtext.Part, setting string) string {
 func settings(files []*benchtext.File) func(*benchtext.Benchmark) string {
 	machine := func(b *benchtext.Benchmark) string { return b.Machine }
 	procs := func(b *benchtext.Benchmark) string {
-		return "GOMAXPROCS=" + cmp.Or(strings.TrimPrefix(benchtext.ParseName(b.Name).Procs, "-"), "1")
+		if b.Procs == 0 {
+			return ""
+		}
+		return "GOMAXPROCS=" + strconv.Itoa(b.Procs)
 	}
 	var all []*benchtext.Benchmark
 	for _, file := range files {
@@ -93,10 +117,14 @@ func settings(files []*benchtext.File) func(*benchtext.Benchmark) string {
 			varying = append(varying, aspect)
 		}
 	}
-	// A user's own package joins the built-in cases, so packages count only
-	// where one file has the same name in two of them.
-	if slices.ContainsFunc(files, (*benchtext.File).RepeatsNames) {
-		varying = append(varying, func(b *benchtext.Benchmark) string { return b.Package })
+	// A user's own package joins the built-in cases, and an old file's commit a
+	// new one's, so these count only where one file has a name under two of them.
+	pkg := func(b *benchtext.Benchmark) string { return b.Package }
+	version := func(b *benchtext.Benchmark) string { return b.Version }
+	for _, aspect := range []func(*benchtext.Benchmark) string{pkg, version} {
+		if slices.ContainsFunc(files, func(f *benchtext.File) bool { return f.Varies(aspect) }) {
+			varying = append(varying, aspect)
+		}
 	}
 	return func(b *benchtext.Benchmark) string {
 		var words []string
@@ -111,18 +139,23 @@ func settings(files []*benchtext.File) func(*benchtext.Benchmark) string {
 
 // labelByFile adds the file to the name of each implementation that several
 // files measured in one case. Pooling them would blur an old and a new version.
+// It then indexes each case by those names.
 func labelByFile(cases []*Case) {
 	repeated := map[string]bool{}
 	for _, c := range cases {
+		seen := map[string]bool{}
 		for _, e := range c.Entries {
-			repeated[e.Impl] = repeated[e.Impl] || c.Entry(e.Impl) != e
+			repeated[e.Impl] = repeated[e.Impl] || seen[e.Impl]
+			seen[e.Impl] = true
 		}
 	}
 	for _, c := range cases {
+		c.byImpl = map[string]*Entry{}
 		for _, e := range c.Entries {
 			if repeated[e.Impl] {
 				e.Impl += " (" + e.File + ")"
 			}
+			c.byImpl[e.Impl] = e
 		}
 	}
 }

@@ -11,9 +11,12 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/analysis/stats"
@@ -21,6 +24,7 @@ import (
 
 // A Report is everything that the formats show. It is also the JSON format.
 type Report struct {
+	Unit      string    `json:"unit"` // the one that is ranked
 	Cases     []*Case   `json:"cases"`
 	Summaries []Summary `json:"summaries"`
 	Sweeps    []Sweep   `json:"sweeps"`
@@ -31,11 +35,14 @@ type Report struct {
 type Case struct {
 	Name    string            `json:"name"`
 	Keys    map[string]string `json:"keys"`
-	Entries []*Entry          `json:"entries"` // fastest first, failures last
+	Entries []*Entry          `json:"entries"` // best first, failures last
 
-	parts   []benchtext.Part // the name without the implementation
-	setting string           // package, machine and GOMAXPROCS, where they vary
-	family  string           // the benchmark function, if it is not the implementation
+	parts    []benchtext.Part // the name without the implementation
+	setting  string           // package, machine and GOMAXPROCS, where they vary
+	base     *Entry           // what ratios are taken against, if that is not simply the best
+	unranked bool
+	byImpl   map[string]*Entry
+	family   string // the benchmark function, if it is not the implementation
 }
 
 // An Entry is one implementation's result in one case.
@@ -44,8 +51,12 @@ type Entry struct {
 	Benchmark string          `json:"benchmark"`
 	File      string          `json:"file"`
 	Status    Status          `json:"status"`
-	Ratio     *stats.Estimate `json:"ratio"`   // time over the best time; nil on failure
+	Ratio     *stats.Estimate `json:"ratio"`   // its median over that of the best, or of the base; nil without a rank
 	Metrics   []Metric        `json:"metrics"` // empty on failure
+	Package   string          `json:"package"`
+
+	score  Metric  // in the unit that is ranked; without samples if it has none
+	behind float64 // how many times worse than the best it is
 }
 
 // A Metric is the median of one unit.
@@ -60,13 +71,13 @@ type Status string
 
 // The ranks.
 const (
-	Best   Status = "best"
-	Tie    Status = "tie"    // not shown to be slower than the best
-	Slower Status = "slower" // with too few samples for an interval, by its median alone
+	Best       Status = "best"
+	Tie        Status = "tie"        // not shown to be slower than the best
+	Slower     Status = "slower"     // with too few samples for an interval, by its median alone
+	Worse      Status = "worse"      // Slower, in a unit that is no time or rate
+	Listed     Status = "listed"     // measured, and not ranked
+	Unmeasured Status = "unmeasured" // it lacks the unit that is ranked
 )
-
-// tieMargin is the difference that code layout alone can cause.
-const tieMargin = 1.02
 
 // Read reports on one benchmark text. The name is used in messages.
 func Read(r io.Reader, name string) (*Report, error) {
@@ -77,44 +88,72 @@ func Read(r io.Reader, name string) (*Report, error) {
 	return New(Options{}, file)
 }
 
+// ByNone as Options.By lists the benchmarks without ranking them.
+const ByNone = "none"
+
 // Options say what to rank. The zero value suits most benchmarks.
 type Options struct {
 	// By is the name key that tells implementations apart. If empty it is "impl",
 	// or for a name without that key the last part that is no number.
 	By string
+	// Unit is the unit to rank by. If empty it is the time per operation.
+	Unit string
+	// Base is the implementation that ratios are taken against, in place of the best.
+	Base string
 }
 
 // New reports on files.
 func New(o Options, files ...*benchtext.File) (*Report, error) {
-	cases, err := group(o.By, files)
-	if err != nil {
+	r := &Report{Unit: benchtext.NormalUnit(cmp.Or(o.Unit, benchtext.Time)), Summaries: []Summary{}, Sweeps: []Sweep{}, Notes: []string{}}
+	units := benchtext.Units{}
+	for _, file := range files {
+		maps.Copy(units, file.Units)
+		r.Notes = append(r.Notes, file.Notes...)
+		for _, pkg := range file.FailedPackages {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s: package %s failed", file.Name, cmp.Or(pkg, "of unknown name")))
+		}
+	}
+	var err error
+	if r.Cases, err = group(o.By, r.Unit, files); err != nil {
 		return nil, err
 	}
-	r := &Report{Cases: cases, Notes: []string{}}
-	for _, file := range files {
-		r.Notes = append(r.Notes, file.Notes...)
+	if len(r.Cases) == 0 {
+		return nil, errors.New(strings.Join(append([]string{"no benchmark results to show"}, r.Notes...), "; "))
 	}
-	unbounded := false
-	for _, c := range cases {
-		c.rank()
-		unbounded = unbounded || slices.ContainsFunc(c.Entries, func(e *Entry) bool {
-			return e.Timed() && !e.Time().Bounded()
-		})
+	if o.Unit != "" && !r.any(func(e *Entry) bool { return e.score.Samples > 0 }) {
+		return nil, fmt.Errorf("no benchmark has results in %s", o.Unit)
 	}
-	if unbounded {
-		r.Notes = append(r.Notes, fmt.Sprintf(
-			"an interval needs %d samples; results with fewer are marked ? and may be noise", stats.IntervalSamples))
+	direction := units.Direction(r.Unit)
+	if o.By != ByNone {
+		for _, c := range r.Cases {
+			c.rank(direction)
+		}
+		if err := r.rebase(o.Base); err != nil {
+			return nil, err
+		}
+		r.Summaries, r.Sweeps = summarize(r.Cases, direction), findSweeps(r.Cases, r.Unit)
 	}
-	r.Summaries, r.Sweeps = summarize(cases), findSweeps(cases)
+	r.addNotes(o, units)
 	return r, nil
 }
 
-func newEntry(impl, file string, b *benchtext.Benchmark) *Entry {
-	e := &Entry{Impl: impl, Benchmark: b.Name, File: file, Status: Status(b.Failure), Metrics: []Metric{}}
-	if b.Failure == "" || b.Failure == benchtext.Untimed {
-		for _, unit := range b.Units {
-			e.Metrics = append(e.Metrics, Metric{unit, len(b.Samples[unit]), stats.Median(b.Samples[unit])})
-		}
+func (r *Report) any(test func(*Entry) bool) bool {
+	return slices.ContainsFunc(r.Cases, func(c *Case) bool { return slices.ContainsFunc(c.Entries, test) })
+}
+
+func newEntry(impl, file, unit string, b *benchtext.Benchmark) *Entry {
+	e := &Entry{Impl: impl, Benchmark: b.Name, File: file, Package: b.Package, Status: Status(b.Failure), Metrics: []Metric{}}
+	if b.Failure != "" && b.Failure != benchtext.Untimed {
+		return e
+	}
+	for _, unit := range b.Units {
+		e.Metrics = append(e.Metrics, Metric{unit, len(b.Samples[unit]), stats.Median(b.Samples[unit])})
+	}
+	var measured bool
+	if e.score, measured = e.Metric(unit); measured {
+		e.Status = Listed
+	} else if unit != benchtext.Time {
+		e.Status = Unmeasured
 	}
 	return e
 }
@@ -128,7 +167,7 @@ func (e *Entry) Metric(unit string) (Metric, bool) {
 	return e.Metrics[i], true
 }
 
-// Timed reports whether the entry has a time, and so a rank.
+// Timed reports whether the entry has a time.
 func (e *Entry) Timed() bool { return e.Time().Samples > 0 }
 
 // Time returns the seconds per operation, or zero on failure.
@@ -138,47 +177,13 @@ func (e *Entry) Time() Metric {
 }
 
 // Entry returns the result of an implementation, or nil.
-func (c *Case) Entry(impl string) *Entry {
-	if i := slices.IndexFunc(c.Entries, func(e *Entry) bool { return e.Impl == impl }); i >= 0 {
-		return c.Entries[i]
-	}
-	return nil
-}
+func (c *Case) Entry(impl string) *Entry { return c.byImpl[impl] }
 
-// timed returns the result of an implementation if it has a time, or nil.
-func (c *Case) timed(impl string) *Entry {
-	if e := c.Entry(impl); e != nil && e.Timed() {
+// scored returns the result of an implementation if it has a positive one in
+// the unit that is ranked, or nil. Only those have ratios and logarithms.
+func (c *Case) scored(impl string) *Entry {
+	if e := c.byImpl[impl]; e != nil && e.score.Value > 0 {
 		return e
 	}
 	return nil
-}
-
-func (c *Case) rank() {
-	slices.SortStableFunc(c.Entries, func(a, b *Entry) int {
-		if !a.Timed() || !b.Timed() {
-			return cmp.Compare(b.Time().Value, a.Time().Value) // a failure's zero goes last
-		}
-		return cmp.Compare(a.Time().Value, b.Time().Value)
-	})
-	best := c.Entries[0]
-	for _, e := range c.Entries {
-		if !e.Timed() {
-			break
-		}
-		ratio := stats.Ratio(e.Time().Estimate, best.Time().Estimate)
-		switch {
-		case e == best:
-			e.Status, ratio = Best, stats.Estimate{Value: 1}
-		case Tied(ratio):
-			e.Status = Tie
-		default:
-			e.Status = Slower
-		}
-		e.Ratio = &ratio
-	}
-}
-
-// Tied reports whether the ratio of a time to a better one shows no difference.
-func Tied(ratio stats.Estimate) bool {
-	return ratio.Value < tieMargin || ratio.Bounded() && *ratio.Low <= 1
 }

@@ -22,6 +22,11 @@ func runs(name string, ns, spread float64) string {
 
 func reportOn(t *testing.T, texts ...string) *Report {
 	t.Helper()
+	return reportWith(t, Options{}, texts...)
+}
+
+func reportWith(t *testing.T, o Options, texts ...string) *Report {
+	t.Helper()
 	var files []*benchtext.File
 	for i, text := range texts {
 		file, err := benchtext.Read(strings.NewReader(text), fmt.Sprint("file", i))
@@ -30,7 +35,7 @@ func reportOn(t *testing.T, texts ...string) *Report {
 		}
 		files = append(files, file)
 	}
-	r, err := New(Options{By: ""}, files...)
+	r, err := New(o, files...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,12 +69,38 @@ func TestRanks(t *testing.T) {
 		var got []string
 		for _, c := range reportOn(t, test.texts...).Cases {
 			for _, e := range c.Entries {
-				got = append(got, c.Name+": "+e.Impl+" "+e.verdict())
+				got = append(got, c.Name+": "+e.Impl+" "+c.verdict(e))
 			}
 		}
 		if diff := cmp.Diff(test.want, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+	}
+}
+
+func TestOptions(t *testing.T) {
+	const text = "BenchmarkA/impl=x 1 10 ns/op 200 MB/s 64 B/op\nBenchmarkA/impl=my%20y 1 40 ns/op 50 MB/s 0 B/op\nBenchmarkA/impl=z 1 80 ns/op\n"
+	for o, want := range map[Options]string{
+		{Unit: "MB/s"}: "x best; my y 0.25× [?], slower; z unmeasured; ",
+		{Unit: "B/op"}: "my y best; x worse; z unmeasured; ",
+		{Base: "my y"}: "x 0.25× [?], best; my y base; z 2.00× [?]; ",
+		{By: ByNone}:   "A/impl=x ; A/impl=my%20y ; A/impl=z ; ",
+	} {
+		got, c := "", reportWith(t, o, text).Cases[0]
+		for _, e := range c.Entries {
+			got += e.Impl + " " + c.verdict(e) + "; "
+		}
+		if got != want {
+			t.Errorf("%+v gives %q, want %q", o, got, want)
+		}
+	}
+}
+
+func TestSummaryAgainstABase(t *testing.T) {
+	text := runs("A/n=1/impl=x", 1, 0) + runs("A/n=2/impl=x", 2, 0) + runs("A/n=1/impl=y", 2, 0) + runs("A/n=2/impl=y", 16, 0)
+	want := [][]string{{"x", "0.25×", "2 of 2"}, {"y", "1.00×", "2 of 2"}}
+	if diff := cmp.Diff(want, reportWith(t, Options{Base: "y"}, text).Summaries[0].section().table.Rows); diff != "" {
+		t.Error(diff)
 	}
 }
 

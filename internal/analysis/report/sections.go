@@ -3,11 +3,10 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/stats"
 	"github.com/foldhex/foldhex/internal/analysis/table"
 )
 
@@ -21,7 +20,7 @@ type section struct {
 func (r *Report) writeSections(w io.Writer, render func(section) string) error {
 	var blocks []string
 	for _, c := range r.Cases {
-		blocks = append(blocks, render(c.section()))
+		blocks = append(blocks, render(c.section(r.Unit)))
 	}
 	for _, s := range r.Sweeps {
 		blocks = append(blocks, render(s.section()))
@@ -57,26 +56,29 @@ func (s section) markdown() string {
 	return out
 }
 
-func (c *Case) section() section {
+func (c *Case) section(unit string) section {
+	first, last := "impl", "against the best"
+	if c.unranked {
+		first, last = "benchmark", ""
+	} else if c.base != nil {
+		last = "against " + c.base.Impl
+	}
 	t := table.Table{Columns: []table.Column{
-		table.Left("impl"), table.Right("time/op"), table.Right("±"), table.Right("n"), table.Left("against the best"),
+		table.Left(first), table.Right(heading(unit)), table.Right("±"), table.Right("n"), table.Left(last),
 	}}
-	units := c.otherUnits()
-	for _, unit := range units {
-		t.Columns = append(t.Columns, table.Right(strings.Replace(unit, "sec/", "time/", 1)))
+	others := c.unitsOtherThan(unit)
+	for _, other := range others {
+		t.Columns = append(t.Columns, table.Right(heading(other)))
 	}
 	for _, e := range c.Entries {
-		row := []string{e.Impl, "-", "", "", e.verdict()}
-		if time := e.Time(); e.Timed() {
-			row[1], row[2], row[3] = table.Quantity(time.Value, time.Unit), "?", strconv.Itoa(time.Samples)
-			if time.Bounded() {
-				row[2] = fmt.Sprintf("%.0f%%", 100*time.Spread())
-			}
+		row := []string{e.Impl, "-", "", "", c.verdict(e)}
+		if e.score.Samples > 0 {
+			row[1], row[2], row[3] = table.Quantity(e.score.Value, unit), spread(e.score.Estimate), strconv.Itoa(e.score.Samples)
 		}
-		for _, unit := range units {
+		for _, other := range others {
 			cell := ""
-			if m, ok := e.Metric(unit); ok {
-				cell = table.Quantity(m.Value, unit)
+			if m, ok := e.Metric(other); ok {
+				cell = table.Quantity(m.Value, other)
 			}
 			row = append(row, cell)
 		}
@@ -85,11 +87,30 @@ func (c *Case) section() section {
 	return section{title: c.Name, table: t}
 }
 
-func (c *Case) otherUnits() []string {
+func heading(unit string) string {
+	if per, isTime := strings.CutPrefix(unit, "sec/"); isTime {
+		return "time/" + per
+	}
+	return unit
+}
+
+func spread(e stats.Estimate) string {
+	switch {
+	case e.Bounded() && *e.Low == *e.High:
+		return "0%"
+	case e.Bounded() && e.Value > 0:
+		return fmt.Sprintf("%.0f%%", 100*e.Spread())
+	}
+	return "?"
+}
+
+func (c *Case) unitsOtherThan(unit string) []string {
 	var units []string
+	seen := map[string]bool{unit: true}
 	for _, e := range c.Entries {
 		for _, m := range e.Metrics {
-			if m.Unit != benchtext.Time && !slices.Contains(units, m.Unit) {
+			if !seen[m.Unit] {
+				seen[m.Unit] = true
 				units = append(units, m.Unit)
 			}
 		}
@@ -97,15 +118,29 @@ func (c *Case) otherUnits() []string {
 	return units
 }
 
-func (e *Entry) verdict() string {
-	if e.Status != Tie && e.Status != Slower {
+// verdict words an entry's rank. Against the best it reads "2.00× slower".
+// Otherwise the ratio is a plain quotient, and the rank follows only if it is first.
+func (c *Case) verdict(e *Entry) string {
+	switch {
+	case e.Status == Listed:
+		return ""
+	case e == c.base && e.Ratio != nil:
+		return "base"
+	case e.Ratio == nil || e.Status == Best && c.base == nil:
 		return string(e.Status)
 	}
 	interval := "?"
 	if e.Ratio.Bounded() {
 		interval = table.Factor(*e.Ratio.Low) + "–" + table.Factor(*e.Ratio.High)
 	}
-	return fmt.Sprintf("%s× %s [%s]", table.Factor(e.Ratio.Value), e.Status, interval)
+	factor := table.Factor(e.Ratio.Value)
+	switch {
+	case c.base == nil && (e.Ratio.Value >= 1 || e.Status == Tie):
+		return fmt.Sprintf("%s× %s [%s]", factor, e.Status, interval)
+	case c.base == nil || e.Status == Best:
+		return fmt.Sprintf("%s× [%s], %s", factor, interval, e.Status)
+	}
+	return fmt.Sprintf("%s× [%s]", factor, interval)
 }
 
 func (s Sweep) section() section {

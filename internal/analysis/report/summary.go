@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
@@ -18,31 +17,39 @@ type Summary struct {
 	Means  []Mean `json:"means"` // best first
 }
 
-// A Mean is an implementation's geometric mean time over the best such mean.
+// A Mean is an implementation's geometric mean over the best such mean, or
+// over the base's.
 type Mean struct {
 	Impl      string  `json:"impl"`
 	Ratio     float64 `json:"ratio"`
 	Completed int     `json:"completed_cases"`
 }
 
-func summarize(cases []*Case) []Summary {
+func summarize(cases []*Case, direction benchtext.Direction) []Summary {
 	summaries := []Summary{}
 	for _, family := range partition(cases, familyName) {
 		impls := implsOf(family)
 		common := slices.DeleteFunc(slices.Clone(family), func(c *Case) bool {
-			return slices.ContainsFunc(impls, func(impl string) bool { return c.timed(impl) == nil })
+			return slices.ContainsFunc(impls, func(impl string) bool { return c.scored(impl) == nil })
 		})
 		if len(impls) < 2 || len(common) < 2 {
 			continue
 		}
 		var means []Mean
 		for _, impl := range impls {
-			means = append(means, Mean{impl, stats.GeoMean(timesOf(impl, common)), len(timesOf(impl, family))})
+			means = append(means, Mean{impl, stats.GeoMean(scoresOf(impl, common)), len(scoresOf(impl, family))})
 		}
-		slices.SortStableFunc(means, func(a, b Mean) int { return cmp.Compare(a.Ratio, b.Ratio) })
-		best := means[0].Ratio
+		slices.SortStableFunc(means, func(a, b Mean) int { return compareScores(a.Ratio, b.Ratio, direction) })
+		reference := means[0].Ratio
+		if base := common[0].base; base != nil {
+			i := slices.IndexFunc(means, func(m Mean) bool { return m.Impl == base.Impl })
+			if i < 0 {
+				continue
+			}
+			reference = means[i].Ratio
+		}
 		for i := range means {
-			means[i].Ratio /= best
+			means[i].Ratio /= reference
 		}
 		summaries = append(summaries, Summary{familyName(family[0]), len(family), len(common), means})
 	}
@@ -58,12 +65,12 @@ func familyName(c *Case) string {
 	return title(parts, c.setting)
 }
 
-func timesOf(impl string, cases []*Case) []float64 {
-	var times []float64
+func scoresOf(impl string, cases []*Case) []float64 {
+	var scores []float64
 	for _, c := range cases {
-		if e := c.timed(impl); e != nil {
-			times = append(times, e.Time().Value)
+		if e := c.scored(impl); e != nil {
+			scores = append(scores, e.score.Value)
 		}
 	}
-	return times
+	return scores
 }

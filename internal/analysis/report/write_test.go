@@ -24,7 +24,7 @@ func awkward(t *testing.T) *Report {
 	for _, impl := range []string{formula, markup, "\x1b[2J", strings.Repeat("界", 90)} {
 		text += runs("A/n=1/impl="+impl, 100, 0.01) + runs("A/n=10/impl="+impl, 1000, 0.01)
 	}
-	return reportOn(t, text+"BenchmarkB 1 1 ns/op 5 MB/s 7 B/op 1 allocs/op 2 a-very-long-unit/op 3 another-very-long-unit/op 4 and-one-more/op\n")
+	return reportOn(t, text+"BenchmarkB-2 1 1 ns/op 5 MB/s 7 B/op 1 allocs/op 2 a-very-long-unit/op 3 another-very-long-unit/op 4 and-one-more/op\n")
 }
 
 func written(t *testing.T, format table.Format) string {
@@ -59,7 +59,7 @@ func TestCSVHasNoFormula(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"file0", "A/n=1/impl=" + formula + "-2", "A/n=1 (GOMAXPROCS=2)", "'" + formula, "best", "sec/op", "6", "1e-07", "9.75e-08", "1.025e-07", "1", "", "", "1"}
+	want := []string{"file0", "A/n=1/impl=" + formula + "-2", "A/n=1", "'" + formula, "best", "sec/op", "6", "1e-07", "9.75e-08", "1.025e-07", "1", "", "", "1"}
 	if !slices.Equal(rows[1], want) {
 		t.Errorf("got  %q\nwant %q", rows[1], want)
 	}

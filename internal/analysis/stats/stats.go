@@ -1,5 +1,6 @@
 // Package stats adds to x/perf's benchmath what ranking and gating need: an
-// interval for a ratio, Holm's correction, sample counts and a log-log slope.
+// interval for a ratio, a robust test of a change, Holm's correction and a
+// log-log slope.
 //
 // No function changes the samples it is given.
 package stats
@@ -61,30 +62,6 @@ func Ratio(a, b Estimate) Estimate {
 		ratio.Low, ratio.High = new(*a.Low / *b.High), new(*a.High / *b.Low)
 	}
 	return ratio
-}
-
-// P returns the two-sided p-value of the Mann-Whitney U test.
-func P(a, b []float64) float64 {
-	return min(1, benchmath.AssumeNothing.Compare(sample(a), sample(b)).P)
-}
-
-// SmallestP returns the p-value of n and m samples that do not overlap at all.
-func SmallestP(n, m int) float64 {
-	values := make([]float64, n+m)
-	for i := range values {
-		values[i] = float64(i)
-	}
-	return P(values[:n], values[n:])
-}
-
-// SamplesNeeded returns how many samples on each side let a p-value reach
-// alpha, which must be positive.
-func SamplesNeeded(alpha float64) int {
-	n := 1
-	for SmallestP(n, n) > alpha {
-		n++
-	}
-	return n
 }
 
 // Holm adjusts a family of p-values. Calling those at or below α significant

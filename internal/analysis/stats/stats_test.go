@@ -20,7 +20,7 @@ func TestMedianNeedsSixSamplesForAnInterval(t *testing.T) {
 	if got := Median(samples[:IntervalSamples-1]); got.Bounded() || got.Value != 4 {
 		t.Errorf("five samples give %+v, want a bare 4", got)
 	}
-	if P(samples, samples); !slices.Equal(samples, []float64{6, 1, 5, 2, 4, 3}) {
+	if Unpaired(samples, samples); !slices.Equal(samples, []float64{6, 1, 5, 2, 4, 3}) {
 		t.Errorf("the samples became %v", samples)
 	}
 }
@@ -52,18 +52,6 @@ func TestRatioIntervalHoldsTheTruth(t *testing.T) {
 	}
 	if misses > 10 {
 		t.Errorf("%d of 1000 intervals miss the true ratio", misses)
-	}
-}
-
-func TestSampleCounts(t *testing.T) {
-	// Of the 924 ways to split twelve samples in halves, two do not overlap.
-	if got := SmallestP(6, 6); !cmp.Equal(got, 2.0/924, approx) {
-		t.Errorf("SmallestP(6, 6) = %v", got)
-	}
-	for alpha, want := range map[float64]int{0.01: 5, 0.05 / 23: 6, 0.05 / 24: 7, 0.01 / 20: 8} {
-		if got := SamplesNeeded(alpha); got != want {
-			t.Errorf("SamplesNeeded(%v) = %d, want %d", alpha, got, want)
-		}
 	}
 }
 

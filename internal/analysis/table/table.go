@@ -61,6 +61,9 @@ func (t *Table) cells(clean func(string) string) [][]string {
 func (t *Table) Text() string {
 	rows := t.cells(Printable)
 	widths := naturalWidths(rows)
+	for i := range widths {
+		widths[i] = min(widths[i], Width)
+	}
 	for total(widths) > Width && slices.Max(widths) > 2 {
 		widths[slices.Index(widths, slices.Max(widths))]--
 	}
