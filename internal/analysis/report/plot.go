@@ -4,13 +4,17 @@ import (
 	"errors"
 	"io"
 
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/draw/chart"
 )
 
-// Plot draws time against size as SVG, one panel for each sweep.
+// Plot draws the results against size as SVG, one panel for each sweep.
 func (r *Report) Plot(w io.Writer) error {
 	if len(r.Sweeps) == 0 {
-		return errors.New("nothing to plot: no benchmark was timed at two sizes, such as /size=10 and /size=100")
+		return errors.New("nothing to plot: no benchmark has results at two sizes, such as /size=10 and /size=100")
+	}
+	if !benchtext.IsDuration(r.Unit) {
+		return errors.New("a plot shows times, not " + r.Unit)
 	}
 	var panels []chart.Panel
 	for _, sweep := range r.Sweeps {
@@ -22,11 +26,14 @@ func (r *Report) Plot(w io.Writer) error {
 // Panel returns the sweep's curves.
 func (s Sweep) Panel() chart.Panel {
 	panel := chart.Panel{Title: s.Name, XLabel: s.Key, YLabel: "time per operation"}
+	if s.unit != benchtext.Time {
+		panel.YLabel = heading(s.unit)
+	}
 	for _, curve := range s.Curves {
 		drawn := chart.Curve{Name: curve.Impl}
 		for _, p := range curve.Points {
 			point := chart.Point{X: p.Size, Y: p.Time.Value, Low: p.Time.Value, High: p.Time.Value}
-			if p.Time.Bounded() {
+			if p.Time.Bounded() && *p.Time.Low > 0 {
 				point.Low, point.High = *p.Time.Low, *p.Time.High
 			}
 			drawn.Points = append(drawn.Points, point)
