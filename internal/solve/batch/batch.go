@@ -34,7 +34,7 @@ const (
 // A Batch is a handful of dots on their way through the folds.
 type Batch struct {
 	dots    [Cap]paper.Dot
-	cells   [Cap]uint32
+	cells   [2][Cap]uint32  // The assembly knows the size.
 	numbers [2 * Cap]uint64 // raw digits, for kernels that parse in two steps
 	n       int             // last, so that no vector straddles two cache lines
 }
@@ -77,46 +77,4 @@ func (b *Batch) parseCommonForm(k kernel.Kernel, text []byte) (rest []byte) {
 // done reports whether no kernel could add more of text to the batch.
 func (b *Batch) done(text []byte) bool {
 	return b.n > nearlyFull || len(text) == 0 || text[0]-'0' > 9
-}
-
-// Lines holds the positions of some folds in order, by axis. The axes do not affect each other.
-type Lines [2][]int32
-
-// Set replaces the lines with those of folds.
-func (l *Lines) Set(folds []paper.Fold) {
-	l[paper.X], l[paper.Y] = l[paper.X][:0], l[paper.Y][:0]
-	for _, f := range folds {
-		l[f.Axis] = append(l[f.Axis], f.Line)
-	}
-}
-
-// A Box is a rectangle whose cells are numbered row by row. It has at most 2^32 of them.
-type Box struct {
-	Corner        paper.Dot
-	Width, Height uint32
-}
-
-// Area returns the number of cells.
-func (b Box) Area() int64 { return int64(b.Width) * int64(b.Height) }
-
-// Cell returns the number of d's cell, if d is in the box.
-func (b Box) Cell(d paper.Dot) (cell uint32, inside bool) {
-	x, y := uint32(d.X-b.Corner.X), uint32(d.Y-b.Corner.Y)
-	return y*b.Width + x, x < b.Width && y < b.Height
-}
-
-// Place folds the batch, which must not be empty, along lines. If all dots land in box,
-// it also returns their cells, in any order and some repeated, until the next call.
-func (b *Batch) Place(k kernel.Kernel, lines *Lines, box Box) (cells []uint32) {
-	// Copies of the first dot fill the last group, and change no set.
-	padded := (b.n + group - 1) / group * group
-	first, filling := b.dots[0], b.dots[b.n:padded]
-	for i := range filling {
-		filling[i] = first
-	}
-	cells = b.cells[:padded]
-	if farX, farY := place(k, b.dots[:padded], cells, lines, &box); farX >= box.Width || farY >= box.Height {
-		return nil
-	}
-	return cells
 }

@@ -59,6 +59,16 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 	return placePortable(dots, cells, lines, box)
 }
 
+func placeNarrow(k kernel.Kernel, b *Batch, p *NarrowPlan) (inside bool) {
+	switch k {
+	case kernel.AVX512:
+		return placeNarrowAVX512(&b.dots[0], &b.cells, len(b.padded()), p.steps, &p.boxes)
+	case kernel.AVX2:
+		return placeNarrowAVX2(&b.dots[0], &b.cells, len(b.padded()), p.steps, &p.boxes)
+	}
+	return false
+}
+
 // The assembly is written by internal/tools/asmgen.
 
 // The short parsers take numbers of up to four digits, sixteen a vector, the long ones
@@ -108,3 +118,9 @@ func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box
 
 //go:noescape
 func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box) (farX, farY uint32)
+
+//go:noescape
+func placeNarrowAVX512(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox) (inside bool)
+
+//go:noescape
+func placeNarrowAVX2(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox) (inside bool)

@@ -2291,6 +2291,206 @@ ysFolded:
 	VZEROUPPER
 	RET
 
+// func placeNarrowAVX512(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32) (inside bool)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
+TEXT ·placeNarrowAVX512(SB), NOSPLIT, $0-57
+	MOVQ         dots+0(FP), AX
+	MOVQ         cells+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         steps_base+24(FP), BX
+	MOVQ         steps_len+32(FP), SI
+	LEAQ         (BX)(SI*4), SI
+	MOVQ         boxes+48(FP), DI
+	VPBROADCASTD const2144df1c<>+0(SB), Z0
+	VPBROADCASTD const2144df1c<>+0(SB), Z1
+
+dots:
+	VMOVUPS      (AX), Z2
+	VPACKSSDW    64(AX), Z2, Z2
+	VMOVUPS      128(AX), Z3
+	VPACKSSDW    192(AX), Z3, Z3
+	VMOVUPS      256(AX), Z4
+	VPACKSSDW    320(AX), Z4, Z4
+	VMOVUPS      384(AX), Z5
+	VPACKSSDW    448(AX), Z5, Z5
+	MOVQ         BX, R8
+	VPBROADCASTD (R8), Z6
+
+	// With a mask, that is two instructions: 2*line - v where v is past the line.
+	VPADDW       Z6, Z6, Z7
+	VPCMPGTW     Z6, Z2, K1
+	VPSUBW       Z2, Z7, K1, Z2
+	VPCMPGTW     Z6, Z3, K1
+	VPSUBW       Z3, Z7, K1, Z3
+	VPCMPGTW     Z6, Z4, K1
+	VPSUBW       Z4, Z7, K1, Z4
+	VPCMPGTW     Z6, Z5, K1
+	VPSUBW       Z5, Z7, K1, Z5
+	VPBROADCASTD (DI), Z6
+	VPMAXUW      Z2, Z0, Z0
+	VPMADDWD     Z6, Z2, Z7
+	VMOVUPS      Z7, (CX)
+	VPMAXUW      Z3, Z0, Z0
+	VPMADDWD     Z6, Z3, Z7
+	VMOVUPS      Z7, 64(CX)
+	VPMAXUW      Z4, Z0, Z0
+	VPMADDWD     Z6, Z4, Z7
+	VMOVUPS      Z7, 128(CX)
+	VPMAXUW      Z5, Z0, Z0
+	VPMADDWD     Z6, Z5, Z6
+	VMOVUPS      Z6, 192(CX)
+	JMP          next
+
+step:
+	VPBROADCASTD (R8), Z6
+
+	// With a mask, that is two instructions: 2*line - v where v is past the line.
+	VPADDW   Z6, Z6, Z7
+	VPCMPGTW Z6, Z2, K1
+	VPSUBW   Z2, Z7, K1, Z2
+	VPCMPGTW Z6, Z3, K1
+	VPSUBW   Z3, Z7, K1, Z3
+	VPCMPGTW Z6, Z4, K1
+	VPSUBW   Z4, Z7, K1, Z4
+	VPCMPGTW Z6, Z5, K1
+	VPSUBW   Z5, Z7, K1, Z5
+
+next:
+	ADDQ          $0x04, R8
+	CMPQ          R8, SI
+	JB            step
+	VPBROADCASTD  8(DI), Z6
+	VPMAXUW       Z2, Z1, Z1
+	VPMADDWD      Z6, Z2, Z2
+	VMOVUPS       Z2, 4096(CX)
+	VPMAXUW       Z3, Z1, Z1
+	VPMADDWD      Z6, Z3, Z2
+	VMOVUPS       Z2, 4160(CX)
+	VPMAXUW       Z4, Z1, Z1
+	VPMADDWD      Z6, Z4, Z2
+	VMOVUPS       Z2, 4224(CX)
+	VPMAXUW       Z5, Z1, Z1
+	VPMADDWD      Z6, Z5, Z2
+	VMOVUPS       Z2, 4288(CX)
+	ADDQ          $0x00000200, AX
+	ADDQ          $0x00000100, CX
+	SUBQ          $0x40, DX
+	JG            dots
+	VPBROADCASTD  4(DI), Z2
+	VPSUBUSW      Z2, Z0, Z0
+	VPBROADCASTD  12(DI), Z2
+	VPSUBUSW      Z2, Z1, Z1
+	VORPS         Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VORPS         Y0, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X0
+	VORPS         X1, X0, X0
+	VPTEST        X0, X0
+	SETEQ         AL
+	MOVB          AL, inside+56(FP)
+	VZEROUPPER
+	RET
+
+// func placeNarrowAVX2(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32) (inside bool)
+// Requires: AVX, AVX2
+TEXT ·placeNarrowAVX2(SB), NOSPLIT, $0-57
+	MOVQ         dots+0(FP), AX
+	MOVQ         cells+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         steps_base+24(FP), BX
+	MOVQ         steps_len+32(FP), SI
+	LEAQ         (BX)(SI*4), SI
+	MOVQ         boxes+48(FP), DI
+	VPBROADCASTD const2144df1c<>+0(SB), Y0
+	VPBROADCASTD const2144df1c<>+0(SB), Y1
+
+dots:
+	VMOVUPS      (AX), Y2
+	VPACKSSDW    32(AX), Y2, Y2
+	VMOVUPS      64(AX), Y3
+	VPACKSSDW    96(AX), Y3, Y3
+	VMOVUPS      128(AX), Y4
+	VPACKSSDW    160(AX), Y4, Y4
+	VMOVUPS      192(AX), Y5
+	VPACKSSDW    224(AX), Y5, Y5
+	MOVQ         BX, R8
+	VPBROADCASTD (R8), Y6
+	VPMINSW      Y6, Y2, Y7
+	VPADDW       Y7, Y7, Y7
+	VPSUBW       Y2, Y7, Y2
+	VPMINSW      Y6, Y3, Y7
+	VPADDW       Y7, Y7, Y7
+	VPSUBW       Y3, Y7, Y3
+	VPMINSW      Y6, Y4, Y7
+	VPADDW       Y7, Y7, Y7
+	VPSUBW       Y4, Y7, Y4
+	VPMINSW      Y6, Y5, Y6
+	VPADDW       Y6, Y6, Y6
+	VPSUBW       Y5, Y6, Y5
+	VPBROADCASTD (DI), Y6
+	VPMAXUW      Y2, Y0, Y0
+	VPMADDWD     Y6, Y2, Y7
+	VMOVUPS      Y7, (CX)
+	VPMAXUW      Y3, Y0, Y0
+	VPMADDWD     Y6, Y3, Y7
+	VMOVUPS      Y7, 32(CX)
+	VPMAXUW      Y4, Y0, Y0
+	VPMADDWD     Y6, Y4, Y7
+	VMOVUPS      Y7, 64(CX)
+	VPMAXUW      Y5, Y0, Y0
+	VPMADDWD     Y6, Y5, Y6
+	VMOVUPS      Y6, 96(CX)
+	JMP          next
+
+step:
+	VPBROADCASTD (R8), Y6
+	VPMINSW      Y6, Y2, Y7
+	VPADDW       Y7, Y7, Y7
+	VPSUBW       Y2, Y7, Y2
+	VPMINSW      Y6, Y3, Y7
+	VPADDW       Y7, Y7, Y7
+	VPSUBW       Y3, Y7, Y3
+	VPMINSW      Y6, Y4, Y7
+	VPADDW       Y7, Y7, Y7
+	VPSUBW       Y4, Y7, Y4
+	VPMINSW      Y6, Y5, Y6
+	VPADDW       Y6, Y6, Y6
+	VPSUBW       Y5, Y6, Y5
+
+next:
+	ADDQ         $0x04, R8
+	CMPQ         R8, SI
+	JB           step
+	VPBROADCASTD 8(DI), Y6
+	VPMAXUW      Y2, Y1, Y1
+	VPMADDWD     Y6, Y2, Y2
+	VMOVUPS      Y2, 4096(CX)
+	VPMAXUW      Y3, Y1, Y1
+	VPMADDWD     Y6, Y3, Y2
+	VMOVUPS      Y2, 4128(CX)
+	VPMAXUW      Y4, Y1, Y1
+	VPMADDWD     Y6, Y4, Y2
+	VMOVUPS      Y2, 4160(CX)
+	VPMAXUW      Y5, Y1, Y1
+	VPMADDWD     Y6, Y5, Y2
+	VMOVUPS      Y2, 4192(CX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000080, CX
+	SUBQ         $0x20, DX
+	JG           dots
+	VPBROADCASTD 4(DI), Y2
+	VPSUBUSW     Y2, Y0, Y0
+	VPBROADCASTD 12(DI), Y2
+	VPSUBUSW     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VORPS        X0, X1, X1
+	VPTEST       X1, X1
+	SETEQ        AL
+	MOVB         AL, inside+56(FP)
+	VZEROUPPER
+	RET
+
 // func distinctAVX512(cells *uint32, slots *uint32, claims *uint32, table *uint32, n int) (won int, undecided int)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·distinctAVX512(SB), NOSPLIT, $0-56

@@ -26,6 +26,8 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 	return placePortable(dots, cells, lines, box)
 }
 
+func placeNarrow(kernel.Kernel, *Batch, *NarrowPlan) bool { return false }
+
 // gatherNEON copies the eight bytes that end each number of up to eight digits.
 //
 //go:noescape

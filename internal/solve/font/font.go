@@ -50,13 +50,21 @@ func Lookup(letter byte) (Glyph, bool) {
 
 // Letter returns the letter that g matches exactly.
 func Letter(g Glyph) (byte, bool) {
-	for i, known := range glyphs {
-		if g == known {
-			return Letters[i], true
-		}
+	if i := bySlot[g.slot()]; g == glyphs[i] {
+		return Letters[i], true
 	}
 	return 0, false
 }
+
+// slot is a hash under which no two letters meet, as a test shows. A search would mispredict once a letter.
+func (g Glyph) slot() uint32 { return uint32(g) * 0x17156077 >> 26 }
+
+var bySlot = func() (index [64]uint8) {
+	for i, g := range glyphs {
+		index[g.slot()] = uint8(i)
+	}
+	return index
+}()
 
 // Read spells out a picture whose rows are equally long and drawn with '#' and '.'.
 // An empty cell gives a space and an unknown one '?'. The result is empty

@@ -64,10 +64,13 @@ func shortText(text []byte, o Options) (paper.Answer, error) {
 	source := scan.FromText(text)
 	s.planText(&source, int64(before))
 	return s.solve(context.Background(), func() error {
-		if rest, tookDots := s.workers[0].takeDots(text[:before]); len(rest) > 0 || !tookDots {
-			return errWrongGuess
+		// The kernels get the folds too, so that they can look ahead up to the last dot.
+		for w, rest := s.workers[0], text; w.parse(&rest); {
+			if w.fold(); len(rest) <= len(text)-before {
+				return nil
+			}
 		}
-		return nil
+		return errWrongGuess
 	})
 }
 

@@ -84,6 +84,7 @@ func (s *solver) planGuess(dots int64) (needsSample bool) {
 		return true
 	}
 	s.pictured = &s.afterLast
+	s.narrow.Set(&s.first, &s.later, s.afterFirst.box, s.canvas)
 	s.planMemory(dots, s.room(0))
 	return false
 }
@@ -112,6 +113,7 @@ func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
 	default:
 		s.afterLast.box = gridAround(afterLast, seenLast, dots, gridBytes-8*int64(s.afterFirst.words()))
 	}
+	s.narrow.Set(&s.first, &s.later, s.afterFirst.box, s.canvas)
 	s.planMemory(atLeast, room)
 }
 

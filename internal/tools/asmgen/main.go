@@ -33,6 +33,8 @@ func main() {
 		parseWideAVX2()
 		place(avx512)
 		place(avx2)
+		placeNarrow(avx512)
+		placeNarrow(avx2)
 		distinct()
 	case "buckets":
 		scatter(4)
