@@ -16,6 +16,7 @@ import (
 type Panel struct {
 	Title, XLabel, YLabel string
 	Curves                []Curve
+	Counts                bool // Y is a plain number, not a time in seconds
 }
 
 // A Curve is a named series of at least one point, by rising X.
@@ -24,7 +25,7 @@ type Curve struct {
 	Points []Point
 }
 
-// A Point is a time in seconds at a size, with its interval. All are positive.
+// A Point is a measurement at a size, with its interval. All are positive.
 type Point struct {
 	X, Y, Low, High float64
 }
@@ -105,7 +106,7 @@ func (panel Panel) draw(s *svg, height float64, names []string) {
 	x := newAxis(xs, axesLeft, legendLeft-padding)
 	y := newAxis(ys, height-belowAxes, axesTop)
 
-	drawAxes(s, x, y)
+	panel.drawAxes(s, x, y)
 	middleX, middleY := (x.from+x.to)/2, (y.from+y.to)/2
 	s.text(axesLeft, axesTop-padding, fit(panel.Title, titleSize, panelWidth-axesLeft-padding), `font-weight="bold"`)
 	s.text(middleX, height-padding, fit(panel.XLabel, labelSize, x.to-x.from), `text-anchor="middle"`)
@@ -123,15 +124,19 @@ func (panel Panel) draw(s *svg, height float64, names []string) {
 	}
 }
 
-func drawAxes(s *svg, x, y axis) {
+func (panel Panel) drawAxes(s *svg, x, y axis) {
 	const grid, frame = `stroke="#e0e0e0"`, `stroke="#444"`
+	yText := seconds
+	if panel.Counts {
+		yText = count
+	}
 	for _, value := range x.ticks(textWidth("100M", tickSize) + 4) {
 		s.line(x.place(value), y.from+4, x.place(value), y.to, grid)
 		s.text(x.place(value), y.from+19, label{count(value), tickSize}, `text-anchor="middle"`)
 	}
 	for _, value := range y.ticks(1.5 * tickSize) {
 		s.line(x.from-4, y.place(value), x.to, y.place(value), grid)
-		s.text(x.from-8, y.place(value)+4, label{seconds(value), tickSize}, `text-anchor="end"`)
+		s.text(x.from-8, y.place(value)+4, label{yText(value), tickSize}, `text-anchor="end"`)
 	}
 	s.line(x.from, y.from, x.to, y.from, frame)
 	s.line(x.from, y.from, x.from, y.to, frame)

@@ -67,9 +67,13 @@ func TestPointsLieAtTheirTicks(t *testing.T) {
 	}
 }
 
+func TestCountsHaveNoUnit(t *testing.T) {
+	draw(t, Panel{Curves: []Curve{{"a", []Point{{1, 2e3, 2e3, 2e3}}}}, Counts: true}).find(t, "2k")
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	const text = `</text><script>%s&amp;"'$x^2$ 速い]]>`
-	d := draw(t, Panel{"T" + text, "X" + text, "Y" + text, []Curve{curve(text), curve("a\x00\x1b\xff\uffffb")}})
+	d := draw(t, Panel{"T" + text, "X" + text, "Y" + text, []Curve{curve(text), curve("a\x00\x1b\xff\uffffb")}, false})
 	for _, want := range []string{"T" + text, "X" + text, "Y" + text, text, "a\ufffd\ufffd\ufffd\ufffdb"} {
 		d.find(t, want)
 	}
