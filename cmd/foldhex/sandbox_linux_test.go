@@ -81,7 +81,7 @@ func (s sandbox) read(name string) string {
 
 // command prepares a shell command, which is killed if it hangs.
 func (s sandbox) command(line string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(s.Context(), 90*time.Second)
 	s.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "sh", "-c", line)
 	cmd.Dir, cmd.WaitDelay = s.dir, time.Second

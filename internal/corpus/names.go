@@ -62,7 +62,8 @@ func findNamesake(input string) string {
 	entries, _ := os.ReadDir(cmp.Or(folder, ".")) // A folder can be writable and yet not be listed.
 	for _, entry := range entries {
 		other := folder + entry.Name()
-		if AnswerName(entry.Name()) == AnswerName(base) && !entry.IsDir() && !sameFile(input, other) && isInput(other) {
+		sharesStem := other != input && AnswerName(entry.Name()) == AnswerName(base)
+		if sharesStem && !entry.IsDir() && !sameFile(input, other) && isInput(other) {
 			return other
 		}
 	}
