@@ -13,7 +13,8 @@ import (
 // function that is also named BenchmarkFold, and "foldhex report" ranks the
 // results together with the built-in ones.
 //
-// It checks every answer and that the text is unchanged, and takes small inputs
+// The solver must fill the whole answer, as [paper.NewAnswer] does. BenchmarkFold
+// checks every answer and that the text is unchanged, and takes small inputs
 // in rotation. A wrong answer, an error or a panic fails the benchmark, and is
 // printed in place of a time. So is an error that wraps foldhex.ErrTooLarge,
 // which only skips the case.
@@ -26,7 +27,8 @@ func BenchmarkFold(b *testing.B, name string, solve func(text []byte) (paper.Ans
 }
 
 // BenchmarkHex times a hex walk solver in the manner of [BenchmarkFold], in
-// sub-benchmarks named "shape=S/steps=N/impl=NAME".
+// sub-benchmarks named "shape=S/steps=N/impl=NAME". The solver must fill the whole
+// answer: both parts, and Steps.
 func BenchmarkHex(b *testing.B, name string, solve func(text []byte) (hex.Answer, error)) {
 	b.Helper()
 	suite.Run(b, suite.HexCases(), []suite.Impl[[]byte, hex.Answer]{{Name: suite.ImplName(name), Solve: solve}})

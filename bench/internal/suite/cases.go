@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"hash/maphash"
 	"regexp"
+	"strings"
 
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/internal/puzzle"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -49,31 +51,26 @@ func HexCases() []HexCase {
 
 // Fold returns the case of a recipe, with seeds from 1 up.
 func Fold(recipe inputs.FoldRecipe) FoldCase {
-	name := fmt.Sprintf("shape=%s/dots=%d", recipe.Shape, recipe.Dots)
+	c := newCase(puzzle.Fold, recipe, recipe.Dots, maxQuickDots)
 	if recipe.Area != 0 {
-		name = fmt.Sprintf("dots=%d/area=%d", recipe.Dots, recipe.Area)
+		c.Name = fmt.Sprintf("dots=%d/area=%d", recipe.Dots, recipe.Area)
 	}
-	return FoldCase{
-		Name: name, Items: recipe.Dots, Item: "dot", Large: recipe.Dots > maxQuickDots,
-		Checksum: textChecksum, Equal: paper.Answer.Equal,
-		Load: func(seed uint64) (Input[[]byte, paper.Answer], error) {
-			recipe.Seed = seed
-			text, want, err := recipe.Bytes()
-			return Input[[]byte, paper.Answer]{text, len(text), want}, err
-		},
-	}
+	return c
 }
 
 // Hex returns the case of a recipe, with seeds from 1 up.
 func Hex(recipe inputs.HexRecipe) HexCase {
-	return HexCase{
-		Name:  fmt.Sprintf("shape=%s/steps=%d", recipe.Shape, recipe.Steps),
-		Items: recipe.Steps, Item: "step", Large: recipe.Steps > maxQuickSteps,
-		Checksum: textChecksum, Equal: func(got, want hex.Answer) bool { return got == want },
-		Load: func(seed uint64) (Input[[]byte, hex.Answer], error) {
-			recipe.Seed = seed
-			text, want, err := recipe.Bytes()
-			return Input[[]byte, hex.Answer]{text, len(text), hex.Answer(want)}, err
+	return newCase(puzzle.Hex, recipe, recipe.Steps, maxQuickSteps)
+}
+
+func newCase[R, A any](p puzzle.Puzzle[R, A], recipe R, size, maxQuick int64) Case[[]byte, A] {
+	return Case[[]byte, A]{
+		Name:  fmt.Sprintf("%s/%s=%d", p.Key(recipe), p.Unit, size),
+		Items: size, Item: strings.TrimSuffix(p.Unit, "s"), Large: size > maxQuick,
+		Checksum: textChecksum, Equal: p.Equal,
+		Load: func(seed uint64) (Input[[]byte, A], error) {
+			text, want, err := p.Generate(recipe, size, seed)
+			return Input[[]byte, A]{text, len(text), want}, err
 		},
 	}
 }

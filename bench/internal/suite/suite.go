@@ -16,11 +16,14 @@ package suite
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -70,13 +73,28 @@ func Run[I, A any](b *testing.B, cases []Case[I, A], impls []Impl[I, A]) {
 		for _, impl := range impls {
 			if name := c.Name + "/" + impl.Name; env.match.MatchString(b.Name() + "/" + name) {
 				t := &timing[I, A]{pool: pool, solve: impl.Solve, timeout: env.timeout}
-				b.Run(name, t.run)
+				useFirstCPUCount()
+				// go test prints PASS after a failure in any repetition but the first.
+				if b.Run(name, t.run); t.failed {
+					b.Fail()
+				}
 				selected = true
 			}
 		}
 	}
 	if !selected {
 		b.SkipNow() // With no sub-benchmark, go test would report the time of this function.
+	}
+}
+
+// useFirstCPUCount sets GOMAXPROCS to the first number of go test's -cpu flag. go
+// test does so only after a benchmark's first call, which with b.Loop is the timed one.
+func useFirstCPUCount() {
+	if list := flag.Lookup("test.cpu"); list != nil {
+		first, _, _ := strings.Cut(strings.TrimLeft(list.Value.String(), ", "), ",")
+		if procs, err := strconv.Atoi(strings.TrimSpace(first)); err == nil {
+			runtime.GOMAXPROCS(procs)
+		}
 	}
 }
 

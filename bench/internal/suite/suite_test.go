@@ -3,8 +3,12 @@ package suite
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +18,7 @@ import (
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/paper"
 )
 
 const inChild = "FOLDHEX_TEST_SUITE"
@@ -81,6 +86,63 @@ func TestFailuresAreResults(t *testing.T) {
 		got, passed := outcomes(t, test.env...)
 		if diff := cmp.Diff(test.want, got); diff != "" || passed != test.passes {
 			t.Errorf("%s: passed: %v\n%s", test.env, passed, diff)
+		}
+	}
+}
+
+// BenchmarkRepeated runs only in child processes too. go test calls each of its
+// sub-benchmarks once for every -count and -cpu.
+func BenchmarkRepeated(b *testing.B) {
+	if os.Getenv(inChild) == "" {
+		b.Skip()
+	}
+	calls := 0
+	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[[]byte, hex.Answer]{
+		{"impl=tires", func(text []byte) (hex.Answer, error) {
+			if calls++; calls > 3 { // The first run makes a warm-up call and two timed ones.
+				return hex.Answer{}, nil
+			}
+			return foldhex.Hex(text)
+		}},
+		{"impl=threads", func(text []byte) (hex.Answer, error) {
+			fmt.Printf("<%d>", runtime.GOMAXPROCS(0))
+			return foldhex.Hex(text)
+		}},
+	})
+}
+
+func repeated(t *testing.T, impl string, flag string) (output string, passed bool) {
+	t.Helper()
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.bench=Repeated", "-test.benchtime=2x", flag)
+	child.Env = append(os.Environ(), inChild+"=1", "FOLDHEX_BENCH_MATCH="+impl, "GOMAXPROCS=4")
+	text, err := child.Output()
+	return string(text), err == nil
+}
+
+func TestWrongAnswerInLaterRepetitionFails(t *testing.T) {
+	output, passed := repeated(t, "tires", "-test.count=2")
+	if passed || strings.Contains(output, "PASS") || strings.Count(output, " ns/op") != 1 || strings.Count(output, "1 wrong") != 1 {
+		t.Errorf("passed: %v; want one time, one wrong answer and a failure:\n%s", passed, output)
+	}
+}
+
+func TestEachRowRunsWithItsOwnThreads(t *testing.T) {
+	output, _ := repeated(t, "threads", "-test.cpu=1,2")
+	if got := strings.Join(regexp.MustCompile(`<\d>`).FindAllString(output, -1), ""); got != "<1><1><1><2><2><2>" {
+		t.Errorf("GOMAXPROCS was %s:\n%s", got, output)
+	}
+}
+
+func TestDifferenceNamesFields(t *testing.T) {
+	want := paper.NewAnswer(7, slices.Values([]paper.Dot{{X: 1, Y: 0}}))
+	for got, pattern := range map[string]string{
+		difference(paper.Answer{Part1: 7}, want):                         `^\nDots: got 0, want 1\nPicture: got \[\], want \[".#"\]\n.*paper.NewAnswer`,
+		difference(hex.Answer{Part1: 1}, hex.Answer{Part1: 1, Steps: 3}): `^\nSteps: got 0, want 3\n.*number of moves`,
+		difference(hex.Answer{Part1: 2}, hex.Answer{Part1: 1}):           `^\nPart1: got 2, want 1$`,
+		difference(4, -1): `^ got 4, want -1$`,
+	} {
+		if !regexp.MustCompile(pattern).MatchString(got) {
+			t.Errorf("got %q, want %s", got, pattern)
 		}
 	}
 }

@@ -3,8 +3,10 @@ package suite
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,13 +19,18 @@ type timing[I, A any] struct {
 	*pool[I, A]
 	solve   func(I) (A, error)
 	timeout time.Duration
-	runs    int // go test -count calls run again
+	runs    int  // go test calls run again for -count and -cpu
+	failed  bool // in any of those runs
 }
 
 var errWrong = errors.New("wrong result")
 
 func (t *timing[I, A]) run(b *testing.B) {
+	if b.Failed() { // With -benchtime Nx, go test repeats a later run that failed before its loop.
+		return
+	}
 	t.runs++
+	defer func() { t.failed = t.failed || b.Failed() }()
 	if err := t.fill(); err != nil {
 		b.Fatal(err)
 	}
@@ -89,19 +96,17 @@ func (t *timing[I, A]) call(i int) error {
 	input := &t.inputs[i]
 	got, err := t.solve(input.Data)
 	if err == nil && !t.Equal(got, input.Want) {
-		return fmt.Errorf("%w for seed %d: got %.200s, want %.200s", errWrong, i+1, fmt.Sprint(got), fmt.Sprint(input.Want))
+		return fmt.Errorf("%w for seed %d:%s", errWrong, i+1, difference(got, input.Want))
 	}
 	return err
 }
 
 // printFailure writes the line that stands in for a time.
 func (t *timing[I, A]) printFailure(b *testing.B, failure benchtext.Failure) {
-	name := b.Name()
-	if procs := runtime.GOMAXPROCS(0); procs > 1 {
-		name += fmt.Sprintf("-%d", procs)
-	}
+	w := benchtext.NewWriter(os.Stdout)
 	if t.runs > 1 && !testing.Verbose() {
-		name = "" // go test has already begun the line
+		w.FinishFailure(failure) // go test has already begun the line
+	} else {
+		w.Failure(benchtext.WithProcs(strings.TrimPrefix(b.Name(), "Benchmark"), runtime.GOMAXPROCS(0)), failure)
 	}
-	fmt.Printf("%s\t1\t1 %s\n", name, failure)
 }
