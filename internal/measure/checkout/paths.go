@@ -1,0 +1,138 @@
+package checkout
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+)
+
+// redirectPaths corrects the paths that moving the files has broken. A relative
+// path that leaves the checkout would find nothing, and an absolute path into
+// the checkout would build the working tree on both sides of a comparison.
+func (c *Copy) redirectPaths() error {
+	return filepath.WalkDir(c.to, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		original := filepath.Join(c.from, path[len(c.to):])
+		switch {
+		case entry.Type()&fs.ModeSymlink != 0:
+			return c.redirectLink(path, original)
+		case entry.Name() == "go.mod" && !entry.IsDir():
+			return c.redirectModule(path, filepath.Dir(original))
+		}
+		return nil
+	})
+}
+
+// redirect returns what a path that was written in the folder dir must be in the copy.
+func (c *Copy) redirect(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return c.Path(path)
+	}
+	if rel, err := filepath.Rel(c.from, dir); err == nil && filepath.IsLocal(rel) && filepath.IsLocal(filepath.Join(rel, path)) {
+		return path
+	}
+	return c.Path(filepath.Join(dir, path))
+}
+
+func (c *Copy) redirectLink(path, original string) error {
+	text, err := os.Readlink(path)
+	if err != nil {
+		return err
+	}
+	redirected := c.redirect(filepath.Dir(original), text)
+	if text == original || redirected == text { // The first is a link to a large ignored file.
+		return nil
+	}
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	return os.Symlink(redirected, path)
+}
+
+func (c *Copy) redirectModule(path, dir string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	// A malformed file is for the go command to report, if the build needs it.
+	// Vendored code is not read through replace lines, which must match vendor/modules.txt.
+	module, _ := modfile.Parse(path, text, nil)
+	if module == nil || exists(filepath.Join(filepath.Dir(path), "vendor", "modules.txt")) || !c.redirectReplaces(module.Replace, dir) {
+		return nil
+	}
+	return os.WriteFile(path, modfile.Format(module.Syntax), 0o666)
+}
+
+func (c *Copy) redirectReplaces(replaces []*modfile.Replace, dir string) (changed bool) {
+	for _, replace := range replaces {
+		if path := c.redirect(dir, replace.New.Path); replace.New.Version == "" && path != replace.New.Path {
+			setPath(replace.Syntax, path)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// setPath replaces the folder with which a use or replace line ends.
+func setPath(line *modfile.Line, path string) {
+	line.Token[len(line.Token)-1] = modfile.AutoQuote(path)
+}
+
+// Workspace returns the value of GOWORK for the copy, given its value for the
+// checkout. A go.work that git does not track, in the checkout or above it, is
+// the user's own setting and holds for every commit.
+func (c *Copy) Workspace(ctx context.Context, original string) (string, error) {
+	if original == "" || original == "off" {
+		return original, nil
+	}
+	original = filepath.Join(withoutLinks(filepath.Dir(original)), filepath.Base(original))
+	dir, path := filepath.Dir(original), c.to+".work"
+	if c.Path(dir) != dir {
+		path = c.target(original)
+		tracked, err := Checkout{c.from}.list(ctx, nil, "--cached", "--", original)
+		if err != nil || len(tracked) > 0 && !exists(path) {
+			return "off", err
+		}
+	}
+	for _, suffix := range []string{"", ".sum"} {
+		if exists(original+suffix) && !exists(path+suffix) {
+			if err := copyContent(original+suffix, path+suffix, 0o666); err != nil {
+				return "", err
+			}
+		}
+	}
+	return path, c.redirectWorkspace(path, dir)
+}
+
+func (c *Copy) redirectWorkspace(path, dir string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	work, err := modfile.ParseWork(path, text, nil)
+	if err != nil {
+		return err
+	}
+	c.redirectReplaces(work.Replace, dir)
+	for _, use := range work.Use {
+		module := c.redirect(dir, use.Path)
+		setPath(use.Syntax, module)
+		if !filepath.IsAbs(module) {
+			module = filepath.Join(filepath.Dir(path), module)
+		}
+		if !exists(filepath.Join(module, "go.mod")) { // The module is younger than the commit.
+			_ = work.DropUse(use.Path) // It never fails.
+		}
+	}
+	work.Cleanup()
+	// The file may be a link, which a write would follow.
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, modfile.Format(work.Syntax), 0o666)
+}
