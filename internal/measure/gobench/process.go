@@ -1,0 +1,120 @@
+package gobench
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/measure/procgroup"
+)
+
+// A Failure is the error of a benchmark that gave no result.
+type Failure struct {
+	Kind   benchtext.Failure
+	Reason string // with a few lines of the benchmark's output
+}
+
+func (f *Failure) Error() string { return f.Reason }
+
+// A process is one run of a test binary.
+type process struct {
+	args, env []string
+	timeout   time.Duration
+	// onLine is given each line of output, and returns true to restart the timeout.
+	onLine func(line string) (progressed bool)
+
+	lock     sync.Mutex // Standard output and standard error arrive on two goroutines.
+	watchdog *time.Timer
+	excerpt  []string // the first lines of a failure's report, or else the last lines
+	reported bool     // whether such a report has begun
+}
+
+var errTimeout = errors.New("timeout")
+
+// run returns a *Failure unless the binary exits with status 0 or ctx ends.
+func (p *process) run(ctx context.Context, b *Binary) error {
+	limited, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	p.watchdog = time.AfterFunc(p.timeout, func() { cancel(errTimeout) })
+	defer p.watchdog.Stop()
+
+	cmd := exec.CommandContext(limited, b.Path, append([]string{"-test.run=^$", "-test.paniconexit0", "-test.benchmem"}, p.args...)...)
+	cmd.Dir = b.Package.Dir // where go test runs it, and testdata is found
+	cmd.Env = append(append(cmd.Environ(), b.Build.Env...), p.env...)
+	stdout, stderr := &lineWriter{take: p.take}, &lineWriter{take: p.take}
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	err := procgroup.Run(cmd)
+	stdout.flush()
+	stderr.flush()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err == nil:
+		return nil
+	case errors.Is(context.Cause(limited), errTimeout):
+		return p.failure(benchtext.Timeout, fmt.Sprintf("no result after %v; --timeout allows more", p.timeout.Round(time.Second/10)))
+	}
+	return p.failure(benchtext.Crashed, err.Error())
+}
+
+func (p *process) failure(kind benchtext.Failure, reason string) *Failure {
+	return &Failure{kind, strings.Join(append([]string{reason}, p.excerpt...), "\n    ")}
+}
+
+func (p *process) take(line string) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.onLine(line) {
+		p.watchdog.Reset(p.timeout)
+		p.excerpt, p.reported = nil, false
+		return
+	}
+	const maxLines = 10
+	if !p.reported && (strings.Contains(line, "--- FAIL") || hasPrefix(line, "panic: ", "fatal error: ")) {
+		p.excerpt, p.reported = nil, true
+	}
+	if line == "" || p.reported && len(p.excerpt) == maxLines || hasPrefix(line, "goos: ", "goarch: ", "pkg: ", "cpu: ", "gc ") {
+		return
+	}
+	p.excerpt = append(p.excerpt[max(0, len(p.excerpt)+1-maxLines):], fmt.Sprintf("%.300s", strings.ReplaceAll(line, marker, "")))
+}
+
+func hasPrefix(line string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(line, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// A lineWriter cuts a stream into lines. Of a very long line it keeps the end,
+// where a result follows whatever the benchmark printed.
+type lineWriter struct {
+	take    func(line string)
+	pending []byte
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	const keep = 64 << 10
+	for piece := range bytes.Lines(data) {
+		if len(w.pending) > 2*keep {
+			w.pending = w.pending[:copy(w.pending, w.pending[len(w.pending)-keep:])]
+		}
+		if w.pending = append(w.pending, piece...); piece[len(piece)-1] == '\n' {
+			w.flush()
+		}
+	}
+	return len(data), nil
+}
+
+func (w *lineWriter) flush() {
+	w.take(strings.TrimRight(string(w.pending), "\r\n"))
+	w.pending = w.pending[:0]
+}
