@@ -23,6 +23,8 @@ var commands = []struct {
 	{"gen", newGenCommand},
 	{"check", newCheckCommand},
 	{"race", newRaceCommand},
+	{"bench", newBenchCommand},
+	{"ab", newABCommand},
 	{"report", newReportCommand},
 	{"gate", newGateCommand},
 }

@@ -1,0 +1,125 @@
+package experiment
+
+import (
+	"math"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/measure/gobench"
+)
+
+const (
+	// minLoop is the least time for the iterations of a slice. Shorter slices follow
+	// a machine's drift more closely, but start with cold caches.
+	minLoop = 3 * time.Millisecond
+	// loopPerSetUp keeps set-up, which every slice repeats, to a fifth of its time.
+	loopPerSetUp = 4
+	// loopPerTimedSetUp keeps set-up that is timed to about 5% of a result.
+	loopPerTimedSetUp = 20
+	// minCollections is how many garbage collections a slice should span.
+	minCollections = 6
+	// Below this many bytes a second, even a heap full of pointers costs the collector about 1%.
+	minAllocationRate = 4e6
+	// A collector that takes this share of the time must not be missed.
+	costlyShare = 0.02
+	// Where a short slice would hide a cost, it may take up to go test's own
+	// default, whatever the time allowed.
+	goTestLoop = time.Second
+	// maxIterations is go test's limit.
+	maxIterations = 1e9
+)
+
+// A sizing says how many iterations a slice of one benchmark needs on one side.
+type sizing struct {
+	setUp, perOp float64 // seconds of a process: fixed, and for each iteration
+	wanted       float64 // the iterations that use the time well
+	allowed      float64 // the most that the time permits
+	required     float64 // the fewest that hide no cost, whatever the time permits
+	reason       string  // for required
+	collects     bool    // whether it allocates enough to make the collector run
+}
+
+func (s sizing) wall(n int) time.Duration {
+	return time.Duration((s.setUp + s.perOp*float64(n)) * float64(time.Second))
+}
+
+// A prober runs a benchmark with the collector's trace on.
+type prober func(n int, expected time.Duration) (gobench.Slice, error)
+
+// calibrate lengthens trial slices until one meets the benchmark's needs or
+// reaches the limit on its time. It also returns the last of them.
+func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice, error) {
+	single, err := probe(1, 0)
+	if err != nil || single.Timed() >= max(least, limit, goTestLoop) {
+		return sizing{perOp: single.Wall.Seconds(), wanted: 1, allowed: 1}, single, err
+	}
+	// From two iterations on, go test calls a b.N benchmark twice, set-up and all.
+	short, err := probe(2, single.Wall)
+	short.Wall = min(short.Wall, 2*single.Wall) // One of the two was probably not disturbed.
+	size, long := sizing{perOp: single.Timed().Seconds(), wanted: 1, allowed: 1}, short
+	if err == nil && short.Timed()-single.Timed() >= max(least, limit, single.Timed()/2) { // One iteration fills a slice.
+		size.setUp = (single.Wall - single.Timed()).Seconds()
+		return size, short, nil
+	}
+	for next := firstGuess(short, least, limit); err == nil; {
+		if long, err = probe(next, size.wall(min(next, 10*long.Iterations))); err != nil {
+			break
+		}
+		size = fit(short, long, least, limit)
+		target := iterations(size)
+		if next >= target-target/3 {
+			break
+		}
+		next = int(min(int64(target), 100*int64(next)))
+	}
+	return size, long, err
+}
+
+func firstGuess(short gobench.Slice, least, limit time.Duration) int {
+	goal := min(max(least, short.Wall), max(least, limit))
+	return int(min(max(3, 2*goal/max(short.Timed(), 1)), 1e5))
+}
+
+// fit splits the cost of a slice into set-up and iterations, by the line through
+// a short and a longer one, and works out what the benchmark needs.
+func fit(short, long gobench.Slice, least, limit time.Duration) sizing {
+	n, added := float64(long.Iterations), float64(long.Iterations-short.Iterations)
+	// Noise can make the longer slice the quicker. The floor then leads to a longer trial.
+	timedPerOp := max((long.Timed()-short.Timed()).Seconds()/added, long.Timed().Seconds()/n/100, 1e-12)
+	s := sizing{perOp: timedPerOp}
+	if untimed := long.Wall - long.Timed(); untimed > 2*short.Wall { // It stops its timer in the loop.
+		s.perOp = max(timedPerOp, (long.Wall-short.Wall).Seconds()/added)
+	}
+	s.setUp = max(0, short.Wall.Seconds()-float64(short.Iterations)*s.perOp)
+	s.wanted = max(least.Seconds(), loopPerSetUp*s.setUp) / s.perOp
+	s.allowed = max(least.Seconds(), limit.Seconds()-s.setUp, limit.Seconds()/2) / s.perOp
+
+	// Set-up that a benchmark leaves under its timer dilutes every change in its time.
+	if timedSetUp := short.Timed().Seconds() - float64(short.Iterations)*timedPerOp; timedSetUp > max(minLoop.Seconds(), timedPerOp) {
+		s.required, s.reason = loopPerTimedSetUp*timedSetUp/timedPerOp, "its timer includes its set-up"
+		s.wanted = max(s.wanted, s.required)
+	}
+	bytes, _ := long.Value("B/op")
+	if rate := bytes / s.perOp; rate >= minAllocationRate {
+		// With none seen yet, the first collection is at least a whole slice away.
+		spanning := n * minCollections / max(float64(long.Collections-short.Collections), 1)
+		s.collects, s.wanted = true, max(s.wanted, spanning)
+		// By default the collector runs whenever the heap has doubled, or grown to 4 MB.
+		period := float64(max(long.LiveMB, 4)<<20) / rate
+		if long.Marking.Seconds() > costlyShare*period && long.LiveMB > 0 && spanning > s.required {
+			s.required, s.reason = spanning, "it spans few garbage collections"
+		}
+	}
+	return s
+}
+
+// iterations returns the length of a slice for all sides. They run the same
+// number, so that whatever a benchmark does once is divided alike.
+func iterations(sides ...sizing) int {
+	wanted, required, allowed, slowest := 1.0, 0.0, math.Inf(1), 0.0
+	for _, s := range sides {
+		wanted, required = max(wanted, s.wanted), max(required, s.required)
+		allowed, slowest = min(allowed, s.allowed), max(slowest, s.perOp)
+	}
+	n := max(min(wanted, allowed), min(required, goTestLoop.Seconds()/slowest))
+	return int(min(max(1, math.Round(n)), maxIterations))
+}

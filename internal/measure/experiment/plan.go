@@ -1,0 +1,141 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/measure/gobench"
+)
+
+// The number of rounds, unless the user gives one.
+const (
+	minRounds = 12 // fewer samples decide little
+	maxRounds = 32
+	// A round should measure for longer than its links take.
+	timePerRound = time.Second / 2
+)
+
+// A benchmark is one name in one package, with its plan.
+type benchmark struct {
+	name   string
+	pkg    *testPackage
+	series []*series // by side; nil on a side that lacks it
+
+	iterations int           // of a slice, the same on every side
+	collects   bool          // whether garbage collections are part of its cost
+	pass       time.Duration // the expected time of one slice on every side
+	rounds     int           // that it takes part in
+	spent      time.Duration
+	due        bool // whether it runs in the current pass
+}
+
+// complete reports whether the benchmark works on every side.
+func (b *benchmark) complete() bool {
+	return !slices.ContainsFunc(b.series, func(s *series) bool { return s == nil || s.failure != "" })
+}
+
+// plan fixes the rounds and every benchmark's slices, and says how long they will take.
+func (e *experiment) plan(ctx context.Context) error {
+	all := e.benchmarks()
+	count := 0
+	for _, b := range all {
+		if b.complete() {
+			count++
+		}
+	}
+	measuring := e.Time * time.Duration(count)
+	e.rounds = cmp.Or(e.Rounds, min(max(int(measuring/timePerRound), minRounds), maxRounds))
+	start := time.Now()
+	if err := e.relink(ctx); err != nil {
+		return err
+	}
+	linking := time.Since(start) * time.Duration(e.rounds-1)
+	announced := measuring + linking
+	if measuring > 0 {
+		e.Note(fmt.Sprintf("%s in %s will take about %v", plural(count, "benchmark"), plural(e.rounds, "round"), roughly(announced)))
+	}
+
+	planned := linking
+	for _, b := range all {
+		if err := e.size(ctx, b); err != nil {
+			return err
+		}
+		if b.complete() {
+			planned += max(e.Time, b.pass*time.Duration(b.rounds))
+		}
+	}
+	if measuring == 0 && count > 0 {
+		e.Note(fmt.Sprintf("%s in %s will take about %v", plural(count, "benchmark"), plural(e.rounds, "round"), roughly(planned)))
+	} else if planned > announced+announced/5+time.Second {
+		e.Note(fmt.Sprintf("some benchmarks need long slices, so it will take about %v", roughly(planned)))
+	}
+	return nil
+}
+
+func roughly(d time.Duration) time.Duration { return max(time.Second, d.Round(time.Second)) }
+
+// size calibrates a benchmark on each side, and gives it as many rounds as its time holds.
+func (e *experiment) size(ctx context.Context, b *benchmark) error {
+	fewest := cmp.Or(e.Rounds, minRounds)
+	var sizes []sizing
+	for _, s := range b.series {
+		if s == nil || s.failure != "" {
+			continue
+		}
+		size, err := e.calibrate(ctx, s, e.Time/time.Duration(fewest*len(e.sides)))
+		if err := e.check(s, err); err != nil {
+			return err
+		}
+		sizes = append(sizes, size)
+	}
+	if !b.complete() {
+		return nil
+	}
+	b.iterations = cmp.Or(e.Iterations, iterations(sizes...))
+	distortion := ""
+	for _, size := range sizes {
+		b.pass, b.collects = b.pass+size.wall(b.iterations), b.collects || size.collects
+		if size.required > 3*float64(b.iterations) {
+			distortion = size.reason
+		}
+	}
+	if distortion != "" {
+		e.Note(fmt.Sprintf("a change in %s may be understated: %s; a longer --benchtime would help", b.name, distortion))
+	}
+	b.rounds = min(max(int(e.Time/max(b.pass, 1)), fewest), e.rounds)
+	return nil
+}
+
+func (e *experiment) calibrate(ctx context.Context, s *series, limit time.Duration) (size sizing, err error) {
+	probe := func(n int, expected time.Duration) (gobench.Slice, error) {
+		return s.binary().Probe(ctx, s.benchmark.name, n, expected)
+	}
+	if e.Iterations > 0 {
+		s.trial, err = probe(e.Iterations, 0)
+		return sizing{perOp: s.trial.Wall.Seconds() / float64(e.Iterations)}, err
+	}
+	size, s.trial, err = calibrate(probe, cmp.Or(e.MinSlice, minLoop), limit)
+	return size, err
+}
+
+// relink gives a new random layout to each binary that is being compared. The
+// sides get different ones, as they would from almost any change to the code.
+func (e *experiment) relink(ctx context.Context) error {
+	if len(e.sides) == 1 {
+		return nil
+	}
+	compared := slices.DeleteFunc(slices.Clone(e.packages), func(p *testPackage) bool {
+		return !slices.ContainsFunc(p.benchmarks, (*benchmark).complete)
+	})
+	return e.eachBinary(ctx, compared, func(ctx context.Context, p *testPackage, side int) error {
+		if err := p.binaries[side].Link(ctx, 1+rand.IntN(math.MaxInt32-1)); err != nil {
+			return fmt.Errorf("linking %s in a random layout, which needs Go 1.23 or later: %w", e.sides[side].of(p.path), err)
+		}
+		return nil
+	})
+}
