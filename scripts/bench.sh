@@ -32,61 +32,22 @@ published=(
 	'(Fold|Hex)(Kernel|Threads|Read|Form)/'
 )
 
-command="scripts/bench.sh $*"
-full='' rounds=10 benchtime=30ms output='' filter='' failed=0
-while (($# > 0)); do
-	case $1 in
-	-h | --help) show_help ;;
-	--full) full=1 ;;
-	--rounds) rounds=${2-} && shift ;;
-	--benchtime) benchtime=${2-} && shift ;;
-	-o)
-		[[ -n ${2-} ]] || wrong_call "-o takes a file"
-		output=$2 && shift
-		;;
-	-*) wrong_call "unknown option $1" ;;
-	*)
-		[[ -z $filter ]] || wrong_call "give one filter"
-		filter=$1
-		;;
-	esac
-	shift || true
-done
-check_timing "$rounds" "$benchtime"
-if [[ -z $filter && -n $full ]]; then
-	filter="^Benchmark($(IFS='|' && echo "${published[*]}"))"
-fi
-filter=${filter:-$quick}
+flags=(./bench --rounds 10 --benchtime 30ms) status=0
+parse "$@"
+((${#operands[@]} <= 1)) || wrong_call "give one filter"
+[[ -z $FOLDHEX_BENCH_LARGE ]] || quick="^Benchmark($(IFS='|' && echo "${published[*]}"))"
 output=${output:-$root/bench/results/local/$(date +%Y%m%d-%H%M%S).txt}
 mkdir -p "$(dirname "$output")"
-[[ ! -d $output && -w $(dirname "$output") ]] || die "cannot write $output"
-export FOLDHEX_BENCH_LARGE=$full
-
-raw=$scratch/raw.txt
-{
-	echo "date: $(date -u +%Y-%m-%d)"
-	echo "commit: $(git -C "$root" describe --always --dirty 2>/dev/null || echo unknown)"
-	echo "go: $(cd "$root" && go env GOVERSION)"
-	echo "command: $command"
-	echo "seeds: from 1 up, one for each input in rotation"
-} >"$raw"
-
-progress "building"
-build "$root" working
-progress "warming up"
-warm_up working "$filter"
-start=$SECONDS
-for ((round = 0; round < rounds; round++)); do
-	progress_round "$round" "$rounds" "$start"
-	run_round working "$round" "$benchtime" "$filter" >>"$raw"
-done
-progress
-cp "$raw" "$output.partial" && mv "$output.partial" "$output"
+cd "$root"
+FOLDHEX_BENCH_MATCH=${operands[0]:-$quick} foldhex bench "${flags[@]}" -o "$output" \
+	--label "commit=$(git describe --always --dirty 2>/dev/null || echo unknown)" --label "command=scripts/bench.sh $*" \
+	--label "seeds=from 1 up, one for each input in rotation" >"$scratch/ranking" || status=$?
+[[ -s $scratch/ranking ]] || exit "$status"
 
 # One call for each benchmark function, since each has another first column to compare with.
-grep -o '^Benchmark[A-Za-z0-9_]*' "$raw" | awk '!seen[$0]++' | while read -r name; do
-	grep "^${name}[^A-Za-z0-9_]" "$raw" | benchstat -table .name -col /impl -
+for name in $(grep -o '^Benchmark[A-Za-z0-9_]*' "$output" | uniq); do
+	grep "^${name}[^A-Za-z0-9_]" "$output" | benchstat -table .name -col /impl -
 	echo
 done
 printf 'Raw text: %s\nFor rankings, memory and plots: go run ./cmd/foldhex report FILE\n' "$output" >&2
-((failed == 0)) || die "a benchmark failed; the raw text says why"
+exit "$status"

@@ -64,20 +64,10 @@ func (c checkout) expect(status int, pattern string, args ...string) string {
 
 func TestBench(t *testing.T) {
 	c := newCheckout(t)
-	c.expect(0, "round 2 of 2.*axial.*cube.*auto.*steps=1000", "scripts/bench.sh", "--rounds", "2", "--benchtime", "1x", "-o", "raw.txt", smallWalks)
-	c.expect(0, "^impl=axial\nimpl=cube\nimpl=auto\nimpl=cube\nimpl=auto\nimpl=axial\n$", "grep", "-o", "impl=[a-z]*", "raw.txt")
-	c.expect(1, "no benchmark .* matches Nothing", "scripts/bench.sh", "Nothing")
-	c.expect(2, "--rounds takes", "scripts/bench.sh", "--rounds", "many")
-}
-
-func TestSlicesAreDealtInTurn(t *testing.T) {
-	awk := exec.CommandContext(t.Context(), "awk", "-v", "rounds=2", "-f", "slices.awk")
-	awk.Stdin = strings.NewReader(strings.Repeat("cpu: x\nBenchmarkA 3 10 ns/op 8 B/op\nBenchmarkB 1 1 wrong\n", 2) +
-		"BenchmarkA 4 20 ns/op\nBenchmarkA 5 40 ns/op\n")
-	got, err := awk.Output()
-	if want := "cpu: x\nBenchmarkB 1 1 wrong\nBenchmarkA 7 15.000 ns/op\nBenchmarkA 8 25.000 ns/op\n"; err != nil || string(got) != want {
-		t.Errorf("got %q, %v; want %q", got, err, want)
-	}
+	c.expect(0, "measured 100%.*axial.*cube.*auto.*steps=1000", "scripts/bench.sh", "--rounds", "2", "--benchtime", "1x", "-o", "raw.txt", smallWalks)
+	c.expect(0, "\ncommand: scripts/bench.sh --rounds 2 .*(impl=cube.*){2}impl=auto", "cat", "raw.txt")
+	c.expect(1, "no benchmark .* matches", "scripts/bench.sh", "Nothing")
+	c.expect(2, "--rounds", "scripts/bench.sh", "--rounds", "many")
 }
 
 func TestABLeavesTheCheckoutAlone(t *testing.T) {
@@ -87,11 +77,10 @@ func TestABLeavesTheCheckoutAlone(t *testing.T) {
 	state := []string{"sh", "-c", "git status --porcelain --ignored && git diff && git worktree list && git for-each-ref"}
 	before := c.expect(0, "M hex/cube.go", state...)
 
-	c.expect(1, "Noise floor.*impl=cube.* wrong .*FAILED", "scripts/ab.sh", "--rounds", "2", "--benchtime", "1x", "HEAD", smallWalks)
+	c.expect(1, "Steps: got -1000.*vs base.*impl=cube.* wrong .*FAIL", "scripts/ab.sh", "--rounds", "2", "--benchtime", "1x", "HEAD", smallWalks)
 	c.expect(1, "no such revision", "scripts/ab.sh", "nowhere")
 
 	endless := c.command("scripts/ab.sh", "--rounds", "1000000", "HEAD", smallWalks)
-	endless.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	progress, err := endless.StderrPipe()
 	if err == nil {
 		err = endless.Start()
@@ -100,8 +89,8 @@ func TestABLeavesTheCheckoutAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	for lines := bufio.NewScanner(progress); lines.Scan(); {
-		if strings.HasPrefix(lines.Text(), "round 1 of") {
-			_ = syscall.Kill(-endless.Process.Pid, syscall.SIGTERM) // Wait tells if it worked.
+		if strings.Contains(lines.Text(), "will take about") {
+			_ = endless.Process.Signal(syscall.SIGTERM) // Wait tells if it worked.
 		}
 	}
 	if err := endless.Wait(); endless.ProcessState.ExitCode() != 143 {
