@@ -21,6 +21,7 @@ type data struct {
 	cases  []*report.Case
 	order  map[string]int // of each implementation's first appearance
 	sweeps map[string]report.Sweep
+	trials []trial
 }
 
 type rawFile struct {
@@ -44,7 +45,9 @@ func load(root fs.FS) (*data, error) {
 			return nil, err
 		}
 	}
-	return d, nil
+	var err error
+	d.trials, err = loadTrials(root)
+	return d, err
 }
 
 func (d *data) add(name string, text []byte) error {

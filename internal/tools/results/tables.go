@@ -26,6 +26,7 @@ var tables = map[string]func(*data) table.Table{
 	"fold-memory":           func(d *data) table.Table { return d.grid(metricCell("B/op"), foldScaling) },
 	"hex-memory":            func(d *data) table.Table { return d.grid(metricCell("B/op"), hexScaling) },
 	"kernels":               func(d *data) table.Table { return d.grid(timeCell, "*Kernel/*/*") },
+	"ab-trials":             (*data).abTrials,
 	"winner-map":            (*data).winnerMap,
 	"stages":                (*data).stages,
 	"read-limit":            (*data).readLimit,
