@@ -26,10 +26,10 @@ var digitsOf = sync.OnceValue(func() *digitTable {
 	return &table
 })
 
-// spellDots writes a line for each dot into buf, which needs room for
+// formatDots writes a line for each dot into buf, which needs room for
 // wordBytes more than the longest text. Formatting is most of the generator's
 // work, and strconv would branch on the length of every number.
-func spellDots(buf []byte, dots []paper.Dot) []byte {
+func formatDots(buf []byte, dots []paper.Dot) []byte {
 	table := digitsOf()
 	n := 0
 	for _, d := range dots {

@@ -92,7 +92,7 @@ func (r FoldRecipe) Bytes() ([]byte, paper.Answer, error) {
 		return nil, paper.Answer{}, err
 	}
 	longest := len(fmt.Sprintf("%d,%d\n", p.sheet.side(paper.X), p.sheet.side(paper.Y)))
-	return collect(p.lines*int64(longest)+int64(len(spellFolds(p.folds))), p.write)
+	return collect(p.lines*int64(longest)+int64(len(formatFolds(p.folds))), p.write)
 }
 
 // A foldPlan is everything that a recipe's seed decides.
@@ -156,7 +156,7 @@ func (r FoldRecipe) countLines() (int64, error) {
 
 func (p foldPlan) write(ctx context.Context, w io.Writer) (answer paper.Answer, err error) {
 	buf := make([]byte, int(min(p.lines, dotsPerBatch))*maxDotBytes+wordBytes)
-	emit := func(dots []paper.Dot) error { return send(ctx, w, spellDots(buf, dots)) }
+	emit := func(dots []paper.Dot) error { return send(ctx, w, formatDots(buf, dots)) }
 	if p.order == orderRandom {
 		err = p.emitShuffled(emit)
 	} else {
@@ -165,7 +165,7 @@ func (p foldPlan) write(ctx context.Context, w io.Writer) (answer paper.Answer, 
 	if err != nil {
 		return answer, err
 	}
-	if err := send(ctx, w, spellFolds(p.folds)); err != nil {
+	if err := send(ctx, w, formatFolds(p.folds)); err != nil {
 		return answer, err
 	}
 	return p.answer(ctx)
@@ -178,8 +178,8 @@ func (p foldPlan) answer(ctx context.Context) (paper.Answer, error) {
 	return paper.NewAnswer(int64(p.placement.sites), p.sheet.tile.picture()), nil
 }
 
-// spellFolds returns the text that follows the dots.
-func spellFolds(folds []paper.Fold) []byte {
+// formatFolds returns the text that follows the dots.
+func formatFolds(folds []paper.Fold) []byte {
 	text := []byte{'\n'}
 	for _, f := range folds {
 		text = fmt.Appendf(text, "fold along %s=%d\n", f.Axis, f.Line)

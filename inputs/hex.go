@@ -41,14 +41,14 @@ func (r HexRecipe) Validate() error {
 // Write streams the walk to w and returns its answer. It writes nothing if the
 // recipe is invalid, and stops early when ctx is done or w fails.
 func (r HexRecipe) Write(ctx context.Context, w io.Writer) (HexAnswer, error) {
-	legs, err := r.plan()
+	segments, err := r.plan()
 	if err != nil {
 		return HexAnswer{}, err
 	}
-	var walked logbook
-	buf := make([]byte, min(r.Steps, movesPerBatch)*maxMoveBytes+int64(len(phrase{}.text)))
-	for _, leg := range legs {
-		for moves := range leg.batches() {
+	var walked tracker
+	buf := make([]byte, min(r.Steps, movesPerBatch)*maxMoveBytes+int64(len(moveGroup{}.text)))
+	for _, s := range segments {
+		for moves := range s.batches() {
 			text := walked.record(buf, moves)
 			if walked.steps == r.Steps {
 				text[len(text)-1] = '\n'
@@ -70,7 +70,7 @@ func (r HexRecipe) Bytes() ([]byte, HexAnswer, error) {
 	return collect(r.Steps*maxMoveBytes, r.Write)
 }
 
-func (r HexRecipe) plan() ([]leg, error) {
+func (r HexRecipe) plan() ([]segment, error) {
 	shape, err := choose("shape", r.Shape, HexShapes())
 	if err != nil {
 		return nil, err
@@ -81,5 +81,5 @@ func (r HexRecipe) plan() ([]leg, error) {
 	if shape == shapeReturn && r.Steps == 1 {
 		return nil, errors.New("a walk cannot return to its start in 1 step: ask for at least 2")
 	}
-	return planLegs(shape, r.Steps, newRandom(r.Seed)), nil
+	return planSegments(shape, r.Steps, newRandom(r.Seed)), nil
 }

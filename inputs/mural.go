@@ -14,15 +14,33 @@ const (
 	sitesPerOriginal = 3 // at most
 )
 
-// unfoldMural moves a tile of the picture into one of the layers under the flap.
-// The generations of one original step through the layers by an odd number,
-// so they never share one.
-func (pl *placement) unfoldMural(along, across, original, generation uint64) (uint64, uint64) {
+// muralLayer returns the original that a site repeats or is, and the site's layer on each axis
+// under the flap. The sites of one original step through the layers by an odd number, so they
+// never share one.
+func (pl *placement) muralLayer(site uint64) (original, along, across uint64) {
+	earlier := ^isBelow(site, pl.originals)&1 + ^isBelow(site, 2*pl.originals)&1
+	original = site - earlier*pl.originals
 	rng := random(original ^ pl.sideKey)
 	hash := rng.next()
-	layer := hash + generation*(hash>>32|1)
-	return inLayer(along, pl.along.bits(), lowBits(layer>>muralFolds, muralFolds-1)),
-		inLayer(across, pl.across.bits(), lowBits(layer, muralFolds))
+	layer := hash + earlier*(hash>>32|1)
+	return original, lowBits(layer>>muralFolds, muralFolds-1), lowBits(layer, muralFolds)
+}
+
+// keepInLayer drops the dots that cannot lie in a layer on the axis, which is quicker than placing them.
+func (pl *placement) keepInLayer(numbers []uint64, axis paper.Axis, layer uint64) []uint64 {
+	if axis == paper.X { // A mural's first fold is on x, and lays the flap on these.
+		layer = min(layer, 1<<muralFolds-1-layer)
+	}
+	n := 0
+	for _, number := range numbers {
+		_, x, y := pl.muralLayer(number - pl.sites&^isBelow(number, pl.sites))
+		if axis == paper.Y {
+			x = y
+		}
+		numbers[n] = number
+		n += int(isBelow(x^layer, 1) & 1)
+	}
+	return numbers[:n]
 }
 
 // inLayer returns what folds onto index in the given layer. A layer is 2^width
@@ -38,7 +56,7 @@ func (pl *placement) muralAnswer(ctx context.Context) (paper.Answer, error) {
 	answer := paper.NewAnswer(int64(pl.sites), func(yield func(paper.Dot) bool) {
 		b := newDotBatch(pl.originals)
 		for first := uint64(0); first < pl.originals && ctx.Err() == nil; first += dotsPerBatch {
-			for _, d := range b.placeRange(&folded, first, pl.originals) {
+			for _, d := range b.place(&folded, b.numberRange(first, pl.originals)) {
 				if !yield(d) {
 					return
 				}

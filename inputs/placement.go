@@ -104,9 +104,9 @@ func (pl *placement) place(dots []paper.Dot, numbers []uint64) {
 	for i, number := range numbers {
 		second := ^isBelow(number, pl.sites)
 		site := number - pl.sites&second
-		original, generation := site, uint64(0)
+		original, alongLayer, acrossLayer := site, uint64(0), uint64(0)
 		if pl.mural {
-			original, generation = site%pl.originals, site/pl.originals
+			original, alongLayer, acrossLayer = pl.muralLayer(site)
 		}
 
 		// Dividing by a reciprocal is exact while site * len(pixels) < 2^64.
@@ -120,7 +120,7 @@ func (pl *placement) place(dots []paper.Dot, numbers []uint64) {
 			along, across = pl.tileOf(rank, p.key)
 		}
 		if pl.mural {
-			along, across = pl.unfoldMural(along, across, original, generation)
+			along, across = inLayer(along, pl.along.bits(), alongLayer), inLayer(across, acrossBits, acrossLayer)
 		}
 
 		covered := isBelow(site, pl.covered)

@@ -36,6 +36,8 @@ const (
 //
 //	| margin | covered | flap |
 //	                   ^ first fold
+//
+// The covered strip's cells that hold a dot after that fold, and the margin's, are the sites.
 type sheet struct {
 	shape     string
 	tile      tile

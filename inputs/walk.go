@@ -16,8 +16,8 @@ const (
 
 const (
 	movesPerDraw    = 8  // choosers fill whole groups of this many moves
-	movesPerStretch = 64 // a turning walk holds its heading this long
-	movesPerBatch   = 2048 * movesPerStretch
+	movesPerHeading = 64 // a turning walk holds its heading for so many moves
+	movesPerBatch   = 2048 * movesPerHeading
 	orbitRadius     = 25
 )
 
@@ -26,36 +26,36 @@ type move uint8
 
 const directions = 6
 
-var compass = [directions]struct {
+var moveTable = [directions]struct {
 	name   string
 	dq, dr int64
 }{{"n", 0, -1}, {"ne", +1, -1}, {"se", +1, 0}, {"s", 0, +1}, {"sw", -1, +1}, {"nw", -1, 0}}
 
 func (m move) opposite() move { return (m + directions/2) % directions }
 
-// A leg is a part of a walk whose moves are all chosen in one way.
-type leg struct {
+// A segment is a part of a walk whose moves are all chosen in one way.
+type segment struct {
 	steps int64
 	// choose fills its argument, whose length is a multiple of movesPerDraw,
 	// with the next moves.
 	choose func([]move)
 }
 
-// batches yields the leg's moves. While the caller has one batch, another thread chooses the next.
-func (l leg) batches() iter.Seq[[]move] {
+// batches yields the segment's moves. While the caller has one batch, another thread chooses the next.
+func (s segment) batches() iter.Seq[[]move] {
 	return func(yield func([]move) bool) {
 		fill := func(batch []move, left int64) []move {
 			n := int(min(left, movesPerBatch))
 			drawn := (n + movesPerDraw - 1) / movesPerDraw * movesPerDraw
 			batch = slices.Grow(batch[:0], drawn)
-			l.choose(batch[:drawn])
+			s.choose(batch[:drawn])
 			return batch[:n]
 		}
 		var chooser sync.WaitGroup
 		defer chooser.Wait()
 		var batch []move
-		next := fill(nil, l.steps)
-		for left := l.steps; left > 0; left -= movesPerBatch {
+		next := fill(nil, s.steps)
+		for left := s.steps; left > 0; left -= movesPerBatch {
 			chooser.Wait()
 			batch, next = next, batch
 			if later := left - movesPerBatch; later > 0 {
@@ -68,19 +68,19 @@ func (l leg) batches() iter.Seq[[]move] {
 	}
 }
 
-func planLegs(shape string, steps int64, rng random) []leg {
+func planSegments(shape string, steps int64, rng random) []segment {
 	switch shape {
 	case shapeUniform:
-		return []leg{{steps, rng.uniformMoves}}
+		return []segment{{steps, rng.uniformMoves}}
 	case shapeDrift:
 		heading := rng.below(headings)
-		return []leg{{steps, drifting(dice()[heading], rng.next())}}
+		return []segment{{steps, drifting(distributions()[heading], rng.next())}}
 	case shapeReturn:
 		return outAndBack(steps, rng)
 	case shapeOrbit:
-		return []leg{{steps, orbiting(rng)}}
+		return []segment{{steps, orbiting(rng)}}
 	default:
-		return []leg{{steps, turning(steps, rng)}}
+		return []segment{{steps, turning(steps, rng)}}
 	}
 }
 
@@ -98,22 +98,22 @@ func (r *random) uniformMoves(moves []move) {
 	*r = rng
 }
 
-// orbiting walks uniformly, but turns round where a move would cross the rim.
-// Its position is a byte for each bearing, whose top bit is set just past the rim.
+// orbiting walks uniformly, but turns round where a move would pass orbitRadius.
+// Its position is a byte for each signed coordinate, whose top bit is set just past the radius.
 func orbiting(rng random) func([]move) {
-	const eachBearing = 0x010101010101
+	const eachByte = 0x010101010101
 	var steps [8]int64
-	for m, d := range compass {
-		for _, gain := range bearings(d.dq, d.dr) {
+	for m, d := range moveTable {
+		for _, gain := range signedCoordinates(d.dq, d.dr) {
 			steps[m] = steps[m]<<8 + gain
 		}
 	}
-	position := int64((0x7f - orbitRadius) * eachBearing)
+	position := int64((0x7f - orbitRadius) * eachByte)
 	return func(moves []move) {
 		rng.uniformMoves(moves)
 		at := position
 		for i, m := range moves {
-			if at += steps[m%8]; at&(0x80*eachBearing) != 0 {
+			if at += steps[m%8]; at&(0x80*eachByte) != 0 {
 				moves[i] = m.opposite()
 				at -= 2 * steps[m%8]
 			}
@@ -122,41 +122,41 @@ func orbiting(rng random) func([]move) {
 	}
 }
 
-// A die has a move on each of its 256 faces, and is loaded toward a heading.
-type die [256]move
+// A distribution gives the move for each value of a random byte. It favours the moves near a heading.
+type distribution [256]move
 
 const (
 	headingsPerMove = 16
 	headings        = directions * headingsPerMove
 
-	// strayFaces is how many faces each move has whatever the heading. With 13,
+	// baseEntries is how many entries of a distribution each move has whatever the heading. With 13,
 	// a turning walk repeats 41% of its steps, as real inputs do.
-	strayFaces = 13
+	baseEntries = 13
 )
 
-// dice holds a die for each heading. The two moves on either side of the
-// heading share the faces that are not stray, the nearer move getting more.
-var dice = sync.OnceValue(func() *[headings]die {
-	const stray = directions * strayFaces
-	var all [headings]die
+// distributions holds one for each heading. The two moves on either side of the
+// heading share all but the base entries, the nearer move getting more.
+var distributions = sync.OnceValue(func() *[headings]distribution {
+	const base = directions * baseEntries
+	var all [headings]distribution
 	for heading := range all {
 		before, past := heading/headingsPerMove, heading%headingsPerMove
-		turned := (len(die{}) - stray) * past / headingsPerMove
-		for face := range all[heading] {
+		turned := (len(distribution{}) - base) * past / headingsPerMove
+		for entry := range all[heading] {
 			m := before
-			if face < stray {
-				m = face
-			} else if face < stray+turned {
+			if entry < base {
+				m = entry
+			} else if entry < base+turned {
 				m = before + 1
 			}
-			all[heading][face] = move(m % directions)
+			all[heading][entry] = move(m % directions)
 		}
 	}
 	return &all
 })
 
-// roll spends one random byte on each move.
-func (d *die) roll(rng *random, moves []move) {
+// draw spends one random byte on each move.
+func (d *distribution) draw(rng *random, moves []move) {
 	for ; len(moves) >= movesPerDraw; moves = moves[movesPerDraw:] {
 		x := rng.next()
 		moves[0], moves[1], moves[2], moves[3] = d[byte(x)], d[byte(x>>8)], d[byte(x>>16)], d[byte(x>>24)]
@@ -164,53 +164,53 @@ func (d *die) roll(rng *random, moves []move) {
 	}
 }
 
-// drifting rolls one die for ever. Equal seeds roll equal faces.
-func drifting(d die, seed uint64) func([]move) {
+// drifting draws every move from one distribution. Equal seeds pick equal entries.
+func drifting(d distribution, seed uint64) func([]move) {
 	rng := random(seed)
-	return func(moves []move) { d.roll(&rng, moves) }
+	return func(moves []move) { d.draw(&rng, moves) }
 }
 
-// outAndBack drifts away, then rolls the same faces on a die that has the
-// opposite move on each. Every step is undone without having been stored. An
-// odd length gets a triangle at the far end.
-func outAndBack(steps int64, rng random) []leg {
-	out := dice()[rng.below(headings)]
+// outAndBack drifts away, then picks the same entries of a distribution that has
+// the opposite move in each. Every step is undone without having been stored.
+// An odd length gets a triangle at the far end.
+func outAndBack(steps int64, rng random) []segment {
+	out := distributions()[rng.below(headings)]
 	seed := rng.next()
-	var back die
-	for face, m := range out {
-		back[face] = m.opposite()
+	var back distribution
+	for entry, m := range out {
+		back[entry] = m.opposite()
 	}
-	triangle := leg{steps % 2 * 3, func(moves []move) { copy(moves, []move{0, 2, 4}) }}
+	triangle := segment{steps % 2 * 3, func(moves []move) { copy(moves, []move{0, 2, 4}) }}
 	half := (steps - triangle.steps) / 2
-	return []leg{{half, drifting(out, seed)}, triangle, {half, drifting(back, seed)}}
+	return []segment{{half, drifting(out, seed)}, triangle, {half, drifting(back, seed)}}
 }
 
-// course is the puzzle shape's heading at each twelfth of its length: a
+// puzzleHeadings holds the puzzle shape's heading at each twelfth of its length: a
 // widening spiral, then a turn toward home. It is fitted so that a walk of
 // 8,223 steps is about 1,500 cells out at 83% of its length and ends near 760.
-var course = [...]int64{6, 62, 107, 130, 138, 151, 194, 212, 234, 247, 257, 277, 287}
+var puzzleHeadings = [...]int64{6, 62, 107, 130, 138, 151, 194, 212, 234, 247, 257, 277, 287}
 
-// turning follows the course, rotated and perhaps mirrored by the seed.
+// turning follows the puzzle shape's headings, rotated and perhaps mirrored by the seed.
 func turning(steps int64, rng random) func([]move) {
 	rotation, mirrored := rng.below(directions)*headingsPerMove, rng.below(2) == 1
-	all := dice()
+	all := distributions()
 	var done int64
 	return func(moves []move) {
-		for stretch := range slices.Chunk(moves, movesPerStretch) {
-			heading := (courseAt(done, steps) + rotation) % headings
+		for part := range slices.Chunk(moves, movesPerHeading) {
+			heading := (headingAt(done, steps) + rotation) % headings
 			if mirrored {
 				heading = (headings - heading) % headings
 			}
-			all[heading].roll(&rng, stretch)
-			done += movesPerStretch
+			all[heading].draw(&rng, part)
+			done += movesPerHeading
 		}
 	}
 }
 
-// courseAt interpolates the heading after done of the walk's steps.
-func courseAt(done, steps int64) int64 {
+// headingAt interpolates the heading after done of the walk's steps.
+func headingAt(done, steps int64) int64 {
 	const fine = 256
-	at := done * int64(len(course)-1) * fine / steps
+	at := done * int64(len(puzzleHeadings)-1) * fine / steps
 	i, past := at/fine, at%fine
-	return (course[i]*(fine-past) + course[i+1]*past) / fine
+	return (puzzleHeadings[i]*(fine-past) + puzzleHeadings[i+1]*past) / fine
 }
