@@ -22,7 +22,13 @@ var format = scan.Format{
 	StartsWithData: startsWithMove,
 }
 
-func startsWithMove(text []byte) bool { return isMove(scan.Word(text[:min(len(text), 3)])) }
+// startsWithMove reports whether the first word of text is a move, so that it has no title.
+func startsWithMove(text []byte) bool {
+	for len(text) > 0 && (scan.IsSeparator(text[0]) || scan.IsLineEnd(text[0])) {
+		text = text[1:]
+	}
+	return isMove(scan.Word(text[:min(len(text), 3)]))
+}
 
 // titles keeps track of the lines before the first move.
 type titles struct {
@@ -35,11 +41,10 @@ type titles struct {
 // skipTitles returns text from its first line that is neither empty nor a title.
 // From that line on it changes nothing, and may be called from any goroutine.
 func (t *titles) skipTitles(text []byte) []byte {
+	if !t.ended && startsWithMove(text) {
+		t.ended = true // This spares looking for the end of a long line.
+	}
 	for !t.ended && len(text) > 0 {
-		if startsWithMove(text) {
-			t.ended = true
-			break
-		}
 		line := scan.Line(text[:min(len(text), maxTitle+1)])
 		content := line[scan.SkipSeparators(line, 0):]
 		if len(line) > maxTitle || len(content) > 0 && !isTitle(content) {

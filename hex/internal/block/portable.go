@@ -14,11 +14,12 @@ const (
 	sixOnes   = (1<<(6*fieldBits) - 1) / fieldMask
 )
 
-// Both tables are indexed by a pair as it stands in the text, and are 0 for an invalid one.
+// The tables are indexed by a pair as it stands in the text, and are 0 for an invalid one.
 // Only the few entries in use ever reach the cache.
 var (
 	totalFields [1 << 16]uint64 // q+1, r+1, moves, valid pairs
 	reachFields [1 << 16]uint64 // q, -q, r, -r, q+r, -(q+r)
+	moveFields  [1 << 16]uint16 // a byte each: the move's number, moves
 )
 
 // fieldsOnce puts off filling the tables, whose page faults a run on another kernel need not pay for.
@@ -34,6 +35,7 @@ func fillFields() {
 			q, r, moves := int64(codeQ[code]), int64(codeR[code]), int64(min(code, 1))
 			i := pairAt([]byte{first, second})
 			totalFields[i], reachFields[i] = pack(q+1, r+1, moves, 1), pack(q, -q, r, -r, q+r, -q-r)
+			moveFields[i] = uint16(codeMove[code]) | uint16(moves)<<8
 		}
 	}
 }
@@ -52,22 +54,27 @@ func pack(fields ...int64) (word uint64) {
 func field(word uint64, i int) int32 { return int32(word >> (i * fieldBits) & fieldMask) }
 
 // twoPairs adds the entries for the pairs that start at text[0] and text[1].
-func twoPairs(table *[1 << 16]uint64, text []byte) uint64 {
+func twoPairs[Fields uint16 | uint64](table *[1 << 16]Fields, text []byte) Fields {
 	return table[pairAt(text)] + table[pairAt(text[1:])]
+}
+
+// sumFields adds up the entries of totalFields for a block.
+func sumFields(b *block) (sum uint64) {
+	table := &totalFields
+	for at := 0; at < Size; at += 16 {
+		t := (*[17]byte)(b[at : at+17])
+		sum += twoPairs(table, t[0:]) + twoPairs(table, t[2:]) + twoPairs(table, t[4:]) + twoPairs(table, t[6:])
+		sum += twoPairs(table, t[8:]) + twoPairs(table, t[10:]) + twoPairs(table, t[12:]) + twoPairs(table, t[14:])
+	}
+	return sum
 }
 
 // portableTotals continues the running sum in totals[0] over the blocks of text, and stores it after each.
 func portableTotals(text []byte, totals []Total) bool {
 	fieldsOnce.Do(fillFields)
-	total, table := totals[0], &totalFields
+	total := totals[0]
 	for i := range totals[1:] {
-		b := (*block)(text[i*Size:])
-		var sum uint64
-		for at := 0; at < Size; at += 16 {
-			t := (*[17]byte)(b[at : at+17])
-			sum += twoPairs(table, t[0:]) + twoPairs(table, t[2:]) + twoPairs(table, t[4:]) + twoPairs(table, t[6:])
-			sum += twoPairs(table, t[8:]) + twoPairs(table, t[10:]) + twoPairs(table, t[12:]) + twoPairs(table, t[14:])
-		}
+		sum := sumFields((*block)(text[i*Size:]))
 		if field(sum, 3) != Size {
 			return false
 		}
@@ -105,6 +112,7 @@ func (t *Text) portableExtend(e *Extent, blocks []uint16) {
 	}
 }
 
+// twoRecords returns the reach of each block, as fields.
 func twoRecords(first, second *block) (uint64, uint64) {
 	a := extremes{lead: topBits - sixOnes}
 	b := a
@@ -117,14 +125,25 @@ func twoRecords(first, second *block) (uint64, uint64) {
 // portableMoves lists the moves of valid blocks, and returns their number.
 func portableMoves(text, moves []byte) (n int) {
 	for ; len(text) > Size; text = text[Size:] {
-		b, out, count := (*block)(text), (*[Size / 2]byte)(moves[n:]), uint(0)
-		for at := 0; at < Size-1; at += 2 {
-			// Two neighbouring pairs hold at most one move.
-			code := (codeOf(b[at], b[at+1]) + codeOf(b[at+1], b[at+2])) % 16
-			out[count%(Size/2)] = codeMove[code] // Kept only if count moves on.
-			count += (uint(code) + 15) / 16
-		}
-		n += int(count)
+		n += blockMoves((*block)(text), (*[Size]byte)(moves[n:]))
 	}
 	return n
+}
+
+// blockMoves stores a number for every two pairs, which hold at most one move.
+// The next overwrites it unless there was a move.
+func blockMoves(b *block, moves *[Size]byte) int {
+	var n uint8
+	put := func(entry uint16) {
+		moves[n] = byte(entry)
+		n += uint8(entry >> 8)
+	}
+	for at := 0; at < Size; at += 8 {
+		t := (*[9]byte)(b[at : at+9])
+		put(twoPairs(&moveFields, t[0:]))
+		put(twoPairs(&moveFields, t[2:]))
+		put(twoPairs(&moveFields, t[4:]))
+		put(twoPairs(&moveFields, t[6:]))
+	}
+	return int(n)
 }
