@@ -2,7 +2,6 @@ package hex_test
 
 import (
 	"bytes"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -81,9 +80,9 @@ func TestEveryKernelReadsAndSolvesWalksOfAnyRadius(t *testing.T) {
 }
 
 func TestReadIgnoresAnUnknownKernel(t *testing.T) {
-	var got string
-	err := hex.Read(t.Context(), strings.NewReader("ne,S"), hex.Options{Kernel: "none"}, func(m []hex.Move) { got += fmt.Sprint(m) })
-	if err != nil || got != "[ne s]" {
-		t.Fatalf("got %s, %v", got, err)
+	var got []hex.Move
+	err := hex.Read(t.Context(), strings.NewReader("ne,S"), hex.Options{Kernel: "none"}, func(m []hex.Move) { got = append(got, m...) })
+	if err != nil || !slices.Equal(got, []hex.Move{hex.NE, hex.S}) {
+		t.Fatalf("got %v, %v", got, err)
 	}
 }
