@@ -7,6 +7,7 @@ import (
 
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/bounds"
 	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/internal/solve/sheetread"
 	"github.com/foldhex/foldhex/paper"
@@ -18,6 +19,19 @@ type Folder struct {
 	// BytesPerDot is the most memory that Solve needs besides the sheet and a grid,
 	// garbage included. It decides which sheets are refused as too large.
 	BytesPerDot int64
+	// BytesPerSquare is needed on top for each square of 256 by 256 cells that can hold a dot.
+	BytesPerSquare int64
+}
+
+// Bytes returns the most memory that Solve needs for a sheet, besides the sheet and a grid.
+func (f Folder) Bytes(sheet paper.Sheet) int64 {
+	dots, squares := int64(len(sheet.Dots)), int64(0)
+	if f.BytesPerSquare > 0 {
+		box, _ := bounds.Of(sheet) // Solve reports an invalid sheet.
+		across := func(s bounds.Span) int64 { return (int64(s.High)-int64(s.Low))/256 + 1 }
+		squares = min(dots, across(box.X)*across(box.Y))
+	}
+	return dots*f.BytesPerDot + squares*f.BytesPerSquare
 }
 
 func withoutGrid(solve func(context.Context, paper.Sheet) (paper.Answer, error)) func(context.Context, paper.Sheet, int64) (paper.Answer, error) {
@@ -59,7 +73,7 @@ func (f Folder) Sheet(ctx context.Context, sheet paper.Sheet, limits Limits) (pa
 
 // solve offers a grid whatever the dots leave of the budget.
 func (f Folder) solve(ctx context.Context, sheet paper.Sheet, maxGrid int64, budget *memory.Budget, allocated int64) (paper.Answer, error) {
-	used := allocated + int64(len(sheet.Dots))*f.BytesPerDot
+	used := allocated + f.Bytes(sheet)
 	if used <= memory.Small {
 		// A small sheet is solved without asking the system. A grid that is refused costs little.
 		answer, err := f.Solve(ctx, sheet, min(maxGrid, memory.Small))

@@ -17,10 +17,11 @@ const Auto = "auto"
 // The implementations of each puzzle, with the plain reference first.
 var (
 	Fold = List[Folder]{
-		{"map", Folder{withoutGrid(sparse.Map), 112}},
-		{"sorted", Folder{withoutGrid(sparse.Sorted), 16}},
-		{"bitset", Folder{dense.Bitset, 0}},
-		{"roaring", Folder{withoutGrid(sparse.Roaring), 512}},
+		// A map takes up to 31 bytes a dot. Three can be live in one collection, and the heap then doubles.
+		{"map", Folder{Solve: withoutGrid(sparse.Map), BytesPerDot: 192}},
+		{"sorted", Folder{Solve: withoutGrid(sparse.Sorted), BytesPerDot: 16}},
+		{"bitset", Folder{Solve: dense.Bitset}},
+		{"roaring", Folder{Solve: withoutGrid(sparse.Roaring), BytesPerDot: 64, BytesPerSquare: 448}},
 	}
 	Hex = List[func() Walker]{
 		{"axial", func() Walker { return new(hex.AxialWalker) }},
