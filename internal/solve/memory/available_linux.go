@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path"
+	"runtime"
 	"runtime/metrics"
 	"strconv"
 	"strings"
@@ -21,11 +22,28 @@ func available() int64 {
 	root := os.DirFS("/")
 	mapped, resident := idleHeap()
 	status := readFile(root, "proc/self/status")
+	threadData, threadSpace := threadsToCome(field(status, "Threads:", 0))
 	return min(
 		min(machineRoom(root), cgroupRoom(root))+resident,
-		resourceLimit(syscall.RLIMIT_DATA)-field(status, "VmData:", 0)+mapped,
-		resourceLimit(syscall.RLIMIT_AS)-field(status, "VmSize:", 0)+mapped-arenaBytes,
+		resourceLimit(syscall.RLIMIT_DATA)-field(status, "VmData:", 0)+mapped-threadData,
+		resourceLimit(syscall.RLIMIT_AS)-field(status, "VmSize:", 0)+mapped-threadSpace-arenaBytes,
 	)
+}
+
+// threadsToCome returns the data and the address space that threads not yet started will map.
+// Go's own need next to none. With cgo, which importing package net is enough to link,
+// the C library gives each a stack and a heap, and failing to is fatal.
+func threadsToCome(running int64) (data, space int64) {
+	const (
+		spareThreads = 5 // for the runtime's monitor, signals, and system calls that block
+		usualStack   = 8 << 20
+		cHeap        = 64 << 20
+	)
+	if !withCgo {
+		return 0, 0
+	}
+	threads := max(1, int64(runtime.GOMAXPROCS(0))+spareThreads-running)
+	return threads * usualStack, threads * (usualStack + cHeap)
 }
 
 // machineRoom returns the kernel's estimate of what can be allocated without swapping.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"os"
+	"runtime"
 	"syscall"
 	"testing"
 	"testing/fstest"
@@ -43,7 +44,8 @@ func TestMachineRoom(t *testing.T) {
 }
 
 func TestDataLimitLowersABudget(t *testing.T) {
-	const room = 200 << 20
+	const room = 300 << 20
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // Room is set aside for each thread.
 	var old syscall.Rlimit
 	if err := syscall.Getrlimit(syscall.RLIMIT_DATA, &old); err != nil {
 		t.Fatal(err)
