@@ -55,6 +55,7 @@ func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice,
 	// From two iterations on, go test calls a b.N benchmark twice, set-up and all.
 	short, err := probe(2, single.Wall)
 	short.Wall = min(short.Wall, 2*single.Wall) // One of the two was probably not disturbed.
+	firstCall := min(single.Timed(), short.Timed())
 	size, long := sizing{perOp: single.Timed().Seconds(), wanted: 1, allowed: 1}, short
 	if err == nil && short.Timed()-single.Timed() >= max(least, limit, single.Timed()/2) { // One iteration fills a slice.
 		size.setUp = (single.Wall - single.Timed()).Seconds()
@@ -64,7 +65,7 @@ func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice,
 		if long, err = probe(next, size.wall(min(next, 10*long.Iterations))); err != nil {
 			break
 		}
-		size = fit(short, long, least, limit)
+		size = fit(firstCall, short, long, least, limit)
 		target := iterations(size)
 		if next >= target-target/3 {
 			break
@@ -80,11 +81,13 @@ func firstGuess(short gobench.Slice, least, limit time.Duration) int {
 }
 
 // fit splits the cost of a slice into set-up and iterations, by the line through
-// a short and a longer one, and works out what the benchmark needs.
-func fit(short, long gobench.Slice, least, limit time.Duration) sizing {
+// a short and a longer one, and works out what the benchmark needs. firstCall is
+// the timed part of a slice of one iteration.
+func fit(firstCall time.Duration, short, long gobench.Slice, least, limit time.Duration) sizing {
 	n, added := float64(long.Iterations), float64(long.Iterations-short.Iterations)
-	// Noise can make the longer slice the quicker. The floor then leads to a longer trial.
-	timedPerOp := max((long.Timed()-short.Timed()).Seconds()/added, long.Timed().Seconds()/n/100, 1e-12)
+	// Noise can tilt the line either way. Where it falls, the floor leads to a longer trial.
+	average := max(long.Timed().Seconds()/n, 1e-10)
+	timedPerOp := min(max((long.Timed()-short.Timed()).Seconds()/added, average/100), average)
 	s := sizing{perOp: timedPerOp}
 	if untimed := long.Wall - long.Timed(); untimed > 2*short.Wall { // It stops its timer in the loop.
 		s.perOp = max(timedPerOp, (long.Wall-short.Wall).Seconds()/added)
@@ -94,7 +97,7 @@ func fit(short, long gobench.Slice, least, limit time.Duration) sizing {
 	s.allowed = max(least.Seconds(), limit.Seconds()-s.setUp, limit.Seconds()/2) / s.perOp
 
 	// Set-up that a benchmark leaves under its timer dilutes every change in its time.
-	if timedSetUp := short.Timed().Seconds() - float64(short.Iterations)*timedPerOp; timedSetUp > max(minLoop.Seconds(), timedPerOp) {
+	if timedSetUp := firstCall.Seconds() - timedPerOp; timedSetUp > max(minLoop.Seconds(), timedPerOp) {
 		s.required, s.reason = loopPerTimedSetUp*timedSetUp/timedPerOp, "its timer includes its set-up"
 		s.wanted = max(s.wanted, s.required)
 	}
