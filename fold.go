@@ -28,7 +28,8 @@ func (s Solver) FoldFile(ctx context.Context, name string) (paper.Answer, error)
 }
 
 // FoldReader solves the origami input that r holds. Unless r is a regular file,
-// the dots are kept until the folds arrive, at eight bytes each.
+// the dots are kept until the folds arrive, at eight bytes each: [Auto] moves
+// those that pass its memory limit to a temporary file.
 func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, error) {
 	if s.isAuto() {
 		return onepass.Source(ctx, s.source(r), s.onepassOptions())

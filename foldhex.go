@@ -35,7 +35,7 @@ type Solver struct {
 	Impl string
 	// Threads is the most threads that Auto uses, up to 64; 0 means one a core.
 	Threads int
-	// Kernel is the one of [Kernels] that Auto uses; empty means the fastest.
+	// Kernel is the one of [Kernels] that Auto and the hex reader use; empty means the fastest.
 	Kernel string
 	// MaxGrid limits the bytes of all bit grids together; 0 means 256 MiB.
 	MaxGrid int64
@@ -47,7 +47,7 @@ type Solver struct {
 	// Note, if not nil, is told of a title that was skipped.
 	Note func(string)
 	// Progress, if not nil, is told the bytes read so far and the input's size, or -1.
-	// Calls may come from any goroutine, but do not overlap.
+	// Calls may come from any goroutine, but do not overlap. Each pass starts again from 0.
 	Progress func(done, size int64)
 }
 

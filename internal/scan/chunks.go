@@ -52,7 +52,11 @@ func newCutter(source *Source, format Format) (*cutter, error) {
 			return c, err
 		}
 	}
-	raw := bufio.NewReaderSize(stickyErrors(source.reader()), 32<<10)
+	bufferSize := headSize
+	if c.source.text == nil {
+		bufferSize = 32 << 10 // The decoder's small reads would each be a system call.
+	}
+	raw := bufio.NewReaderSize(stickyErrors(source.reader()), bufferSize)
 	c.stream = raw
 	if head, _ := raw.Peek(headSize); !format.StartsWithData(head) {
 		c.stream = transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
