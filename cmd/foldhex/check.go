@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/outside/check"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 )
@@ -16,6 +19,7 @@ func newCheckCommand() *cobra.Command {
 		Long: `Check runs your solver on tiers of inputs: real (like the puzzle's own), rules (allowed,
 but against common assumptions), awkward (odd saves and open cases, which only warn) and
 corpus (your own). It shrinks each tier's first failure, saves it and prints it.
+With --roster or --solver it ends in a table of solvers by tier.
 
 ` + outsideHelp,
 		Example: `  foldhex check hex -- python3 day11.py
@@ -23,38 +27,73 @@ corpus (your own). It shrinks each tier's first failure, saves it and prints it.
 	}, newCheckPuzzleCommand)
 }
 
+// checkOptions are the flags of one check.
+type checkOptions struct {
+	check   check.Check
+	outside outsideFlags
+	format  table.Format
+}
+
 func newCheckPuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	c := check.Check{Puzzle: puzzle}
-	var outside outsideFlags
+	o := checkOptions{check: check.Check{Puzzle: puzzle}, format: table.Text}
 	cmd := &cobra.Command{
-		Use:   puzzle.Name + " [flags] -- COMMAND [ARG...]",
+		Use:   puzzle.Name + " [flags] [-- COMMAND [ARG...]]",
 		Short: "Check a solver of the " + puzzle.Name + " puzzle",
 		Example: fmt.Sprintf(`  foldhex check %[1]s -- python3 solve.py
   foldhex check %[1]s --part 1 -- ./solve {}
   foldhex check %[1]s --input-name input.txt -- node solve.js
-  foldhex check %[1]s --strict --corpus my-inputs -- ./solve`, puzzle.Name),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if len(args) == 0 || cmd.ArgsLenAtDash() > 0 {
-				return usageErrorf("give the solver's command after --, as in: %s -- python3 solve.py", cmd.CommandPath())
-			}
-			if c.Only == check.Corpus && c.Corpus == "" {
-				return usageErrorf("--tier corpus needs --corpus")
-			}
-			if c.Solver, err = outside.solver(args); err != nil {
-				return err
-			}
-			passed, err := c.Run(cmd.Context(), cmd.OutOrStdout())
-			if err == nil && !passed {
-				return errVerdict
-			}
-			return err
-		},
+  foldhex check %[1]s --strict --corpus my-inputs -- ./solve
+  foldhex check %[1]s --roster club.toml --format markdown`, puzzle.Name),
+		RunE: o.run,
 	}
-	outside.register(cmd)
-	addChoiceFlag(cmd, &c.Only, "tier", check.Tiers(), "run this tier alone")
-	cmd.Flags().StringVar(&c.Corpus, "corpus", "", "also run every NAME.txt in this `folder`, with its answer in NAME.json")
-	cmd.Flags().BoolVar(&c.Strict, "strict", false, "fail on the awkward tier too")
-	cmd.Flags().BoolVar(&c.All, "all", false, "shrink and print every failure, not just each tier's first")
-	cmd.Flags().StringVar(&c.SaveTo, "save", "foldhex-failures", "the `folder` for failing inputs")
+	o.outside.register(cmd)
+	addFormatFlag(cmd, &o.format)
+	addChoiceFlag(cmd, &o.check.Only, "tier", check.Tiers(), "run this tier alone")
+	cmd.Flags().StringVar(&o.check.Corpus, "corpus", "", "also run every NAME.txt in this `folder`, with its answer in NAME.json")
+	cmd.Flags().BoolVar(&o.check.Strict, "strict", false, "fail on the awkward tier too")
+	cmd.Flags().BoolVar(&o.check.All, "all", false, "shrink and print every failure, not just each tier's first")
+	cmd.Flags().StringVar(&o.check.SaveTo, "save", "foldhex-failures", "the `folder` for failing inputs")
 	return cmd
+}
+
+func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
+	many := o.outside.roster != "" || o.outside.named != nil
+	if len(args) == 0 && !many || cmd.ArgsLenAtDash() > 0 || many && len(args) > 0 && cmd.ArgsLenAtDash() < 0 {
+		return usageErrorf("give --roster FILE, or the solver's command after --, as in: %s -- python3 solve.py", cmd.CommandPath())
+	}
+	c := o.check
+	if c.Only == check.Corpus && c.Corpus == "" {
+		return usageErrorf("--tier corpus needs --corpus")
+	}
+	solvers, err := o.outside.solvers(cmd, c.Puzzle, args)
+	if err != nil {
+		return err
+	}
+	c.Roster, c.Solver, c.SaveTo = o.outside.roster, solvers[0], cmp.Or(c.SaveTo, ".")
+	if !cmd.Flags().Changed("save") && slices.ContainsFunc(solvers, func(s judge.Solver) bool { return s.Folder.Holds(c.SaveTo) }) {
+		c.SaveTo = "" // nothing is written into a solver's folder unasked
+	}
+	if many || o.format != table.Text {
+		return o.rank(cmd, c, solvers)
+	}
+	result, err := c.Run(cmd.Context(), cmd.OutOrStdout())
+	if err == nil && result.Verdict != check.Pass {
+		return errVerdict
+	}
+	return err
+}
+
+func (o *checkOptions) rank(cmd *cobra.Command, c check.Check, solvers []judge.Solver) error {
+	findings := cmd.OutOrStdout()
+	if o.format != table.Text { // the other formats are for programs, which want the table alone
+		findings = cmd.ErrOrStderr()
+	}
+	board, err := c.Rank(cmd.Context(), findings, solvers)
+	if err != nil {
+		return err
+	}
+	if err = board.Write(cmd.OutOrStdout(), o.format); err == nil && !board.Pass {
+		return errVerdict
+	}
+	return err
 }

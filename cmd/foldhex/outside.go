@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
-	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/outside/roster"
 	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
@@ -15,43 +15,99 @@ import (
 const outsideHelp = `The solver gets the input on standard input, and its path wherever the command has {}.
 For a solver that opens a file of a fixed name, give --input-name. No shell is involved.
 It may print bare numbers, labels such as "Part 1:", or JSON, and for origami the letters
-or a picture in any two characters.`
+or a picture in any two characters.
 
-// outsideFlags say how to run a user's solver.
+A --roster is a TOML file of solvers, each with its own folder, build and command:
+
+  [[solver]]
+  name = "rust"
+  dir = "aoc"
+  build = "cargo build --release"
+  run = "target/release/day13 {}"
+
+Further keys are puzzle, part, part1, part2, extract, input-name, embeds and self-timed.
+A roster runs commands: read one from a stranger first.`
+
+// outsideFlags say which of the user's solvers to run, and how.
 type outsideFlags struct {
+	roster    string
+	named     []string // NAME=COMMAND
+	selfTimed []string // the same; only race has this flag
+	only      []string
 	inputName string
 	part      string
 	extract   string
-	timeout   time.Duration
+	limits    roster.Limits
 }
-
-var partsByName = map[string]readout.Part{"1": readout.Part1, "2": readout.Part2, "both": readout.Both}
 
 func (f *outsideFlags) register(cmd *cobra.Command) {
 	f.part = "both"
 	addChoiceFlag(cmd, &f.part, "part", []string{"1", "2", "both"}, "which part the solver answers")
-	cmd.Flags().StringVar(&f.inputName, "input-name", "", "start the solver in a scratch folder, with the input at this relative `path`")
-	cmd.Flags().StringVar(&f.extract, "extract", "", "of the solver's output, read only this `regexp`'s matches, or their groups")
-	cmd.Flags().DurationVar(&f.timeout, "timeout", 10*time.Second, "time limit for one run; 0 is none")
+	flags := cmd.Flags()
+	flags.StringVar(&f.roster, "roster", "", "build and run the solvers in this TOML `file`")
+	flags.StringArrayVar(&f.named, "solver", nil, "run `NAME=COMMAND` as a whole process; may be repeated")
+	flags.StringArrayVar(&f.only, "only", nil, "of your solvers, run only the one of this `name`; may be repeated")
+	flags.StringVar(&f.inputName, "input-name", "", "start the solver in a scratch folder, with the input at this relative `path`")
+	flags.StringVar(&f.extract, "extract", "", "of the solver's output, read only this `regexp`'s matches, or their groups")
+	flags.DurationVar(&f.limits.Run, "timeout", 10*time.Second, "time limit for one run; 0 is none")
+	flags.DurationVar(&f.limits.Build, "build-timeout", 10*time.Minute, "time limit for one build; 0 is none")
 }
 
-// solver returns the solver that a command line starts.
-func (f *outsideFlags) solver(args []string) (judge.Solver, error) {
-	if f.timeout < 0 {
-		return judge.Solver{}, usageErrorf("--timeout cannot be negative")
+// solvers returns those of the roster, of the flags and of the command after --, if any.
+func (f *outsideFlags) solvers(cmd *cobra.Command, puzzle *judge.Puzzle, command []string) (solvers []judge.Solver, err error) {
+	if f.limits.Run < 0 || f.limits.Build < 0 {
+		return nil, usageErrorf("--timeout and --build-timeout cannot be negative")
 	}
-	command := runner.Command{Args: args, InputName: f.inputName, Timeout: f.timeout}
-	if err := command.Validate(); err != nil {
-		return judge.Solver{}, usageError{err}
+	given, err := f.fromCommandLine(command)
+	if err != nil {
+		return nil, usageError{err}
 	}
-	solver := judge.Solver{Command: command, Part: partsByName[f.part]}
-	if f.extract != "" {
-		var err error
-		if solver.Extract, err = regexp.Compile(f.extract); err != nil {
-			return judge.Solver{}, usageErrorf("--extract: %w", err)
+	if f.roster != "" {
+		if changed := cmd.Flags().Changed; given == nil && (changed("part") || changed("input-name") || changed("extract")) {
+			return nil, usageErrorf("--part, --input-name and --extract do not apply to a roster, in which each solver has keys of those names")
+		}
+		if solvers, err = roster.Read(f.roster, puzzle.Name, f.limits); err != nil {
+			return nil, err
 		}
 	}
-	return solver, nil
+	if solvers, err = roster.Join(solvers, given, f.only); err != nil {
+		return nil, usageError{err}
+	}
+	if f.roster != "" && len(solvers) == 0 {
+		return nil, usageErrorf("%s enters no solver for %s", f.roster, puzzle.Name)
+	}
+	return solvers, nil
+}
+
+func (f *outsideFlags) fromCommandLine(command []string) (solvers []judge.Solver, err error) {
+	like := judge.Solver{Command: runner.Command{InputName: f.inputName, Timeout: f.limits.Run}}
+	if err := like.Part.UnmarshalText([]byte(f.part)); err != nil {
+		return nil, err
+	}
+	if f.extract != "" {
+		if like.Extract, err = regexp.Compile(f.extract); err != nil {
+			return nil, usageErrorf("--extract: %w", err)
+		}
+	}
+	if len(command) > 0 {
+		s := like
+		s.Name, s.Args = judge.ShellWords(command...), command
+		if err := s.Validate(); err != nil {
+			return nil, err
+		}
+		solvers = append(solvers, s)
+	}
+	for _, specs := range [][]string{f.named, f.selfTimed} {
+		for _, spec := range specs {
+			s, err := roster.Named(spec, like)
+			if err != nil {
+				return nil, err
+			}
+			solvers = append(solvers, s)
+		}
+		like.SelfTimed, like.InputName, like.Extract = true, "", nil // its input is a list of paths
+	}
+	return solvers, nil
 }
 
 // forEachPuzzle completes a command that has a subcommand for each puzzle.

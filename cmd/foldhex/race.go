@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +17,6 @@ import (
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/race"
-	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 func newRaceCommand() *cobra.Command {
@@ -40,9 +41,10 @@ input; it reads the file, times solving it, and prints "NANOSECONDS PART1 PART2"
 type raceOptions struct {
 	puzzle  *judge.Puzzle
 	outside outsideFlags
-	solvers map[race.Clock]*[]string
 	impls   []string
 	sizes   []string
+	sheets  inputs.FoldRecipe // the controls of generated origami
+	plot    string
 	shape   string
 	seed    uint64
 	rounds  int
@@ -58,7 +60,8 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 		Short: "Race solvers of the " + puzzle.Name + " puzzle",
 		Example: fmt.Sprintf(`  foldhex race %[1]s
   foldhex race %[1]s input.txt --solver 'py=python3 solve.py' --solver 'rust=./solve {}'
-  foldhex race %[1]s --%[2]s 1e4,1e6 --impl auto --self-timed mine=./timed -o race.txt`, puzzle.Name, puzzle.Unit),
+  foldhex race %[1]s --%[2]s 1e4,1e6 --impl auto --self-timed mine=./timed -o race.txt
+  foldhex race %[1]s --roster club.toml --plot race.svg`, puzzle.Name, puzzle.Unit),
 		RunE: o.run,
 	}
 	for _, size := range puzzle.Sizes {
@@ -66,17 +69,18 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	}
 	o.outside.register(cmd)
 	addChoiceFlag(cmd, &o.shape, "shape", puzzle.Shapes, "shape of the generated inputs")
-	flags := cmd.Flags()
-	o.solvers = map[race.Clock]*[]string{
-		race.Process:   flags.StringArray("solver", nil, "time `NAME=COMMAND` as a whole process; may be repeated"),
-		race.SelfTimed: flags.StringArray("self-timed", nil, "let `NAME=COMMAND` time itself; may be repeated"),
+	if puzzle == judge.Fold {
+		addFoldControlFlags(cmd, &o.sheets)
 	}
+	addFormatFlag(cmd, &o.format)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.outside.selfTimed, "self-timed", nil, "let `NAME=COMMAND` time itself; may be repeated")
 	flags.StringSliceVar(&o.impls, "impl", puzzle.Impls, "`names` of the built-in implementations to include")
 	flags.StringSliceVar(&o.sizes, puzzle.Unit, o.sizes, "sizes of the generated inputs, as `counts` with commas between")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the first generated input of each size")
 	flags.IntVar(&o.rounds, "rounds", 10, "timed rounds; an interval needs 6")
 	flags.StringVarP(&o.output, "output", "o", "", "also write Go benchmark text to this `file`")
-	flags.Var(&o.format, "format", "format of the table: text, markdown, csv, json")
+	flags.StringVar(&o.plot, "plot", "", "draw time against size into `OUT.svg`")
 	// This is how a race starts a built-in implementation as a self-timed solver.
 	flags.StringVar(&o.serve, "serve", "", "")
 	flags.Lookup("serve").Hidden = true
@@ -89,9 +93,6 @@ func (o *raceOptions) run(cmd *cobra.Command, files []string) error {
 	}
 	r, err := o.prepare(cmd, files)
 	if err != nil {
-		return err
-	}
-	if err := atomicfile.Check([]string{o.output}, files); err != nil {
 		return err
 	}
 	bar := newProgress(cmd.ErrOrStderr(), "racing", "runs")
@@ -112,27 +113,37 @@ func (o *raceOptions) run(cmd *cobra.Command, files []string) error {
 	return err
 }
 
-func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, err error) {
-	r = race.Race{Puzzle: o.puzzle, Rounds: o.rounds}
-	switch changed := cmd.Flags().Changed; {
+func (o *raceOptions) validate(cmd *cobra.Command, files []string) error {
+	generatorFlags := []string{o.puzzle.Unit, "shape", "seed", "merge", "repeat", "order"}
+	switch given := slices.IndexFunc(generatorFlags, cmd.Flags().Changed); {
 	case o.rounds < 1:
-		return r, usageErrorf("--rounds must be at least 1")
+		return usageErrorf("--rounds must be at least 1")
 	case cmd.ArgsLenAtDash() >= 0:
-		return r, usageErrorf("give a solver as --solver 'NAME=COMMAND', not after --")
-	case len(files) > 0 && (changed(o.puzzle.Unit) || changed("shape") || changed("seed")):
-		return r, usageErrorf("--%s, --shape and --seed are for generated inputs, not for files", o.puzzle.Unit)
+		return usageErrorf("give a solver as --solver 'NAME=COMMAND', not after --")
+	case len(files) > 0 && given >= 0:
+		return usageErrorf("--%s is for generated inputs, not for files", generatorFlags[given])
+	case o.plot != "" && !strings.EqualFold(filepath.Ext(o.plot), ".svg"):
+		return usageErrorf("--plot writes SVG, so its name must end in .svg")
+	case o.plot != "" && len(files) > 0:
+		return usageErrorf("--plot draws time against size, so it needs generated inputs, not files")
 	}
-	for clock, specs := range o.solvers {
-		for _, spec := range *specs {
-			c, err := o.parseSolver(spec, clock)
-			if err != nil {
-				return r, err
-			}
-			r.Contestants = append(r.Contestants, c)
-		}
+	return nil
+}
+
+func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, err error) {
+	if err := o.validate(cmd, files); err != nil {
+		return r, err
 	}
-	if r.Contestants, err = race.WithBuiltIns(o.puzzle, r.Contestants, o.impls, o.outside.timeout); err != nil {
+	solvers, err := o.outside.solvers(cmd, o.puzzle, nil)
+	if err != nil {
+		return r, err
+	}
+	r = race.Race{Puzzle: o.puzzle, Rounds: o.rounds}
+	if r.Contestants, err = race.WithBuiltIns(o.puzzle, solvers, o.impls, o.outside.limits.Run); err != nil {
 		return r, usageError{err}
+	}
+	if err := atomicfile.Check([]string{o.output, o.plot}, append(r.Reads(files), o.outside.roster)); err != nil {
+		return r, err
 	}
 	if len(files) > 0 {
 		r.Workloads, err = race.Files(o.puzzle, files)
@@ -156,32 +167,25 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 			return nil, usageErrorf("--%s %q: a race holds its inputs in memory, and takes from 1 to %d", o.puzzle.Unit, text, race.MaxSize)
 		}
 	}
-	if o.puzzle == judge.Fold {
-		return race.Generated(ctx, judge.Sheets(inputs.FoldRecipe{Shape: o.shape}), sizes, o.seed)
+	if o.plot != "" && slices.Min(sizes) == slices.Max(sizes) {
+		return nil, usageErrorf("--plot needs two sizes or more, as in --%s 1e3,1e4", o.puzzle.Unit)
 	}
-	return race.Generated(ctx, judge.Walks(inputs.HexRecipe{Shape: o.shape}), sizes, o.seed)
+	if o.puzzle == judge.Hex {
+		return race.Generated(ctx, judge.Walks(inputs.HexRecipe{Shape: o.shape}), sizes, o.seed)
+	}
+	o.sheets.Shape = o.shape
+	for _, o.sheets.Dots = range sizes {
+		if err := o.sheets.Validate(); err != nil {
+			return nil, usageError{err}
+		}
+		if float64(o.sheets.Dots)*(1+o.sheets.Repeat) > race.MaxSize {
+			return nil, usageErrorf("--repeat: a race holds its inputs in memory, and takes up to %d lines", race.MaxSize)
+		}
+	}
+	return race.Generated(ctx, judge.Sheets(o.sheets), sizes, o.seed)
 }
 
-// parseSolver reads NAME=COMMAND.
-func (o *raceOptions) parseSolver(spec string, clock race.Clock) (c race.Contestant, err error) {
-	name, command, found := strings.Cut(spec, "=")
-	if !found || !race.ValidName(name) {
-		return c, usageErrorf("solver %q: expected NAME=COMMAND, with a name of letters, digits and . _ + -", spec)
-	}
-	args, err := runner.Split(command)
-	if err == nil {
-		c.Solver, err = o.outside.solver(args)
-	}
-	if err != nil {
-		return c, usageErrorf("solver %s: %w", name, err)
-	}
-	if c.Name, c.Clock = name, clock; clock == race.SelfTimed { // its input is the list of paths
-		c.InputName = ""
-	}
-	return c, nil
-}
-
-// publish saves the benchmark text if asked, and prints the report on it.
+// publish saves the benchmark text if asked, and prints and plots the report on it.
 func (o *raceOptions) publish(cmd *cobra.Command, results *race.Results) error {
 	var text bytes.Buffer
 	if err := results.WriteText(&text); err != nil {
@@ -197,5 +201,8 @@ func (o *raceOptions) publish(cmd *cobra.Command, results *race.Results) error {
 		return err
 	}
 	printBenchmarkNotes(cmd, ranking.Notes)
-	return ranking.Write(cmd.OutOrStdout(), o.format)
+	if err := ranking.Write(cmd.OutOrStdout(), o.format); err != nil || o.plot == "" {
+		return err
+	}
+	return atomicfile.Write(o.plot, ranking.Plot)
 }

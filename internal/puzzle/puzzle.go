@@ -37,9 +37,24 @@ var Fold = Puzzle[inputs.FoldRecipe, paper.Answer]{
 		r.Dots, r.Seed = dots, seed
 		return r.Bytes()
 	},
-	Key:   func(r inputs.FoldRecipe) string { return fmt.Sprint("shape=", r.Shape) },
+	Key:   foldKey,
 	Solve: foldhex.Solver.Fold,
 	Equal: paper.Answer.Equal,
+}
+
+// foldKey leaves out the controls that have their defaults, so that stored names still match.
+func foldKey(r inputs.FoldRecipe) string {
+	key := "shape=" + r.Shape
+	if r.Merge != nil {
+		key += fmt.Sprint("/merge=", *r.Merge)
+	}
+	if r.Repeat != 0 {
+		key += fmt.Sprint("/repeat=", r.Repeat)
+	}
+	if r.Order != "" && r.Order != inputs.FoldOrders()[0] {
+		key += "/order=" + r.Order
+	}
+	return key
 }
 
 // Hex is the hex walk.

@@ -5,10 +5,13 @@ package check
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
+	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
@@ -23,11 +26,16 @@ const (
 // Tiers lists the tiers' names.
 func Tiers() []string { return []string{Real, Rules, Awkward, Corpus} }
 
-var tierTitles = map[string]string{
-	Real:    "inputs like the real ones",
-	Rules:   "inputs that the rules allow, but that break common assumptions",
-	Awkward: "awkward saves, and cases that the puzzle leaves open",
-	Corpus:  "your own inputs",
+func tierTitle(tier string) string {
+	switch tier {
+	case Real:
+		return "inputs like the real ones"
+	case Rules:
+		return "inputs that the rules allow, but that break common assumptions"
+	case Awkward:
+		return "awkward saves, and cases that the puzzle leaves open"
+	}
+	return "your own inputs"
 }
 
 // A Check is one solver's examination.
@@ -38,7 +46,10 @@ type Check struct {
 	Only   string // the one tier to run, or empty for all
 	Strict bool   // whether the awkward tier fails the check, rather than warns
 	All    bool   // whether to shrink every failure, not just each tier's first
-	SaveTo string // the folder for failing inputs
+	SaveTo string // the folder for failing inputs; empty if they are not saved
+	Roster string // the file that lists Solver, if it has a Folder
+
+	failuresOnly bool // inputs that pass get no line
 }
 
 // A trial is one input of a tier.
@@ -57,57 +68,82 @@ type failure struct {
 	unrelated bool // to the awkward save, since the plain one fails too
 }
 
-// Run writes its findings to w as they come, and reports whether the solver passed.
-func (c Check) Run(ctx context.Context, w io.Writer) (passed bool, err error) {
+// Run writes its findings to w as they come.
+func (c Check) Run(ctx context.Context, w io.Writer) (Result, error) {
 	trials, err := c.trials()
 	if err != nil {
-		return false, err
+		return Result{}, err
 	}
-	var ran, failed, warned int
-	for _, tier := range Tiers() {
+	return c.run(ctx, w, trials)
+}
+
+func (c *Check) run(ctx context.Context, w io.Writer, trials []trial) (Result, error) {
+	result := Result{Name: c.Solver.Name, Verdict: Pass, Part: int(c.Solver.Part), Tiers: map[string]Score{}}
+	var failed, warned int
+	for _, tier := range tiersOf(trials) {
 		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.tier != tier })
-		if len(own) == 0 || c.Only != "" && c.Only != tier {
-			continue
-		}
 		failures, err := c.runTier(ctx, w, own)
-		if err != nil {
-			return false, err
+		if broken, ok := errors.AsType[brokenError](err); ok {
+			result.Verdict, result.Why = Broken, broken.Why
+			_, err = fmt.Fprintf(w, "%s: %s\n%s", Broken, table.Printable(broken.Why), broken.Evidence())
+			return result, err
+		} else if err != nil {
+			return Result{}, err
 		}
-		ran += len(own)
+		result.Tiers[tier] = Score{len(own) - len(failures), len(own)}
 		if c.warnsOnly(tier) {
 			warned += len(failures)
-		} else {
-			failed += len(failures)
+		} else if failed += len(failures); failed > 0 && result.Verdict == Pass {
+			result.Verdict, result.Why = Fail, failures[0].Name+": "+failures[0].verdict.Why
 		}
 		if tier != Real || len(failures) < len(own) {
 			continue
 		}
-		if advice, found := miscalled(failures); found {
+		if advice, found := c.miscalled(failures); found {
 			_, err := fmt.Fprintf(w, "FAIL, and no other tier was run: %s\n", advice)
-			return false, err
+			return result, err
 		}
 	}
-	_, err = fmt.Fprintln(w, summary(ran, failed, warned))
-	return failed == 0, err
+	_, err := fmt.Fprintln(w, summary(len(trials), failed, warned))
+	return result, err
+}
+
+// A brokenError ends the check of a solver that cannot be built or started.
+type brokenError struct{ judge.Verdict }
+
+func (e brokenError) Error() string { return e.Why }
+
+func tiersOf(trials []trial) []string {
+	return slices.DeleteFunc(Tiers(), func(tier string) bool {
+		return !slices.ContainsFunc(trials, func(t trial) bool { return t.tier == tier })
+	})
 }
 
 func (c Check) warnsOnly(tier string) bool { return tier == Awkward && !c.Strict }
 
-func (c Check) runTier(ctx context.Context, w io.Writer, trials []trial) ([]failure, error) {
-	tier := trials[0].tier
-	fmt.Fprintf(w, "%s: %s\n", tier, tierTitles[tier])
+func (c *Check) runTier(ctx context.Context, w io.Writer, trials []trial) ([]failure, error) {
+	// The title waits for the first line below it.
+	title := sync.OnceFunc(func() { fmt.Fprintf(w, "%s: %s\n", trials[0].tier, tierTitle(trials[0].tier)) })
 	var failures []failure
 	for _, t := range trials {
 		f, err := c.attempt(ctx, t)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if f.verdict.Outcome != judge.Right {
+		case f.verdict.Outcome == judge.Broken:
+			return nil, brokenError{f.verdict}
+		case f.verdict.Outcome != judge.Right:
 			failures = append(failures, f)
 		}
-		fmt.Fprintln(w, c.resultLine(t, f.verdict))
+		c.Solver.Learn(f.verdict)
+		if f.verdict.Outcome != judge.Right || !c.failuresOnly {
+			title()
+			fmt.Fprintln(w, c.resultLine(t, f.verdict))
+		}
 	}
-	fmt.Fprintln(w)
+	if failures != nil || !c.failuresOnly {
+		fmt.Fprintln(w)
+	}
 	for _, f := range failures {
 		if f.unrelated {
 			continue
@@ -137,7 +173,7 @@ func (c Check) attempt(ctx context.Context, t trial) (failure, error) {
 	return f, err
 }
 
-// trials returns the inputs of every tier.
+// trials returns the inputs of the tiers that are to run.
 func (c Check) trials() ([]trial, error) {
 	plans, parse := hexPlans, parseWalk
 	if c.Puzzle == judge.Fold {
@@ -145,9 +181,11 @@ func (c Check) trials() ([]trial, error) {
 	}
 	var trials []trial
 	for _, p := range plans() {
-		trials = append(trials, p.trial(c.Puzzle))
+		if c.Only == "" || c.Only == p.tier {
+			trials = append(trials, p.trial(c.Puzzle))
+		}
 	}
-	if c.Corpus == "" {
+	if c.Corpus == "" || c.Only != "" && c.Only != Corpus {
 		return trials, nil
 	}
 	cases, err := c.Puzzle.ReadCorpus(c.Corpus)

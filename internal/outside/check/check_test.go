@@ -26,8 +26,8 @@ func newCheck(t *testing.T, puzzle *judge.Puzzle, mistake string) Check {
 func run(t *testing.T, c Check, wantPass bool, wantText string) {
 	t.Helper()
 	var out strings.Builder
-	if passed, err := c.Run(t.Context(), &out); err != nil || passed != wantPass || !strings.Contains(out.String(), wantText) {
-		t.Fatalf("passed = %v, %v; want %v and %q in:\n%s", passed, err, wantPass, wantText, &out)
+	if result, err := c.Run(t.Context(), &out); err != nil || (result.Verdict == Pass) != wantPass || !strings.Contains(out.String(), wantText) {
+		t.Fatalf("%s, %v; want a pass to be %v, and %q in:\n%s", result.Verdict, err, wantPass, wantText, &out)
 	}
 }
 
@@ -131,19 +131,21 @@ func brokenRule(s sheet) string {
 	return ""
 }
 
-func TestChangedSheetsKeepTheirMessage(t *testing.T) {
+func TestWhatTheRulesTierSpells(t *testing.T) {
+	other := map[string]string{
+		"fewer-letters": "LEG", "wider-picture": strings.Join(realMessages[1:], ""),
+		"taller-picture": "", "no-letters": "", "empty-row": "", "margins": "",
+	}
 	for _, p := range foldPlans() {
 		if p.tier != Rules {
 			continue
 		}
-		if got := p.trial(judge.Fold); got.Want.Part2 != realMessages[0] {
-			t.Errorf("%s spells %q", p.name, got.Want.Part2)
+		want, found := other[p.name]
+		if !found {
+			want = realMessages[0]
 		}
-	}
-}
-
-func TestShellWords(t *testing.T) {
-	if got, want := shellWords("./a.out", "it's", "$x y", ""), `./a.out 'it'\''s' '$x y' ''`; got != want {
-		t.Errorf("got %s, want %s", got, want)
+		if got := p.trial(judge.Fold); got.Want.Part2 != want || got.Want.Picture == nil {
+			t.Errorf("%s spells %q in %d rows, want %q", p.name, got.Want.Part2, len(got.Want.Picture), want)
+		}
 	}
 }

@@ -6,10 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/readout"
@@ -47,7 +47,12 @@ if it opens a file of a fixed name, give that with --input-name.`
 
 // miscalled looks at a solver that failed every real input. If the likely cause
 // is how it is called or read, which no further tier would show, it says so.
-func miscalled(failures []failure) (advice string, found bool) {
+func (c Check) miscalled(failures []failure) (advice string, found bool) {
+	inputAdvice, outputAdvice := inputAdvice, outputAdvice
+	if c.Solver.Folder != nil { // in a roster these flags are keys
+		asKeys := strings.NewReplacer("--input-name", "the key input-name, or embeds if it is compiled in", "--", "the key ")
+		inputAdvice, outputAdvice = asKeys.Replace(inputAdvice), asKeys.Replace(outputAdvice)
+	}
 	first := failures[0].verdict
 	answered := func(f failure) bool { return f.verdict.Outcome == judge.Wrong }
 	differs := func(f failure) bool {
@@ -70,7 +75,7 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 	if err != nil {
 		return err
 	}
-	path, err := c.store(f.trial)
+	repeat, err := c.store(f.trial)
 	if err != nil {
 		return fmt.Errorf("saving the failing input (--save names the folder): %w", err)
 	}
@@ -84,7 +89,7 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 	}
 	fmt.Fprintf(w, "%s: %s\n", title, f.verdict.Why)
 	fmt.Fprint(w, judge.Quote("input", string(f.Text)), judge.Quote("expected", describe(f.Want, c.Solver.Part)), f.verdict.Evidence(), hint)
-	fmt.Fprintf(w, "  repeat with:\n    %s\n\n", c.repeatCommand(path))
+	fmt.Fprintln(w, repeat)
 	return nil
 }
 
@@ -116,14 +121,18 @@ func describe(want judge.Want, asked readout.Part) string {
 }
 
 // store saves an input with its answer file, so that the folder is a corpus.
-func (c Check) store(t trial) (path string, err error) {
+// It returns the lines that say how to run it again.
+func (c Check) store(t trial) (repeat string, err error) {
+	if c.SaveTo == "" {
+		return "  To keep this input, give --save a folder outside the solvers' own.\n", nil
+	}
 	dir := filepath.Join(c.SaveTo, c.Puzzle.Name)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
 	// The tier in the name keeps a shrunk input from replacing the user's original.
-	path = filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
-	return path, corpus.Write(path, func(w io.Writer) (corpus.AnswerFile, error) {
+	path := filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
+	return "  repeat with:\n    " + table.Printable(c.repeatCommand(path)) + "\n", corpus.Write(path, func(w io.Writer) (corpus.AnswerFile, error) {
 		_, err := w.Write(t.Text)
 		return t.Want.File, err
 	})
@@ -132,34 +141,25 @@ func (c Check) store(t trial) (path string, err error) {
 // repeatCommand returns a shell command that runs the solver on a saved input.
 func (c Check) repeatCommand(path string) string {
 	args := slices.Clone(c.Solver.Args)
+	again := []string{"foldhex", "check", c.Puzzle.Name, "--tier", Corpus, "--corpus", filepath.Dir(path)}
+	if c.Solver.Folder != nil {
+		return judge.ShellWords(append(again, "--roster", c.Roster, "--only", c.Solver.Name)...)
+	}
 	if c.Solver.InputName != "" { // copying the input to that name could overwrite the user's own
-		again := []string{"foldhex", "check", c.Puzzle.Name, "--tier", Corpus, "--corpus", filepath.Dir(path), "--input-name", c.Solver.InputName}
+		again = append(again, "--input-name", c.Solver.InputName)
 		if c.Solver.Part != readout.Both {
 			again = append(again, "--part", fmt.Sprint(c.Solver.Part))
 		}
 		if c.Solver.Extract != nil {
 			again = append(again, "--extract", c.Solver.Extract.String())
 		}
-		return shellWords(slices.Concat(again, []string{"--"}, args)...)
+		return judge.ShellWords(slices.Concat(again, []string{"--"}, args)...)
 	}
 	for i, arg := range args {
 		args[i] = strings.ReplaceAll(arg, runner.Placeholder, path)
 	}
 	if slices.Equal(args, c.Solver.Args) {
-		return shellWords(args...) + " < " + shellWords(path)
+		return judge.ShellWords(args...) + " < " + judge.ShellWords(path)
 	}
-	return shellWords(args...)
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellWords quotes words for a POSIX shell.
-func shellWords(words ...string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
+	return judge.ShellWords(args...)
 }

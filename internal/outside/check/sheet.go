@@ -61,6 +61,15 @@ func (s sheet) foldedAt(i int) sheet {
 	return s
 }
 
+// foldedAlong returns the sheet with its folds along an axis already made, but for the last few.
+func (s sheet) foldedAlong(axis paper.Axis, keep int) sheet {
+	along := func(f paper.Fold) bool { return f.Axis == axis }
+	for len(s.Folds)-len(slices.DeleteFunc(slices.Clone(s.Folds), along)) > keep {
+		s = s.foldedAt(slices.IndexFunc(s.Folds, along))
+	}
+	return s
+}
+
 // moved returns the sheet with its dots moved, and those that meet made one.
 func (s sheet) moved(move func(paper.Dot) paper.Dot) sheet {
 	seen := map[paper.Dot]bool{}

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/paper"
@@ -27,18 +28,41 @@ func foldPlans() []plan {
 		return generatedSheet(inputs.FoldRecipe{Dots: dots, Shape: shape, Message: realMessages[0], Seed: 1}, change)
 	}
 	changed := func(change func(sheet) sheet) func() model { return shaped("puzzle", realDots, change) }
-	plans = append(plans,
-		plan{Rules, "short-of-edge", "no dot near the far edges", changed(shortOfEdge), plainly},
-		plan{Rules, "y-first", "the first fold is along y", changed(yFirst), plainly},
-		plan{Rules, "few-folds", "a small sheet with four folds", changed(fewFolds), plainly},
-		plan{Rules, "off-centre", "folds away from the middle", shaped("lopsided", realDots, unchanged), plainly},
-		plan{Rules, "wide", "coordinates past 16 bits", changed(wide), plainly},
-		plan{Rules, "large", "100,000 dots", shaped("puzzle", 100_000, unchanged), plainly},
-	)
+	spelling := func(message string) func() model {
+		return generatedSheet(inputs.FoldRecipe{Dots: 100 * int64(len(message)), Message: message, Seed: 1}, unchanged)
+	}
+	// Each of these lacks something that the real inputs all have, and that the rules do not require.
+	for _, p := range []struct {
+		name, about string
+		make        func() model
+	}{
+		{"short-of-edge", "no dot near the far edges", changed(shortOfEdge)},
+		{"corners", "dots at 0,0 and in the far corner", changed(corners)},
+		{"y-first", "the first fold is along y", changed(yFirst)},
+		{"x-only", "every fold is along x", changed(xOnly)},
+		{"one-fold", "a single fold, along y", changed(lastFolds(1))},
+		{"few-folds", "a small sheet with four folds", changed(lastFolds(4))},
+		{"many-folds", "82 folds", changed(manyFolds)},
+		{"idle-fold", "the first fold is past every dot", changed(idleFold)},
+		{"repeated-fold", "a fold is listed twice", changed(repeatedFold)},
+		{"off-centre", "folds away from the middle", shaped("lopsided", realDots, unchanged)},
+		{"wide", "x past 16 bits", changed(stretched(paper.X, 1<<16))},
+		{"tall", "y past 16 bits", changed(stretched(paper.Y, 1<<15))},
+		{"large", "100,000 dots", shaped("puzzle", 100_000, unchanged)},
+		{"fewer-letters", "a picture of three letters", spelling("LEG")},
+		{"wider-picture", "a picture of 32 letters", spelling(strings.Join(realMessages[1:], ""))},
+		{"taller-picture", "a picture of 70 rows", scribble(24, 70, unchanged)},
+		{"no-letters", "a picture of 40 by 6 that spells nothing", scribble(40, 6, unchanged)},
+		{"empty-row", "a picture with a row that has no dot", scribble(24, 6, withEmptyRow)},
+		{"margins", "a picture away from the top and the left edge", scribble(24, 4, withMargins)},
+	} {
+		plans = append(plans, plan{Rules, p.name, p.about, p.make, plainly})
+	}
 	plans = append(plans, awkwardSaves(changed(withRealFolds))...)
 	return append(plans,
 		plan{Awkward, "repeated-dot", "a dot is listed twice", changed(repeatedDot), plainly},
 		plan{Awkward, "on-the-line", "a dot lies on a fold line, and stays", changed(onTheLine), plainly},
+		plan{Awkward, "rare-letters", "I, O, S and Y, which not every reader of letters knows", spelling("YOSISOYI"), plainly},
 		plan{Awkward, "overhang", "a fold reaches past the edge", shaped("overhang", realDots, unchanged), plainly},
 	)
 }
@@ -80,30 +104,56 @@ func yFirst(s sheet) sheet {
 	return s
 }
 
-func fewFolds(s sheet) sheet {
-	for len(s.Folds) > 4 {
-		s = s.foldedAt(0)
+// corners relies on the message's first letter having a dot at 0,0.
+func corners(s sheet) sheet {
+	s.Dots = slices.Concat([]paper.Dot{{}, {X: 2 * s.Folds[0].Line, Y: 2 * s.Folds[1].Line}}, s.Dots)
+	return s.moved(func(d paper.Dot) paper.Dot { return d })
+}
+
+func xOnly(s sheet) sheet { return s.foldedAlong(paper.Y, 0) }
+
+func lastFolds(n int) func(sheet) sheet {
+	return func(s sheet) sheet {
+		for len(s.Folds) > n {
+			s = s.foldedAt(0)
+		}
+		return s
 	}
+}
+
+// manyFolds adds folds that each take a narrow strip off the right edge.
+func manyFolds(s sheet) sheet {
+	folds := make([]paper.Fold, 70)
+	for i := range folds {
+		folds[i] = doubled(s.Folds[0])
+		folds[i].Line += 10 * int32(len(folds)-1-i)
+	}
+	return s.unfolded(folds...)
+}
+
+func idleFold(s sheet) sheet {
+	s.Folds = slices.Concat([]paper.Fold{doubled(s.Folds[0])}, s.Folds)
 	return s
 }
 
-// wide unfolds the sheet along x until it passes 16 bits. It first makes the y
-// folds but the last, so that a solver with a grid of cells still has room.
-func wide(s sheet) sheet {
-	alongY := func(f paper.Fold) bool { return f.Axis == paper.Y }
-	for i := slices.IndexFunc(s.Folds, alongY); i < len(s.Folds)-1; i = slices.IndexFunc(s.Folds, alongY) {
-		s = s.foldedAt(i)
-	}
-	for bit := 0; s.Folds[0].Line < 1<<16; bit++ {
-		line := 2*s.Folds[0].Line + 1
-		s.Folds = slices.Insert(s.Folds, 0, paper.Fold{Axis: paper.X, Line: line})
-		for i, d := range s.Dots {
-			if i>>bit&1 == 1 {
-				s.Dots[i].X = 2*line - d.X
-			}
-		}
-	}
+func repeatedFold(s sheet) sheet {
+	s.Folds = slices.Concat(s.Folds[:3], s.Folds[2:])
 	return s
+}
+
+// stretched unfolds the sheet along an axis until its first line reaches the given one.
+// It first makes the other axis's folds but the last, so that a solver with a grid of cells still has room.
+func stretched(axis paper.Axis, line int32) func(sheet) sheet {
+	return func(s sheet) sheet {
+		s = s.foldedAlong(1-axis, 1)
+		first := s.Folds[slices.IndexFunc(s.Folds, func(f paper.Fold) bool { return f.Axis == axis })]
+		var folds []paper.Fold
+		for first.Line < line {
+			first = doubled(first)
+			folds = slices.Insert(folds, 0, first)
+		}
+		return s.unfolded(folds...)
+	}
 }
 
 func repeatedDot(s sheet) sheet {

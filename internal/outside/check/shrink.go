@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
@@ -33,7 +34,8 @@ const (
 
 // shrink returns the smallest input it finds on which the solver fails in the same way.
 func (c Check) shrink(ctx context.Context, f failure) (failure, error) {
-	if f.model == nil || f.verdict.Outcome == judge.TimedOut {
+	// Two readings of an output are clearest on a whole input, where the numbers differ.
+	if f.model == nil || f.verdict.Outcome == judge.TimedOut || f.verdict.Readings != nil {
 		return f, nil
 	}
 	tried := map[string]bool{}
@@ -62,14 +64,14 @@ func (c Check) shrink(ctx context.Context, f failure) (failure, error) {
 	return f, nil
 }
 
-var digits = regexp.MustCompile(`0x[[:xdigit:]]+|\d+`)
+var digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`0x[[:xdigit:]]+|\d+`) })
 
 // symptom is what must stay the same while an input shrinks. Otherwise one
 // fault would slide into another, such as a crash on dots that spell nothing.
 func symptom(v judge.Verdict) string {
 	switch v.Outcome {
 	case judge.Crashed:
-		return v.Why + digits.ReplaceAllString(string(v.Run.Stderr), "0")
+		return v.Why + digits().ReplaceAllString(string(v.Run.Stderr), "0")
 	case judge.Unreadable:
 		kind, _, _ := strings.Cut(v.Why, ":")
 		return kind

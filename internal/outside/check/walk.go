@@ -53,12 +53,22 @@ func hexPlans() []plan {
 			fixedWalk(slices.Repeat(walk{left, right, left}, 7)), plainly,
 		})
 	}
+	for toward := hex.N; toward <= hex.NW; toward++ {
+		left, right := (toward+hex.NW)%(hex.NW+1), (toward+1)%(hex.NW+1)
+		plans = append(plans, plan{
+			Rules, fmt.Sprint("axis-", toward), fmt.Sprintf("ends due %v of the start", toward),
+			fixedWalk(slices.Repeat(walk{left, toward, right}, 5)), plainly,
+		})
+	}
 	plans = append(plans,
 		plan{Rules, "last-move", "the last move decides both answers", fixedWalk(walk{hex.N, hex.NW, hex.NW}), plainly},
 		plan{Rules, "one-move", "no comma at all", fixedWalk(walk{hex.S}), plainly},
 		plan{Rules, "return", "ends where it began", generatedWalk("return", 2000, 1), plainly},
 		plan{Rules, "orbit", "circles the start", generatedWalk("orbit", 2000, 1), plainly},
 		plan{Rules, "large", "200,000 moves, to a distance past 16 bits", generatedWalk("drift", 200_000, 1), plainly},
+		plan{Rules, "far-west", "70,000 columns to the west", fixedWalk(slices.Repeat(walk{hex.SW, hex.NW}, 35_000)), plainly},
+		plan{Rules, "far-east", "70,000 columns to the east", fixedWalk(slices.Repeat(walk{hex.SE, hex.NE}, 35_000)), plainly},
+		plan{Rules, "long-line", "more than 1 MiB on one line", generatedWalk("uniform", 450_000, 1), plainly},
 	)
 	return append(plans, awkwardSaves(generatedWalk("puzzle", realSteps, 1))...)
 }

@@ -1,12 +1,13 @@
 package judge
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
@@ -22,96 +23,153 @@ const (
 	Unreadable Outcome = "unreadable" // no answer, or an ambiguous one
 	Crashed    Outcome = "crashed"
 	TimedOut   Outcome = "timed out"
+	Broken     Outcome = "broken" // it cannot be built or started
 )
 
 // A Verdict says how a solver did on one input.
 type Verdict struct {
-	Outcome Outcome
-	Why     string         // one line; empty if the answer is right
-	Got     readout.Answer // what was read, if the outcome is Wrong
-	Run     runner.Result
+	Outcome  Outcome
+	Why      string            // one line; empty if the answer is right
+	Got      readout.Answer    // what was read, if the outcome is Right or Wrong
+	Readings []readout.Reading // of an ambiguous output
+	Times    []time.Duration   // that a self-timed solver gave
+	Run      runner.Result     // the last one, with the time and the peak of both if there were two
 }
 
-// A Solver is an outside program and what to ask of it.
+// A Solver is an outside program, or one for each part, and what to ask of it.
 type Solver struct {
+	Name string
 	runner.Command
-	Part    readout.Part
-	Extract *regexp.Regexp // if set, only its matches in the output are read, or their groups
+	Part2Args []string // if set, this program answers part 2, and Args part 1
+	Part      readout.Part
+	Extract   *regexp.Regexp // if set, see [readout.Extract]
+	SelfTimed bool           // see [Puzzle.TrySelfTimed]
+	Style     Style
 }
 
-// extract applies s.Extract, and puts each piece on a line of its own.
-func (s Solver) extract(output []byte) []byte {
-	if s.Extract == nil {
-		return output
+// A Style is how a solver has answered origami's part 2 so far. It decides what
+// is expected where the dots spell nothing.
+type Style int
+
+// The styles.
+const (
+	Unknown     Style = iota // any letters will do there, or the right picture
+	LettersOnly              // it has nothing to say there
+	Draws                    // it must draw the picture there too
+)
+
+// Learn notes the style of a right answer.
+func (s *Solver) Learn(v Verdict) {
+	switch {
+	case v.Outcome != Right:
+	case v.Got.Pictures != nil:
+		s.Style = Draws
+	case v.Got.Part2 != "" && s.Style == Unknown:
+		s.Style = LettersOnly
 	}
-	var pieces [][]byte
-	for _, match := range s.Extract.FindAllSubmatch(output, -1) {
-		pieces = append(pieces, match[min(1, s.Extract.NumSubexp()):]...)
-	}
-	return bytes.Join(pieces, []byte("\n"))
 }
 
 // Try runs the solver on one case. An error means that there is no verdict:
-// the solver could not be started, or ctx was cancelled.
+// ctx was cancelled, or there is no room for the input.
 func (p *Puzzle) Try(ctx context.Context, s Solver, c Case) (Verdict, error) {
-	run, err := s.Run(ctx, c.Text)
-	if err != nil {
-		return Verdict{}, err
+	if s.SelfTimed {
+		return p.TrySelfTimed(ctx, s, []Case{c}, 1)
 	}
-	verdict, failed := s.Failure(run)
-	switch {
-	case c.Want.Refusal && verdict.Outcome == Crashed:
-		verdict = Verdict{Outcome: Right}
-	case c.Want.Refusal && !failed:
-		verdict = Verdict{Outcome: Wrong, Why: "exit status 0 on an input that should be refused"}
-	case !failed:
-		verdict = p.Compare(s.extract(run.Stdout), s.Part, c.Want)
-	}
-	verdict.Run = run
-	return verdict, nil
+	return s.eachProgram(func(s Solver) (Verdict, error) {
+		return s.run(ctx, c.Text, c.Want.Refusal, func(output []byte) Verdict { return p.Compare(output, s, c.Want) })
+	})
 }
 
-// Failure returns the verdict on a run that did not finish.
-func (s Solver) Failure(run runner.Result) (v Verdict, failed bool) {
-	switch run.Ending {
-	case runner.Crashed:
-		return Verdict{Outcome: Crashed, Why: "crashed with " + run.Failure, Run: run}, true
-	case runner.TimedOut:
-		return Verdict{Outcome: TimedOut, Why: fmt.Sprintf("timed out after %v", s.Timeout), Run: run}, true
-	case runner.Flooded:
-		return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("stopped after printing %d MiB", runner.MaxOutput>>20), Run: run}, true
+// eachProgram tries the solver, or its two programs as solvers of one part each.
+func (s Solver) eachProgram(try func(Solver) (Verdict, error)) (Verdict, error) {
+	if s.Part2Args == nil {
+		return try(s)
 	}
-	return Verdict{}, false
+	s.Part = readout.Part1
+	first, err := try(s)
+	if err != nil || first.Outcome != Right {
+		return first, err
+	}
+	s.Part, s.Args = readout.Part2, s.Part2Args
+	v, err := try(s)
+	v.Got.Part1 = first.Got.Part1
+	v.Run.Elapsed += first.Run.Elapsed
+	v.Run.Peak, v.Run.Below = max(v.Run.Peak, first.Run.Peak), min(v.Run.Below, first.Run.Below)
+	for i := range v.Times {
+		v.Times[i] += first.Times[i]
+	}
+	return v, err
+}
+
+// run runs one program, and leaves the verdict to compare if there is output to read.
+func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare func(output []byte) Verdict) (v Verdict, err error) {
+	run, err := s.Run(ctx, input)
+	switch {
+	case err != nil:
+		return v, err
+	case run.Ending == runner.NotStarted:
+		v = Verdict{Outcome: Broken, Why: run.Failure}
+	case run.Ending == runner.TimedOut:
+		v = Verdict{Outcome: TimedOut, Why: fmt.Sprintf("timed out after %v", s.Timeout)}
+	case run.Ending == runner.Flooded:
+		v = Verdict{Outcome: Unreadable, Why: fmt.Sprintf("stopped after printing %d MiB", runner.MaxOutput>>20)}
+	case run.Ending == runner.Crashed && mustRefuse:
+		v = Verdict{Outcome: Right}
+	case run.Ending == runner.Crashed:
+		v = Verdict{Outcome: Crashed, Why: "crashed with " + run.Failure}
+	case mustRefuse:
+		v = Verdict{Outcome: Wrong, Why: "exit status 0 on an input that should be refused"}
+	default:
+		v = compare(run.Stdout)
+	}
+	if s.Part2Args != nil && v.Outcome != Right && v.Outcome != Wrong && v.Outcome != Broken {
+		v.Why = fmt.Sprintf("part %d's program: %s", s.Part, v.Why)
+	}
+	v.Run = run
+	return v, nil
 }
 
 // Compare judges what a solver printed.
-func (p *Puzzle) Compare(output []byte, asked readout.Part, want Want) Verdict {
-	if asked == readout.Both && want.Part2 == "" && want.Picture == nil {
-		asked = readout.Part1 // the picture is too large to have an answer
+func (p *Puzzle) Compare(output []byte, s Solver, want Want) Verdict {
+	asked := s.Part
+	got, err := p.reader.Read(readout.Extract(output, s.Extract), asked)
+	// A picture that is too large has no answer, and one that spells nothing has none in letters.
+	if want.Part2 == "" && asked.Includes(readout.Part2) && (want.Picture == nil || s.Style == LettersOnly && err != nil) {
+		if asked == readout.Part2 {
+			return Verdict{Outcome: Right}
+		}
+		asked = readout.Part1
+		got, err = p.reader.Read(readout.Extract(output, s.Extract), asked)
 	}
-	got, err := p.read(output, asked)
 	if err != nil {
-		return Verdict{Outcome: Unreadable, Why: err.Error()}
+		v := Verdict{Outcome: Unreadable, Why: err.Error()}
+		if errors.Is(err, readout.ErrAmbiguous) && s.Extract == nil {
+			v.Readings = p.reader.Readings(output, asked)
+		}
+		return v
 	}
 	var faults []string
 	if asked.Includes(readout.Part1) && got.Part1 != want.Part1 {
 		faults = append(faults, fmt.Sprintf("part 1 is %.40s, expected %s", got.Part1, want.Part1))
 	}
-	if fault := comparePart2(got, want); asked.Includes(readout.Part2) && fault != "" {
+	if fault := comparePart2(got, want, s.Style); asked.Includes(readout.Part2) && fault != "" {
 		faults = append(faults, fault)
 	}
 	if faults != nil {
 		return Verdict{Outcome: Wrong, Why: strings.Join(faults, "; "), Got: got}
 	}
-	return Verdict{Outcome: Right}
+	return Verdict{Outcome: Right, Got: got}
 }
 
 // comparePart2 holds a solver to whatever it gave, letters, picture or both.
 // Where the dots spell nothing, no letters are right or wrong.
-func comparePart2(got readout.Answer, want Want) string {
+func comparePart2(got readout.Answer, want Want, style Style) string {
 	squeeze := strings.NewReplacer(" ", "").Replace
 	if got.Part2 != "" && want.Part2 != "" && squeeze(got.Part2) != squeeze(want.Part2) {
 		return fmt.Sprintf("part 2 is %.40s, expected %.40s", got.Part2, want.Part2)
+	}
+	if got.Pictures == nil && want.Part2 == "" && style == Draws {
+		return "no picture, though the dots spell nothing"
 	}
 	if got.Pictures == nil || want.Picture == nil || shows(got, want.Picture) {
 		return ""

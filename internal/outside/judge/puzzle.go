@@ -45,7 +45,7 @@ type Puzzle struct {
 	// ReadCorpus reads a folder of inputs with their answer files.
 	ReadCorpus func(dir string) ([]Case, error)
 
-	read func(output []byte, asked readout.Part) (readout.Answer, error)
+	reader readout.Reader
 }
 
 // The puzzles.
@@ -54,7 +54,7 @@ var (
 	Hex  = newPuzzle(puzzle.Hex, wantHex, readout.Hex)
 )
 
-func newPuzzle[R, A any](p puzzle.Puzzle[R, A], convert func(A) Want, read func([]byte, readout.Part) (readout.Answer, error)) *Puzzle {
+func newPuzzle[R, A any](p puzzle.Puzzle[R, A], convert func(A) Want, reader readout.Reader) *Puzzle {
 	stored := func(w corpus.Want[A]) Want {
 		if w.Error != "" {
 			return Want{Refusal: true, File: w.File()}
@@ -81,7 +81,7 @@ func newPuzzle[R, A any](p puzzle.Puzzle[R, A], convert func(A) Want, read func(
 			}
 			return cases, nil
 		},
-		read: read,
+		reader: reader,
 	}
 }
 

@@ -2,8 +2,10 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // The most of any text that is quoted.
@@ -49,7 +51,28 @@ func Printable(line string) string {
 	return shown.String()
 }
 
-// Evidence quotes what the solver printed.
+// Evidence quotes what the solver printed, and the ways to read it if there are several.
 func (v Verdict) Evidence() string {
-	return Quote("it printed", string(v.Run.Stdout)) + Quote("on standard error", string(v.Run.Stderr))
+	text := Quote("it printed", string(v.Run.Stdout)) + Quote("on standard error", string(v.Run.Stderr))
+	for i, reading := range v.Readings {
+		text += Quote([]string{"that can be read as", "or as"}[min(i, 1)], reading.String())
+		if reading.Extract != "" {
+			text += "    which this settles: --extract " + ShellWords(reading.Extract) + "\n"
+		}
+	}
+	return text
+}
+
+// ShellWords quotes words for a POSIX shell.
+func ShellWords(words ...string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_@%+=:,./-", r)
+	}
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if word == "" || strings.ContainsFunc(word, special) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

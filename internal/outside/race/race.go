@@ -9,12 +9,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/measure/rounds"
 	"github.com/foldhex/foldhex/internal/outside/judge"
-	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
 // A Clock says what a time covers. It is part of the benchmark's name.
@@ -23,15 +23,20 @@ type Clock string
 // The clocks.
 const (
 	Process   Clock = "Process"   // from the start of the process to its end
-	SelfTimed Clock = "SelfTimed" // parsing and solving, as timed by the solver; see [Serve]
+	SelfTimed Clock = "SelfTimed" // parsing and solving, as timed by the solver; see [judge.Puzzle.TrySelfTimed]
 )
 
 // A Contestant is a solver under one clock.
 type Contestant struct {
 	judge.Solver
-	Name  string
-	Clock Clock
-	serve *runner.Command // of a built-in implementation: starts [Serve]
+	serve *judge.Solver // of a built-in implementation: itself, self-timed
+}
+
+func (c Contestant) clock() Clock {
+	if c.SelfTimed {
+		return SelfTimed
+	}
+	return Process
 }
 
 // A Race runs every contestant on every workload of its clock.
@@ -65,6 +70,9 @@ type benchmark struct {
 // Run runs the race. If ctx is cancelled, it returns the finished rounds
 // together with the error.
 func (r Race) Run(ctx context.Context) (*Results, error) {
+	for _, c := range r.Contestants {
+		defer c.Folder.Close()
+	}
 	groups := r.groups()
 	// Round 0 warms up.
 	finished, err := rounds.Schedule[*benchmark]{Groups: groups, Rounds: 1 + r.Rounds, Measure: r.measure, Progress: r.Progress}.Run(ctx)
@@ -77,7 +85,7 @@ func (r Race) groups() (groups [][]*benchmark) {
 		for _, w := range r.Workloads[clock] {
 			var group []*benchmark
 			for _, c := range r.Contestants {
-				if c.Clock == clock {
+				if c.clock() == clock {
 					group = append(group, &benchmark{Contestant: c, workload: w, passes: 1})
 				}
 			}
@@ -93,7 +101,7 @@ func (r Race) measure(ctx context.Context, b *benchmark, round int) error {
 		return nil
 	}
 	measure := r.timeProcess
-	if b.Clock == SelfTimed {
+	if b.SelfTimed {
 		measure = r.askForTimes
 	}
 	s, verdict, err := measure(ctx, b, round)
@@ -101,7 +109,7 @@ func (r Race) measure(ctx context.Context, b *benchmark, round int) error {
 	case err != nil:
 		return fmt.Errorf("%s: %w", b.Name, err)
 	case verdict.Outcome != judge.Right:
-		b.failure, b.verdict = b.classify(ctx, verdict, round), verdict
+		b.failure, b.verdict = r.classify(ctx, b, verdict, round), verdict
 	case round > 0:
 		b.samples = append(b.samples, s)
 	}
@@ -109,20 +117,58 @@ func (r Race) measure(ctx context.Context, b *benchmark, round int) error {
 }
 
 func (r Race) timeProcess(ctx context.Context, b *benchmark, round int) (sample, judge.Verdict, error) {
-	input := b.workload.inputs[round%len(b.workload.inputs)]
+	input := b.workload.input(round)
 	solver := b.Solver
 	solver.Memory = true
 	v, err := r.Puzzle.Try(ctx, solver, input)
 	return sample{calls: 1, elapsed: v.Run.Elapsed, bytes: len(input.Text), peak: v.Run.Peak, below: v.Run.Below}, v, err
 }
 
-func (b *benchmark) classify(ctx context.Context, v judge.Verdict, round int) benchtext.Failure {
-	switch {
-	case v.Outcome == judge.TimedOut:
+// After the warm-up round, a self-timed run makes enough passes over the inputs
+// to time this much work, within a limit on the calls.
+const (
+	sampleTime  = 10 * time.Millisecond
+	sampleCalls = 256
+)
+
+// askForTimes takes one self-timed sample. The solver's first half of the calls
+// is checked but not timed: a new process has cold caches, and perhaps no
+// compiled code yet.
+func (r Race) askForTimes(ctx context.Context, b *benchmark, round int) (sample, judge.Verdict, error) {
+	inputs := b.workload.inputs
+	v, err := r.Puzzle.TrySelfTimed(ctx, b.Solver, inputs, 2*b.passes)
+	if err != nil || v.Outcome != judge.Right {
+		return sample{}, v, err
+	}
+	s := secondHalf(v.Times, inputs)
+	if s.elapsed <= 0 {
+		v.Outcome, v.Why = judge.Unreadable, "every time is zero; use a finer clock or larger inputs"
+	} else if round == 0 {
+		b.passes = max(1, min(int(sampleTime/s.elapsed), sampleCalls/len(inputs)))
+	}
+	return s, v, nil
+}
+
+func secondHalf(times []time.Duration, inputs []judge.Case) sample {
+	s := sample{calls: len(times) / 2}
+	for i, elapsed := range times[s.calls:] {
+		s.elapsed, s.bytes = s.elapsed+elapsed, s.bytes+len(inputs[i%len(inputs)].Text)
+	}
+	return s
+}
+
+func (r Race) classify(ctx context.Context, b *benchmark, v judge.Verdict, round int) benchtext.Failure {
+	switch v.Outcome {
+	case judge.TimedOut:
 		return benchtext.Timeout
-	case v.Outcome != judge.Crashed:
+	case judge.Wrong, judge.Unreadable:
 		return benchtext.Wrong
-	case b.serve != nil && refuses(ctx, *b.serve, b.workload.inputs[round%len(b.workload.inputs)]):
+	}
+	// The exit status does not tell a built-in's refusal from another error, but Serve does.
+	if b.serve != nil && !b.SelfTimed {
+		v, _ = r.Puzzle.Try(ctx, *b.serve, b.workload.input(round)) // without a verdict it stays a crash
+	}
+	if b.serve != nil && strings.HasSuffix(string(v.Run.Stdout), string(benchtext.TooLarge)+"\n") {
 		return benchtext.TooLarge
 	}
 	return benchtext.Crashed

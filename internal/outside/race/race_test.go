@@ -3,6 +3,7 @@ package race
 import (
 	"context"
 	"errors"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,7 +15,6 @@ import (
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/outside/judge"
-	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
 	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 }
 
 func contestant(name string, clock Clock, args []string) Contestant {
-	return Contestant{Name: name, Clock: clock, Solver: judge.Solver{Command: runner.Command{Args: args}}}
+	return Contestant{Solver: judge.Solver{Name: name, SelfTimed: clock == SelfTimed, Command: runner.Command{Args: args}}}
 }
 
 func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, contestants ...Contestant) Race {
@@ -54,7 +54,8 @@ func written(t *testing.T, results *Results) map[string]*benchtext.Benchmark {
 	}
 	byImpl := map[string]*benchtext.Benchmark{}
 	for _, b := range file.Benchmarks {
-		byImpl[benchtext.ParseName(b.Name).Get("impl")] = b
+		name, _ := url.PathUnescape(benchtext.ParseName(b.Name).Get("impl"))
+		byImpl[name] = b
 	}
 	return byImpl
 }
@@ -69,7 +70,7 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	slow.Timeout = time.Millisecond
 	overflow := contestant("overflow", Process, testsolver.Args("fail", "too large"))
 	refuser := overflow
-	refuser.Name, refuser.serve = "refuser", &runner.Command{Args: testsolver.Args("say", "too-large")}
+	refuser.Name, refuser.serve = "refuser", new(contestant("", SelfTimed, testsolver.Args("say", "too-large")).Solver)
 	r.Contestants = []Contestant{contestant("try-2", Process, testsolver.Args("hex", "none")), lucky, slow, overflow, refuser}
 
 	results, err := r.Run(t.Context())
@@ -106,24 +107,14 @@ func TestCancelKeepsFinishedRounds(t *testing.T) {
 	}
 }
 
-func TestReadTimes(t *testing.T) {
-	inputs := []judge.Case{{Want: judge.Want{Part1: "1", Part2: "2"}}, {Want: judge.Want{Part1: "3", Part2: "4"}}}
-	s, v := readTimes(judge.Hex, readout.Both, "900 1 2\n900 3 4\r\n10 1 2\n20.0 3 4\n", inputs, 1)
-	if v.Outcome != judge.Right || s.calls != 2 || s.elapsed != 30 {
-		t.Errorf("got %+v, %s; want the second half's 30 ns", s, v.Why)
+func TestOnlyTheSecondHalfIsTimed(t *testing.T) {
+	if s := secondHalf([]time.Duration{900, 900, 10, 20}, []judge.Case{{Text: []byte("n")}, {Text: []byte("se")}}); s != (sample{calls: 2, elapsed: 30, bytes: 3}) {
+		t.Errorf("got %+v", s)
 	}
-	if _, v := readTimes(judge.Hex, readout.Part2, "9 2\n9 4\n9 0 2\n9 0 4\n", inputs, 1); v.Outcome != judge.Right {
-		t.Errorf("part 2 alone: %s", v.Why)
-	}
-	for output, want := range map[string]string{
-		"9 1 2\n9 3 5\n9 1 2\n9 3 4\n":  "line 2: part 2 is 5, expected 4",
-		"9 1 2\n9 3 4\n":                "each of 4 paths, found 2",
-		"9 1 2\n9 3 4\n-9 1 2\n9 3 4\n": "line 3 does not start",
-		"9 1 2\n9 3 4\n0 1 2\n0 3 4\n":  "every time is zero",
-	} {
-		if _, v := readTimes(judge.Hex, readout.Both, output, inputs, 1); !strings.Contains(v.Why, want) {
-			t.Errorf("%q: got %q, want %q", output, v.Why, want)
-		}
+	r := newRace(t, judge.Hex, 1, contestant("instant", SelfTimed, testsolver.Args("say", "0 1 2\n0 1 2")))
+	r.Workloads[SelfTimed][0].inputs = []judge.Case{{Want: judge.Want{Part1: "1", Part2: "2"}}}
+	if results, err := r.Run(t.Context()); err != nil || !strings.Contains(results.benchmarks[0].verdict.Why, "every time is zero") {
+		t.Errorf("got %q, %v", results.benchmarks[0].verdict.Why, err)
 	}
 }
 

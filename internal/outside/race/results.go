@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/measure/rounds"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/readout"
 )
 
 // Results holds what a race measured.
@@ -19,7 +21,7 @@ type Results struct {
 	benchmarks []*benchmark
 }
 
-// Faulty reports whether a solver was wrong or crashed.
+// Faulty reports whether a solver was wrong, crashed or could not run.
 func (r *Results) Faulty() bool {
 	return slices.ContainsFunc(r.benchmarks, func(b *benchmark) bool {
 		return b.failure == benchtext.Wrong || b.failure == benchtext.Crashed
@@ -33,10 +35,11 @@ func (r *Results) WriteText(w io.Writer) error {
 	for _, line := range rounds.Machine("") {
 		out.Config(line.Key, string(line.Value))
 	}
+	procs := runtime.GOMAXPROCS(0)
 	puzzle := strings.ToUpper(r.puzzle.Name[:1]) + r.puzzle.Name[1:]
 	for _, b := range r.benchmarks {
-		name := fmt.Sprintf("%s%s/%s/impl=%s", puzzle, b.Clock, b.workload.key, b.Name)
-		b.write(out, benchtext.WithProcs(name, runtime.GOMAXPROCS(0)), r.Rounds)
+		name := fmt.Sprintf("%s%s/%s/impl=%s", puzzle, b.clock(), b.workload.key, escapeName(b.Name, procs))
+		b.write(out, benchtext.WithProcs(name, procs), r.Rounds)
 	}
 	return out.Err()
 }
@@ -63,16 +66,25 @@ func (b *benchmark) write(out *benchtext.Writer, name string, rounds int) {
 
 // WriteNotes explains each failure, and each peak that is missing.
 func (r *Results) WriteNotes(w io.Writer) {
-	quoted := map[string]bool{}
+	quoted, partial := map[string]bool{}, map[string]bool{}
 	var bound int64
 	for _, b := range r.benchmarks {
 		for _, s := range b.samples {
 			bound = max(bound, s.below)
 		}
-		if b.failure == "" || b.failure == benchtext.TooLarge {
-			continue
+		name := judge.Printable(b.Name)
+		if b.Part != readout.Both && !partial[b.Name] {
+			partial[b.Name] = true
+			fmt.Fprintf(w, "foldhex: %s answers part %d alone, so its times cover less work\n", name, b.Part)
 		}
-		fmt.Fprintf(w, "foldhex: %s on %s: %s\n", b.Name, b.workload.key, b.verdict.Why)
+		switch {
+		case b.failure == "" || b.failure == benchtext.TooLarge:
+			continue
+		case b.verdict.Outcome != judge.Broken:
+			fmt.Fprintf(w, "foldhex: %s on %s: %s\n", name, b.workload.key, table.Printable(b.verdict.Why))
+		case !quoted[b.Name]:
+			fmt.Fprintf(w, "foldhex: %s cannot run: %s\n", name, table.Printable(b.verdict.Why))
+		}
 		if !quoted[b.Name] {
 			quoted[b.Name] = true
 			fmt.Fprint(w, b.verdict.Evidence())

@@ -1,6 +1,7 @@
 package race
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ type Workload struct {
 	inputs []judge.Case
 }
 
+func (w Workload) input(round int) judge.Case { return w.inputs[round%len(w.inputs)] }
+
 // A generated workload has inputs up to whichever of these limits comes first.
 const (
 	rotationInputs = 32
@@ -38,7 +41,7 @@ func Generated(ctx context.Context, generate judge.Generator, sizes []int64, see
 		var w Workload
 		for bytes := 0; bytes < rotationBytes && len(w.inputs) < rotationInputs; {
 			input, err := generate(size, seed+uint64(len(w.inputs)))
-			if err := errors.Join(err, ctx.Err()); err != nil {
+			if err := cmp.Or(ctx.Err(), err); err != nil {
 				return nil, err
 			}
 			w.key, w.inputs, bytes = input.Name, append(w.inputs, input), bytes+len(input.Text)
@@ -56,8 +59,22 @@ func inName(r rune) rune {
 	return '_'
 }
 
-// ValidName reports whether a solver's name can stand in a benchmark's.
-func ValidName(name string) bool { return name != "" && strings.Map(inName, name) == name }
+// escapeName percent-encodes what inName would replace, so that a report can
+// show a solver's name as it was given.
+func escapeName(name string, procs int) string {
+	var escaped strings.Builder
+	for _, r := range name {
+		// With no GOMAXPROCS suffix after it, the end of "try-2" would be taken for one.
+		if inName(r) == r && (r != '-' || procs > 1) {
+			escaped.WriteRune(r)
+			continue
+		}
+		for _, b := range []byte(string(r)) {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		}
+	}
+	return escaped.String()
+}
 
 // Files returns the workloads for the user's files. Whole processes are timed
 // on each file apart; self-timed solvers rotate over all of them.

@@ -13,7 +13,7 @@ type drawing struct {
 	line    int // of the first row, counted from 0
 	rows    []string
 	symbols []rune // all but the space, sorted
-	indent  int    // the width of a label that stood before the first row
+	label   string // that stood before the first row
 }
 
 // listSyntax is what printing a list or an array of cells puts around them.
@@ -55,20 +55,47 @@ func isRow(line string) bool {
 // a row without dots.
 func isSpacing(line string) bool { return strings.Trim(line, " \t-=") == "" }
 
+// ruleOf returns the character of a line such as "*****", which is a rule unless
+// the picture beside it is drawn with that character. It returns 0 for other lines.
+func ruleOf(line string) rune {
+	line = strings.TrimSpace(line)
+	r, _ := utf8.DecodeRuneInString(line)
+	if strings.ContainsRune("*_~+─━═—", r) && strings.Trim(line, string(r)) == "" {
+		return r
+	}
+	return 0
+}
+
+// isRuleAbove reports whether line is a rule above the first of the rows that has any text.
+func isRuleAbove(line string, rows []string) bool {
+	r := ruleOf(line)
+	if r == 0 {
+		return false
+	}
+	i := slices.IndexFunc(rows, func(row string) bool { return !isSpacing(row) })
+	return i < 0 || !strings.ContainsRune(rows[i], r)
+}
+
 // cutDrawings returns the drawings among lines, and erases them there.
 func cutDrawings(lines []string) []drawing {
 	var drawings []drawing
 	for n := 0; n < len(lines); n++ {
 		prefix, first := splitLabel(lines[n])
-		if isSpacing(first) || !isRow(first) || prefix != "" && isWordAbove(first, lines[n+1:]) {
+		if isSpacing(first) || !isRow(first) || isRuleAbove(first, lines[n+1:]) || prefix != "" && isWordAbove(first, lines[n+1:]) {
 			continue
 		}
-		d := drawing{line: n, indent: utf8.RuneCountInString(prefix)}
+		d := drawing{line: n, label: prefix}
 		d.add(first)
 		for _, line := range lines[n+1:] {
+			if line == strings.TrimSuffix(prefix, " ") {
+				line = prefix
+			}
 			if !d.add(strings.TrimPrefix(line, prefix)) { // a logger labels every row
 				break
 			}
+		}
+		for isSpacing(d.rows[len(d.rows)-1]) && len(d.rows) > 1 {
+			d.rows = d.rows[:len(d.rows)-1]
 		}
 		if d.isPicture() {
 			clear(lines[n : n+len(d.rows)])
@@ -98,8 +125,8 @@ func isWordAbove(text string, below []string) bool {
 
 // add appends line to the drawing if it fits there.
 func (d *drawing) add(line string) bool {
-	if isSpacing(line) {
-		d.rows = append(d.rows, "")
+	if r := ruleOf(line); isSpacing(line) || r != 0 && d.rows != nil && !slices.Contains(d.symbols, r) {
+		d.rows = append(d.rows, strings.Repeat(" ", min(1, len(line)))) // only an empty line gives ""
 		return true
 	}
 	row := listSyntax.Replace(line)
@@ -115,7 +142,7 @@ func (d *drawing) add(line string) bool {
 
 // isPicture rules out a single line that is a word, a number or an ornament.
 func (d *drawing) isPicture() bool {
-	if slices.ContainsFunc(d.rows[1:], func(row string) bool { return row != "" }) {
+	if slices.ContainsFunc(d.rows[1:], func(row string) bool { return !isSpacing(row) }) {
 		return true
 	}
 	return slices.ContainsFunc(d.symbols, func(r rune) bool { return strings.ContainsRune(usualInks, r) })
@@ -123,7 +150,7 @@ func (d *drawing) isPicture() bool {
 
 // chooseDrawing returns the readings of the drawing that answers part 2: the
 // only one, or the only one after that part's label.
-func chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
+func (s *search) chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
 	if i := slices.IndexFunc(sections, func(s section) bool { return s.part == Part2 }); i >= 0 {
 		after := slices.IndexFunc(drawings, func(d drawing) bool { return d.line >= sections[i].line })
 		drawings = drawings[max(after, 0):]
@@ -131,11 +158,16 @@ func chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
 	if len(drawings) == 0 {
 		return nil, nil
 	}
-	readings := drawings[0].readings()
+	chosen := drawings[0]
+	if s.tie == takeLast {
+		chosen = drawings[len(drawings)-1]
+	}
+	readings := chosen.readings()
 	for _, d := range drawings[1:] {
-		if !slices.Equal(d.readings()[0], readings[0]) {
-			return nil, fmt.Errorf("%w: different pictures start on lines %d and %d", ErrAmbiguous, drawings[0].line+1, d.line+1)
+		if s.tie == refuse && !slices.Equal(d.readings()[0], readings[0]) {
+			return nil, fmt.Errorf("%w: different pictures start on lines %d and %d", ErrAmbiguous, chosen.line+1, d.line+1)
 		}
 	}
+	s.take(value{text: chosen.label, line: chosen.line, rows: len(chosen.rows)}, Part2)
 	return readings, nil
 }

@@ -41,14 +41,17 @@ func writeValue(lines *strings.Builder, value any) {
 	}
 }
 
-// writeMember drops the members whose key names no part: an object has no
+// writeMember drops the members whose key names an example, or no part: an object has no
 // order that could tell which of its numbers is which.
 func writeMember(lines *strings.Builder, key string, value any) {
+	if exampleWord.re().MatchString(key) {
+		return
+	}
 	if _, nested := value.(map[string]any); nested || key == "picture" {
 		writeValue(lines, value)
 		return
 	}
-	if at := label().FindStringIndex(key + ":"); at == nil || at[1] < len(key) {
+	if at := label.re().FindStringIndex(key + ":"); at == nil || at[1] < len(key) {
 		return
 	}
 	var text strings.Builder

@@ -1,13 +1,14 @@
 package readout
 
 import (
+	"slices"
 	"strings"
 )
 
 // label matches a label; the group that took part holds the word that names the
 // part. Words that also stand before a bare answer, as in "result 2", count
 // only with a colon or the like after the digit.
-var label = pattern(`(?i)` + strings.Join([]string{
+var label = pattern{expr: `(?i)` + strings.Join([]string{
 	`(?:^ *1[13] *[(\[/,-]? *|\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b`,
 	`(?:\b|_)part[ _-]*(a|b|ii|i)\b`,
 	`\b(?:answer|ans|solution|result|star|puzzle|task|problem)[ _#-]*(1|2|one|two|a|b)['"]? *(?:[:=]|is\b)`,
@@ -15,12 +16,7 @@ var label = pattern(`(?i)` + strings.Join([]string{
 	`\b(silver|gold) *[:=]`,
 	`^ *(?:day ?)?1[13][._-]?(1|2|a|b) *:`,
 	`^ *[#(\[]?(1|2|a|b)[:)\]]`,
-}, "|"))
-
-var partNames = map[string]Part{
-	"1": Part1, "one": Part1, "a": Part1, "i": Part1, "first": Part1, "silver": Part1,
-	"2": Part2, "two": Part2, "b": Part2, "ii": Part2, "second": Part2, "gold": Part2,
-}
+}, "|")}
 
 // unlabelled is the part of a section that no label claims.
 const unlabelled = Both
@@ -37,7 +33,7 @@ type section struct {
 func splitSections(lines []string) []section {
 	var sections []section
 	for n, line := range lines {
-		labels := label().FindAllStringSubmatchIndex(line, -1)
+		labels := label.re().FindAllStringSubmatchIndex(line, -1)
 		if labels == nil && strings.TrimSpace(line) != "" {
 			sections = append(sections, section{unlabelled, n, line})
 		}
@@ -57,24 +53,80 @@ func splitSections(lines []string) []section {
 func namedPart(line string, groups []int) Part {
 	for i := 2; i < len(groups); i += 2 {
 		if groups[i] >= 0 {
-			return partNames[strings.ToLower(line[groups[i]:groups[i+1]])]
+			switch strings.ToLower(line[groups[i]:groups[i+1]]) {
+			case "1", "one", "a", "i", "first", "silver":
+				return Part1
+			}
+			return Part2
 		}
 	}
 	return unlabelled
 }
 
-// labelled collects what find sees beside each label of a part or, where that
-// is nothing, what findBelow sees on the next line.
-func labelled(sections []section, part Part, find, findBelow func(string) []string) (values []string, hasLabel bool) {
+// values returns what find sees in the section.
+func (s section) values(find func(string) []string) (values []value) {
+	for _, text := range find(s.text) {
+		values = append(values, value{text: text, line: s.line})
+	}
+	return values
+}
+
+var (
+	// answerWord matches a word that presents an answer without naming its part.
+	answerWord = pattern{expr: `(?i)\b(?:answer|ans|result|solution|output)\b`}
+	// progressWord matches a word that tells what the solver is doing.
+	progressWord = pattern{expr: `(?i)\b(?:solv|runn|start|comput|calculat|process|work|finish|complet)(?:ing|ed)\b|\b(?:took|done)\b`}
+	afterColon   = pattern{expr: `[:=] *[\pL\d]`}
+)
+
+// isHeading reports whether a label only announces its part, as in "Solving part 1 with 900 dots".
+func (s section) isHeading() bool {
+	return progressWord.re().MatchString(s.text) && !afterColon.re().MatchString(s.text)
+}
+
+// A finder sees values of one kind, numbers or letters, in a line.
+type finder struct {
+	beside func(text string) []string // on a label's line, or after a word such as "Output"
+	alone  func(text string) []string // with nothing else on the line
+	within func(text string) []string // among other words
+}
+
+// labelled collects the candidates for a part. A label's answer is beside it, or
+// else in the lines up to the next label. A value that is merely among the
+// words of those lines counts only if no label of the part has a plainer one.
+func labelled(sections []section, part Part, find finder) (values []value, hasLabel bool) {
+	var guesses []value
 	for i, s := range sections {
 		if s.part != part {
 			continue
 		}
-		found := find(s.text)
-		if found == nil && i+1 < len(sections) && sections[i+1].part == unlabelled {
-			found = findBelow(sections[i+1].text)
+		hasLabel = true
+		if s.isHeading() {
+			guesses = append(guesses, s.values(find.within)...)
+		} else if beside := s.values(find.beside); beside != nil {
+			values = append(values, beside...)
+			continue
 		}
-		values, hasLabel = append(values, found...), true
+		for _, below := range leadingUnlabelled(sections[i+1:]) {
+			if answerWord.re().MatchString(below.text) {
+				values = append(values, below.values(find.beside)...)
+			} else if alone := below.values(find.alone); alone != nil {
+				values = append(values, alone...)
+			} else if !afterColon.re().MatchString(s.text) { // not after "Part 1: failed"
+				guesses = append(guesses, below.values(find.within)...)
+			}
+		}
+	}
+	if values == nil {
+		return guesses, hasLabel
 	}
 	return values, hasLabel
+}
+
+// leadingUnlabelled returns the sections before the first label.
+func leadingUnlabelled(sections []section) []section {
+	if i := slices.IndexFunc(sections, func(s section) bool { return s.part != unlabelled }); i >= 0 {
+		return sections[:i]
+	}
+	return sections
 }

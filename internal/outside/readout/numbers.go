@@ -7,33 +7,39 @@ import (
 )
 
 // aside matches numbers that say what they are, and are no answer: times, the
-// puzzle's date, which fold is meant, and the digit of a label of unknown form.
-var aside = pattern(`(?i)` + strings.Join([]string{
+// puzzle's date, the input's size, which fold is meant, an answer that the solver
+// expects, a remark before a colon, and the digit of a label of unknown form.
+var aside = pattern{expr: `(?i)` + strings.Join([]string{
 	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b`,
-	`\b(?:time|runtime|elapsed|duration)(?: taken)?[ :=]+\d[\d.:e-]*`,
+	`\b(?:time|runtime|elapsed|duration|took)(?: taken)?[ :=]+\d[\d.:e-]*`,
 	`\b(?:advent of code|aoc|year)[ :]*20\d\d\b`,
 	`(?:\b20(?:17|21)[ ,/-]+)?\bday[ _#]*1[13]\b`,
+	`\b(?:read|reading|(?:load|pars|process)(?:ed|ing)) \d+ \pL+`,
+	`\b(?:expected|should be)[ :=]+\d+`,
+	`\([^()]*\) *:`,
 	`\bfold along [xy] ?= ?\d+`,
 	`\bafter (?:\d+ folds?\b|fold #?\d+)`,
 	`\b[12]:(?: |$)`,
 	`\b(?:answer|solution|result|star|puzzle|task|problem) #?[12] +(?:\b|-+ )`,
-}, "|"))
+}, "|")}
 
 var (
 	// word matches a run that is taken whole, so that "utf8" and "1.2.3" hold no number.
-	word = pattern(`-?[\pL\d_]+(?:[.][\pL\d_]+|[+]\d+)*`)
+	word = pattern{expr: `-?[\pL\d_]+(?:[.][\pL\d_]+|[+]\d+)*`}
 	// number captures a number's sign, its digits without leading zeros, and what follows them.
-	number = pattern(`^(-?)0*(\d+)((?:\.\d+)?(?:[eE]\+?\d+)?)$`)
-	// aloneOnLine matches a number with at most a word that calls it the answer.
-	aloneOnLine = pattern(`(?i)^\W*(?:(?:the )?(?:answer|result|solution)(?: is)?\W*)?[\d.]+\W*$`)
+	number = pattern{expr: `^(-?)0*(\d+)((?:\.\d+)?(?:[eE]\+?\d+)?)$`}
+	// aloneOnLine matches a whole number with no word beside it.
+	aloneOnLine = pattern{expr: `^[^\pL\d]*\d+(?:\.0*)?[^\pL\d]*$`}
+	// furthest matches a word that describes the hex walk's part 2.
+	furthest = pattern{expr: `(?i)f[ua]rthest|\bmax|greatest`}
 )
 
 // numbersIn returns the numbers in text that could be answers. "007" and "7.0"
 // become "7"; "7.5" stays, to be judged wrong.
 func numbersIn(text string) []string {
 	var numbers []string
-	for _, w := range word().FindAllString(aside().ReplaceAllString(text, " "), -1) {
-		if m := number().FindStringSubmatch(w); m != nil {
+	for _, w := range word.re().FindAllString(aside.re().ReplaceAllString(text, " "), -1) {
+		if m := number.re().FindStringSubmatch(w); m != nil {
 			if strings.Trim(m[3], ".0") == "" {
 				m[3] = ""
 			}
@@ -45,61 +51,88 @@ func numbersIn(text string) []string {
 
 // loneNumber is numbersIn for a line that holds a number and nothing else.
 func loneNumber(text string) []string {
-	if !aloneOnLine().MatchString(aside().ReplaceAllString(text, " ")) {
+	if !aloneOnLine.re().MatchString(aside.re().ReplaceAllString(text, " ")) {
 		return nil
 	}
 	return numbersIn(text)
 }
 
-// readNumbers finds a number for each of the parts, which are listed in the
-// order in which output without labels gives them.
-func readNumbers(sections []section, parts []Part) (map[Part]string, error) {
-	if !slices.ContainsFunc(sections, func(s section) bool { return s.part != unlabelled }) {
-		return readInOrder(sections, parts)
+// plainNumber is loneNumber that also takes a line such as "Answer: 17".
+func plainNumber(text string) []string {
+	if answerWord.re().MatchString(text) {
+		return numbersIn(text)
+	}
+	return loneNumber(text)
+}
+
+// readNumbers finds a number for each part that is asked for. numeric lists the
+// puzzle's parts that have one.
+func (s *search) readNumbers(sections []section, numeric []Part) (map[Part]string, error) {
+	before := leadingUnlabelled(sections)
+	if len(before) == len(sections) {
+		return s.readInOrder(sections, numeric)
 	}
 	numbers := map[Part]string{}
-	for _, part := range parts {
-		candidates, hasLabel := labelled(sections, part, numbersIn, loneNumber)
-		if !hasLabel && part == Part1 && sections[0].part == unlabelled {
-			candidates = leadingNumbers(sections)
+	for _, part := range s.askedOf(numeric) {
+		candidates, hasLabel := labelled(sections, part, finder{numbersIn, loneNumber, numbersIn})
+		// A solver may label the other part alone.
+		if first := sections[len(before)]; !hasLabel && part == Part1 {
+			candidates = valuesIn(before, plainNumber)
+		} else if !hasLabel && !first.isHeading() && numbersIn(first.text) != nil {
+			candidates = valuesIn(leadingUnlabelled(sections[len(before)+1:]), plainNumber)
 		}
 		var err error
-		if numbers[part], err = only(candidates, part); err != nil {
+		if numbers[part], err = s.choose(candidates, part); err != nil {
 			return nil, err
 		}
 	}
 	return numbers, nil
 }
 
-// leadingNumbers serves solvers that label part 2 alone.
-func leadingNumbers(sections []section) []string {
-	var numbers []string
-	for _, s := range sections {
-		if s.part != unlabelled {
-			break
-		}
-		numbers = append(numbers, loneNumber(s.text)...)
-	}
-	return numbers
+func (s *search) askedOf(parts []Part) []Part {
+	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return !s.asked.Includes(p) })
 }
 
-// readInOrder reads output without labels, which must hold one number a part.
-func readInOrder(sections []section, parts []Part) (map[Part]string, error) {
-	var found []string
-	for _, s := range sections {
-		found = append(found, numbersIn(s.text)...)
+func valuesIn(sections []section, find func(string) []string) (values []value) {
+	for _, section := range sections {
+		values = append(values, section.values(find)...)
 	}
+	return values
+}
+
+// readInOrder reads output without labels. It must hold one number for each part
+// that is asked for, or for each of the puzzle's, or call so many of them answers.
+func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]string, error) {
+	parts := s.askedOf(numeric)
+	sections = slices.DeleteFunc(slices.Clone(sections), func(s section) bool { return numbersIn(s.text) == nil })
+	found := valuesIn(sections, numbersIn)
+	called := valuesIn(slices.DeleteFunc(slices.Clone(sections), func(s section) bool { return !answerWord.re().MatchString(s.text) }), numbersIn)
+	isFurthest := func(s section) bool { return furthest.re().MatchString(s.text) }
 	switch {
 	case len(found) == 0:
 		return nil, fmt.Errorf("%w: the output holds no number", ErrMissing)
 	case len(found) < len(parts):
 		return nil, fmt.Errorf("%w: one number for two parts; if the solver does one part, say which with --part", ErrAmbiguous)
-	case len(found) > len(parts):
+	case len(found) == len(parts):
+	case len(called) == len(parts) && !slices.ContainsFunc(sections, isFurthest):
+		found = called
+	case len(found) == len(numeric):
+		parts = numeric
+	case s.tie == takeFirst:
+		found = found[:len(parts)]
+	case s.tie == takeLast:
+		found = found[len(found)-len(parts):]
+	default:
 		return nil, fmt.Errorf(`%w: %d numbers (%s) where %d should be, and no label such as "Part 1:"`, ErrAmbiguous, len(found), list(found), len(parts))
+	}
+	if len(parts) == 2 && len(sections) == 2 && isFurthest(sections[0]) && !isFurthest(sections[1]) {
+		parts = []Part{Part2, Part1}
 	}
 	numbers := map[Part]string{}
 	for i, part := range parts {
-		numbers[part] = found[i]
+		if s.asked.Includes(part) {
+			numbers[part] = s.take(found[i], part)
+		}
 	}
 	return numbers, nil
 }

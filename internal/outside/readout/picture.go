@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Picture is rows of '#' and '.' without margins: solvers differ in how much
@@ -37,14 +38,8 @@ const (
 
 // readings returns the pictures that the drawing could mean; there is at least one.
 func (d *drawing) readings() []Picture {
-	layouts := [][]string{d.rows}
-	if d.indent > 0 { // the rows below may be aligned with the first
-		aligned := slices.Clone(d.rows)
-		aligned[0] = strings.Repeat(" ", d.indent) + aligned[0]
-		layouts = append(layouts, aligned)
-	}
 	var pictures []Picture
-	for _, rows := range layouts {
+	for _, rows := range d.layouts() {
 		for _, cells := range cellSpellings(d.symbols) {
 			if picture, ok := spell(rows, cells); ok {
 				pictures = append(pictures, picture)
@@ -55,6 +50,38 @@ func (d *drawing) readings() []Picture {
 		}
 	}
 	return pictures
+}
+
+// layouts returns the ways in which the drawing's lines could be rows.
+func (d *drawing) layouts() [][]string {
+	layouts := [][]string{d.rows}
+	if slices.Contains(d.rows, "") {
+		// An empty line is a row without dots, or only space between rows, or by turns each.
+		layouts = append(layouts, slices.DeleteFunc(slices.Clone(d.rows), func(row string) bool { return row == "" }))
+		if rows, ok := singleSpaced(d.rows); ok {
+			layouts = slices.Insert(layouts, 0, rows)
+		}
+	}
+	if d.label == "" {
+		return layouts
+	}
+	for _, rows := range layouts { // the rows below the first may be aligned with it
+		aligned := slices.Clone(rows)
+		aligned[0] = strings.Repeat(" ", utf8.RuneCountInString(d.label)) + aligned[0]
+		layouts = append(layouts, aligned)
+	}
+	return layouts
+}
+
+// singleSpaced drops every second line, if all of those are empty.
+func singleSpaced(lines []string) (rows []string, ok bool) {
+	for pair := range slices.Chunk(lines, 2) {
+		if len(pair) == 2 && pair[1] != "" {
+			return nil, false
+		}
+		rows = append(rows, pair[0])
+	}
+	return rows, true
 }
 
 // cellSpellings lists the ways in which cells could be written with these
@@ -104,13 +131,10 @@ func spell(rows []string, cells *strings.Replacer) (Picture, bool) {
 	return Crop(spelled), true
 }
 
-var (
-	upperHalves = strings.NewReplacer("█", "#", "▀", "#", "▄", ".", " ", ".")
-	lowerHalves = strings.NewReplacer("█", "#", "▀", ".", "▄", "#", " ", ".")
-)
-
 // splitHalves reads a drawing that packs two rows into each line.
 func splitHalves(lines []string) Picture {
+	upperHalves := strings.NewReplacer("█", "#", "▀", "#", "▄", ".", " ", ".")
+	lowerHalves := strings.NewReplacer("█", "#", "▀", ".", "▄", "#", " ", ".")
 	var rows []string
 	for _, line := range lines {
 		rows = append(rows, upperHalves.Replace(line), lowerHalves.Replace(line))

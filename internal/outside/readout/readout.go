@@ -1,7 +1,7 @@
 // Package readout finds the answers in what a solver printed.
 //
 // It never sees the expected answer, so it cannot pick the number that happens
-// to be right. Labels, times and the puzzle's date are set aside first. What is
+// to be right. Examples, times and the puzzle's date are set aside first. What is
 // left must allow one reading, or the output is refused as ambiguous.
 package readout
 
@@ -27,6 +27,16 @@ const (
 	Part2
 )
 
+// UnmarshalText reads "1", "2" or "both".
+func (p *Part) UnmarshalText(text []byte) error {
+	i := slices.Index([]string{"both", "1", "2"}, string(text))
+	if i < 0 {
+		return fmt.Errorf(`found the part %.40q, expected 1, 2 or "both"`, text)
+	}
+	*p = Part(i)
+	return nil
+}
+
 // Includes reports whether asking for p asks for part.
 func (p Part) Includes(part Part) bool { return p == Both || p == part }
 
@@ -39,93 +49,150 @@ type Answer struct {
 	Pictures []Picture
 }
 
-// Every error of this package matches one of these.
+// String lays the answer out in labelled lines.
+func (a Answer) String() string {
+	var lines []string
+	if a.Part1 != "" {
+		lines = append(lines, "part 1: "+a.Part1)
+	}
+	if a.Part2 != "" || a.Pictures != nil {
+		lines = append(lines, "part 2: "+a.Part2)
+	}
+	if a.Pictures != nil {
+		lines = append(lines, a.Pictures[0]...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Every error of a [Reader] matches one of these.
 var (
 	ErrAmbiguous = errors.New("ambiguous output")
 	ErrMissing   = errors.New("no answer")
 )
 
-// Hex reads the answers to the hex walk.
-func Hex(output []byte, asked Part) (Answer, error) {
-	lines := splitLines(output)
-	parts := slices.DeleteFunc([]Part{Part1, Part2}, func(p Part) bool { return !asked.Includes(p) })
-	if len(parts) == 2 && furthestComesFirst(lines) {
-		slices.Reverse(parts)
-	}
-	numbers, err := readNumbers(splitSections(lines), parts)
+// A Reader finds one puzzle's answers.
+type Reader func(s *search, lines []string) (Answer, error)
+
+// The readers of the two puzzles.
+var (
+	Hex  Reader = (*search).hex
+	Fold Reader = (*search).fold
+)
+
+// Read returns the answers to the parts that are asked for.
+func (r Reader) Read(output []byte, asked Part) (Answer, error) {
+	return r(&search{asked: asked}, splitLines(output))
+}
+
+// A search is one pass over an output.
+type search struct {
+	asked  Part
+	tie    tieBreak
+	chosen []value // the answers so far
+}
+
+// A tieBreak says what to do where several values could be the answer.
+type tieBreak int
+
+const (
+	refuse tieBreak = iota
+	takeFirst
+	takeLast
+)
+
+// A value is something in the output that could be an answer.
+type value struct {
+	text string // a number or letters; for a picture, the label before its first row
+	line int    // counted from 0
+	rows int    // of a picture
+	part Part   // once it is chosen
+}
+
+func (s *search) hex(lines []string) (Answer, error) {
+	numbers, err := s.readNumbers(splitSections(lines), []Part{Part1, Part2})
 	return Answer{Part1: numbers[Part1], Part2: numbers[Part2]}, err
 }
 
-var furthest = pattern(`(?i)f[ua]rthest|\bmax|greatest`)
-
-// furthestComesFirst reports whether, of two lines with a number, the first
-// alone describes part 2.
-func furthestComesFirst(lines []string) bool {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return numbersIn(line) == nil })
-	return len(lines) == 2 && furthest().MatchString(lines[0]) && !furthest().MatchString(lines[1])
-}
-
-// Fold reads the answers to the origami puzzle.
-func Fold(output []byte, asked Part) (Answer, error) {
-	lines := splitLines(output)
+func (s *search) fold(lines []string) (answer Answer, err error) {
 	drawings := cutDrawings(lines)
 	sections := splitSections(lines)
-	var answer Answer
-	if asked.Includes(Part1) {
-		numbers, err := readNumbers(sections, []Part{Part1})
+	if s.asked.Includes(Part1) {
+		numbers, err := s.readNumbers(sections, []Part{Part1})
 		if err != nil {
 			return Answer{}, err
 		}
 		answer.Part1 = numbers[Part1]
 	}
-	if !asked.Includes(Part2) {
+	if !s.asked.Includes(Part2) {
 		return answer, nil
 	}
-	var err error
-	if answer.Pictures, err = chooseDrawing(drawings, sections); err != nil {
+	if answer.Pictures, err = s.chooseDrawing(drawings, sections); err != nil {
 		return Answer{}, err
 	}
-	if answer.Part2, err = readLetters(sections, answer.Pictures != nil); err != nil {
+	if answer.Part2, err = s.readLetters(sections, answer.Pictures != nil); err != nil {
 		return Answer{}, err
 	}
 	return answer, nil
 }
 
 // invisible matches terminal escapes, and the selector that makes an emoji.
-var invisible = pattern(`\x1b\[[0-9;?]*[A-Za-z]|\x{FE0F}`)
+var invisible = pattern{expr: `\x1b\[[0-9;?]*[A-Za-z]|\x{FE0F}`}
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// splitLines returns the lines of output as plain text, with those about an example empty.
 func splitLines(output []byte) []string {
 	// Decoding replaces what is malformed, and so has no error to report.
 	output, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), output)
-	text := invisible().ReplaceAllString(string(output), "")
-	return strings.Split(lineEnds.Replace(fromJSON(text)), "\n")
+	text := invisible.re().ReplaceAllString(string(output), "")
+	lines := strings.Split(lineEnds.Replace(fromJSON(text)), "\n")
+	eraseExamples(lines)
+	return lines
 }
 
-// pattern compiles a regular expression on first use, so that the commands
-// that read no solver's output do not start more slowly for it.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+// A pattern is a regular expression that is compiled on first use, so that the
+// commands that read no solver's output do not start more slowly for it.
+type pattern struct {
+	expr     string
+	once     sync.Once
+	compiled *regexp.Regexp
 }
 
-// only returns the one value that all the candidates for a part agree on.
-func only(candidates []string, part Part) (string, error) {
-	slices.Sort(candidates)
-	switch candidates = slices.Compact(candidates); len(candidates) {
-	case 0:
+func (p *pattern) re() *regexp.Regexp {
+	p.once.Do(func() { p.compiled = regexp.MustCompile(p.expr) })
+	return p.compiled
+}
+
+// choose returns the one value that all the candidates for a part agree on.
+func (s *search) choose(candidates []value, part Part) (string, error) {
+	if len(candidates) == 0 {
 		return "", fmt.Errorf("%w to part %d", ErrMissing, part)
-	case 1:
-		return candidates[0], nil
 	}
-	return "", fmt.Errorf("%w: part %d could be any of %s", ErrAmbiguous, part, list(candidates))
+	chosen := candidates[0]
+	if s.tie == takeLast {
+		chosen = candidates[len(candidates)-1]
+	}
+	if s.tie == refuse && slices.ContainsFunc(candidates, func(v value) bool { return v.text != chosen.text }) {
+		return "", fmt.Errorf("%w: part %d could be any of %s", ErrAmbiguous, part, list(candidates))
+	}
+	return s.take(chosen, part), nil
+}
+
+func (s *search) take(v value, part Part) string {
+	v.part = part
+	s.chosen = append(s.chosen, v)
+	return v.text
 }
 
 // list joins the first few values for a message.
-func list(values []string) string {
+func list(values []value) string {
 	const shown = 6
-	if len(values) > shown {
-		values = append(values[:shown:shown], "...")
+	var texts []string
+	for _, v := range values[:min(shown, len(values))] {
+		texts = append(texts, v.text)
 	}
-	return fmt.Sprintf("%.100s", strings.Join(values, ", "))
+	if len(values) > shown {
+		texts = append(texts, "...")
+	}
+	return fmt.Sprintf("%.100s", strings.Join(texts, ", "))
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/foldhex/foldhex/internal/measure/procgroup"
@@ -33,6 +34,7 @@ const pipeGrace = 500 * time.Millisecond
 type Command struct {
 	Args      []string      // the program and its arguments; {} stands for the input's path
 	InputName string        // if set, the solver starts in a scratch folder and finds the input under this name
+	Folder    *Folder       // if set, in place of InputName, the solver is built and started there
 	Timeout   time.Duration // for one run; zero means none
 	Memory    bool          // whether to measure peak memory
 }
@@ -42,10 +44,11 @@ type Ending int
 
 // The ways in which a run ends.
 const (
-	Finished Ending = iota // with exit status 0
-	Crashed                // with another status, or by a signal
-	TimedOut               // stopped at the timeout
-	Flooded                // stopped for printing more than MaxOutput
+	Finished   Ending = iota // with exit status 0
+	Crashed                  // with another status, or by a signal
+	TimedOut                 // stopped at the timeout
+	Flooded                  // stopped for printing more than MaxOutput
+	NotStarted               // it could not be built or started; Failure says why
 )
 
 // A Result describes one run.
@@ -61,14 +64,26 @@ var (
 	errFlood   = errors.New("too much output")
 )
 
-// Run runs the command on input. Whatever the solver does is a Result; an
-// error means that it could not be started or that ctx was cancelled. No
+// Run runs the command on input. Whatever is the solver's doing is a Result; an
+// error means that the input could not be written or that ctx was cancelled. No
 // process of the solver's group outlives the call.
 func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
-	if err := c.Validate(); err != nil {
-		return Result{}, err
+	if c.Folder == nil {
+		return c.runIn(ctx, "", input)
 	}
-	scratch, err := os.MkdirTemp("", "foldhex-run-")
+	dir, failure, err := c.Folder.prepare(ctx, input)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case failure != nil:
+		return *failure, nil
+	}
+	return c.runIn(ctx, dir, input)
+}
+
+// runIn is Run in a folder, or for "" in the one that the command implies.
+func (c Command) runIn(ctx context.Context, dir string, input []byte) (Result, error) {
+	scratch, err := MakeScratch()
 	if err != nil {
 		return Result{}, err
 	}
@@ -80,6 +95,15 @@ func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
 	args, err := c.resolve(place.input)
 	if err != nil {
 		return Result{}, err
+	}
+	if dir != "" {
+		place.workDir = dir
+		if spelledAsPath(args[0]) && !filepath.IsAbs(args[0]) {
+			args[0] = filepath.Join(dir, args[0])
+		}
+	}
+	if err := findProgram(args[0], dir); err != nil {
+		return *notStarted(err), nil
 	}
 	return c.execute(ctx, args, place)
 }
@@ -100,6 +124,8 @@ func (c Command) execute(ctx context.Context, args []string, place placement) (R
 	var stderr tailWriter
 	cmd := exec.CommandContext(run, args[0], args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = place.workDir, stdin, &stdout, &stderr
+	// A compiler that is stopped leaves its temporary files behind.
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+place.tempDir, "TMP="+place.tempDir)
 	cmd.WaitDelay = pipeGrace
 	defer procgroup.Isolate(cmd)()
 
@@ -117,7 +143,7 @@ func (c Command) execute(ctx context.Context, args []string, place placement) (R
 	case errors.Is(cause, errTimeout):
 		result.Ending = TimedOut
 	case err != nil:
-		return Result{}, fmt.Errorf("cannot start %s: %w", c.Args[0], err)
+		return *notStarted(fmt.Errorf("cannot start %s: %w", c.Args[0], err)), nil
 	case usage.Failure != "":
 		result.Ending = Crashed
 	}

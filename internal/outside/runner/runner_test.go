@@ -87,7 +87,7 @@ func TestRefusals(t *testing.T) {
 		"separate words": {Args: []string{"python3 solve.py"}},
 		"relative path":  {Args: testsolver.Args("stdin"), InputName: ".."},
 	} {
-		if _, err := c.Run(t.Context(), nil); err == nil || !strings.Contains(err.Error(), want) {
+		if err := c.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}

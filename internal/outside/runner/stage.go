@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -15,38 +16,64 @@ import (
 // Placeholder stands for the input's path in a command's arguments.
 const Placeholder = "{}"
 
+const scratchPrefix = "foldhex-run-"
+
+var errEmpty = errors.New("the command is empty")
+
+// MakeScratch makes a temporary folder and returns its absolute path. The caller removes it.
+func MakeScratch() (string, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, scratchPrefix)
+}
+
 // Split returns the words of a command. Quotes group them as in a shell.
 func Split(command string) ([]string, error) {
 	if os.PathSeparator == '\\' { // there a backslash is part of a path, not an escape
 		command = strings.ReplaceAll(command, `\`, "/")
 	}
-	return shlex.Split(command)
+	words, err := shlex.Split(command)
+	if err == nil && len(words) == 0 {
+		err = errEmpty
+	}
+	return words, err
 }
 
 // A placement says where a run finds its input and where it starts.
 type placement struct {
 	input   string
 	workDir string // empty for the caller's own
+	tempDir string
 }
 
 // Validate reports what would keep the command from starting.
 func (c Command) Validate() error {
 	if len(c.Args) == 0 {
-		return errors.New("the command is empty")
+		return errEmpty
 	}
-	if name := c.InputName; name != "" {
-		if _, below := splitParents(name); below == "." || !filepath.IsLocal(below) {
-			return fmt.Errorf("the input name %q is not the relative path of a file", name)
-		}
+	return cmp.Or(ValidateInputName(c.InputName), findProgram(c.Args[0], ""))
+}
+
+// ValidateInputName refuses a name under which no input can be put in a scratch folder.
+func ValidateInputName(name string) error {
+	if _, below := splitParents(name); name != "" && (below == "." || !filepath.IsLocal(below)) {
+		return fmt.Errorf("the input name %q is not the relative path of a file", name)
 	}
-	_, err := exec.LookPath(c.Args[0])
+	return nil
+}
+
+// findProgram reports why a program that is started from dir would not be found.
+func findProgram(program, dir string) error {
+	_, err := exec.LookPath(program)
 	if err == nil {
 		return nil
 	}
-	if isFile(c.Args[0]) {
+	if isFile(filepath.Join(dir, program)) {
 		return fmt.Errorf("%w; give a program as ./NAME, and put a script's interpreter before it", err)
 	}
-	if strings.Contains(c.Args[0], " ") {
+	if strings.Contains(strings.TrimPrefix(program, dir), " ") {
 		return fmt.Errorf("%w; no shell is involved, so give the program and its arguments as separate words", err)
 	}
 	return err
@@ -65,19 +92,16 @@ func splitParents(name string) (parents int, below string) {
 // stage writes the input under scratch. The working folder lies deep enough
 // that a name such as ../input.txt stays inside.
 func (c Command) stage(scratch string, input []byte) (placement, error) {
-	scratch, err := filepath.Abs(scratch)
-	if err != nil {
-		return placement{}, err
-	}
-	place := placement{input: filepath.Join(scratch, "input.txt")}
+	files := filepath.Join(scratch, "files")
+	place := placement{input: filepath.Join(files, "input.txt"), tempDir: filepath.Join(scratch, "tmp")}
 	if c.InputName != "" {
 		parents, below := splitParents(c.InputName)
-		place.input = filepath.Join(scratch, below)
-		place.workDir = filepath.Join(scratch, strings.Repeat("cwd/", parents))
-		for _, dir := range []string{place.workDir, filepath.Dir(place.input)} {
-			if err := os.MkdirAll(dir, 0o700); err != nil {
-				return placement{}, err
-			}
+		place.input = filepath.Join(files, below)
+		place.workDir = filepath.Join(files, strings.Repeat("cwd/", parents))
+	}
+	for _, dir := range []string{place.tempDir, cmp.Or(place.workDir, files), filepath.Dir(place.input)} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return placement{}, err
 		}
 	}
 	return place, os.WriteFile(place.input, input, 0o600)

@@ -2,18 +2,19 @@ package testsolver
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
-// The mistakes that the solvers can make. Any other word gives a right solver.
+// The mistakes of the hex solver. Any other word gives a right solver.
 const (
-	Chessboard = "chessboard"  // hex: the larger of two axial coordinates is the distance
-	Untrimmed  = "untrimmed"   // hex: a word that is no move, such as "n\n", is skipped
-	HalfExtent = "half-extent" // fold: the sheet's size is taken from the dots
-	UpsideDown = "upside-down" // fold: y grows upward
-	Int16      = "int16"       // both: coordinates have 16 bits
-	NoCRLF     = "no-crlf"     // hex: right except on Windows line ends
+	Chessboard  = "chessboard"   // the larger of two axial coordinates is the distance
+	Untrimmed   = "untrimmed"    // a word that is no move, such as "n\n", is skipped
+	NoCRLF      = "no-crlf"      // right except on Windows line ends
+	Int16       = "int16"        // coordinates have 16 bits; the fold solver has this one too
+	OpenWedges  = "open-wedges"  // an end on the line between two wedges belongs to neither
+	WestOffset  = "west-offset"  // q is stored with 65,536 added, to keep it positive
+	EastOffset  = "east-offset"  // the same for -q
+	OneMebibyte = "one-mebibyte" // the line is read into a buffer of that size
 )
 
 func walk(text, mistake string) {
@@ -21,6 +22,8 @@ func walk(text, mistake string) {
 	case Untrimmed:
 	case NoCRLF:
 		text = strings.TrimRight(text, "\n")
+	case OneMebibyte:
+		text = strings.TrimSpace(text[:min(len(text), 1<<20)])
 	default:
 		text = strings.TrimSpace(text)
 	}
@@ -28,11 +31,17 @@ func walk(text, mistake string) {
 	var q, r, distance, furthest int
 	for word := range strings.SplitSeq(text, ",") {
 		q, r = narrow(q+steps[word][0], mistake), narrow(r+steps[word][1], mistake)
+		if mistake == WestOffset && q < -1<<16 || mistake == EastOffset && q > 1<<16 {
+			q = 0
+		}
 		distance = max(q, -q, r, -r)
 		if mistake != Chessboard {
 			distance = max(distance, q+r, -q-r)
 		}
 		furthest = max(furthest, distance)
+	}
+	if mistake == OpenWedges && q*r*(q+r) == 0 {
+		distance = 0
 	}
 	fmt.Printf("Part 1: %d\nPart 2: %d\n", distance, furthest)
 }
@@ -42,63 +51,4 @@ func narrow(n int, mistake string) int {
 		return int(int16(n))
 	}
 	return n
-}
-
-type dots map[[2]int]bool
-
-func fold(text, mistake string) {
-	sheet, folded := dots{}, false
-	for line := range strings.Lines(text) {
-		var x, y, at int
-		var axis rune
-		if _, err := fmt.Sscanf(line, "%d,%d", &x, &y); err == nil {
-			sheet[[2]int{narrow(x, mistake), narrow(y, mistake)}] = true
-		} else if _, err := fmt.Sscanf(line, "fold along %c=%d", &axis, &at); err == nil {
-			sheet = sheet.fold(int(axis-'x'), at, mistake)
-			if !folded {
-				fmt.Println(len(sheet))
-			}
-			folded = true
-		}
-	}
-	sheet.draw(mistake)
-}
-
-func (d dots) fold(axis, at int, mistake string) dots {
-	edge := 2 * at
-	if mistake == HalfExtent {
-		_, edge = d.extent(axis)
-	}
-	folded := dots{}
-	for dot := range d {
-		dot[axis] = min(dot[axis], edge-dot[axis])
-		folded[dot] = true
-	}
-	return folded
-}
-
-func (d dots) extent(axis int) (low, high int) {
-	for dot := range d {
-		low, high = min(low, dot[axis]), max(high, dot[axis])
-	}
-	return low, high
-}
-
-func (d dots) draw(mistake string) {
-	left, right := d.extent(0)
-	top, bottom := d.extent(1)
-	var rows []string
-	for y := top; y <= bottom; y++ {
-		row := []byte(strings.Repeat(".", right-left+1))
-		for dot := range d {
-			if dot[1] == y {
-				row[dot[0]-left] = '#'
-			}
-		}
-		rows = append(rows, string(row))
-	}
-	if mistake == UpsideDown {
-		slices.Reverse(rows)
-	}
-	fmt.Println(strings.Join(rows, "\n"))
 }

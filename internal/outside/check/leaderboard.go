@@ -1,0 +1,170 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/outside/judge"
+)
+
+// A Verdict sums up a solver's check.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass   Verdict = "PASS"
+	Fail   Verdict = "FAIL"
+	Broken Verdict = "BROKEN" // it cannot be built or started
+)
+
+// A Result is one solver's row of a leaderboard.
+type Result struct {
+	Name     string           `json:"name"`
+	Verdict  Verdict          `json:"verdict"`
+	Part     int              `json:"part,omitempty"` // if it answers only one
+	Tiers    map[string]Score `json:"tiers"`          // those that were run
+	Why      string           `json:"why,omitempty"`  // its first failure
+	Evidence string           `json:"evidence"`       // all that the check wrote about it
+}
+
+// A Score counts the inputs of a tier.
+type Score struct {
+	Passed int `json:"passed"`
+	Total  int `json:"total"`
+}
+
+// A Leaderboard holds the results of many solvers, best first. It is also the JSON format.
+type Leaderboard struct {
+	Pass    bool     `json:"pass"`
+	Puzzle  string   `json:"puzzle"`
+	Solvers []Result `json:"solvers"`
+	tiers   []string
+}
+
+// Rank checks each solver in place of c.Solver, and writes their failures to w as they come.
+func (c Check) Rank(ctx context.Context, w io.Writer, solvers []judge.Solver) (*Leaderboard, error) {
+	trials, err := c.trials()
+	if err != nil {
+		return nil, err
+	}
+	board := &Leaderboard{Pass: true, Puzzle: c.Puzzle.Name, tiers: tiersOf(trials)}
+	for _, solver := range solvers {
+		own := c
+		own.Solver, own.failuresOnly = solver, true
+		if c.SaveTo != "" {
+			own.SaveTo = filepath.Join(c.SaveTo, folderName(solver.Name))
+		}
+		fmt.Fprintf(w, "== %s\n", judge.Printable(solver.Name))
+		var evidence strings.Builder
+		result, err := own.run(ctx, io.MultiWriter(w, &evidence), trials)
+		solver.Folder.Close()
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintln(w)
+		result.Evidence = evidence.String()
+		board.Solvers = append(board.Solvers, result)
+		board.Pass = board.Pass && result.Verdict == Pass
+	}
+	slices.SortStableFunc(board.Solvers, board.compare)
+	return board, nil
+}
+
+// compare orders solvers by verdict, then by the inputs passed, an earlier tier counting first.
+func (l *Leaderboard) compare(a, b Result) int {
+	verdicts := []Verdict{Pass, Fail, Broken}
+	order := cmp.Compare(slices.Index(verdicts, a.Verdict), slices.Index(verdicts, b.Verdict))
+	for _, tier := range l.tiers {
+		order = cmp.Or(order, cmp.Compare(b.Tiers[tier].Passed, a.Tiers[tier].Passed))
+	}
+	return order
+}
+
+// folderName returns a solver's name if any file system can hold it apart from
+// other names, and otherwise the safe part of it with a checksum.
+func folderName(name string) string {
+	safe := fmt.Sprintf("%.40s", strings.Map(func(r rune) rune {
+		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-') {
+			return unicode.ToLower(r)
+		}
+		return '_'
+	}, name))
+	if safe == name {
+		return name
+	}
+	return fmt.Sprintf("%s.%08x", safe, crc32.ChecksumIEEE([]byte(name)))
+}
+
+// Write writes the leaderboard as one table.
+func (l *Leaderboard) Write(w io.Writer, format table.Format) (err error) {
+	switch format {
+	case table.Text:
+		_, err = io.WriteString(w, l.table().Text())
+	case table.Markdown:
+		_, err = io.WriteString(w, l.table().Markdown())
+	case table.CSV:
+		err = csv.NewWriter(w).WriteAll(l.records())
+	case table.JSON:
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(l)
+	default:
+		err = table.ErrFormat
+	}
+	return err
+}
+
+func (l *Leaderboard) table() *table.Table {
+	t := &table.Table{Columns: []table.Column{table.Left("solver"), table.Left("verdict")}}
+	for _, tier := range l.tiers {
+		t.Columns = append(t.Columns, table.Right(tier))
+	}
+	t.Columns = append(t.Columns, table.Left("first failure"))
+	for _, r := range l.Solvers {
+		row := []string{r.Name, string(r.Verdict)}
+		if r.Part != 0 {
+			row[1] += fmt.Sprintf(" (part %d)", r.Part)
+		}
+		for _, tier := range l.tiers {
+			cell := "-"
+			if score, ran := r.Tiers[tier]; ran {
+				cell = fmt.Sprintf("%d/%d", score.Passed, score.Total)
+			}
+			row = append(row, cell)
+		}
+		t.Add(append(row, judge.Printable(r.Why))...)
+	}
+	return t
+}
+
+// records gives each count a column, since a spreadsheet takes 5/5 for a date.
+func (l *Leaderboard) records() [][]string {
+	header := []string{"solver", "verdict", "part"}
+	for _, tier := range l.tiers {
+		header = append(header, tier+"_passed", tier+"_total")
+	}
+	records := [][]string{append(header, "first_failure")}
+	for _, r := range l.Solvers {
+		record := []string{table.Inert(r.Name), string(r.Verdict), []string{"both", "1", "2"}[r.Part]}
+		for _, tier := range l.tiers {
+			if score, ran := r.Tiers[tier]; ran {
+				record = append(record, strconv.Itoa(score.Passed), strconv.Itoa(score.Total))
+			} else {
+				record = append(record, "", "")
+			}
+		}
+		records = append(records, append(record, table.Inert(r.Why)))
+	}
+	return records
+}

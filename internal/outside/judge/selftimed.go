@@ -1,0 +1,73 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/outside/runner"
+)
+
+// TrySelfTimed takes a self-timed solver through the cases, so many times over.
+// Each line of its standard input is the path of a fresh copy of an input. For
+// each it reads the file, times parsing and solving it, and writes a line
+//
+//	NANOSECONDS PART1 PART2
+//
+// in which an origami's part 2 is its letters, or its rows joined by slashes.
+// If every line is right, the verdict holds their times.
+func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, passes int) (Verdict, error) {
+	dir, err := runner.MakeScratch()
+	if err != nil {
+		return Verdict{}, err
+	}
+	defer os.RemoveAll(dir)
+	return s.eachProgram(func(s Solver) (Verdict, error) {
+		var paths strings.Builder
+		for i, c := range cases {
+			path := filepath.Join(dir, strconv.Itoa(i)+".txt")
+			if err := os.WriteFile(path, c.Text, 0o600); err != nil {
+				return Verdict{}, err
+			}
+			fmt.Fprintln(&paths, path)
+		}
+		return s.run(ctx, []byte(strings.Repeat(paths.String(), passes)), cases[0].Want.Refusal, func(output []byte) Verdict {
+			return p.readTimes(s, string(output), cases, passes)
+		})
+	})
+}
+
+func (p *Puzzle) readTimes(s Solver, output string, cases []Case, passes int) (v Verdict) {
+	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' || r == '\r' })
+	if paths := passes * len(cases); len(lines) != paths {
+		return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("expected a line for each of %d paths, found %d", paths, len(lines))}
+	}
+	times := make([]time.Duration, len(lines))
+	for i, line := range lines {
+		nanoseconds, answers, _ := strings.Cut(line, " ")
+		var err error
+		if times[i], err = time.ParseDuration(nanoseconds + "ns"); err != nil || times[i] < 0 {
+			return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("line %d does not start with a count of nanoseconds", i+1)}
+		}
+		if v = p.Compare(asOutput(answers, s.Part), s, cases[i%len(cases)].Want); v.Outcome != Right {
+			v.Why, v.Readings = fmt.Sprintf("line %d: %s", i+1, v.Why), nil // no --extract applies
+			return v
+		}
+	}
+	v.Times = times
+	return v
+}
+
+// asOutput lays a line's answers out as an ordinary solver prints them.
+func asOutput(answers string, asked readout.Part) []byte {
+	part1, part2, found := strings.Cut(answers, " ")
+	if asked == readout.Part2 && (!found || strings.Trim(part1, "0123456789") != "" || part1 == "") {
+		part2 = answers // part 1 may be left out
+	}
+	return []byte("part 1: " + part1 + "\npart 2:\n" + strings.ReplaceAll(part2, "/", "\n"))
+}

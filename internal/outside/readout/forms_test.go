@@ -1,0 +1,154 @@
+package readout
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// talkative holds ways to print two answers, <1> and <2>, among other things.
+var talkative = []string{
+	"Solving part 1\nOutput: <1>\nSolving part 2\nOutput: <2>",
+	"Running part 1 with 8223 moves...\nThe answer is <1> steps.\ntook 1234\n\nRunning part 2\nParsed 8223 moves\n=> <2>\nPart 2 done",
+	"Solving part 1...\nPart 1: <1>\nPart 1 took 12\nSolving part 2...\nPart 2: <2>\n",
+	"Part 1\n------\n<1>\n\nPart 2\n------\n<2>\n0.003",
+	"Part 1\n******\n\n<1>\nPart 2\n******\n<2>",
+	"═══════\nPART ONE\n═══════\nTime: 3 ms\nRESULT: <1>\n═══════\nPART TWO\n═══════\nRESULT: <2>\nDONE",
+	"## Part 1\nThere are <1> of them.\n## Part 2\nRead 900 lines\nFound: <2>",
+	"Part 1 (example): 3\nPart 1: <1>\nPart 2 (example): 4\nPart 2: <2>",
+	"Part 1: <1>\nPart 2: <2>\nSample part 1: 3\n[test] Part 2: 4",
+	"Part 1 (test.txt): 3\nPart 1 (/home/test/input.txt): <1>\nPart 2 (900 lines): <2>",
+	"Example:\nPart 1: 3\nPart 2: 4\n\nReal input:\nPart 1: <1>\nPart 2: <2>",
+	"Part 1\n  example: 3\n  actual: <1>\nPart 2 on the example\n  4\nPart 2\n<2>",
+	"Running tests\n3 tests passed\nPart 1: <1> (expected 720)\nPart 2: <2>",
+	"Part 1: <1> (example: 3)\nPart 2: <2>",
+	"Example: 3\n<1>\n<2>", "<1>\n<2>", "Part 1: <1>\n<2>", "Answer: <1>\nPart 2: <2>",
+}
+
+// Whatever stands in an answer's place is read, so a wrong one stays wrong.
+func TestTalkativeSolvers(t *testing.T) {
+	for _, form := range talkative {
+		for _, asked := range []Part{Both, Part1, Part2} {
+			check := func(read Reader, part1, part2 string, want Answer) {
+				if !asked.Includes(Part1) {
+					want.Part1 = ""
+				}
+				if !asked.Includes(Part2) {
+					want.Part2, want.Pictures = "", nil
+				}
+				output := strings.NewReplacer("<1>", part1, "<2>", part2).Replace(form)
+				if got, err := read.Read([]byte(output), asked); err != nil || got.String() != want.String() {
+					t.Errorf("part %d of\n%s\ngot %q, %v", asked, output, got, err)
+				}
+			}
+			check(Hex, "17", "42", Answer{Part1: "17", Part2: "42"})
+			check(Hex, "4", "3", Answer{Part1: "4", Part2: "3"})
+			check(Fold, "17", "HZKEFJAC", Answer{Part1: "17", Part2: "HZKEFJAC"})
+			check(Fold, "17", "\n"+drawn, Answer{Part1: "17", Pictures: []Picture{picture}})
+		}
+	}
+}
+
+func TestExamplesAnswerNothing(t *testing.T) {
+	for _, output := range []string{"Part 1 (example): 17", "Part 1, sample\n17", `{"example": {"part1": 17}}`, "Part 1: failed\nchecked 17 cells"} {
+		if got, err := Hex.Read([]byte(output), Part1); !errors.Is(err, ErrMissing) {
+			t.Errorf("%q: got %q, %v", output, got, err)
+		}
+	}
+	output := "Part 2 (example):\n###\n#.#\nPart 2:\n" + drawn + "Output: HE"
+	if got, err := Fold.Read([]byte(output), Part2); err != nil || !hasPicture(got) || got.Part2 != "HE" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestEmptyLinesBetweenRows(t *testing.T) {
+	gap := Picture{"#.#", "", "###"}
+	for output, want := range map[string]Picture{
+		strings.ReplaceAll(drawn, "\n", "\n\n"):               picture,
+		strings.ReplaceAll(drawn, "\n", "\r\r\n"):             picture,
+		strings.ReplaceAll(redrawn("█", " "), "\n", "\n\n\n"): picture,
+		strings.Replace(drawn, "\n", "\n\n", 1):               picture,
+		"*****\n" + redrawn("#", " ") + "*****\n":             picture,
+		"# #\n\n\n\n###\n\n":                                  gap,
+		"# #\n\n   \n\n###\n\n":                               gap,
+		"# #\n\n###":                                          gap,
+		"p2: # #\np2:\np2: ###":                               gap,
+	} {
+		got, err := Fold.Read([]byte(output), Part2)
+		if err != nil || !hasThisPicture(got, want) {
+			t.Errorf("%q: got %q, %v", output, got.Pictures, err)
+		}
+	}
+	for _, output := range []string{strings.ReplaceAll(drawn, "\n", "\n..........\n"), strings.ReplaceAll(redrawn("#", " "), "\n", "\n          \n")} {
+		if got, _ := Fold.Read([]byte(output), Part2); hasPicture(got) {
+			t.Errorf("rows without dots were dropped from\n%s", output)
+		}
+	}
+}
+
+func TestEachReadingHasAnExtract(t *testing.T) {
+	const small, large = "part 1: 3\npart 2: 4", "part 1: 17\npart 2: 42"
+	drawnAnswer := "\npart 2: \n" + strings.Join(picture, "\n")
+	for _, test := range []struct {
+		read                Reader
+		output, first, last string
+	}{
+		{Hex, "Part 1: 3\nPart 2: 4\nPart 1: 17\nPart 2: 42\n", small, large},
+		{Hex, "Part 2: 4\r\nPart 1: 3\r\nPart 2: 42\r\nPart 1: 17\r\n", small, large},
+		{Hex, "Part 1\n3\n17\nPart 2\n4\n42", small, large},
+		{Hex, "Part 1: \x1b[32m3\x1b[0m or 17\nPart 2: 4 or 42", small, large},
+		{Hex, "3 4 17 42", small, large},
+		{Hex, "at 3,4\nfinal 17\nmost 42\n", small, large},
+		{Fold, "11\n12\n" + drawn, "part 1: 11" + drawnAnswer, "part 1: 12" + drawnAnswer},
+		{Fold, "11\n##\n#.\nfolded:\n" + drawn, "part 1: 11\npart 2: \n##\n#", "part 1: 11" + drawnAnswer},
+		{Fold, "11\nHZKEFJAC\nBLURGPEZ\n", "part 1: 11\npart 2: HZKEFJAC", "part 1: 11\npart 2: BLURGPEZ"},
+	} {
+		readings := test.read.Readings([]byte(test.output), Both)
+		if _, err := test.read.Read([]byte(test.output), Both); !errors.Is(err, ErrAmbiguous) || len(readings) != 2 {
+			t.Errorf("%q: %v, with %d readings", test.output, err, len(readings))
+			continue
+		}
+		// The expression must serve for another input's answers too.
+		another := strings.NewReplacer("17", "905", "42", "1", "11", "7", "HZKEFJAC", "UFKCRHLB").Replace
+		for i, want := range []string{test.first, test.last} {
+			got, err := test.read.Read(Extract([]byte(another(test.output)), regexp.MustCompile(readings[i].Extract)), Both)
+			if readings[i].String() != want || err != nil || got.String() != another(want) {
+				t.Errorf("%q: read as %q, and with %s as %q, %v; want %q", test.output, readings[i], readings[i].Extract, got, err, want)
+			}
+		}
+	}
+}
+
+func TestExtract(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`= (\d+)`: "7\n9", `(\d)\+(\d)`: "3\n4", `max.*`: "max = 9", `(?P<part2>7)|(?P<part1>9)`: "part2:\n7\n\n\npart1:\n9",
+	} {
+		if got := Extract([]byte("3+4 = 7\nmax = 9\n"), regexp.MustCompile(pattern)); string(got) != want {
+			t.Errorf("%s: got %q, want %q", pattern, got, want)
+		}
+	}
+}
+
+// FuzzReadings checks that the readings of an ambiguous output differ, and that an offered expression gives its own.
+func FuzzReadings(f *testing.F) {
+	for _, output := range append(foldOutputs(), talkative...) {
+		output = strings.NewReplacer("<1>", "17", "<2>", "42").Replace(output)
+		f.Add([]byte(output+"\n"+strings.ReplaceAll(output, "1", "5")), uint8(Both))
+	}
+	f.Fuzz(func(t *testing.T, output []byte, part uint8) {
+		asked := Part(part % 3)
+		for _, read := range []Reader{Hex, Fold} {
+			readings := read.Readings(output, asked)
+			if _, err := read.Read(output, asked); err == nil && readings != nil {
+				t.Fatalf("an output with one reading has %q", readings)
+			}
+			for _, reading := range readings {
+				got, err := read.Read(Extract(output, regexp.MustCompile(reading.Extract)), asked)
+				if reading.Extract != "" && (err != nil || got.String() != reading.String()) {
+					t.Fatalf("%s gives %q, %v; want %q", reading.Extract, got, err, reading)
+				}
+			}
+		}
+	})
+}

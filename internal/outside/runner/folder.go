@@ -1,0 +1,144 @@
+package runner
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// A Folder is where a solver is built and run. The first run builds it, untimed.
+//
+// A solver that expects its input inside the folder is built and run in a copy,
+// so that the input of its owner stays as it is. Close removes the copies.
+type Folder struct {
+	Dir    string  // absolute
+	Build  Command // without Args if there is nothing to build
+	Input  string  // where the solver expects its input, relative to Dir; may be empty
+	Embeds bool    // the build reads Input, so each input needs a build of its own
+
+	builds  []build // the most recently used last
+	failure *Result // of the first build, which leaves nothing to run
+}
+
+// A build is a folder that is ready to run in.
+type build struct {
+	dir     string
+	scratch string            // holds dir, if that is a copy
+	embeds  [sha256.Size]byte // the digest of the input that was compiled in
+}
+
+// keptBuilds bounds the disk space of a solver that is built for each input.
+const keptBuilds = 8
+
+// Close removes the folder's copies. A nil Folder has none.
+func (f *Folder) Close() {
+	if f == nil {
+		return
+	}
+	for _, b := range f.builds {
+		b.remove()
+	}
+	f.builds = nil
+}
+
+// Holds reports whether a path, which need not exist, lies in the folder. None lies in a nil Folder.
+func (f *Folder) Holds(path string) bool {
+	if f == nil {
+		return false
+	}
+	dir, err := os.Stat(f.Dir)
+	if err != nil {
+		return false
+	}
+	for path, err = filepath.Abs(path); err == nil; path = filepath.Dir(path) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+		}
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, dir) {
+			return true
+		}
+		if path == filepath.Dir(path) {
+			break
+		}
+	}
+	return false
+}
+
+func (b build) remove() { _ = os.RemoveAll(b.scratch) } // does nothing for ""
+
+// prepare returns the folder in which the solver finds input, or else why it cannot run.
+func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure *Result, err error) {
+	if f.failure != nil {
+		return "", f.failure, nil
+	}
+	var b build
+	if f.Embeds {
+		b.embeds = sha256.Sum256(input)
+	}
+	if i := slices.IndexFunc(f.builds, func(old build) bool { return old.embeds == b.embeds }); i >= 0 {
+		b = f.builds[i]
+		f.builds = slices.Delete(f.builds, i, i+1)
+	} else if failure, err := f.make(ctx, &b, input); failure != nil || err != nil {
+		b.remove()
+		if f.builds == nil {
+			f.failure = failure
+		} else if failure != nil { // other inputs were built, so this one is the cause
+			failure.Ending = Crashed
+		}
+		return "", failure, err
+	}
+	if f.builds = append(f.builds, b); len(f.builds) > keptBuilds {
+		f.builds[0].remove()
+		f.builds = f.builds[1:]
+	}
+	if f.Input != "" && !f.Embeds { // afresh, since the last run may have changed it
+		if err := replaceFile(b.scratch, filepath.Join(b.dir, f.Input), input); err != nil {
+			return "", notStarted(err), nil
+		}
+	}
+	return b.dir, nil, nil
+}
+
+// make copies the folder if need be, and runs the build.
+func (f *Folder) make(ctx context.Context, b *build, input []byte) (failure *Result, err error) {
+	if b.dir, err = filepath.EvalSymlinks(f.Dir); err != nil {
+		return notStarted(fmt.Errorf("no folder %s", f.Dir)), nil
+	}
+	if f.Input != "" {
+		if b.scratch, err = MakeScratch(); err != nil {
+			return nil, err
+		}
+		// Builds for different inputs must not share a folder of outputs beside Dir.
+		b.dir, err = copyFolder(ctx, b.dir, b.scratch, !f.Embeds)
+		if err == nil {
+			err = replaceFile(b.scratch, filepath.Join(b.dir, f.Input), input)
+		}
+		if err != nil {
+			return notStarted(fmt.Errorf("copying its folder: %w", err)), ctx.Err()
+		}
+	}
+	if f.Build.Args == nil {
+		return nil, nil
+	}
+	run, err := f.Build.runIn(ctx, b.dir, nil)
+	if err != nil || run.Ending == Finished {
+		return nil, err
+	}
+	switch run.Ending {
+	case TimedOut:
+		run.Failure = fmt.Sprintf("timed out after %v", f.Build.Timeout)
+	case Flooded:
+		run.Failure = errFlood.Error()
+	}
+	run.Ending, run.Failure = NotStarted, "the build failed: "+run.Failure
+	return &run, nil
+}
+
+func notStarted(cause error) *Result {
+	result := Result{Ending: NotStarted}
+	result.Failure = cause.Error()
+	return &result
+}

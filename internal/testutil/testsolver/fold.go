@@ -1,0 +1,143 @@
+package testsolver
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/solve/font"
+)
+
+// The mistakes of the fold solver. Any other word gives a right one that draws.
+const (
+	HalfExtent    = "half-extent"     // the sheet's size is taken from the dots
+	UpsideDown    = "upside-down"     // y grows upward
+	ZeroIsEmpty   = "zero-is-empty"   // the dot 0,0 stands for none
+	FirstAlongX   = "first-along-x"   // the first fold's axis is not read
+	HeightByFold  = "height-by-fold"  // the picture's height is the last y fold's line
+	CountsLate    = "counts-late"     // part 1 is printed as the second fold begins
+	Folds64       = "64-folds"        // there is room for no more
+	CountsOnMerge = "counts-on-merge" // part 1 is the first count that differs from the input's
+	Shrinks       = "shrinks"         // a fold's line must lie inside what is left of the paper
+	PackedY       = "packed-y"        // y has 16 bits of a key
+	Columns40     = "40-columns"      // the picture is drawn in a window
+	Rows6         = "6-rows"          // the same
+	SkipsGaps     = "skips-gaps"      // every fifth column is taken to lie between letters
+	SkipsEmpty    = "skips-empty"     // only rows with a dot are printed
+	SizeBySpan    = "size-by-span"    // the picture is as large as the dots' box, but starts at 0,0
+	EightLetters  = "eight-letters"   // it prints letters, and always eight
+	SilentOnTall  = "silent-on-tall"  // it prints a word in place of a picture of more than six rows
+)
+
+// Spells is no mistake: that solver prints the letters alone, or nothing if there are none.
+const Spells = "spells"
+
+type (
+	dots   map[[2]int]bool
+	crease struct{ axis, at int }
+)
+
+func parseSheet(text, mistake string) (sheet dots, folds []crease) {
+	sheet = dots{}
+	for line := range strings.Lines(text) {
+		var x, y int
+		var axis rune
+		if _, err := fmt.Sscanf(line, "%d,%d", &x, &y); err == nil {
+			if mistake == PackedY {
+				y = int(uint16(y))
+			}
+			sheet[[2]int{narrow(x, mistake), narrow(y, mistake)}] = true
+		} else if _, err := fmt.Sscanf(line, "fold along %c=%d", &axis, &x); err == nil {
+			folds = append(folds, crease{int(axis - 'x'), x})
+		}
+	}
+	switch mistake {
+	case ZeroIsEmpty:
+		delete(sheet, [2]int{})
+	case FirstAlongX:
+		folds[0].axis = 0
+	case Folds64:
+		folds = folds[:min(len(folds), 64)]
+	}
+	return sheet, folds
+}
+
+func fold(text, mistake string) {
+	sheet, folds := parseSheet(text, mistake)
+	counts, lastLine := []int{len(sheet)}, [2]int{}
+	for _, f := range folds {
+		if mistake == Shrinks && lastLine[f.axis] > 0 && f.at >= lastLine[f.axis] {
+			panic("a fold outside the paper")
+		}
+		sheet, lastLine[f.axis] = sheet.fold(f, mistake), f.at
+		counts = append(counts, len(sheet))
+	}
+	if mistake == CountsOnMerge {
+		counts = slices.Compact(counts)
+	}
+	if mistake != CountsLate || len(folds) > 1 {
+		fmt.Println(counts[1])
+	}
+	rows := sheet.draw(mistake)
+	switch {
+	case mistake == HeightByFold:
+		rows = rows[:min(len(rows), lastLine[1])]
+	case mistake == UpsideDown:
+		slices.Reverse(rows)
+	case mistake == SkipsEmpty:
+		rows = slices.DeleteFunc(rows, func(row string) bool { return !strings.Contains(row, "#") })
+	case mistake == Spells:
+		rows = []string{font.Read(rows)}
+	case mistake == EightLetters:
+		rows = []string{(font.Read(rows) + "????????")[:8]}
+	case mistake == SilentOnTall && len(rows) > font.Height:
+		rows = []string{"UNKNOWN"}
+	}
+	fmt.Println(strings.Join(rows, "\n"))
+}
+
+func (d dots) fold(f crease, mistake string) dots {
+	edge := 2 * f.at
+	if mistake == HalfExtent {
+		_, edge = d.extent(f.axis)
+	}
+	folded := dots{}
+	for dot := range d {
+		dot[f.axis] = min(dot[f.axis], edge-dot[f.axis])
+		folded[dot] = true
+	}
+	return folded
+}
+
+func (d dots) extent(axis int) (low, high int) {
+	low = 1 << 30
+	for dot := range d {
+		low, high = min(low, dot[axis]), max(high, dot[axis])
+	}
+	return low, high
+}
+
+func (d dots) draw(mistake string) (rows []string) {
+	left, right := d.extent(0)
+	top, bottom := d.extent(1)
+	switch mistake {
+	case Columns40:
+		right = 39
+	case Rows6:
+		bottom = 5
+	case SizeBySpan:
+		right, bottom = right-left, bottom-top
+	}
+	for y := min(top, 0); y <= bottom; y++ {
+		var row strings.Builder
+		for x := min(left, 0); x <= right; x++ {
+			if d[[2]int{x, y}] && (mistake != SkipsGaps || x%font.Width != font.Width-1) {
+				row.WriteByte('#')
+			} else {
+				row.WriteByte('.')
+			}
+		}
+		rows = append(rows, row.String())
+	}
+	return rows
+}
