@@ -1,0 +1,3 @@
+from walk import distances
+
+print(list(distances())[-1])
