@@ -103,10 +103,8 @@ func (c *collector) finish() (*File, error) {
 			b.fail(Untimed)
 		}
 	}
-	for _, key := range slices.Concat(machineKeys, versionKeys) {
-		if c.splitBy(key) {
-			c.notef("runs of one benchmark differ in %q, and are kept apart", key)
-		}
+	for _, key := range splitKeys(f.Benchmarks) {
+		c.notef("runs of one benchmark differ in %q, and are kept apart", key)
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.pooled)) {
 		c.notef("runs of one benchmark differ in %q, and are pooled; choose some with --filter %s:VALUE", key, key)
@@ -114,17 +112,22 @@ func (c *collector) finish() (*File, error) {
 	return f, nil
 }
 
-// splitBy reports whether a benchmark of some package ran under two values of a key.
-func (c *collector) splitBy(key string) bool {
-	values := map[[2]string]string{}
-	for _, b := range c.file.Benchmarks {
-		id := [2]string{b.Package, b.Name}
-		if value, seen := values[id]; seen && value != b.Get(key) {
-			return true
+// splitKeys returns the keys that keep the runs of some benchmark apart.
+func splitKeys(all []*Benchmark) []string {
+	keys, firsts := map[string]bool{}, map[[2]string]*Benchmark{}
+	for _, b := range all {
+		first := firsts[[2]string{b.Package, b.Name}]
+		if first == nil {
+			firsts[[2]string{b.Package, b.Name}] = b
+			continue
 		}
-		values[id] = b.Get(key)
+		for _, key := range slices.Concat(machineKeys, versionKeys) {
+			if first.Get(key) != b.Get(key) {
+				keys[key] = true
+			}
+		}
 	}
-	return false
+	return slices.Sorted(maps.Keys(keys))
 }
 
 // filterFailures applies the filter to what has no result line. A failed package

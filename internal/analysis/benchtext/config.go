@@ -20,7 +20,7 @@ type Config struct {
 // other key may be a date or a benchmark's own output, and only gets a note.
 var (
 	machineKeys = []string{"cpu", "goos", "goarch"}
-	versionKeys = []string{"commit", "revision", "branch", "go", "goversion", "go-version", "toolchain"}
+	versionKeys = []string{"commit", "revision", "branch", "note", "go", "goversion", "go-version", "toolchain"}
 	settingKeys = slices.Concat([]string{"pkg"}, machineKeys, versionKeys)
 )
 

@@ -20,13 +20,20 @@ func cutProcs(name string) (path string, procs int) {
 }
 
 // inferProcs sets the Procs of every benchmark whose name is exact. The "-256"
-// of "Sum/sha-256" is GOMAXPROCS only if its package bears that out.
+// of "Sum/sha-256" is GOMAXPROCS only if the file bears that out.
 func inferProcs(all []*Benchmark) {
 	packages := map[string][]*Benchmark{}
+	functionProcs := map[int]bool{}
 	for _, b := range all {
 		if b.Procs > 0 {
 			packages[b.Package] = append(packages[b.Package], b)
+			if path, procs := cutProcs(b.Name); !strings.Contains(path, "/") {
+				functionProcs[procs] = true
+			}
 		}
+	}
+	if len(functionProcs) == 1 && functionProcs[1] {
+		return // the whole file ran on one core
 	}
 	for _, benchmarks := range packages {
 		list := cpuList(benchmarks)

@@ -81,6 +81,9 @@ func TestRead(t *testing.T) {
 			"BenchmarkA-2  \t5 10 apples\nPASS\nFAIL\n3\t4 pears\npanic: recovered\nBenchmarkA\nBenchmarkA is slow\n     100\t 10 ns/op\nPASS\n",
 			[]string{"A-2 10"},
 		},
+		"a benchmark that prints FAIL in its trial run": {
+			"goos: linux\nBenchmarkA-2 \t1\t10 ns/op\nFAIL\nBenchmarkB-2 \tFAIL\n1\t20 ns/op\nPASS\n", []string{"A-2 10", "B-2 20"},
+		},
 		"output glued to the count": {"BenchmarkA-2  \tn=10000000001000000000\t 10 ns/op\n", []string{"A-2 10"}},
 		"tabs that became spaces": {
 			"BenchmarkA-2      hello\n   100    10 ns/op\nBenchmarkB-2      hello\nFAIL    x/y   0.1s\n",
@@ -161,6 +164,7 @@ func TestNotes(t *testing.T) {
 		a + "\r\n| BenchmarkA | 10 ns/op |\n":           "in:3: a time outside a result line",
 		a + `{"Action":"output","Output":"Bench`:        "in:2: broken JSON",
 		a + "Unit x better=lower\nUnit x better=higher": "in:3: x already has better=lower",
+		"goos: linux\n" + a + "ok  \tx\t0.1s\n":         "in:3: x ended without PASS",
 		"seed: 1\n" + a + "seed: 2\n" + a:               `in: runs of one benchmark differ in "seed", and are pooled`,
 		"cpu: x\n" + a + "cpu: y\n" + a:                 `in: runs of one benchmark differ in "cpu", and are kept apart`,
 	} {
@@ -193,6 +197,20 @@ func TestProcs(t *testing.T) {
 		}
 		if got := strings.Join(paths, " "); got != want {
 			t.Errorf("%s are read as %s, want %s", names, got, want)
+		}
+	}
+}
+
+func TestFailureBeforeTheNextHeader(t *testing.T) {
+	const first = "goos: linux\npkg: a\nBenchmarkA-2 \t1\t10 ns/op\nPASS\n"
+	for _, between := range []string{"", "ok  \ta\t0.1s\n"} {
+		file := read(t, first+between+"--- FAIL: BenchmarkA\ngoos: linux\npkg: b\nBenchmarkB-2 \t1\t10 ns/op\nFAIL\n")
+		var got []string
+		for _, b := range file.Benchmarks {
+			got = append(got, b.Package+" "+b.Name+" "+string(b.Failure))
+		}
+		if diff := cmp.Diff([]string{"a A-2 ", "b A-2 failed", "b B-2 ", "b"}, append(got, file.FailedPackages...)); diff != "" {
+			t.Error(diff)
 		}
 	}
 }

@@ -91,14 +91,15 @@ func (s *stream) readName(line string) bool {
 	name, rest := cutName(line)
 	result, err := s.parseResult(name, rest)
 	if err == nil && (!padded(rest) || surelyNumbers(rest)) {
-		if s.open != nil && s.open.name != name && s.running() && !padded(rest) {
-			s.record(name, result) // printed by the benchmark that is running
-			return true
+		// A result in another form than go test's comes from the running benchmark
+		// itself. One of its own name stands in for its numbers.
+		if s.running() && !padded(rest) {
+			if s.open.name == name {
+				s.open = nil
+			}
+		} else {
+			s.abandonRun()
 		}
-		if s.open != nil && s.open.name == name && !padded(rest) && strings.Contains(rest, "\t") {
-			s.open = nil
-		}
-		s.abandonRun()
 		s.record(name, result)
 		return true
 	}
@@ -249,6 +250,9 @@ func (s *stream) readVerdict(failed bool, fullName string) {
 	if failed {
 		failure = Failed
 	}
+	if s.finished && s.announced == "" {
+		s.endProcess("") // it comes before the next binary's header
+	}
 	s.beginRun()
 	s.answered = true
 	if s.open != nil && sameBenchmark(s.open.name, name) {
@@ -274,8 +278,11 @@ func (s *stream) readPackage(failed bool, pkg string, unbuilt bool) {
 		return // another package may be running
 	}
 	s.applyConfig()
-	if !s.finished && s.announced != "" && s.hasHeader {
-		s.answered = false // the binary ended in one of its later runs
+	if !s.finished && s.hasHeader {
+		s.answered = false // under -v: it ended in a later run of the announced benchmark
+		if !failed && s.open == nil && s.announced == "" {
+			s.noteLine(s.line, pkg+" ended without PASS: a benchmark may have ended the process")
+		}
 	}
 	s.died = failed && (!s.hasPkg || pkg == s.config.Get("pkg"))
 	s.failed = false
@@ -284,11 +291,12 @@ func (s *stream) readPackage(failed bool, pkg string, unbuilt bool) {
 
 // beginRun notes that a benchmark is starting.
 func (s *stream) beginRun() {
-	if s.finished && s.failed {
+	if s.finished && s.failed && !s.hasHeader {
 		s.endProcess("")
 	} else if s.finished {
-		s.flush("") // the rest of the process stays: a benchmark may print PASS itself
-		s.finished, s.announced = false, ""
+		// No new header came, so a benchmark may have printed that PASS or FAIL itself.
+		s.flush("")
+		s.finished, s.failed, s.announced = false, false, ""
 	}
 	if !s.traced {
 		s.died, s.suspect = false, ""

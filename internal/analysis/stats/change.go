@@ -3,6 +3,7 @@ package stats
 import (
 	"math"
 	"slices"
+	"sync"
 
 	moremath "github.com/aclements/go-moremath/stats"
 )
@@ -45,9 +46,22 @@ func (c Change) Percent() float64 { return c.percent(c.difference) }
 func (c Change) Interval() (low, high float64) {
 	margin := 0.0
 	if c.standardError > 0 {
-		margin = c.standardError * moremath.InvCDF(moremath.TDist{V: c.freedom})((1+ChangeConfidence)/2)
+		margin = c.standardError * criticalT(c.freedom)
 	}
 	return c.percent(c.difference - margin), c.percent(c.difference + margin)
+}
+
+// criticalTs caches criticalT, which searches by bisection.
+var criticalTs sync.Map
+
+// criticalT returns how many standard errors the interval reaches to each side.
+func criticalT(freedom float64) float64 {
+	t, known := criticalTs.Load(freedom)
+	if !known {
+		t = moremath.InvCDF(moremath.TDist{V: freedom})((1 + ChangeConfidence) / 2)
+		criticalTs.Store(freedom, t)
+	}
+	return t.(float64)
 }
 
 func (c Change) percent(difference float64) float64 {
@@ -78,6 +92,9 @@ func Unpaired(before, after []float64) Change {
 	if !Testable(len(x), len(y)) {
 		return c
 	}
+	if twoLevels(a, b) {
+		a.variance, b.variance = max(a.variance, a.fullVariance), max(b.variance, b.fullVariance)
+	}
 	// A few samples often lie close together by chance, so the smaller set is
 	// taken to be at least as noisy as the larger.
 	if a.count > b.count {
@@ -90,6 +107,17 @@ func Unpaired(before, after []float64) Change {
 	freedom := (u + v) * (u + v) / (u*u/(a.kept-1) + v*v/(b.kept-1)) // Welch's
 	c.test(u+v, freedom, separationChance(len(x), len(y)))
 	return c
+}
+
+// twoLevels reports whether two sets lie well apart, yet each has a sample at the
+// other's level. Both then flip between two speeds, and what trimming removed
+// was no outlier. A real slowdown leaves no sample at the faster level.
+func twoLevels(a, b trimmed) bool {
+	if a.mean > b.mean {
+		a, b = b, a
+	}
+	gap := b.mean - a.mean
+	return gap > 5*math.Sqrt(max(a.variance, b.variance)) && a.largest > b.mean-gap/3 && b.smallest < a.mean+gap/3
 }
 
 // Paired compares samples that were measured in pairs, before[i] with after[i].
@@ -149,6 +177,7 @@ func logarithms(values []float64) []float64 {
 // test sets the p-value. Samples without any spread give no t statistic, and
 // have the p-value pIfConstant.
 func (c *Change) test(squaredError, freedom, pIfConstant float64) {
+	freedom = math.Floor(freedom*4+1e-9) / 4 // a little cautious, and few values to cache
 	c.Tested, c.standardError, c.freedom = true, math.Sqrt(squaredError), freedom
 	switch {
 	case c.difference == 0:
@@ -189,6 +218,8 @@ type trimmed struct {
 	count, kept float64
 	mean        float64 // of the samples kept
 	variance    float64 // winsorized: each extreme counts as the nearest sample kept
+
+	smallest, largest, fullVariance float64 // of all samples
 }
 
 // trim describes values that are rounded to steps of a given size, or 0.
@@ -197,10 +228,11 @@ func trim(values []float64, step float64) trimmed {
 	cut := int(trimmedShare * float64(len(sorted)))
 	kept := sorted[cut : len(sorted)-cut]
 	t := trimmed{count: float64(len(sorted)), kept: float64(len(kept)), mean: moremath.Mean(kept)}
+	t.smallest, t.largest, t.fullVariance = sorted[0], sorted[len(sorted)-1], moremath.Variance(sorted)
 
 	// Trimming rounded values can leave only equal ones, which hides their
 	// noise. Up to half a step of it is added back.
-	rounding := min(moremath.Variance(sorted), step*step/4)
+	rounding := min(t.fullVariance, step*step/4)
 	low, high := kept[0], kept[len(kept)-1]
 	for i, v := range sorted {
 		sorted[i] = min(max(v, low), high)

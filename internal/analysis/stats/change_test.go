@@ -41,7 +41,10 @@ type design struct {
 	paired bool
 }
 
-var designs = []design{{5, 5, false}, {6, 6, false}, {10, 10, false}, {20, 20, false}, {6, 20, false}, {20, 6, false}, {12, 12, true}, {40, 40, true}}
+var designs = []design{
+	{5, 5, false}, {4, 6, false}, {9, 3, false}, {6, 6, false}, {10, 10, false}, {20, 20, false},
+	{6, 20, false}, {20, 6, false}, {12, 12, true}, {40, 40, true},
+}
 
 func (d design) String() string { return fmt.Sprintf("%d+%d,paired=%v", d.n, d.m, d.paired) }
 
@@ -69,6 +72,9 @@ func exceeds(count, trials int, rate float64) bool {
 
 // An alarm is any significant slowdown, however small: a threshold only lowers the rate.
 func TestFalseAlarms(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	for benchmarks, runs := range map[int]int{1: 500, 20: 50, 200: 5} {
 		runs *= *effort
 		total := 0
@@ -95,6 +101,22 @@ func TestFalseAlarms(t *testing.T) {
 		if all := runs * len(noises) * len(designs); total*100 > all {
 			t.Errorf("%d benchmarks: %d false alarms in %d runs", benchmarks, total, all)
 		}
+	}
+}
+
+// Ten samples a side of 20 benchmarks, each of which flips between two speeds.
+func TestTwoSpeeds(t *testing.T) {
+	flips := noise{draw: func(r *rand.Rand) float64 { return lognormal(r, 0.01) * (1 + 0.3*float64(r.IntN(2))) }}
+	r := rand.New(rand.NewPCG(4, 4))
+	runs, alarms := 1000**effort, 0
+	for range 20 * runs {
+		if c := (design{n: 10, m: 10}).simulate(r, flips, 1); c.P*20 <= 0.01 && c.Percent() > 0 {
+			alarms++
+		}
+	}
+	t.Logf("%d false alarms in %d runs", alarms, runs)
+	if alarms*100 > runs {
+		t.Error("too many")
 	}
 }
 

@@ -155,6 +155,9 @@ func pad(s string, width int, right bool) string {
 // cut splits off as much of s as fits in width, after a space or slash if there
 // is one, and at least one character.
 func cut(s string, width int) (head, rest string) {
+	if len(s) <= width { // no character is wider than its bytes are many
+		return s, ""
+	}
 	end := 0
 	for g := uniseg.NewGraphemes(s); g.Next(); {
 		if width -= g.Width(); width < 0 && end > 0 {
