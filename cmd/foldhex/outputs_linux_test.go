@@ -35,8 +35,14 @@ var outputFlags = []outputFlag{
 	{command: "race hex", flag: "output", args: "--rounds 1 --impl auto IN", input: "walk.txt", file: "out.txt", content: "BenchmarkHex", endless: "--rounds 100000"},
 	{command: "check fold", flag: "save", args: "--tier real -- echo 0", file: "out/fold/real-puzzle-1.txt", content: "fold along", status: 1},
 	{command: "check hex", flag: "save", args: "--tier real -- echo 0", file: "out/hex/real-puzzle-1.txt", content: "\n", status: 1},
+	{command: "bench", flag: "output", args: quickRounds, file: "out.txt", content: "BenchmarkSum", endless: "--time 1h"},
+	{command: "bench", flag: "plot", args: quickRounds, file: "out.svg", content: "</svg>", endless: "--time 1h"},
+	{command: "ab", flag: "output", args: quickRounds, file: "out/new.txt", content: "BenchmarkSum", status: 1, endless: "--time 1h"}, // too few rounds to pass
 }
 
+const quickRounds = "--rounds 1 --benchtime 1x --time 1ms"
+
+func (f outputFlag) buildsGo() bool    { return f.command == "ab" || f.command == "bench" }
 func (f outputFlag) takesFolder() bool { return strings.Contains(f.file, "/") }
 
 // call returns a command line that writes f.file, below the given folder.
@@ -79,7 +85,7 @@ func TestOutputRules(t *testing.T) {
 			t.Run(f.command+" --"+f.flag+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				s := newSandbox(t)
-				if f.command == "ab" || f.command == "bench" {
+				if f.buildsGo() {
 					s.commit()
 				}
 				s.must(os.MkdirAll(filepath.Dir(s.path(f.file)), 0o777))
@@ -115,6 +121,10 @@ func (s sandbox) expectOutput(line string, f outputFlag, name string) {
 }
 
 func inputIsRefused(s sandbox, f outputFlag) {
+	if f.buildsGo() {
+		s.must(os.Symlink(s.path("sum_test.go"), s.path(f.file)))
+		s.expectRefusal(f.call("", f.args), statusUsage, "would overwrite the input")
+	}
 	if f.input == "" {
 		return // The command is given no file to read.
 	}
