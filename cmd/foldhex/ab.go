@@ -64,7 +64,7 @@ func (o *abOptions) run(cmd *cobra.Command, packages []string) error {
 	}
 	names := []string{filepath.Join(o.output, "old.txt"), filepath.Join(o.output, "new.txt")}
 	if o.output != "" {
-		if err := checkFolder(o.output, names); err != nil {
+		if err := checkFolder(o.output, names, experiment.Sources(cmd.Context(), options.Patterns)); err != nil {
 			return err
 		}
 	}
@@ -86,9 +86,9 @@ func (o *abOptions) run(cmd *cobra.Command, packages []string) error {
 }
 
 // checkFolder checks the files of an output folder, which need not exist yet.
-func checkFolder(folder string, names []string) error {
+func checkFolder(folder string, names, inputs []string) error {
 	if _, err := os.Stat(folder); !os.IsNotExist(err) {
-		return atomicfile.Check(names, nil)
+		return atomicfile.Check(names, inputs)
 	}
 	// The first folder that must be made has to be as writable as a file of its name.
 	for folder = filepath.Clean(folder); ; folder = filepath.Dir(folder) {
