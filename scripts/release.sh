@@ -58,6 +58,9 @@ copy_licences() {
 				install -m 644 "$file" "$1/$module"
 			done
 	done
+	# The font of the pictures' captions has a notice of its own.
+	dir=$(go list -m -f '{{.Dir}}' golang.org/x/image)
+	install -m 644 "$dir/font/gofont/ttfs/README" "$1/golang.org/x/image/FONT-LICENSE"
 }
 
 for target; do
