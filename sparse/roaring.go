@@ -41,13 +41,15 @@ func Roaring(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
 }
 
 // A bitmap is the library's set of either width.
-type bitmap[K key] interface {
+type bitmap[K key, B any] interface {
 	AddMany([]K)
+	Or(B)
+	IsEmpty() bool
 	GetCardinality() uint64
 }
 
 // foldBitmaps solves a sheet whose dots lie in box after the first fold.
-func foldBitmaps[K key, B bitmap[K]](ctx context.Context, sheet paper.Sheet, box bounds.Box,
+func foldBitmaps[K key, B bitmap[K, B]](ctx context.Context, sheet paper.Sheet, box bounds.Box,
 	newBitmap func() B, values func(B) iter.Seq[K],
 ) (paper.Answer, error) {
 	dotsOf := func(set B, box bounds.Box) iter.Seq[paper.Dot] {
@@ -60,15 +62,13 @@ func foldBitmaps[K key, B bitmap[K]](ctx context.Context, sheet paper.Sheet, box
 			}
 		}
 	}
-	set := newBitmap()
-	addAll(set, squaresOf(box), len(sheet.Dots), afterFirstFold[K](ctx, sheet, box))
+	set := collect(newBitmap, afterFirstFold[K](ctx, sheet, box), len(sheet.Dots), squaresOf(box).keyBits())
 	part1 := set.GetCardinality()
 
 	last := box.After(sheet.Folds[1:]...)
 	if last != box { // Otherwise no later fold moves a dot.
 		batches := afterFolds[K](ctx, dotsOf(set, box), int(part1), box, sheet.Folds[1:])
-		set = newBitmap()
-		addAll(set, squaresOf(last), int(part1), batches)
+		set = collect(newBitmap, batches, int(part1), squaresOf(last).keyBits())
 	}
 	if err := ctx.Err(); err != nil {
 		return paper.Answer{}, err
@@ -76,7 +76,7 @@ func foldBitmaps[K key, B bitmap[K]](ctx context.Context, sheet paper.Sheet, box
 	return paper.NewAnswer(int64(part1), dotsOf(set, last)), nil
 }
 
-// keysPerBatch bounds the memory that is needed besides the bitmaps.
+// keysPerBatch keys are folded at a time, between two looks at the context.
 const keysPerBatch = 1 << 14
 
 // afterFirstFold yields the keys of the dots, folded into box, in batches until ctx is done.
@@ -120,37 +120,45 @@ func afterFolds[K key](ctx context.Context, dots iter.Seq[paper.Dot], n int, box
 	}
 }
 
-// addAll adds n keys to set.
+// collect returns the set of n keys.
 //
-// The library keeps its containers in a sorted slice, and a new one moves all that follow it.
-// In random order that is quadratic, so keys that need many containers are sorted first.
-func addAll[K key](set bitmap[K], s squares, n int, batches iter.Seq[[]K]) {
-	// With this many containers, moving them costs about as much as sorting n keys.
-	limit := int(16 * math.Sqrt(float64(n)))
-	if 1<<(s.keyBits()-2*sideBits) <= int64(limit) || !moreSquaresThan(limit, batches) {
-		for batch := range batches {
-			set.AddMany(batch)
-		}
-		return
+// Adding in random order searches for the container, searches in it, and moves half of an array.
+// Adding in order only appends. So a part of the keys at a time is sorted and made into a bitmap,
+// and the library unites those. The sort then needs memory for only a part.
+func collect[K key, B bitmap[K, B]](newBitmap func() B, batches iter.Seq[[]K], n, keyBits int) B {
+	const parts = 8
+	partSize := min(n, (n/parts/keysPerBatch+1)*keysPerBatch)
+	// Uniting 64-bit bitmaps takes time in the square of the number of their 32-bit ones.
+	// At this limit that costs about as much as the sort. Past it, all keys make one part.
+	if limit := int(16 * math.Sqrt(float64(n))); partSize < n && keyBits > 32 && moreHighHalvesThan(limit, batches) {
+		partSize = n
 	}
-	keys := make([]K, 0, n)
+	set, keys, spare := newBitmap(), make([]K, 0, partSize), []K(nil)
 	for batch := range batches {
-		keys = append(keys, batch...)
+		if keys, n = append(keys, batch...), n-len(batch); len(keys) < partSize && n > 0 {
+			continue
+		}
+		if !slices.IsSorted(keys) {
+			keys, spare = sortDistinct(keys, slices.Grow(spare[:0], partSize)[:len(keys)], keyBits)
+		}
+		if set.IsEmpty() {
+			set.AddMany(keys)
+		} else {
+			part := newBitmap()
+			part.AddMany(keys)
+			set.Or(part)
+		}
+		keys = keys[:0]
 	}
-	if !slices.IsSorted(keys) {
-		keys, _ = sortDistinct(keys, make([]K, len(keys)), s.keyBits())
-	}
-	set.AddMany(keys)
+	return set
 }
 
-func moreSquaresThan[K key](limit int, batches iter.Seq[[]K]) bool {
-	seen := map[K]struct{}{}
+func moreHighHalvesThan[K key](limit int, batches iter.Seq[[]K]) bool {
+	seen := map[uint32]struct{}{}
 	for batch := range batches {
-		for i, k := range batch {
-			if square := k >> (2 * sideBits); i == 0 || square != batch[i-1]>>(2*sideBits) {
-				if seen[square] = struct{}{}; len(seen) > limit {
-					return true
-				}
+		for _, k := range batch {
+			if seen[uint32(uint64(k)>>32)] = struct{}{}; len(seen) > limit {
+				return true
 			}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/foldhex/foldhex/sparse"
 )
 
-// The sheets fill several batches, and cover both widths of key, added as they come and sorted first.
+// The sheets fill several batches, and cover both widths of key, sorted in parts and all at once.
 func TestRoaringOnEveryShape(t *testing.T) {
 	for _, shape := range inputs.FoldShapes() {
 		for _, area := range []int64{0, 4e9, 1e12} {
