@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Usage: scripts/results.sh [--rounds N] [--base REV] [process | peer ADAPTER INPUTS]
+# Usage: scripts/results.sh [--rounds N] [--base REV] [process | peak | peer ADAPTER INPUTS]
 #
 # Rewrites the tables and plots of RESULTS.md from the raw text in bench/results/*.txt.
 # It changes only what stands between a marker, such as <!-- table: peer -->, and <!-- end -->.
 # With an argument, it first measures one file of raw text anew:
 #
 #   process              whole commands on large files, beside dd; needs 6 GB of temporary space
+#   peak                 the peak memory of each origami implementation, shape by shape
 #   peer ADAPTER INPUTS  foldhex race against a self-timed solver, run as "ADAPTER fold" and
 #                        "ADAPTER hex", also on the real inputs in INPUTS/fold and INPUTS/hex
 #   --rounds N           samples of each benchmark (default 10)

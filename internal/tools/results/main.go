@@ -46,7 +46,7 @@ var plots = map[string]func(*data) []chart.Panel{
 	"controls": (*data).controlPlot,
 }
 
-var errUsage = errors.New("expected no argument, process, or peer ADAPTER INPUTS; see scripts/results.sh --help")
+var errUsage = errors.New("expected no argument, process, peak, or peer ADAPTER INPUTS; see scripts/results.sh --help")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -96,7 +96,9 @@ func (w *workspace) measure(ctx context.Context, args []string) (_ []byte, err e
 	out := benchtext.NewWriter(&text)
 	switch {
 	case args[0] == "process" && len(args) == 1:
-		err = w.measureProcesses(ctx, out)
+		err = w.measureProcesses(ctx, out, "Process", processWorkloads)
+	case args[0] == "peak" && len(args) == 1:
+		err = w.measureProcesses(ctx, out, "Peak", peakWorkloads())
 	case args[0] == "peer" && len(args) == 3:
 		err = w.measurePeer(ctx, out, args[1], args[2])
 	default:

@@ -41,6 +41,13 @@ func TestProcessTablesCanBeRenewed(t *testing.T) {
 	}
 }
 
+func TestPeakTableCanBeRenewed(t *testing.T) {
+	page, err := pageOf(t, []string{"peak"}, "study-peak")
+	if err != nil || !strings.Contains(page, "roaring") || !strings.Contains(page, "puzzle-repeat_7") {
+		t.Errorf("%v\n%s", err, page)
+	}
+}
+
 func TestPeerTablesCanBeRenewed(t *testing.T) {
 	dir := t.TempDir()
 	write := func(name, text string) string {

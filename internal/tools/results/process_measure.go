@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/measure/procgroup"
@@ -30,7 +31,7 @@ const (
 	cobraName     = "cobra"
 )
 
-// A processWorkload is a file, and the programs that are timed on it besides foldhex and dd.
+// A processWorkload is a file, and the programs that are run on it. The Process benchmark adds foldhex and dd.
 type processWorkload struct {
 	name string
 	recipe
@@ -60,6 +61,18 @@ var processWorkloads = []processWorkload{
 	{"fold-1e7-mural", recipe{"fold", 1e7, "--shape mural"}, nil, nil},
 }
 
+// peakWorkloads are the study's sheets, for peak memory. Bitset is left out where it refuses the sheet.
+func peakWorkloads() (loads []processWorkload) {
+	for _, sheet := range []string{"puzzle", "puzzle --merge 0.5", "puzzle --repeat 7", "puzzle --order rows", "mural", "clustered", "stride", "sparse"} {
+		impls := slices.DeleteFunc(foldhex.FoldImpls(), func(impl string) bool {
+			return impl == "bitset" && !strings.HasPrefix(sheet, "puzzle") && sheet != "mural"
+		})
+		name := strings.NewReplacer(" --", "-", " ", "_").Replace(sheet)
+		loads = append(loads, processWorkload{name, recipe{"fold", 1e6, "--shape " + sheet}, impls, nil})
+	}
+	return loads
+}
+
 func spaceAfterCommas(text []byte) []byte { return bytes.ReplaceAll(text, []byte(","), []byte(", ")) }
 
 // A process is one program on one file.
@@ -72,7 +85,7 @@ type process struct {
 }
 
 // measureProcesses times whole commands on files in the page cache, and checks every answer.
-func (w *workspace) measureProcesses(ctx context.Context, out *benchtext.Writer) error {
+func (w *workspace) measureProcesses(ctx context.Context, out *benchtext.Writer, benchmark string, loads []processWorkload) error {
 	if err := w.buildCommands(ctx); err != nil {
 		return err
 	}
@@ -90,8 +103,8 @@ func (w *workspace) measureProcesses(ctx context.Context, out *benchtext.Writer)
 			return err
 		},
 	}
-	for _, load := range processWorkloads {
-		group, err := w.prepareProcesses(ctx, load, cobra)
+	for _, load := range loads {
+		group, err := w.prepareProcesses(ctx, benchmark, load, cobra)
 		if err != nil {
 			return err
 		}
@@ -100,14 +113,14 @@ func (w *workspace) measureProcesses(ctx context.Context, out *benchtext.Writer)
 	if _, err := schedule.Run(ctx); err != nil {
 		return err
 	}
-	w.writeHeader(ctx, out, "scripts/results.sh process")
+	w.writeHeader(ctx, out, "scripts/results.sh "+strings.ToLower(benchmark))
 	for _, p := range slices.Concat(schedule.Groups...) {
 		p.write(out)
 	}
 	return nil
 }
 
-func (w *workspace) prepareProcesses(ctx context.Context, load processWorkload, cobra string) ([]*process, error) {
+func (w *workspace) prepareProcesses(ctx context.Context, benchmark string, load processWorkload, cobra string) ([]*process, error) {
 	file, err := w.generate(ctx, load.name, load.recipe)
 	if err == nil && load.respell != nil {
 		err = rewrite(file, load.respell)
@@ -128,14 +141,21 @@ func (w *workspace) prepareProcesses(ctx context.Context, load processWorkload, 
 		ddName:        {"dd", "if=" + file, "bs=262144", "of=" + os.DevNull},
 		cobraName:     {cobra},
 	}
+	for _, impl := range foldhex.FoldImpls() {
+		commands[impl] = []string{w.foldhex, "fold", "--json", "--impl", impl, file}
+	}
+	impls, passes := load.others, 1
+	if benchmark == "Process" {
+		impls = slices.Concat([]string{oursName, ddName}, impls)
+		if load.size <= 1e6 { // One start of a process is too short a sample.
+			passes = 15
+		}
+	}
 	var group []*process
-	for _, impl := range slices.Concat([]string{oursName, ddName}, load.others) {
-		p := &process{name: "Process/workload=" + load.name + "/impl=" + impl, args: commands[impl], passes: 1, want: want}
+	for _, impl := range impls {
+		p := &process{name: benchmark + "/workload=" + load.name + "/impl=" + impl, args: commands[impl], passes: passes, want: want}
 		if impl == ddName || impl == cobraName {
 			p.want = nil
-		}
-		if load.size <= 1e6 { // One start of a process is too short a sample.
-			p.passes = 15
 		}
 		if p.args[0] != "" {
 			group = append(group, p)

@@ -37,6 +37,7 @@ var tables = map[string]func(*data) table.Table{
 	"peer-readable":         (*data).peerReadable,
 	"process-ratios":        (*data).processRatios,
 	"generator":             (*data).generator,
+	"study-peak":            func(d *data) table.Table { return d.grid(metricCell(peakUnit), "Peak/*") },
 	"study-shapes":          func(d *data) table.Table { return d.studyTimes(d.shapeCases()) },
 	"study-shapes-memory":   func(d *data) table.Table { return d.studyMemory(d.shapeCases()) },
 	"study-controls":        func(d *data) table.Table { return d.studyTimes(d.controlCases(controls...)) },
