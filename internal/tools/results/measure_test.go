@@ -43,7 +43,7 @@ func TestProcessTablesCanBeRenewed(t *testing.T) {
 
 func TestPeakTableCanBeRenewed(t *testing.T) {
 	page, err := pageOf(t, []string{"peak"}, "study-peak")
-	if err != nil || !strings.Contains(page, "roaring") || !strings.Contains(page, "puzzle-repeat_7") {
+	if err != nil || !strings.Contains(page, "roaring") || !strings.Contains(page, "puzzle-repeat-7") {
 		t.Errorf("%v\n%s", err, page)
 	}
 }

@@ -67,7 +67,7 @@ func peakWorkloads() (loads []processWorkload) {
 		impls := slices.DeleteFunc(foldhex.FoldImpls(), func(impl string) bool {
 			return impl == "bitset" && !strings.HasPrefix(sheet, "puzzle") && sheet != "mural"
 		})
-		name := strings.NewReplacer(" --", "-", " ", "_").Replace(sheet)
+		name := strings.NewReplacer(" --", "-", " ", "-").Replace(sheet)
 		loads = append(loads, processWorkload{name, recipe{"fold", 1e6, "--shape " + sheet}, impls, nil})
 	}
 	return loads
