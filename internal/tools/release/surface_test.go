@@ -110,6 +110,7 @@ var jsonCalls = []string{
 	"report --format json race.txt",
 	"report --format json bench.txt",
 	"race hex --format json --steps 10 --rounds 1 --impl auto",
+	"gate --format json bench.txt bench.txt",
 }
 
 func (b build) jsonKeys(t *testing.T, release string) (lines []string) {
