@@ -19,7 +19,7 @@ const (
 	minCollections = 6
 	// Below this many bytes a second, even a heap full of pointers costs the collector about 1%.
 	minAllocationRate = 4e6
-	// A collector that takes this share of the time must not be missed.
+	// A cost of this share must be neither missed nor made up.
 	costlyShare = 0.02
 	// Where a short slice would hide a cost, it may take up to go test's own
 	// default, whatever the time allowed.
@@ -30,13 +30,18 @@ const (
 
 // A sizing says how many iterations a slice of one benchmark needs on one side.
 type sizing struct {
-	setUp, perOp float64 // seconds of a process: fixed, and for each iteration
-	wanted       float64 // the iterations that use the time well
-	allowed      float64 // the most that the time permits
-	required     float64 // the fewest that hide no cost, whatever the time permits
-	reason       string  // for required
-	collects     bool    // whether it allocates enough to make the collector run
+	setUp, perOp float64       // seconds of a process: fixed, and for each iteration
+	wanted       float64       // the iterations that use the time well
+	allowed      float64       // the most that the time permits
+	required     float64       // the fewest that hide no cost, whatever the time permits
+	reason       string        // for required
+	collects     bool          // whether it allocates enough to make the collector run
+	memory       [2]allocation // in bytes, and in objects
 }
+
+// An allocation is split into what a slice makes once, as a pool or a lazy table
+// does, and what each iteration makes.
+type allocation struct{ once, perOp float64 }
 
 func (s sizing) wall(n int) time.Duration {
 	return time.Duration((s.setUp + s.perOp*float64(n)) * float64(time.Second))
@@ -55,7 +60,6 @@ func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice,
 	// From two iterations on, go test calls a b.N benchmark twice, set-up and all.
 	short, err := probe(2, single.Wall)
 	short.Wall = min(short.Wall, 2*single.Wall) // One of the two was probably not disturbed.
-	firstCall := min(single.Timed(), short.Timed())
 	size, long := sizing{perOp: single.Timed().Seconds(), wanted: 1, allowed: 1}, short
 	if err == nil && short.Timed()-single.Timed() >= max(least, limit, single.Timed()/2) { // One iteration fills a slice.
 		size.setUp = (single.Wall - single.Timed()).Seconds()
@@ -65,7 +69,7 @@ func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice,
 		if long, err = probe(next, size.wall(min(next, 10*long.Iterations))); err != nil {
 			break
 		}
-		size = fit(firstCall, short, long, least, limit)
+		size = fit(single, short, long, least, limit)
 		target := iterations(size)
 		if next >= target-target/3 {
 			break
@@ -81,9 +85,8 @@ func firstGuess(short gobench.Slice, least, limit time.Duration) int {
 }
 
 // fit splits the cost of a slice into set-up and iterations, by the line through
-// a short and a longer one, and works out what the benchmark needs. firstCall is
-// the timed part of a slice of one iteration.
-func fit(firstCall time.Duration, short, long gobench.Slice, least, limit time.Duration) sizing {
+// a short and a longer one, and works out what the benchmark needs.
+func fit(single, short, long gobench.Slice, least, limit time.Duration) sizing {
 	n, added := float64(long.Iterations), float64(long.Iterations-short.Iterations)
 	// Noise can tilt the line either way. Where it falls, the floor leads to a longer trial.
 	average := max(long.Timed().Seconds()/n, 1e-10)
@@ -97,11 +100,16 @@ func fit(firstCall time.Duration, short, long gobench.Slice, least, limit time.D
 	s.allowed = max(least.Seconds(), limit.Seconds()-s.setUp, limit.Seconds()/2) / s.perOp
 
 	// Set-up that a benchmark leaves under its timer dilutes every change in its time.
-	if timedSetUp := firstCall.Seconds() - timedPerOp; timedSetUp > max(minLoop.Seconds(), timedPerOp) {
+	if timedSetUp := min(single.Timed(), short.Timed()).Seconds() - timedPerOp; timedSetUp > max(minLoop.Seconds(), timedPerOp) {
 		s.required, s.reason = loopPerTimedSetUp*timedSetUp/timedPerOp, "its timer includes its set-up"
 		s.wanted = max(s.wanted, s.required)
 	}
-	bytes, _ := long.Value("B/op")
+	for i, unit := range []string{"B/op", "allocs/op"} {
+		first := min(total(single, unit), total(short, unit))
+		perOp := max(0, total(long, unit)-first) / (n - 1)
+		s.memory[i] = allocation{max(0, first-perOp), perOp}
+	}
+	bytes := s.memory[0].perOp
 	if rate := bytes / s.perOp; rate >= minAllocationRate {
 		// With none seen yet, the first collection is at least a whole slice away.
 		spanning := n * minCollections / max(float64(long.Collections-short.Collections), 1)
@@ -115,10 +123,28 @@ func fit(firstCall time.Duration, short, long gobench.Slice, least, limit time.D
 	return s
 }
 
+func total(s gobench.Slice, unit string) float64 {
+	perOp, _ := s.Value(unit)
+	return perOp * float64(s.Iterations)
+}
+
+// amortising returns the iterations over which a difference in what two sides
+// allocate once no longer looks like a difference in every operation.
+func amortising(a, b sizing) (n float64) {
+	for i := range a.memory {
+		a, b := a.memory[i], b.memory[i]
+		if most, difference := max(a.once, b.once), math.Abs(a.once-b.once); difference > costlyShare*most {
+			// Either the figure rounds down to 0, even in a slice a fifth shorter, or the difference is a small share.
+			n = max(n, min(1.3*most, difference/(costlyShare*max(a.perOp, b.perOp))))
+		}
+	}
+	return n
+}
+
 // iterations returns the length of a slice for all sides. They run the same
 // number, so that whatever a benchmark does once is divided alike.
 func iterations(sides ...sizing) int {
-	wanted, required, allowed, slowest := 1.0, 0.0, math.Inf(1), 0.0
+	wanted, required, allowed, slowest := 1.0, amortising(sides[0], sides[len(sides)-1]), math.Inf(1), 0.0
 	for _, s := range sides {
 		wanted, required = max(wanted, s.wanted), max(required, s.required)
 		allowed, slowest = min(allowed, s.allowed), max(slowest, s.perOp)

@@ -11,10 +11,10 @@ import (
 
 // A model stands in for a benchmark, so that no test here depends on a clock.
 type model struct {
-	perOp, untimedPerOp time.Duration
-	setUp, timedSetUp   time.Duration
-	bytes, liveMB       int
-	marking             time.Duration
+	perOp, untimedPerOp      time.Duration
+	setUp, timedSetUp        time.Duration
+	bytes, bytesOnce, liveMB int
+	marking                  time.Duration
 }
 
 const (
@@ -29,7 +29,7 @@ func (m model) slice(n int, random *rand.Rand) gobench.Slice {
 	return gobench.Slice{
 		Iterations:  n,
 		Wall:        time.Duration(timed + slow*float64(processStart+m.setUp+time.Duration(n)*m.untimedPerOp)),
-		Values:      []benchtext.Value{{Value: timed / float64(n), Unit: "ns/op"}, {Value: float64(m.bytes), Unit: "B/op"}},
+		Values:      []benchtext.Value{{Value: timed / float64(n), Unit: "ns/op"}, {Value: float64(m.bytes + m.bytesOnce/n), Unit: "B/op"}},
 		Collections: n * m.bytes / (max(m.liveMB, 4) << 20),
 		LiveMB:      m.liveMB,
 		Marking:     m.marking,
@@ -54,7 +54,9 @@ func TestSliceLengthSuitsTheBenchmark(t *testing.T) {
 		"a costly collector on one side decides": {
 			[]model{{perOp: 40, bytes: 64, liveMB: 32, marking: ms / 10}, {perOp: 70, bytes: 64, liveMB: 32, marking: 40 * ms}}, 10 * ms, 4 * cycle, 10 * cycle,
 		},
-		"the slower side sets the limit": {[]model{{perOp: 10}, {perOp: 10 * ms}}, 100 * ms, 8, 12},
+		"a new lazy table is no cost of every call": {[]model{{perOp: 1000}, {perOp: 1000, bytesOnce: 1e5}}, 40 * ms, 125_000, 200_000},
+		"the same table on both sides cancels":      {[]model{{perOp: 1000, bytesOnce: 1e5}, {perOp: 1000, bytesOnce: 1e5}}, 40 * ms, 3000, 15_000},
+		"the slower side sets the limit":            {[]model{{perOp: 10}, {perOp: 10 * ms}}, 100 * ms, 8, 12},
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
 		for range 200 {

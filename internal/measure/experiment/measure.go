@@ -79,13 +79,7 @@ func (e *experiment) takeSlice(ctx context.Context, s *series, round int) error 
 	if !b.due || !b.complete() {
 		return nil
 	}
-	n := b.iterations
-	if b.collects && e.Iterations == 0 {
-		// At one fixed length, a slice could always end just before a collection on
-		// one side and just after it on the other. So the rounds differ by up to a fifth.
-		n += n / 10 * (round%5 - 2)
-	}
-	slice, err := s.binary().Run(ctx, b.name, n, b.pass)
+	slice, err := e.runSlice(ctx, s, round)
 	if err != nil {
 		return e.check(s, err)
 	}
@@ -95,6 +89,25 @@ func (e *experiment) takeSlice(ctx context.Context, s *series, round int) error 
 	s.slices[round] = append(s.slices[round], slice)
 	b.spent += slice.Wall
 	return nil
+}
+
+func (e *experiment) runSlice(ctx context.Context, s *series, round int) (gobench.Slice, error) {
+	const manyIterations = 1000
+	b, n := s.benchmark, s.benchmark.iterations
+	switch {
+	case e.Iterations > 0:
+	case n >= manyIterations && s.binary().Package.Parallel(b.name):
+		// RunParallel hands out iterations in batches that it sizes by the call before.
+		// With a fixed count that call has one iteration, the batches are tiny, and the
+		// contention for their counter would be measured in place of the work.
+		perOp := float64(s.trial.Timed()) / float64(s.trial.Iterations)
+		return s.binary().RunFor(ctx, b.name, max(minLoop, time.Duration(perOp*float64(n))), b.pass)
+	case b.collects:
+		// At one fixed length, a slice could always end just before a collection on
+		// one side and just after it on the other. So the rounds differ by up to a fifth.
+		n += n / 10 * (round%5 - 2)
+	}
+	return s.binary().Run(ctx, b.name, n, b.pass)
 }
 
 // check records a benchmark's own failure, and returns any other error.

@@ -6,7 +6,6 @@
 package gobench
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -35,6 +34,7 @@ type Package struct {
 	Dir        string
 	Sources    []string // its Go files, embedded files and go.mod
 	buildDir   string   // a folder of its main module
+	parallel   map[string]bool
 }
 
 // Setting returns the value of a variable of "go env".
@@ -90,25 +90,23 @@ func decodePackages(text, buildDir string) (packages []Package, err error) {
 		if err := decoder.Decode(&listed); err != nil {
 			return nil, err
 		}
-		tests := append(listed.TestGoFiles, listed.XTestGoFiles...)
+		tests := inFolder(listed.Dir, listed.TestGoFiles, listed.XTestGoFiles)
 		if listed.Error != nil && listed.Name == "" && len(tests) == 0 {
 			return nil, missingError(listed.Error.Err)
 		}
-		// Reading the source spares the building of packages that have only tests.
-		if slices.ContainsFunc(tests, func(name string) bool { return mentions(filepath.Join(listed.Dir, name), "func Benchmark") }) {
-			p := Package{listed.ImportPath, listed.Dir, []string{listed.Module.GoMod}, buildDir}
-			for _, name := range slices.Concat(listed.GoFiles, listed.EmbedFiles, tests) {
-				p.Sources = append(p.Sources, filepath.Join(p.Dir, name))
-			}
-			packages = append(packages, p)
+		if hasBenchmarks, parallel := readTests(tests); hasBenchmarks {
+			sources := slices.Concat(tests, inFolder(listed.Dir, listed.GoFiles, listed.EmbedFiles), []string{listed.Module.GoMod})
+			packages = append(packages, Package{listed.ImportPath, listed.Dir, sources, buildDir, parallel})
 		}
 	}
 	return packages, nil
 }
 
-func mentions(file, text string) bool {
-	source, err := os.ReadFile(file)
-	return err != nil || bytes.Contains(source, []byte(text)) // The compiler reports a file that cannot be read.
+func inFolder(dir string, names ...[]string) (paths []string) {
+	for _, name := range slices.Concat(names...) {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
 }
 
 // A Binary is a package's test binary.

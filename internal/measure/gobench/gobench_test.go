@@ -48,6 +48,7 @@ func TestRogues(t *testing.T) {
 		"a hang costs only itself":    testHang,
 		"each name runs alone":        testNames,
 		"output hides no result":      testOutput,
+		"RunParallel is found":        testParallel,
 		"TestMain can fail":           testMainFails,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, *b) })
@@ -102,6 +103,15 @@ func testOutput(t *testing.T, b Binary) {
 	slice, err := b.Probe(t.Context(), "BenchmarkGood", 200, 0)
 	if calls, _ := slice.Value("calls"); err != nil || calls != 200 || slice.Collections == 0 || slice.Marking == 0 {
 		t.Errorf("200 MB of garbage gave %+v, %v", slice, err)
+	}
+}
+
+func testParallel(t *testing.T, b Binary) {
+	if !b.Package.Parallel("BenchmarkThreads/sub") || b.Package.Parallel("BenchmarkNames/a") {
+		t.Errorf("got %v", b.Package.parallel)
+	}
+	if slice, err := b.RunFor(t.Context(), "BenchmarkThreads/sub", time.Millisecond, 0); err != nil || slice.Iterations == 0 {
+		t.Errorf("got %+v, %v", slice, err)
 	}
 }
 

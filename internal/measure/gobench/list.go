@@ -79,7 +79,7 @@ func (l *lister) read(line string) bool {
 		l.passed = true
 	} else if len(fields) > 2 && fields[0] == "Unit" {
 		l.Units = append(l.Units, fields[1:])
-	} else if l.running != "" && (parseResult(line) != nil || failureLine().MatchString(line)) {
+	} else if _, values := parseResult(line); l.running != "" && (values != nil || failureLine().MatchString(line)) {
 		l.finish(l.running, true)
 		l.readProcs(line)
 	}

@@ -48,7 +48,13 @@ func (s Slice) Timed() time.Duration {
 // Run runs one benchmark for so many iterations. The time that they are expected
 // to take extends the timeout. If the benchmark fails, the error is a *Failure.
 func (b *Binary) Run(ctx context.Context, name string, iterations int, expected time.Duration) (Slice, error) {
-	return b.run(ctx, name, iterations, expected, nil)
+	return b.run(ctx, name, fmt.Sprint(iterations, "x"), expected, nil)
+}
+
+// RunFor is Run with the iterations left to the testing package, which calls the
+// benchmark several times to find how many fill the time.
+func (b *Binary) RunFor(ctx context.Context, name string, least, expected time.Duration) (Slice, error) {
+	return b.run(ctx, name, least.String(), expected, nil)
 }
 
 // Probe is Run with the garbage collector's trace turned on.
@@ -59,21 +65,21 @@ func (b *Binary) Probe(ctx context.Context, name string, iterations int, expecte
 			debug = value
 		}
 	}
-	return b.run(ctx, name, iterations, expected, []string{"GODEBUG=" + debug + ",gctrace=1"})
+	return b.run(ctx, name, fmt.Sprint(iterations, "x"), expected, []string{"GODEBUG=" + debug + ",gctrace=1"})
 }
 
-func (b *Binary) run(ctx context.Context, name string, iterations int, expected time.Duration, env []string) (Slice, error) {
-	slice := Slice{Iterations: iterations}
+func (b *Binary) run(ctx context.Context, name, benchtime string, expected time.Duration, env []string) (Slice, error) {
+	var slice Slice
 	var declared benchtext.Failure
 	failed := false
 	p := process{
 		// A name may continue another's, as "a/b" does "a", without being a sub-benchmark of it.
-		args:    []string{"-test.bench=" + exactly(name), "-test.skip=" + exactly(name) + "/.*", fmt.Sprintf("-test.benchtime=%dx", iterations)},
+		args:    []string{"-test.bench=" + exactly(name), "-test.skip=" + exactly(name) + "/.*", "-test.benchtime=" + benchtime},
 		env:     env,
 		timeout: b.Timeout + 4*expected,
 		onLine: func(line string) bool {
-			if values := parseResult(line); values != nil {
-				slice.Values = values
+			if n, values := parseResult(line); values != nil {
+				slice.Iterations, slice.Values = n, values
 			} else if match := failureLine().FindStringSubmatch(line); match != nil {
 				declared = benchtext.Failure(match[1])
 			}
@@ -85,6 +91,9 @@ func (b *Binary) run(ctx context.Context, name string, iterations int, expected 
 	start := time.Now()
 	err := p.run(ctx, b)
 	slice.Wall = time.Since(start)
+	if count, fixed := strings.CutSuffix(benchtime, "x"); fixed { // Output that ends in a digit can run into the printed count.
+		slice.Iterations, _ = strconv.Atoi(count)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return slice, ctx.Err()
@@ -106,7 +115,7 @@ func exactly(name string) string {
 // A benchmark's own output can come between its name and its numbers, so a
 // result is known by its end, which -test.benchmem fixes.
 var (
-	resultLine  = compileOnce(`\d((?:\t *\S+ \S+)*\t *\d+ B/op\t *\d+ allocs/op)$`)
+	resultLine  = compileOnce(`(\d+)((?:\t *\S+ \S+)*\t *\d+ B/op\t *\d+ allocs/op)$`)
 	failureLine = compileOnce(`(?:^|\s)1\s+1 (wrong|crashed|timeout|too-large)$`)
 	traceLine   = compileOnce(`gc \d+ @.*: [\d.]+\+([\d.]+)\+[\d.]+ ms clock.* \d+->\d+->(\d+) MB, `)
 )
@@ -115,21 +124,22 @@ func compileOnce(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// parseResult returns nil for a line that is no result.
-func parseResult(line string) (values []benchtext.Value) {
+// parseResult returns no values for a line that is no result.
+func parseResult(line string) (iterations int, values []benchtext.Value) {
 	if !strings.HasSuffix(line, " allocs/op") {
-		return nil
+		return 0, nil
 	}
 	match := resultLine().FindStringSubmatch(line)
 	if match == nil {
-		return nil
+		return 0, nil
 	}
-	for fields := strings.Fields(match[1]); len(fields) > 0; fields = fields[2:] {
+	iterations, _ = strconv.Atoi(match[1])
+	for fields := strings.Fields(match[2]); len(fields) > 0; fields = fields[2:] {
 		if value, err := strconv.ParseFloat(fields[0], 64); err == nil {
 			values = append(values, benchtext.Value{Value: value, Unit: fields[1]})
 		}
 	}
-	return values
+	return iterations, values
 }
 
 func (s *Slice) countCollection(line string) {

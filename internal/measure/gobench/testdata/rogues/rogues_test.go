@@ -44,7 +44,7 @@ func BenchmarkGood(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.N), "calls")
 	b.ReportMetric(float64(len(stamp)), "stamp")
-	b.ReportMetric(float64(reflect.ValueOf(loop).Pointer()-reflect.ValueOf(strings.Repeat).Pointer()), "distance")
+	b.ReportMetric(float64(reflect.ValueOf(loop).Pointer())-float64(reflect.ValueOf(strings.Repeat).Pointer()), "distance")
 }
 
 func BenchmarkNames(b *testing.B) {
@@ -73,6 +73,15 @@ func BenchmarkBad(b *testing.B) {
 		b.Skip()
 	})
 	b.Run("last", loop)
+}
+
+func BenchmarkThreads(b *testing.B) { b.Run("sub", inParallel) }
+
+func inParallel(b *testing.B) {
+	b.RunParallel(func(pb *testing.PB) {
+		for pb.Next() {
+		}
+	})
 }
 
 func BenchmarkSetUpPanics(*testing.B) { panic("early") }
