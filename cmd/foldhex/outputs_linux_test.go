@@ -33,6 +33,8 @@ var outputFlags = []outputFlag{
 	{command: "report", flag: "plot", args: "IN", input: "times.txt", file: "out.svg", content: "</svg>", endless: "stuck"},
 	{command: "race fold", flag: "output", args: "--rounds 1 --impl auto IN", input: "sheet.txt", file: "out.txt", content: "BenchmarkFold", endless: "--rounds 100000"},
 	{command: "race hex", flag: "output", args: "--rounds 1 --impl auto IN", input: "walk.txt", file: "out.txt", content: "BenchmarkHex", endless: "--rounds 100000"},
+	{command: "race fold", flag: "plot", args: "--rounds 1 --impl auto --dots 100,200", file: "out.svg", content: "</svg>", endless: "--rounds 100000"},
+	{command: "race hex", flag: "plot", args: "--rounds 1 --impl auto --steps 10,20", file: "out.svg", content: "</svg>", endless: "--rounds 100000"},
 	{command: "check fold", flag: "save", args: "--tier real -- echo 0", file: "out/fold/real-puzzle-1.txt", content: "fold along", status: 1},
 	{command: "check hex", flag: "save", args: "--tier real -- echo 0", file: "out/hex/real-puzzle-1.txt", content: "\n", status: 1},
 	{command: "bench", flag: "output", args: quickRounds, file: "out.txt", content: "BenchmarkSum", endless: "--time 1h"},
@@ -92,6 +94,23 @@ func TestOutputRules(t *testing.T) {
 				rule(s, f)
 			})
 		}
+	}
+}
+
+func TestRaceKeepsAllThatItReads(t *testing.T) {
+	s := newSandbox(t)
+	s.write("solve.sh", "echo 2 2")
+	s.write("club.toml", "[[solver]]\nname = 'a'\nrun = 'sh solve.sh'\n")
+	s.must(os.Symlink("club.toml", s.path("club.svg")))
+	for _, args := range []string{
+		"walk.txt -o walk.json",
+		"--solver 'a=sh solve.sh' -o solve.sh",
+		"--roster club.toml -o solve.sh",
+		"--roster club.toml --plot club.svg",
+		"-o both.svg --plot both.svg",
+		"-o race.txt.gz",
+	} {
+		s.expectRefusal("foldhex race hex --rounds 1 "+args, statusUsage, "name another output")
 	}
 }
 

@@ -28,16 +28,18 @@ type longRun struct {
 }
 
 var longRuns = map[string]longRun{
-	"gen":         {"gen hex --steps 1e11 -o walk.txt", untilWriting},
-	"fold image":  {"fold --image out.png", feedDots},
-	"fold":        {"fold --max-memory 128MiB", feedDots},
-	"report":      {"report - --plot out.svg", feedDots},
-	"check":       {"check hex --timeout 0 --input-name in.txt -- HANG", untilHanging},
-	"race":        {"race hex walk.txt --timeout 0 --solver 'a=HANG' -o out.txt", untilHanging},
-	"self-timed":  {"race hex walk.txt --timeout 0 --self-timed 'a=HANG'", untilHanging},
-	"bench":       {"bench -o out.txt --plot out.svg", untilHanging},
-	"ab":          {"ab -o out", untilHanging},
-	"ab building": {"ab --new-flags '-toolexec=\"HANG\"'", untilHanging},
+	"gen":          {"gen hex --steps 1e11 -o walk.txt", untilWriting},
+	"fold image":   {"fold --image out.png", feedDots},
+	"fold":         {"fold --max-memory 128MiB", feedDots},
+	"report":       {"report - --plot out.svg", feedDots},
+	"check":        {"check hex --timeout 0 --input-name in.txt -- HANG", untilHanging},
+	"race":         {"race hex walk.txt --timeout 0 --solver 'a=HANG' -o out.txt", untilHanging},
+	"self-timed":   {"race hex walk.txt --timeout 0 --self-timed 'a=HANG'", untilHanging},
+	"roster run":   {"check hex --timeout 0 --roster run.toml", untilHanging},
+	"roster build": {"race hex walk.txt --roster build.toml", untilHanging},
+	"bench":        {"bench -o out.txt --plot out.svg", untilHanging},
+	"ab":           {"ab -o out", untilHanging},
+	"ab building":  {"ab --new-flags '-toolexec=\"HANG\"'", untilHanging},
 }
 
 func untilWriting(s sandbox, cmd *exec.Cmd) func() {

@@ -22,9 +22,6 @@ func (t target) inPlace() bool {
 	return t.descriptor >= 0 || t.info != nil && !t.info.Mode().IsRegular()
 }
 
-// resolve follows links one at a time, because [filepath.EvalSymlinks] fails on a
-// dangling link and looks through /dev/stdout to the file behind it. Paths are never
-// cleaned: "link/.." is the parent of the link's target, not the link's own folder.
 func resolve(name string) (target, error) {
 	t := target{name: name, descriptor: -1}
 	info, err := os.Stat(name) // This also rejects a loop of links.
@@ -36,20 +33,25 @@ func resolve(name string) (target, error) {
 	case name == "" || !errors.Is(err, fs.ErrNotExist):
 		return t, t.describe(err)
 	}
-	for path := name; ; {
+	t.followLinks()
+	return t, nil
+}
+
+// followLinks takes one link at a time, because [filepath.EvalSymlinks] fails on a
+// dangling link and looks through /dev/stdout to the file behind it. Paths are never
+// cleaned: "link/.." is the parent of the link's target, not the link's own folder.
+func (t *target) followLinks() {
+	for path := t.name; ; {
 		t.folder, t.base = filepath.Split(path)
-		if t.descriptor = descriptorNamed(t.folder, t.base); t.descriptor >= 0 {
-			break
-		}
+		t.descriptor = descriptorNamed(t.folder, t.base)
 		next, err := os.Readlink(path)
-		if err != nil {
-			break // It is no link.
+		if t.descriptor >= 0 || err != nil {
+			return
 		}
 		if path = next; !filepath.IsAbs(next) {
 			path = t.folder + next
 		}
 	}
-	return t, nil
 }
 
 // sameAs reports whether two targets are one file, which need not exist yet.
