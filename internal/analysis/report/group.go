@@ -18,6 +18,9 @@ func group(by, unit string, files []*benchtext.File) ([]*Case, error) {
 	setting := settings(files)
 	keyFound := by == "" || by == ByNone
 	for _, file := range files {
+		severalPackages := slices.ContainsFunc(file.Benchmarks, func(b *benchtext.Benchmark) bool {
+			return b.Package != file.Benchmarks[0].Package
+		})
 		for _, b := range file.Benchmarks {
 			var parts []benchtext.Part
 			impl, at := b.Path(), 0
@@ -27,7 +30,7 @@ func group(by, unit string, files []*benchtext.File) ([]*Case, error) {
 				impl, keyFound = implName(parts[at]), keyFound || parts[at].Key == by
 				parts = slices.Delete(parts, at, at+1)
 			}
-			where := setting(b)
+			where := setting(b, severalPackages && at == 0) // functions of two packages are no rivals
 			c := index[title(parts, where)]
 			if c == nil {
 				c = newCase(parts, where)
@@ -37,11 +40,7 @@ func group(by, unit string, files []*benchtext.File) ([]*Case, error) {
 				index[c.Name] = c
 				cases = append(cases, c)
 			}
-			e := newEntry(impl, file.Name, unit, b)
-			if file.Units.Exact(unit) && e.score.Samples > 0 && !e.score.Bounded() {
-				e.score.Low, e.score.High = &e.score.Value, &e.score.Value
-			}
-			c.Entries = append(c.Entries, e)
+			c.Entries = append(c.Entries, newEntry(impl, unit, file, b))
 		}
 	}
 	if !keyFound && len(cases) > 0 {
@@ -94,7 +93,7 @@ func title(parts []benchtext.Part, setting string) string {
 // settings returns a function that describes what a benchmark ran on, leaving
 // out what all have in common. Times from different settings are never ranked
 // together.
-func settings(files []*benchtext.File) func(*benchtext.Benchmark) string {
+func settings(files []*benchtext.File) func(b *benchtext.Benchmark, withPackage bool) string {
 	machine := func(b *benchtext.Benchmark) string { return b.Machine }
 	procs := func(b *benchtext.Benchmark) string {
 		if b.Procs == 0 {
@@ -121,17 +120,19 @@ func settings(files []*benchtext.File) func(*benchtext.Benchmark) string {
 	// new one's, so these count only where one file has a name under two of them.
 	pkg := func(b *benchtext.Benchmark) string { return b.Package }
 	version := func(b *benchtext.Benchmark) string { return b.Version }
-	for _, aspect := range []func(*benchtext.Benchmark) string{pkg, version} {
-		if slices.ContainsFunc(files, func(f *benchtext.File) bool { return f.Varies(aspect) }) {
-			varying = append(varying, aspect)
-		}
+	if slices.ContainsFunc(files, func(f *benchtext.File) bool { return f.Varies(version) }) {
+		varying = append(varying, version)
 	}
-	return func(b *benchtext.Benchmark) string {
+	packagesCount := slices.ContainsFunc(files, func(f *benchtext.File) bool { return f.Varies(pkg) })
+	return func(b *benchtext.Benchmark, withPackage bool) string {
 		var words []string
 		for _, aspect := range varying {
 			if word := aspect(b); word != "" {
 				words = append(words, word)
 			}
+		}
+		if (packagesCount || withPackage) && b.Package != "" {
+			words = append(words, b.Package)
 		}
 		return strings.Join(words, ", ")
 	}

@@ -13,9 +13,6 @@ func (r *Report) Plot(w io.Writer) error {
 	if len(r.Sweeps) == 0 {
 		return errors.New("nothing to plot: no benchmark has results at two sizes, such as /size=10 and /size=100")
 	}
-	if !benchtext.IsDuration(r.Unit) {
-		return errors.New("a plot shows times, not " + r.Unit)
-	}
 	var panels []chart.Panel
 	for _, sweep := range r.Sweeps {
 		panels = append(panels, sweep.Panel())
@@ -27,7 +24,7 @@ func (r *Report) Plot(w io.Writer) error {
 func (s Sweep) Panel() chart.Panel {
 	panel := chart.Panel{Title: s.Name, XLabel: s.Key, YLabel: "time per operation"}
 	if s.unit != benchtext.Time {
-		panel.YLabel = heading(s.unit)
+		panel.YLabel, panel.Counts = heading(s.unit), !benchtext.IsDuration(s.unit)
 	}
 	for _, curve := range s.Curves {
 		drawn := chart.Curve{Name: curve.Impl}

@@ -141,13 +141,17 @@ func (r *Report) any(test func(*Entry) bool) bool {
 	return slices.ContainsFunc(r.Cases, func(c *Case) bool { return slices.ContainsFunc(c.Entries, test) })
 }
 
-func newEntry(impl, file, unit string, b *benchtext.Benchmark) *Entry {
-	e := &Entry{Impl: impl, Benchmark: b.Name, File: file, Package: b.Package, Status: Status(b.Failure), Metrics: []Metric{}}
+func newEntry(impl, unit string, file *benchtext.File, b *benchtext.Benchmark) *Entry {
+	e := &Entry{Impl: impl, Benchmark: b.Name, File: file.Name, Package: b.Package, Status: Status(b.Failure), Metrics: []Metric{}}
 	if b.Failure != "" && b.Failure != benchtext.Untimed {
 		return e
 	}
 	for _, unit := range b.Units {
-		e.Metrics = append(e.Metrics, Metric{unit, len(b.Samples[unit]), stats.Median(b.Samples[unit])})
+		m := Metric{unit, len(b.Samples[unit]), stats.Median(b.Samples[unit])}
+		if file.Units.Exact(unit) && !m.Bounded() {
+			m.Low, m.High = new(slices.Min(b.Samples[unit])), new(slices.Max(b.Samples[unit]))
+		}
+		e.Metrics = append(e.Metrics, m)
 	}
 	var measured bool
 	if e.score, measured = e.Metric(unit); measured {
