@@ -86,8 +86,7 @@ func Exact(before, after float64) Change {
 // Unpaired compares two independent sets of at least one sample each.
 func Unpaired(before, after []float64) Change {
 	c, x, y := newChange(before, after)
-	step := tieStep(x, y)
-	a, b := trim(x, step), trim(y, step)
+	a, b := trimBoth(x, y)
 	c.difference = b.mean - a.mean
 	if !Testable(len(x), len(y)) {
 		return c
@@ -109,6 +108,22 @@ func Unpaired(before, after []float64) Change {
 	return c
 }
 
+// trimBoth trims two sets by 20%. Large sets are trimmed by 10%, which wastes
+// fewer samples, unless that lets outliers in.
+func trimBoth(x, y []float64) (a, b trimmed) {
+	const largeSet, outlierFactor = 20, 1.5
+	step := tieStep(x, y)
+	a, b = trim(x, trimmedShare, step), trim(y, trimmedShare, step)
+	if min(len(x), len(y)) < largeSet {
+		return a, b
+	}
+	lightA, lightB := trim(x, trimmedShare/2, step), trim(y, trimmedShare/2, step)
+	if lightA.squaredError()+lightB.squaredError() > outlierFactor*(a.squaredError()+b.squaredError()) {
+		return a, b
+	}
+	return lightA, lightB
+}
+
 // twoLevels reports whether two sets lie well apart, yet each has a sample at the
 // other's level. Both then flip between two speeds, and what trimming removed
 // was no outlier. A real slowdown leaves no sample at the faster level.
@@ -128,7 +143,7 @@ func Paired(before, after []float64) Change {
 	for i := range x {
 		differences[i] = y[i] - x[i]
 	}
-	d := trim(differences, tieStep(x, y))
+	d := trim(differences, trimmedShare, tieStep(x, y))
 	c.difference = d.mean
 	if len(x) >= ChangeSamples {
 		sameSignChance := math.Pow(2, 1-d.count)
@@ -160,7 +175,7 @@ func separationChance(n, m int) float64 {
 func newChange(before, after []float64) (c Change, x, y []float64) {
 	c = Change{P: 1, logarithmic: slices.Min(before) > 0 && slices.Min(after) > 0}
 	if !c.logarithmic {
-		c.base = trim(before, 0).mean
+		c.base = trim(before, trimmedShare, 0).mean
 		return c, before, after
 	}
 	return c, logarithms(before), logarithms(after)
@@ -222,10 +237,11 @@ type trimmed struct {
 	smallest, largest, fullVariance float64 // of all samples
 }
 
-// trim describes values that are rounded to steps of a given size, or 0.
-func trim(values []float64, step float64) trimmed {
+// trim leaves out a share of the values at each end. They are rounded to steps of
+// a given size, or 0.
+func trim(values []float64, share, step float64) trimmed {
 	sorted := slices.Sorted(slices.Values(values))
-	cut := int(trimmedShare * float64(len(sorted)))
+	cut := int(share * float64(len(sorted)))
 	kept := sorted[cut : len(sorted)-cut]
 	t := trimmed{count: float64(len(sorted)), kept: float64(len(kept)), mean: moremath.Mean(kept)}
 	t.smallest, t.largest, t.fullVariance = sorted[0], sorted[len(sorted)-1], moremath.Variance(sorted)
