@@ -2,8 +2,8 @@ package experiment
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +37,7 @@ func Compare(ctx context.Context, before, after Variant, o Options) (oldText, ne
 	if err := e.addSide(ctx, "new", after); err != nil {
 		return nil, nil, err
 	}
-	e.Config = append(e.Config, [2]string{benchtext.PairingKey, rand.Text()})
+	e.Config = append(e.Config, [2]string{benchtext.PairingKey, fmt.Sprintf("%016x", rand.Uint64())})
 	texts, err := e.run(ctx)
 	if texts == nil {
 		return nil, nil, err

@@ -9,7 +9,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"go/build"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +44,8 @@ func (b Build) Setting(ctx context.Context, name string) (string, error) {
 
 // IsFolder reports whether a package pattern is a place in the file system, and not an import path.
 func IsFolder(pattern string) bool {
-	return filepath.IsAbs(pattern) || build.IsLocalImport(filepath.ToSlash(pattern))
+	first, _, _ := strings.Cut(filepath.ToSlash(pattern), "/")
+	return filepath.IsAbs(pattern) || first == "." || first == ".."
 }
 
 // Packages returns the packages with benchmarks that a pattern matches. The error

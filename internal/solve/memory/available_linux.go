@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"runtime"
-	"runtime/metrics"
 	"strconv"
 	"strings"
 	"syscall"
@@ -108,8 +107,7 @@ func field(text, name string, otherwise int64) int64 {
 // idleHeap returns the bytes that the runtime has mapped and will use again before it maps more,
 // and the part of them that is still resident.
 func idleHeap() (mapped, resident int64) {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(samples)
-	resident = int64(samples[0].Value.Uint64())
-	return resident + int64(samples[1].Value.Uint64()), resident
+	var stats runtime.MemStats // Linking runtime/metrics would slow every start.
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapIdle), int64(stats.HeapIdle - stats.HeapReleased)
 }
