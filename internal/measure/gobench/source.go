@@ -1,30 +1,30 @@
 package gobench
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
+	"os"
 	"strings"
+	"unicode"
 )
 
 // readTests looks for benchmarks in a package's test files, which spares the
 // building of packages that have none. It also returns the functions that use
-// b.RunParallel, directly or through others, going by names alone.
+// b.RunParallel, directly or through others. It goes by words alone and may find
+// too much, which only costs time.
 func readTests(files []string) (hasBenchmarks bool, parallel map[string]bool) {
-	users := map[string][]string{} // the functions in which a name occurs
+	users := map[string][]string{} // the functions in which a word occurs
 	for _, name := range files {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
+		source, err := os.ReadFile(name)
 		if err != nil {
 			return true, nil // for the compiler to report
 		}
-		for _, decl := range file.Decls {
-			if function, ok := decl.(*ast.FuncDecl); ok {
-				hasBenchmarks = hasBenchmarks || function.Recv == nil && strings.HasPrefix(function.Name.Name, "Benchmark")
-				for node := range ast.Preorder(function) {
-					if used, ok := node.(*ast.Ident); ok {
-						users[used.Name] = append(users[used.Name], function.Name.Name)
-					}
-				}
+		hasBenchmarks = hasBenchmarks || strings.Contains(string(source), "func Benchmark")
+		for _, declaration := range strings.Split(string(source), "\nfunc ")[1:] {
+			if strings.HasPrefix(declaration, "(") { // A method's name follows its receiver.
+				_, declaration, _ = strings.Cut(declaration, ")")
+			}
+			words := strings.FieldsFunc(declaration, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit) })
+			for _, word := range words {
+				users[word] = append(users[word], words[0])
 			}
 		}
 	}
