@@ -114,9 +114,10 @@ func TestFoldSolversAgree(t *testing.T) {
 func TestFoldEveryCountUpToFull(t *testing.T) {
 	for _, shape := range inputs.FoldShapes() {
 		r := inputs.FoldRecipe{Dots: 9, Shape: shape, Message: "L", Area: 2000}
-		if shape == "dense" || shape == "overhang" || shape == "clustered" {
+		switch shape {
+		case "dense", "overhang", "clustered":
 			r.Area = 400
-		} else if shape == "mural" {
+		case "mural":
 			r.Area = 20_000
 		}
 		for ; r.Validate() == nil; r.Dots++ {
