@@ -76,8 +76,27 @@ func isRuleAbove(line string, rows []string) bool {
 	return i < 0 || !strings.ContainsRune(rows[i], r)
 }
 
+// eraseUnderlines erases a rule in a picture's own ink, such as "#######", below
+// each label. It is known for a rule by standing below part 1's, above a number.
+func eraseUnderlines(lines []string) {
+	rule := ""
+	for n := 1; n < len(lines); n++ {
+		if len(lines[n]) < 3 || len(symbolsOf(lines[n])) != 1 || !isRow(lines[n]) {
+			continue
+		}
+		above := splitSections(lines[n-1 : n])
+		if len(above) == 1 && above[0].part == Part1 && numbersIn(above[0].text) == nil {
+			rule = lines[n]
+		}
+		if len(above) == 1 && above[0].part != unlabelled && lines[n] == rule {
+			lines[n] = ""
+		}
+	}
+}
+
 // cutDrawings returns the drawings among lines, and erases them there.
 func cutDrawings(lines []string) []drawing {
+	eraseUnderlines(lines)
 	var drawings []drawing
 	for n := 0; n < len(lines); n++ {
 		prefix, first := splitLabel(lines[n])

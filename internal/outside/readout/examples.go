@@ -3,8 +3,9 @@ package readout
 import "slices"
 
 var (
-	exampleWord = pattern{expr: `(?i)(?:\b|_)(?:example|sample|test|demo)(?:s|ing|\d+)?(?:\b|_)`}
-	realWord    = pattern{expr: `(?i)\b(?:real|actual|puzzle|input|full)\b`}
+	exampleWord     = pattern{expr: `(?i)(?:\b|_)(?:example|sample|test|demo)(?:s|ing|\d+|input|data)?(?:\b|_)`}
+	realWord        = pattern{expr: `(?i)\b(?:real|actual|puzzle|input|full|main)\b`}
+	numberedExample = pattern{expr: `(?i)(?:example|sample|test) #?\d\b`}
 	// notAnExample matches what has an example's word, and yet marks none: an
 	// absolute path, a report on tests, and the example's answer after the real one.
 	notAnExample = pattern{expr: `(?i)(?:^|[\s("'])(?:[a-z]:)?[/\\]\S+[/\\]\S*\w` +
@@ -26,10 +27,9 @@ func eraseExamples(lines []string) {
 		}
 		lines[n] = ""
 		switch {
-		case numbersIn(label.re().ReplaceAllString(line, " ")) != nil: // its answer is on this line
-		case label.re().MatchString(line): // its answer is below
-			clear(lines[n:nextLine(lines, n, func(l string) bool { return label.re().MatchString(l) || isReal(l) })])
-		default:
+		case label.re().MatchString(line):
+			eraseBelowLabel(lines[n:], numbersIn(label.re().ReplaceAllString(line, " ")) != nil)
+		case numbersIn(numberedExample.re().ReplaceAllString(line, " ")) == nil: // a heading
 			if nextReal < n {
 				nextReal = nextLine(lines, n, isReal)
 			}
@@ -37,6 +37,17 @@ func eraseExamples(lines []string) {
 			if slices.ContainsFunc(lines[min(nextReal+1, len(lines)):], func(l string) bool { return l != "" }) {
 				clear(lines[n:nextReal])
 			}
+		}
+	}
+}
+
+// eraseBelowLabel erases the lines from an example's label to the next one. If the
+// label has its number beside it, only a picture there is still the example's.
+func eraseBelowLabel(lines []string, hasNumber bool) {
+	end := nextLine(lines, 0, func(l string) bool { return label.re().MatchString(l) || isReal(l) })
+	for n, line := range lines[:end] {
+		if !hasNumber || end < len(lines) && isRow(line) {
+			lines[n] = ""
 		}
 	}
 }

@@ -23,6 +23,11 @@ var talkative = []string{
 	"Part 1\n  example: 3\n  actual: <1>\nPart 2 on the example\n  4\nPart 2\n<2>",
 	"Running tests\n3 tests passed\nPart 1: <1> (expected 720)\nPart 2: <2>",
 	"Part 1: <1> (example: 3)\nPart 2: <2>",
+	"Part 1\n######\n<1>\nPart 2\n######\n<2>", "Part 1 ------<1>\nPart 2 ------ <2>", "Part 1 of 2\n<1>\nPart 2/2\n<2>",
+	"Part 1: how many are there?\nThere are <1>.\nPart 2: and at the end?\nIt is <2>",
+	"2021/12/13 10:00:01 solving part 1\n2021/12/13 10:00:02 output: <1>\n2021-12-13T10:00:03.5 solving part 2\nanswer = <2>",
+	"Example 1\nPart 1: 3\nPart 2: 4\nMain\nPart 1: <1>\nPart 2: <2>",
+	"Part 1 (testInput): 3\n###\n#.#\nPart 1: <1>\n<2>",
 	"Example: 3\n<1>\n<2>", "<1>\n<2>", "Part 1: <1>\n<2>", "Answer: <1>\nPart 2: <2>",
 }
 
@@ -98,6 +103,7 @@ func TestEachReadingHasAnExtract(t *testing.T) {
 		{Hex, "Part 2: 4\r\nPart 1: 3\r\nPart 2: 42\r\nPart 1: 17\r\n", small, large},
 		{Hex, "Part 1\n3\n17\nPart 2\n4\n42", small, large},
 		{Hex, "Part 1: \x1b[32m3\x1b[0m or 17\nPart 2: 4 or 42", small, large},
+		{Hex, "Part 1 on 3 lines\nOutput: 17\nPart 2 on 4 lines\nOutput: 42", small, large},
 		{Hex, "3 4 17 42", small, large},
 		{Hex, "at 3,4\nfinal 17\nmost 42\n", small, large},
 		{Fold, "11\n12\n" + drawn, "part 1: 11" + drawnAnswer, "part 1: 12" + drawnAnswer},

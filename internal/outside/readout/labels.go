@@ -9,7 +9,7 @@ import (
 // part. Words that also stand before a bare answer, as in "result 2", count
 // only with a colon or the like after the digit.
 var label = pattern{expr: `(?i)` + strings.Join([]string{
-	`(?:^ *1[13] *[(\[/,-]? *|\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b`,
+	`(?:^ *1[13] *[(\[/,-]? *|\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b(?:(?: of |/)2\b)?`,
 	`(?:\b|_)part[ _-]*(a|b|ii|i)\b`,
 	`\b(?:answer|ans|solution|result|star|puzzle|task|problem)[ _#-]*(1|2|one|two|a|b)['"]? *(?:[:=]|is\b)`,
 	`\b(first|second) (?:part|star|answer|solution|half)\b`,
@@ -76,6 +76,7 @@ var (
 	answerWord = pattern{expr: `(?i)\b(?:answer|ans|result|solution|output)\b`}
 	// progressWord matches a word that tells what the solver is doing.
 	progressWord = pattern{expr: `(?i)\b(?:solv|runn|start|comput|calculat|process|work|finish|complet)(?:ing|ed)\b|\b(?:took|done)\b`}
+	failureWord  = pattern{expr: `(?i)\b(?:fail(?:ed|ure)?|error|none|skipped|todo|not)\b`}
 	afterColon   = pattern{expr: `[:=] *[\pL\d]`}
 )
 
@@ -91,6 +92,14 @@ type finder struct {
 	within func(text string) []string // among other words
 }
 
+// called returns the values of a line such as "Output: 17".
+func (s section) called(find finder) []value {
+	if !answerWord.re().MatchString(s.text) {
+		return nil
+	}
+	return s.values(find.beside)
+}
+
 // labelled collects the candidates for a part. A label's answer is beside it, or
 // else in the lines up to the next label. A value that is merely among the
 // words of those lines counts only if no label of the part has a plainer one.
@@ -104,15 +113,21 @@ func labelled(sections []section, part Part, find finder) (values []value, hasLa
 		if s.isHeading() {
 			guesses = append(guesses, s.values(find.within)...)
 		} else if beside := s.values(find.beside); beside != nil {
-			values = append(values, beside...)
+			if values = append(values, beside...); afterColon.re().MatchString(s.text) {
+				continue
+			}
+			// Without a colon the value may be a remark, as in "Part 1 on 900 dots".
+			for _, below := range leadingUnlabelled(sections[i+1:]) {
+				values = append(values, below.called(find)...)
+			}
 			continue
 		}
 		for _, below := range leadingUnlabelled(sections[i+1:]) {
-			if answerWord.re().MatchString(below.text) {
-				values = append(values, below.values(find.beside)...)
+			if called := below.called(find); called != nil {
+				values = append(values, called...)
 			} else if alone := below.values(find.alone); alone != nil {
 				values = append(values, alone...)
-			} else if !afterColon.re().MatchString(s.text) { // not after "Part 1: failed"
+			} else if !failureWord.re().MatchString(s.text) {
 				guesses = append(guesses, below.values(find.within)...)
 			}
 		}

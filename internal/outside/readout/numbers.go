@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// aside matches numbers that say what they are, and are no answer: times, the
-// puzzle's date, the input's size, which fold is meant, an answer that the solver
-// expects, a remark before a colon, and the digit of a label of unknown form.
+// aside matches numbers that say what they are, and are no answer: times, dates, the
+// puzzle's day, the input's size, which fold is meant, an answer that the solver
+// expects, a remark before a colon, dashes that are no minus, and the digit of a label of unknown form.
 var aside = pattern{expr: `(?i)` + strings.Join([]string{
 	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b`,
 	`\b(?:time|runtime|elapsed|duration|took)(?: taken)?[ :=]+\d[\d.:e-]*`,
@@ -17,6 +17,8 @@ var aside = pattern{expr: `(?i)` + strings.Join([]string{
 	`\b(?:read|reading|(?:load|pars|process)(?:ed|ing)) \d+ \pL+`,
 	`\b(?:expected|should be)[ :=]+\d+`,
 	`\([^()]*\) *:`,
+	`\b\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d[.,]?\d*`,
+	`--+`,
 	`\bfold along [xy] ?= ?\d+`,
 	`\bafter (?:\d+ folds?\b|fold #?\d+)`,
 	`\b[12]:(?: |$)`,
