@@ -2,6 +2,7 @@
 package puzzle
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/foldhex/foldhex"
@@ -28,6 +29,28 @@ type Puzzle[Recipe, Answer any] struct {
 	Key   func(Recipe) string
 	Solve func(foldhex.Solver, []byte) (Answer, error)
 	Equal func(a, b Answer) bool
+}
+
+// SolveWith solves text with one of p.Impls, and the default for everything else.
+func (p Puzzle[Recipe, Answer]) SolveWith(impl string, text []byte) (Answer, error) {
+	return p.Solve(foldhex.Solver{Impl: impl}, text)
+}
+
+// ParseSheet parses an origami input with the general reader.
+func ParseSheet(text []byte) (paper.Sheet, error) { return foldhex.ParseSheet(text) }
+
+// ParseMoves parses a hex walk with the general reader.
+func ParseMoves(text []byte) ([]hex.Move, error) { return foldhex.ParseMoves(text) }
+
+// TooLarge reports whether an implementation refused its input for the size.
+func TooLarge(err error) bool { return errors.Is(err, foldhex.ErrTooLarge) }
+
+// InFile puts a file's name before an error in its text, as "FILE:LINE:COLUMN: ..." where there is a position.
+func InFile(name string, err error) error {
+	if syntax, ok := errors.AsType[*foldhex.SyntaxError](err); ok && syntax.Line > 0 {
+		return fmt.Errorf("%s:%w", name, err)
+	}
+	return fmt.Errorf("%s: %w", name, err)
 }
 
 // Fold is the origami puzzle.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/internal/puzzle"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -17,7 +17,7 @@ type sheet struct {
 }
 
 func parseSheet(text []byte) (model, error) {
-	s, err := foldhex.ParseSheet(text)
+	s, err := puzzle.ParseSheet(text)
 	return sheet{Sheet: s}, err
 }
 

@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
 // A walk is the model of a hex input.
 type walk []hex.Move
 
 func parseWalk(text []byte) (model, error) {
-	moves, err := foldhex.ParseMoves(text)
+	moves, err := puzzle.ParseMoves(text)
 	return walk(moves), err
 }
 

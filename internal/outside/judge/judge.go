@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -179,7 +180,23 @@ func comparePart2(got readout.Answer, want Want, style Style) string {
 	if shows(got, flipped) {
 		return "the picture is upside down"
 	}
+	if shows(got, transposed(want.Picture)) {
+		return "the picture has x and y swapped"
+	}
 	return "the picture differs"
+}
+
+func transposed(picture readout.Picture) readout.Picture {
+	var columns [][]byte
+	for y, row := range picture {
+		for x := range len(row) {
+			if x == len(columns) {
+				columns = append(columns, bytes.Repeat([]byte("."), len(picture)))
+			}
+			columns[x][y] = row[x]
+		}
+	}
+	return readout.Crop(strings.Fields(string(bytes.Join(columns, []byte(" ")))))
 }
 
 func shows(got readout.Answer, picture readout.Picture) bool {

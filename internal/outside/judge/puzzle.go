@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/corpus"
@@ -64,7 +63,7 @@ func newPuzzle[R, A any](p puzzle.Puzzle[R, A], convert func(A) Want, reader rea
 	return &Puzzle{
 		Info: p.Info,
 		Solve: func(impl string, text []byte) (func() Want, error) {
-			answer, err := p.Solve(foldhex.Solver{Impl: impl}, text)
+			answer, err := p.SolveWith(impl, text)
 			return func() Want { return convert(answer) }, err
 		},
 		ReadAnswer: func(input string) (Want, error) {

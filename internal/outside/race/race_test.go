@@ -90,6 +90,16 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	}
 }
 
+// A self-timed run is refused as a whole, whichever input of its rotation is too large.
+func TestRefusalWithinARotation(t *testing.T) {
+	refuser := contestant("refuser", SelfTimed, testsolver.Args("refuse", "9 1 2\ntoo-large"))
+	refuser.serve = new(contestant("", SelfTimed, testsolver.Args("say", "9 1 2")).Solver)
+	results, err := newRace(t, judge.Hex, 1, refuser).Run(t.Context())
+	if b := written(t, results)["refuser"]; err != nil || b.Failure != benchtext.TooLarge || results.Faulty() {
+		t.Errorf("got %+v, %v", b, err)
+	}
+}
+
 func TestCancelKeepsFinishedRounds(t *testing.T) {
 	right := testsolver.Args("hex", "none")
 	r := newRace(t, judge.Hex, 10, contestant("a", Process, right), contestant("b", Process, right))

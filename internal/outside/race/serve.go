@@ -3,16 +3,15 @@ package race
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"time"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
 // Serve is the solver's side of [judge.Puzzle.TrySelfTimed], for a built-in implementation.
@@ -28,7 +27,7 @@ func Serve(p *judge.Puzzle, impl string, r io.Reader, w io.Writer) error {
 		start := time.Now()
 		result, err := p.Solve(impl, text)
 		elapsed := time.Since(start)
-		if errors.Is(err, foldhex.ErrTooLarge) {
+		if puzzle.TooLarge(err) {
 			fmt.Fprintln(w, benchtext.TooLarge)
 		}
 		if err != nil {

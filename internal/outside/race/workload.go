@@ -12,8 +12,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
 // A Workload is a set of like inputs that are solved in rotation. One input,
@@ -109,11 +109,8 @@ func readFile(p *judge.Puzzle, name string) (judge.Case, error) {
 	want, err := p.ReadAnswer(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		want, err = p.Reference(text)
-		if syntax, ok := errors.AsType[*foldhex.SyntaxError](err); ok && syntax.Line > 0 {
-			err = fmt.Errorf("%s:%w", name, err)
-		} else if err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
+		if want, err = p.Reference(text); err != nil {
+			err = puzzle.InFile(name, err)
 		}
 	case want.Refusal:
 		err = fmt.Errorf("%s: its answer file expects an error, so there is nothing to time", name)

@@ -33,12 +33,15 @@ type Reading struct {
 	Extract string // a regular expression for [Extract] that leaves only this reading; empty if none was found
 }
 
-// maxSettled is the longest output for which an expression is sought, since each try reads it again.
-const maxSettled = 64 << 10
+// maxReread is the longest output whose readings are sought, since each try reads it again.
+const maxReread = 64 << 10
 
 // Readings returns the two ends of an ambiguous output: the answers that come
-// first, and those that come last. It is empty if those do not differ.
+// first, and those that come last. It is empty if those do not differ, or the output is long.
 func (r Reader) Readings(output []byte, asked Part) []Reading {
+	if len(output) > maxReread {
+		return nil
+	}
 	var readings []Reading
 	for _, tie := range []tieBreak{takeFirst, takeLast} {
 		s := search{asked: asked, tie: tie}
@@ -46,11 +49,7 @@ func (r Reader) Readings(output []byte, asked Part) []Reading {
 		if err != nil {
 			return nil
 		}
-		reading := Reading{Answer: answer}
-		if len(output) <= maxSettled {
-			reading.Extract = r.settle(string(output), s, answer)
-		}
-		readings = append(readings, reading)
+		readings = append(readings, Reading{answer, r.settle(string(output), s, answer)})
 	}
 	if readings[0].String() == readings[1].String() {
 		return nil

@@ -106,9 +106,18 @@ func valuesIn(sections []section, find func(string) []string) (values []value) {
 // that is asked for, or for each of the puzzle's, or call so many of them answers.
 func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]string, error) {
 	parts := s.askedOf(numeric)
-	sections = slices.DeleteFunc(slices.Clone(sections), func(s section) bool { return numbersIn(s.text) == nil })
-	found := valuesIn(sections, numbersIn)
-	called := valuesIn(slices.DeleteFunc(slices.Clone(sections), func(s section) bool { return !answerWord.re().MatchString(s.text) }), numbersIn)
+	var found, called []value
+	var withNumbers []section
+	for _, section := range sections {
+		values := section.values(numbersIn)
+		if values == nil {
+			continue
+		}
+		found, withNumbers = append(found, values...), append(withNumbers, section)
+		if answerWord.re().MatchString(section.text) {
+			called = append(called, values...)
+		}
+	}
 	isFurthest := func(s section) bool { return furthest.re().MatchString(s.text) }
 	switch {
 	case len(found) == 0:
@@ -116,7 +125,7 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 	case len(found) < len(parts):
 		return nil, fmt.Errorf("%w: one number for two parts; if the solver does one part, say which with --part", ErrAmbiguous)
 	case len(found) == len(parts):
-	case len(called) == len(parts) && !slices.ContainsFunc(sections, isFurthest):
+	case len(called) == len(parts) && !slices.ContainsFunc(withNumbers, isFurthest):
 		found = called
 	case len(found) == len(numeric):
 		parts = numeric
@@ -127,7 +136,7 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 	default:
 		return nil, fmt.Errorf(`%w: %d numbers (%s) where %d should be, and no label such as "Part 1:"`, ErrAmbiguous, len(found), list(found), len(parts))
 	}
-	if len(parts) == 2 && len(sections) == 2 && isFurthest(sections[0]) && !isFurthest(sections[1]) {
+	if len(parts) == 2 && len(withNumbers) == 2 && isFurthest(withNumbers[0]) && !isFurthest(withNumbers[1]) {
 		parts = []Part{Part2, Part1}
 	}
 	numbers := map[Part]string{}

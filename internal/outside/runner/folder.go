@@ -105,7 +105,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 // make copies the folder if need be, and runs the build.
 func (f *Folder) make(ctx context.Context, b *build, input []byte) (failure *Result, err error) {
 	if b.dir, err = filepath.EvalSymlinks(f.Dir); err != nil {
-		return notStarted(fmt.Errorf("no folder %s", f.Dir)), nil
+		return notStarted(fmt.Errorf("no folder: %w", err)), nil
 	}
 	if f.Input != "" {
 		if b.scratch, err = MakeScratch(); err != nil {

@@ -50,6 +50,9 @@ func act(mode string, args []string) {
 	case "fail": // MESSAGE
 		fmt.Fprintln(os.Stderr, args[0])
 		os.Exit(3)
+	case "refuse": // TEXT
+		fmt.Println(args[0])
+		os.Exit(1)
 	case "flood":
 		for {
 			fmt.Print(strings.Repeat("17\n", 1<<15))

@@ -1,0 +1,61 @@
+package runner
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/foldhex/foldhex/internal/testutil/testsolver"
+)
+
+func TestEmbeddedInputsEachGetABuild(t *testing.T) {
+	dir, temp := t.TempDir(), t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	f := &Folder{Dir: dir, Input: "src/in.txt", Embeds: true, Build: Command{Args: testsolver.Args("say", "built")}}
+	c := Command{Args: testsolver.Args("consume", "src/in.txt"), Folder: f}
+	for i := range keptBuilds + 2 {
+		if got, err := c.Run(t.Context(), []byte(strconv.Itoa(i))); err != nil || string(got.Stdout) != strconv.Itoa(i) {
+			t.Errorf("input %d: got %+v, %v", i, got, err)
+		}
+	}
+	// The solver emptied its file, so an empty output shows that the build was used again.
+	if got, err := c.Run(t.Context(), []byte(strconv.Itoa(keptBuilds))); err != nil || got.Ending != Finished || len(got.Stdout) > 0 || len(f.builds) != keptBuilds {
+		t.Errorf("got %+v, %v, with %d builds", got, err, len(f.builds))
+	}
+	f.Build.Args = testsolver.Args("fail", "overflow")
+	if got := run(t, c); got.Ending != Crashed || !strings.Contains(got.Failure, "build") {
+		t.Errorf("a build that fails for one input: got %+v", got)
+	}
+	f.Close()
+	for _, folder := range []string{dir, temp} {
+		if left, _ := os.ReadDir(folder); len(left) > 0 {
+			t.Errorf("left %v in %s", left, folder)
+		}
+	}
+}
+
+func TestInputNeverReplacesTheOwners(t *testing.T) {
+	top := t.TempDir()
+	dir, own := filepath.Join(top, "solver"), filepath.Join(top, "own.txt")
+	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(own, []byte("own"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(os.Symlink(own, filepath.Join(dir, "link")), os.Symlink("..", filepath.Join(dir, "up")), os.Symlink(top, filepath.Join(dir, "top"))); err != nil {
+		t.Skip(err)
+	}
+	for _, name := range []string{"link", "up/own.txt", "top/own.txt", "top/solver/link", "../own.txt"} {
+		for _, embeds := range []bool{false, true} {
+			f := &Folder{Dir: dir, Input: name, Embeds: embeds}
+			if got := run(t, Command{Args: testsolver.Args("consume", name), Folder: f}); string(got.Stdout) != "n,s\n" {
+				t.Errorf("%s: got %+v", name, got)
+			}
+			f.Close()
+			if text, err := os.ReadFile(own); err != nil || string(text) != "own" {
+				t.Fatalf("after %s the owner's file holds %q, %v", name, text, err)
+			}
+		}
+	}
+}
