@@ -208,6 +208,10 @@ func TestABRefusals(t *testing.T) {
 	r.expect(1, `no benchmark .* matches "Pair/Nothing"`, "foldhex", "bench", "--bench=Pair/Nothing")
 	r.expect(2, "name another output", "foldhex", "bench", "-o", "work_test.go")
 	r.expect(1, "old side. does not build:.*-nonsense", "foldhex", "ab", "--old-flags=-gcflags=-nonsense")
+	r.write(".gitignore", "made\n")
+	r.write("made/work_test.go", workSource)
+	r.expect(1, "git ignores .*made, so it has no old version", "foldhex", "ab", "./made")
+	r.expect(1, "outside the checkout", "foldhex", "ab", r.out)
 	r.plant("oops")
 	r.expect(1, "new side. does not build:.*work_test.go:11.*FAIL", "foldhex", "ab", "--bench=Work")
 }

@@ -48,6 +48,19 @@ func (c Checkout) Resolve(ctx context.Context, revision string) (string, error) 
 	return strings.TrimSpace(commit), err
 }
 
+// Covers returns an error unless git keeps the history of a folder, or of a pattern
+// for folders. Otherwise every revision's copy would get today's files.
+func (c Checkout) Covers(ctx context.Context, dir string) error {
+	rel, err := filepath.Rel(c.root, withoutLinks(dir))
+	if err != nil || !filepath.IsLocal(rel) {
+		return fmt.Errorf("%s is outside the checkout %s", dir, c.root)
+	}
+	if _, err := c.git(ctx, nil, "check-ignore", "--quiet", "--", rel); err == nil && rel != "." {
+		return fmt.Errorf("git ignores %s, so it has no old version", dir)
+	}
+	return ctx.Err()
+}
+
 // A Copy is one state of a checkout, in a folder of its own.
 type Copy struct {
 	from, to string

@@ -59,29 +59,23 @@ func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice,
 	}
 	// From two iterations on, go test calls a b.N benchmark twice, set-up and all.
 	short, err := probe(2, single.Wall)
+	if err != nil || short.Timed()-single.Timed() >= max(least, limit, single.Timed()/2) { // One iteration fills a slice.
+		return sizing{setUp: (single.Wall - single.Timed()).Seconds(), perOp: single.Timed().Seconds(), wanted: 1, allowed: 1}, short, err
+	}
 	short.Wall = min(short.Wall, 2*single.Wall) // One of the two was probably not disturbed.
-	size, long := sizing{perOp: single.Timed().Seconds(), wanted: 1, allowed: 1}, short
-	if err == nil && short.Timed()-single.Timed() >= max(least, limit, single.Timed()/2) { // One iteration fills a slice.
-		size.setUp = (single.Wall - single.Timed()).Seconds()
-		return size, short, nil
-	}
-	for next := firstGuess(short, least, limit); err == nil; {
-		if long, err = probe(next, size.wall(min(next, 10*long.Iterations))); err != nil {
-			break
+	goal := max(least, min(short.Wall, limit))
+	target := max(3, 2*goal.Seconds()/max(short.Timed().Seconds(), 1e-9))
+	for last := short; ; {
+		// All of the last trial's time may have gone into its iterations, with the timer stopped.
+		growth := min(target/float64(last.Iterations), max(10, min(100, goTestLoop.Seconds()/last.Wall.Seconds())))
+		if last, err = probe(int(math.Ceil(growth*float64(last.Iterations))), time.Duration(growth*float64(last.Wall))); err != nil {
+			return sizing{}, last, err
 		}
-		size = fit(single, short, long, least, limit)
-		target := iterations(size)
-		if next >= target-target/3 {
-			break
+		size := fit(single, short, last, least, limit)
+		if target = float64(iterations(size)); 1.5*float64(last.Iterations) >= target {
+			return size, last, nil
 		}
-		next = int(min(int64(target), 100*int64(next)))
 	}
-	return size, long, err
-}
-
-func firstGuess(short gobench.Slice, least, limit time.Duration) int {
-	goal := min(max(least, short.Wall), max(least, limit))
-	return int(min(max(3, 2*goal/max(short.Timed(), 1)), 1e5))
 }
 
 // fit splits the cost of a slice into set-up and iterations, by the line through

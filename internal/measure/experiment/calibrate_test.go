@@ -65,6 +65,9 @@ func TestSliceLengthSuitsTheBenchmark(t *testing.T) {
 				probes := 0
 				size, _, err := calibrate(func(n int, _ time.Duration) (gobench.Slice, error) {
 					probes++
+					if wall := m.slice(n, random).Wall; wall > 2*time.Second {
+						t.Fatalf("%s: a trial of %d iterations takes %v", name, n, wall)
+					}
 					return m.slice(n, random), nil
 				}, minLoop, test.limit)
 				if err != nil || probes > 10 {

@@ -77,14 +77,25 @@ func (e *experiment) addSide(ctx context.Context, name string, v Variant) error 
 		return err
 	}
 	s.build = gobench.Build{Dir: files.Path(dir), Flags: withAbsolutePaths(v.Flags, dir), Env: slices.Concat(e.env(), v.Env, []string{"GOWORK=" + workspace})}
-	for _, pattern := range e.Patterns {
-		if gobench.IsFolder(pattern) {
-			pattern = files.Path(absolute(dir, pattern))
-		}
-		s.patterns = append(s.patterns, pattern)
+	if s.patterns, err = patternsIn(ctx, source, files, dir, e.Patterns); err != nil {
+		return err
 	}
 	e.sides = append(e.sides, s)
 	return os.MkdirAll(s.build.Dir, 0o777) // The folder may be younger than the commit.
+}
+
+// patternsIn points the patterns that name folders, as seen from dir, at a copy.
+func patternsIn(ctx context.Context, source checkout.Checkout, files *checkout.Copy, dir string, patterns []string) ([]string, error) {
+	patterns = slices.Clone(patterns)
+	for i, pattern := range patterns {
+		if gobench.IsFolder(pattern) {
+			if err := source.Covers(ctx, absolute(dir, pattern)); err != nil {
+				return nil, err
+			}
+			patterns[i] = files.Path(absolute(dir, pattern))
+		}
+	}
+	return patterns, nil
 }
 
 // describe tells the user what a side is, and records it in the text.

@@ -36,7 +36,7 @@ func (e *experiment) measure(ctx context.Context) (finished int, err error) {
 			if round == 0 { // Planning linked the first layout.
 				return nil
 			}
-			return e.relink(ctx)
+			return e.relink(ctx, round)
 		},
 	}.Run(ctx)
 }
@@ -65,10 +65,8 @@ func (e *experiment) groups() (groups [][]*series) {
 func (e *experiment) due(group []*series, round, passes int) (some bool) {
 	for _, s := range group {
 		b := s.benchmark
-		// A benchmark with fewer rounds than the others spreads them over the whole run.
-		taken := func(rounds int) int { return (rounds*b.rounds + e.rounds - 1) / e.rounds }
-		allowance := e.Time / time.Duration(b.rounds) * time.Duration(taken(round+1))
-		b.due = b.complete() && taken(round+1) > taken(round) && (passes == 0 || b.spent+b.pass/2 < allowance)
+		allowance := e.Time / time.Duration(b.rounds) * time.Duration(b.share(round+1, e.rounds))
+		b.due = b.takesPart(round, e.rounds) && (passes == 0 || b.spent+b.pass/2 < allowance)
 		some = some || b.due
 	}
 	return some

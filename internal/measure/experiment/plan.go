@@ -39,38 +39,44 @@ func (b *benchmark) complete() bool {
 	return !slices.ContainsFunc(b.series, func(s *series) bool { return s == nil || s.failure != "" })
 }
 
+// share returns how many of the first rounds the benchmark takes part in. If it has
+// fewer than the total, it spreads them over the whole run.
+func (b *benchmark) share(first, total int) int {
+	return int((int64(first)*int64(b.rounds) + int64(total) - 1) / int64(total))
+}
+
+func (b *benchmark) takesPart(round, total int) bool {
+	return b.complete() && (round == 0 || b.share(round+1, total) > b.share(round, total))
+}
+
 // plan fixes the rounds and every benchmark's slices, and says how long they will take.
 func (e *experiment) plan(ctx context.Context) error {
-	all := e.benchmarks()
-	count := 0
-	for _, b := range all {
-		if b.complete() {
-			count++
-		}
-	}
+	count := len(slices.DeleteFunc(e.benchmarks(), func(b *benchmark) bool { return !b.complete() }))
 	measuring := e.Time * time.Duration(count)
 	e.rounds = cmp.Or(e.Rounds, min(max(int(measuring/timePerRound), minRounds), maxRounds))
 	start := time.Now()
-	if err := e.relink(ctx); err != nil {
+	if err := e.relink(ctx, 0); err != nil {
 		return err
 	}
-	linking := time.Since(start) * time.Duration(e.rounds-1)
-	announced := measuring + linking
+	linking := time.Since(start)
+	announced := measuring + linking*time.Duration(e.rounds-1)
 	if measuring > 0 {
-		e.Note(fmt.Sprintf("%s in %s will take about %v", plural(count, "benchmark"), plural(e.rounds, "round"), roughly(announced)))
+		e.Note(fmt.Sprintf("%s will take about %v", plural(count, "benchmark"), roughly(announced)))
 	}
 
-	planned := linking
-	for _, b := range all {
+	var planned time.Duration
+	most := 1
+	for _, b := range e.benchmarks() {
 		if err := e.size(ctx, b); err != nil {
 			return err
 		}
 		if b.complete() {
-			planned += max(e.Time, b.pass*time.Duration(b.rounds))
+			planned, most = planned+max(e.Time, b.pass*time.Duration(b.rounds)), max(most, b.rounds)
 		}
 	}
+	e.rounds, planned = most, planned+linking*time.Duration(most-1)
 	if measuring == 0 && count > 0 {
-		e.Note(fmt.Sprintf("%s in %s will take about %v", plural(count, "benchmark"), plural(e.rounds, "round"), roughly(planned)))
+		e.Note(fmt.Sprintf("%s will take about %v", plural(count, "benchmark"), roughly(planned)))
 	} else if planned > announced+announced/5+time.Second {
 		e.Note(fmt.Sprintf("some benchmarks need long slices, so it will take about %v", roughly(planned)))
 	}
@@ -123,14 +129,14 @@ func (e *experiment) calibrate(ctx context.Context, s *series, limit time.Durati
 	return size, err
 }
 
-// relink gives a new random layout to each binary that is being compared. The
+// relink gives a new random layout to each binary that a round compares. The
 // sides get different ones, as they would from almost any change to the code.
-func (e *experiment) relink(ctx context.Context) error {
+func (e *experiment) relink(ctx context.Context, round int) error {
 	if len(e.sides) == 1 {
 		return nil
 	}
 	compared := slices.DeleteFunc(slices.Clone(e.packages), func(p *testPackage) bool {
-		return !slices.ContainsFunc(p.benchmarks, (*benchmark).complete)
+		return !slices.ContainsFunc(p.benchmarks, func(b *benchmark) bool { return b.takesPart(round, e.rounds) })
 	})
 	return e.eachBinary(ctx, compared, func(ctx context.Context, p *testPackage, side int) error {
 		if err := p.binaries[side].Link(ctx, 1+rand.IntN(math.MaxInt32-1)); err != nil {
