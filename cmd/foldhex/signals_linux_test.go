@@ -29,9 +29,9 @@ type longRun struct {
 
 var longRuns = map[string]longRun{
 	"gen":          {"gen hex --steps 1e11 -o walk.txt", untilWriting},
-	"fold image":   {"fold --image out.png", feedDots},
-	"fold":         {"fold --max-memory 128MiB", feedDots},
-	"report":       {"report - --plot out.svg", feedDots},
+	"fold image":   {"fold --image out.png", untilSpooling},
+	"fold":         {"fold --max-memory 128MiB", untilSpooling},
+	"report":       {"report - --plot out.svg", untilReading},
 	"check":        {"check hex --timeout 0 --input-name in.txt -- HANG", untilHanging},
 	"race":         {"race hex walk.txt --timeout 0 --solver 'a=HANG' -o out.txt", untilHanging},
 	"self-timed":   {"race hex walk.txt --timeout 0 --self-timed 'a=HANG'", untilHanging},
@@ -53,12 +53,31 @@ func untilWriting(s sandbox, cmd *exec.Cmd) func() {
 	return nil
 }
 
-// feedDots sends more dots than a picture keeps in memory, and leaves the pipe open.
-func feedDots(s sandbox, cmd *exec.Cmd) func() {
+// untilReading sends more than a pipe holds, and leaves the pipe open.
+func untilReading(s sandbox, cmd *exec.Cmd) func() {
 	stdin, err := cmd.StdinPipe()
 	s.must(err, cmd.Start())
-	_, err = io.WriteString(stdin, strings.Repeat("1,2\n", 1<<20))
+	_, err = stdin.Write(make([]byte, 1<<20))
 	s.must(err)
+	return nil
+}
+
+// untilSpooling sends dots until the process has a temporary file open.
+func untilSpooling(s sandbox, cmd *exec.Cmd) func() {
+	stdin, err := cmd.StdinPipe()
+	s.must(err, cmd.Start())
+	dots := strings.Repeat("1,2\n", 1<<18)
+	for range 100 {
+		_, err = io.WriteString(stdin, dots)
+		s.must(err)
+		descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", cmd.Process.Pid))
+		for _, descriptor := range descriptors {
+			if name, _ := os.Readlink(descriptor); strings.HasPrefix(name, s.path("tmp")) {
+				return nil
+			}
+		}
+	}
+	s.Fatal("the dots were not spooled")
 	return nil
 }
 
