@@ -23,11 +23,11 @@ func group(by, unit string, files []*benchtext.File) ([]*Case, error) {
 		})
 		for _, b := range file.Benchmarks {
 			var parts []benchtext.Part
-			impl, at := b.Path(), 0
+			impl, at := benchtext.Part{Value: b.Path()}, 0
 			if by != ByNone {
 				parts = b.Parts()
 				at = implPart(parts, cmp.Or(by, "impl"))
-				impl, keyFound = implName(parts[at]), keyFound || parts[at].Key == by
+				impl, keyFound = parts[at], keyFound || parts[at].Key == by
 				parts = slices.Delete(parts, at, at+1)
 			}
 			where := setting(b, severalPackages && at == 0) // functions of two packages are no rivals
@@ -40,12 +40,15 @@ func group(by, unit string, files []*benchtext.File) ([]*Case, error) {
 				index[c.Name] = c
 				cases = append(cases, c)
 			}
-			c.Entries = append(c.Entries, newEntry(impl, unit, file, b))
+			e := newEntry(implName(impl), unit, file, b)
+			e.part = impl
+			c.Entries = append(c.Entries, e)
 		}
 	}
 	if !keyFound && len(cases) > 0 {
 		return nil, fmt.Errorf("no benchmark has /%s= in its name", by)
 	}
+	labelByKey(cases)
 	labelByFile(cases)
 	return cases, nil
 }
@@ -135,6 +138,21 @@ func settings(files []*benchtext.File) func(b *benchtext.Benchmark, withPackage 
 			words = append(words, b.Package)
 		}
 		return strings.Join(words, ", ")
+	}
+}
+
+// labelByKey shows the keys of rivals that have different ones, as in "min=1" and "max=1".
+func labelByKey(cases []*Case) {
+	for _, c := range cases {
+		keys := map[string]bool{}
+		for _, e := range c.Entries {
+			keys[e.part.Key] = true
+		}
+		if delete(keys, ""); len(keys) > 1 {
+			for _, e := range c.Entries {
+				e.Impl = e.part.String()
+			}
+		}
 	}
 }
 

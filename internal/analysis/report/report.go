@@ -55,8 +55,9 @@ type Entry struct {
 	Metrics   []Metric        `json:"metrics"` // empty on failure
 	Package   string          `json:"package"`
 
-	score  Metric  // in the unit that is ranked; without samples if it has none
-	behind float64 // how many times worse than the best it is
+	part   benchtext.Part // of the name, from which Impl comes
+	score  Metric         // in the unit that is ranked; without samples if it has none
+	behind float64        // how many times worse than the best it is
 }
 
 // A Metric is the median of one unit.

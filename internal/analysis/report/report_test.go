@@ -53,6 +53,10 @@ func TestRanks(t *testing.T) {
 			[]string{runs("Sort/quick/1000", 1, 0) + runs("Sort/bubble/1000", 9, 0)},
 			[]string{"Sort/1000: quick best", "Sort/1000: bubble 9.00× slower [9.00–9.00]"},
 		},
+		"rivals under different keys": {
+			[]string{runs("A/min=x", 1, 0) + runs("A/max=x", 2, 0)},
+			[]string{"A: min=x best", "A: max=x 2.00× slower [2.00–2.00]"},
+		},
 		"files are not pooled": {
 			[]string{runs("A/impl=x", 2, 0), runs("A/impl=x", 1, 0)},
 			[]string{"A: x (file1) best", "A: x (file0) 2.00× slower [2.00–2.00]"},

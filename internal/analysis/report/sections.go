@@ -87,6 +87,14 @@ func (c *Case) section(unit string) section {
 	return section{title: c.Name, table: t}
 }
 
+// factor formats a ratio, which against a base can be far below 1.
+func factor(ratio float64) string {
+	if 0 < ratio && ratio < 0.0995 {
+		return strconv.FormatFloat(ratio, 'g', 2, 64)
+	}
+	return table.Factor(ratio)
+}
+
 func heading(unit string) string {
 	if per, isTime := strings.CutPrefix(unit, "sec/"); isTime {
 		return "time/" + per
@@ -131,16 +139,16 @@ func (c *Case) verdict(e *Entry) string {
 	}
 	interval := "?"
 	if e.Ratio.Bounded() {
-		interval = table.Factor(*e.Ratio.Low) + "–" + table.Factor(*e.Ratio.High)
+		interval = factor(*e.Ratio.Low) + "–" + factor(*e.Ratio.High)
 	}
-	factor := table.Factor(e.Ratio.Value)
+	value := factor(e.Ratio.Value)
 	switch {
 	case c.base == nil && (e.Ratio.Value >= 1 || e.Status == Tie):
-		return fmt.Sprintf("%s× %s [%s]", factor, e.Status, interval)
+		return fmt.Sprintf("%s× %s [%s]", value, e.Status, interval)
 	case c.base == nil || e.Status == Best:
-		return fmt.Sprintf("%s× [%s], %s", factor, interval, e.Status)
+		return fmt.Sprintf("%s× [%s], %s", value, interval, e.Status)
 	}
-	return fmt.Sprintf("%s× [%s]", factor, interval)
+	return fmt.Sprintf("%s× [%s]", value, interval)
 }
 
 func (s Sweep) section() section {
@@ -171,7 +179,7 @@ func (s Sweep) section() section {
 func (s Summary) section() section {
 	t := table.Table{Columns: []table.Column{table.Left("impl"), table.Right("geometric mean"), table.Right("completed")}}
 	for _, mean := range s.Means {
-		t.Add(mean.Impl, table.Factor(mean.Ratio)+"×", fmt.Sprintf("%d of %d", mean.Completed, s.Cases))
+		t.Add(mean.Impl, factor(mean.Ratio)+"×", fmt.Sprintf("%d of %d", mean.Completed, s.Cases))
 	}
 	return section{title: fmt.Sprintf("Summary of %s, over the %d cases that all completed", s.Name, s.Common), table: t}
 }

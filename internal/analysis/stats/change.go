@@ -34,6 +34,7 @@ type Change struct {
 	Tested bool
 
 	difference, standardError, freedom float64
+	nonNegative                        bool // so nothing can fall by more than 100%
 	logarithmic                        bool
 	base                               float64 // the old trimmed mean, unless logarithmic
 }
@@ -65,13 +66,16 @@ func criticalT(freedom float64) float64 {
 }
 
 func (c Change) percent(difference float64) float64 {
-	switch {
-	case difference == 0:
-		return 0
-	case c.logarithmic:
+	if c.logarithmic {
 		return 100 * math.Expm1(difference)
 	}
-	return 100 * difference / math.Abs(c.base)
+	if c.nonNegative {
+		difference = max(difference, -c.base)
+	}
+	if difference == 0 {
+		return 0
+	}
+	return 100 * (difference / math.Abs(c.base))
 }
 
 // Exact returns the change between two values that have no noise.
@@ -103,7 +107,7 @@ func Unpaired(before, after []float64) Change {
 		a.variance = max(a.variance, b.variance)
 	}
 	u, v := a.squaredError(), b.squaredError()
-	freedom := (u + v) * (u + v) / (u*u/(a.kept-1) + v*v/(b.kept-1)) // Welch's
+	freedom := (u + v) * (u + v) / (u*u/a.freedom + v*v/b.freedom) // Welch's
 	c.test(u+v, freedom, separationChance(len(x), len(y)))
 	return c
 }
@@ -121,6 +125,8 @@ func trimBoth(x, y []float64) (a, b trimmed) {
 	if lightA.squaredError()+lightB.squaredError() > outlierFactor*(a.squaredError()+b.squaredError()) {
 		return a, b
 	}
+	// Choosing by the data flatters the error a little, which the lower degrees of freedom make up for.
+	lightA.freedom, lightB.freedom = a.freedom, b.freedom
 	return lightA, lightB
 }
 
@@ -153,7 +159,7 @@ func Paired(before, after []float64) Change {
 		// Yuen's error is a little small for one set whose count is no multiple
 		// of five. Tukey and McLaughlin's is then the larger.
 		const keptShare = 1 - 2*trimmedShare
-		c.test(max(d.squaredError(), d.variance/(keptShare*keptShare*d.count)), d.kept-1, sameSignChance)
+		c.test(max(d.squaredError(), d.variance/(keptShare*keptShare*d.count)), d.freedom, sameSignChance)
 	}
 	return c
 }
@@ -175,6 +181,7 @@ func separationChance(n, m int) float64 {
 func newChange(before, after []float64) (c Change, x, y []float64) {
 	c = Change{P: 1, logarithmic: slices.Min(before) > 0 && slices.Min(after) > 0}
 	if !c.logarithmic {
+		c.nonNegative = slices.Min(before) >= 0 && slices.Min(after) >= 0
 		c.base = trim(before, trimmedShare, 0).mean
 		return c, before, after
 	}
@@ -231,6 +238,7 @@ func distinct(values []float64) []float64 {
 // A trimmed describes a set of samples without its extremes.
 type trimmed struct {
 	count, kept float64
+	freedom     float64 // the degrees of freedom of variance
 	mean        float64 // of the samples kept
 	variance    float64 // winsorized: each extreme counts as the nearest sample kept
 
@@ -244,6 +252,7 @@ func trim(values []float64, share, step float64) trimmed {
 	cut := int(share * float64(len(sorted)))
 	kept := sorted[cut : len(sorted)-cut]
 	t := trimmed{count: float64(len(sorted)), kept: float64(len(kept)), mean: moremath.Mean(kept)}
+	t.freedom = t.kept - 1
 	t.smallest, t.largest, t.fullVariance = sorted[0], sorted[len(sorted)-1], moremath.Variance(sorted)
 
 	// Trimming rounded values can leave only equal ones, which hides their

@@ -179,6 +179,9 @@ func TestChangeFromZero(t *testing.T) {
 			t.Errorf("p = %v for %v%%", c.P, c.Percent())
 		}
 	}
+	if low, _ := Unpaired([]float64{0, 0, 0, 1, 1}, zeros).Interval(); low != -100 {
+		t.Errorf("a count may have fallen by %v%%", -low)
+	}
 	if c := Unpaired(zeros, zeros); c.P != 1 || c.Percent() != 0 {
 		t.Errorf("zeros: p = %v for %v%%", c.P, c.Percent())
 	}

@@ -29,15 +29,13 @@ func Quantity(value float64, unit string) string {
 	}
 }
 
-// Factor formats a ratio to about three digits: "0.012", "1.25", "12.5", "125".
+// Factor formats a ratio to about three digits: "1.25", "12.5", "125".
 func Factor(ratio float64) string {
 	decimals := 2
 	if ratio >= 99.95 {
 		decimals = 0
 	} else if ratio >= 9.995 {
 		decimals = 1
-	} else if 0 < ratio && ratio < 0.0995 {
-		return strconv.FormatFloat(ratio, 'g', 2, 64)
 	}
 	return strconv.FormatFloat(ratio, 'f', decimals, 64)
 }

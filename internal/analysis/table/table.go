@@ -185,7 +185,7 @@ func Wrap(s string) string {
 // Printable replaces control characters and broken UTF-8 with U+FFFD.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
+		if unicode.IsGraphic(r) || r == '\u200c' || r == '\u200d' { // joiners are part of some emoji and scripts
 			return r
 		}
 		return unicode.ReplacementChar
