@@ -11,14 +11,14 @@ import (
 )
 
 // BenchmarkFoldControl asks which set wins as the dots' arrangement varies. It takes every
-// shape, and then changes one control at a time on a crowded sheet, a clustered one and a wide one.
+// shape, and then changes one control at a time on a crowded sheet and on a wide, clustered one.
 func BenchmarkFoldControl(b *testing.B) {
 	const dots = 1e5
 	var cases []suite.FoldCase
 	for _, shape := range inputs.FoldShapes() {
 		cases = append(cases, controlCase(inputs.FoldRecipe{Shape: shape, Dots: dots}, ""))
 	}
-	for _, shape := range []string{"puzzle", "clustered", "sparse"} {
+	for _, shape := range []string{"puzzle", "clustered"} {
 		for _, merge := range []float64{0, 0.5} {
 			cases = append(cases, controlCase(inputs.FoldRecipe{Shape: shape, Dots: dots, Merge: &merge}, fmt.Sprint("/merge=", merge)))
 		}

@@ -78,6 +78,7 @@ func spaceAfterCommas(text []byte) []byte { return bytes.ReplaceAll(text, []byte
 // A process is one program on one file.
 type process struct {
 	name   string // of its benchmark
+	file   string
 	args   []string
 	passes int            // in each round, whose sample is their median
 	want   map[string]any // the answer file, or nil if the program prints no answer
@@ -94,10 +95,20 @@ func (w *workspace) measureProcesses(ctx context.Context, out *benchtext.Writer,
 		return err
 	}
 	fmt.Fprintln(w.log, "generating")
+	var lastFile string
 	schedule := rounds.Schedule[*process]{
-		Rounds:  1 + w.rounds, // The first warms up.
-		Measure: func(ctx context.Context, p *process, round int) error { return p.measure(ctx, round) },
-		Due:     func(group []*process, _, passes int) bool { return passes < group[0].passes },
+		Rounds: 1 + w.rounds, // The first warms up.
+		Measure: func(ctx context.Context, p *process, round int) error {
+			// The system may have dropped the file from its cache since the last round.
+			if p.file != lastFile {
+				if _, err := run(ctx, w.dir, ddCommand(p.file)...); err != nil {
+					return err
+				}
+				lastFile = p.file
+			}
+			return p.measure(ctx, round)
+		},
+		Due: func(group []*process, _, passes int) bool { return passes < group[0].passes },
 		Prepare: func(_ context.Context, round int) error {
 			_, err := fmt.Fprintf(w.log, "round %d of %d\n", round, w.rounds)
 			return err
@@ -138,7 +149,7 @@ func (w *workspace) prepareProcesses(ctx context.Context, benchmark string, load
 		oneThreadName: {w.foldhex, load.puzzle, "--json", "--threads", "1", file},
 		releaseName:   {w.release, load.puzzle, "--json", file},
 		genName:       append(w.genCommand(load.recipe), "-o", os.DevNull),
-		ddName:        {"dd", "if=" + file, "bs=262144", "of=" + os.DevNull},
+		ddName:        ddCommand(file),
 		cobraName:     {cobra},
 	}
 	for _, impl := range foldhex.FoldImpls() {
@@ -153,7 +164,7 @@ func (w *workspace) prepareProcesses(ctx context.Context, benchmark string, load
 	}
 	var group []*process
 	for _, impl := range impls {
-		p := &process{name: benchmark + "/workload=" + load.name + "/impl=" + impl, args: commands[impl], passes: passes, want: want}
+		p := &process{name: benchmark + "/workload=" + load.name + "/impl=" + impl, file: file, args: commands[impl], passes: passes, want: want}
 		if impl == ddName || impl == cobraName {
 			p.want = nil
 		}
@@ -162,6 +173,10 @@ func (w *workspace) prepareProcesses(ctx context.Context, benchmark string, load
 		}
 	}
 	return group, nil
+}
+
+func ddCommand(file string) []string {
+	return []string{"dd", "if=" + file, "bs=262144", "of=" + os.DevNull}
 }
 
 // rewrite changes a file and flushes it, so that no write to the disk falls into a timed round.
