@@ -32,7 +32,7 @@ type Options struct {
 	Rounds   int           // 0 chooses by the time
 	Timeout  time.Duration // for a benchmark's set-up and first iteration
 
-	MinSlice   time.Duration // the least time for a slice's iterations; 0 is a few milliseconds
+	MinSlice   time.Duration // the least time for a slice's iterations; 0 suits it to each benchmark
 	Iterations int           // of every slice; 0 finds the number for each benchmark
 
 	Config   [][2]string // keys and values to record in the text

@@ -94,6 +94,9 @@ func (e *experiment) runSlice(ctx context.Context, s *series, round int) (gobenc
 	b, n := s.benchmark, s.benchmark.iterations
 	switch {
 	case e.Iterations > 0:
+		n = e.Iterations
+	case e.timesSlices():
+		return s.binary().RunFor(ctx, b.name, e.MinSlice, max(b.pass, e.MinSlice))
 	case n >= manyIterations && s.binary().Package.Parallel(b.name):
 		// RunParallel hands out iterations in batches that it sizes by the call before.
 		// With a fixed count that call has one iteration, the batches are tiny, and the

@@ -102,7 +102,7 @@ func (e *experiment) size(ctx context.Context, b *benchmark) error {
 	if !b.complete() {
 		return nil
 	}
-	b.iterations = cmp.Or(e.Iterations, iterations(sizes...))
+	b.iterations = iterations(sizes...)
 	distortion := ""
 	for _, size := range sizes {
 		b.pass, b.collects = b.pass+size.wall(b.iterations), b.collects || size.collects
@@ -118,16 +118,22 @@ func (e *experiment) size(ctx context.Context, b *benchmark) error {
 }
 
 func (e *experiment) calibrate(ctx context.Context, s *series, limit time.Duration) (size sizing, err error) {
-	probe := func(n int, expected time.Duration) (gobench.Slice, error) {
+	if e.Iterations > 0 || e.timesSlices() {
+		s.trial, err = e.runSlice(ctx, s, 0)
+		return sizing{setUp: s.trial.Wall.Seconds()}, err
+	}
+	if e.MinSlice > 0 { // Only a cost that would be hidden overrules the user.
+		limit = 0
+	}
+	size, s.trial, err = calibrate(func(n int, expected time.Duration) (gobench.Slice, error) {
 		return s.binary().Probe(ctx, s.benchmark.name, n, expected)
-	}
-	if e.Iterations > 0 {
-		s.trial, err = probe(e.Iterations, 0)
-		return sizing{perOp: s.trial.Wall.Seconds() / float64(e.Iterations)}, err
-	}
-	size, s.trial, err = calibrate(probe, cmp.Or(e.MinSlice, minLoop), limit)
+	}, cmp.Or(e.MinSlice, minLoop), limit)
 	return size, err
 }
+
+// timesSlices reports whether the user's time for a slice can go straight to the
+// testing package: with one side, no two counts have to agree.
+func (e *experiment) timesSlices() bool { return e.MinSlice > 0 && len(e.sides) == 1 }
 
 // relink gives a new random layout to each binary that a round compares. The
 // sides get different ones, as they would from almost any change to the code.
