@@ -6,9 +6,10 @@ import (
 	"strings"
 )
 
-// aside matches numbers that say what they are, and are no answer: times, dates, the
-// puzzle's day, the input's size, which fold is meant, an answer that the solver
-// expects, a remark before a colon, dashes that are no minus, and the digit of a label of unknown form.
+// aside matches numbers that say what they are, and are no answer: times, dates,
+// the input's size, an answer that the solver expects, a remark before a colon,
+// which fold is meant, and the digit of a label of unknown form. It also matches
+// a run of dashes, which is no minus sign.
 var aside = pattern{expr: `(?i)` + strings.Join([]string{
 	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b`,
 	`\b(?:time|runtime|elapsed|duration|took)(?: taken)?[ :=]+\d[\d.:e-]*`,

@@ -1,8 +1,8 @@
 package runner
 
 import (
+	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,8 +26,8 @@ type Folder struct {
 // A build is a folder that is ready to run in.
 type build struct {
 	dir     string
-	scratch string            // holds dir, if that is a copy
-	embeds  [sha256.Size]byte // the digest of the input that was compiled in
+	scratch string // holds dir, if that is a copy
+	embeds  []byte // the input that was compiled in
 }
 
 // keptBuilds bounds the disk space of a solver that is built for each input.
@@ -76,9 +76,9 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 	}
 	var b build
 	if f.Embeds {
-		b.embeds = sha256.Sum256(input)
+		b.embeds = input
 	}
-	if i := slices.IndexFunc(f.builds, func(old build) bool { return old.embeds == b.embeds }); i >= 0 {
+	if i := slices.IndexFunc(f.builds, func(old build) bool { return bytes.Equal(old.embeds, b.embeds) }); i >= 0 {
 		b = f.builds[i]
 		f.builds = slices.Delete(f.builds, i, i+1)
 	} else if failure, err := f.make(ctx, &b, input); failure != nil || err != nil {
