@@ -14,9 +14,7 @@ const (
 	minRoom = 8 << 20
 	// workBytes is the most that threads, queues and copies of grids take, however large the input.
 	workBytes = 46 << 20
-	// threadBytes is what a thread takes before it has any keys: a chunk of text, a batch, a canvas.
-	threadBytes = 640 << 10
-	// tableBytes is what it takes more once it has.
+	// tableBytes is what a thread takes to count keys.
 	tableBytes = 8 * cachedSlots
 	// dotsPerThread is the least work that pays for starting a thread.
 	dotsPerThread = 32 << 10
@@ -36,13 +34,16 @@ func (s *solver) room(need int64) int64 {
 	return max(s.budget.Limit()/8*7-memory.Reserve, minRoom)
 }
 
+// threadBytes returns what a thread takes in any case: a chunk of text, a worker, and its canvas.
+func (s *solver) threadBytes() int64 { return 2*scan.ChunkSize + 64<<10 + s.canvas.Area() }
+
 // usefulThreads returns how many threads to use on so many dots, within so many bytes.
 func (s *solver) usefulThreads(dots, room int64) int {
 	if dots < 2*dotsPerThread {
 		return 1
 	}
 	// Past a few threads, each has to bring the dots that pay for its blocks and its table.
-	affordable := min(12+dots>>19, workBytes/2/threadBytes, max(room/4/(threadBytes+tableBytes), 1))
+	affordable := min(12+dots>>19, workBytes/2/s.threadBytes(), max(room/4/(s.threadBytes()+tableBytes), 1))
 	if s.options.room > 0 {
 		affordable = scan.MaxThreads
 	}
@@ -57,9 +58,9 @@ func (s *solver) planMemory(dots, room int64) {
 	}
 	first, last := &s.afterFirst, &s.afterLast
 	threads, grids := int64(s.threads), 8*int64(first.words()+last.words())
-	room = max(room-grids-threads*(threadBytes+tableBytes), room/4)
+	room = max(room-grids-threads*(s.threadBytes()+tableBytes), room/4)
 	if grids > 0 {
-		spare := min(workBytes-threads*threadBytes, room/2)
+		spare := min(workBytes-threads*s.threadBytes(), room/2)
 		for _, set := range [...]*set{first, last} {
 			room -= s.planGrid(set, dots, spare*8*int64(set.words())/grids, s.options.MaxGrid-grids)
 		}

@@ -2,58 +2,71 @@ package onepass
 
 import (
 	"bytes"
+	"slices"
+	"unsafe"
 
 	"github.com/foldhex/foldhex/internal/solve/batch"
 	"github.com/foldhex/foldhex/internal/solve/font"
 	"github.com/foldhex/foldhex/paper"
 )
 
-const maxCanvas = 1 << 16
+// maxCanvas returns the most cells of a canvas that pays for so many dots.
+func maxCanvas(dots int64) int64 { return min(max(32*dots, 1<<16), paper.MaxPictureCells) }
+
+// emptyCells is eight cells with no dot.
+const emptyCells = '.' * 0x0101010101010101
 
 // A canvas is the last sheet as the text of its picture. With a byte a cell,
 // drawing a dot is one store, which waits for no other.
 type canvas struct {
-	started bool
-	cells   [maxCanvas]byte
+	words []uint64 // eight cells each; empty until there is a dot
 }
 
-func (c *canvas) start(box batch.Box) {
-	c.started = true
-	for cells := c.cells[:box.Area()]; len(cells) > 0; {
-		cells = cells[copy(cells, "................................................................"):]
-	}
-}
-
-// draw takes the result of [batch.Batch.Place].
+// draw takes the cells in box that [batch.Batch.Place] returns, which are padded to a multiple of sixteen.
 func (c *canvas) draw(box batch.Box, cells []uint32) {
-	if !c.started {
-		c.start(box)
+	if len(c.words) == 0 {
+		n := int(box.Area()+7) / 8
+		c.words = slices.Grow(c.words, n)[:n]
+		for i := range n {
+			c.words[i] = emptyCells
+		}
 	}
-	for at, to := cells, &c.cells; len(at) >= 16; at = at[16:] { // Place pads them to a multiple.
-		to[uint16(at[0])], to[uint16(at[1])], to[uint16(at[2])], to[uint16(at[3])] = '#', '#', '#', '#'
-		to[uint16(at[4])], to[uint16(at[5])], to[uint16(at[6])], to[uint16(at[7])] = '#', '#', '#', '#'
-		to[uint16(at[8])], to[uint16(at[9])], to[uint16(at[10])], to[uint16(at[11])] = '#', '#', '#', '#'
-		to[uint16(at[12])], to[uint16(at[13])], to[uint16(at[14])], to[uint16(at[15])] = '#', '#', '#', '#'
+	// Place has checked the cells, and a second check would double the work.
+	first := unsafe.Pointer(&c.words[0])
+	ink := func(at []uint32) {
+		*(*byte)(unsafe.Add(first, at[0])), *(*byte)(unsafe.Add(first, at[1])) = '#', '#'
+		*(*byte)(unsafe.Add(first, at[2])), *(*byte)(unsafe.Add(first, at[3])) = '#', '#'
+	}
+	for ; len(cells) > 16; cells = cells[16:] {
+		ink(cells)
+		ink(cells[4:])
+		ink(cells[8:])
+		ink(cells[12:])
+	}
+	for ; len(cells) >= 4; cells = cells[4:] {
+		ink(cells)
 	}
 }
+
+func (c *canvas) cells(box batch.Box) []byte { return viewAs[byte](c.words)[:box.Area()] }
 
 // mergeCanvases ends a pass. It returns the canvas with the dots of all workers, if every dot is on it.
 // Otherwise the dots that are join the others in the set after the last fold.
 func (s *solver) mergeCanvases() (merged *canvas) {
 	for _, w := range s.workers {
 		switch {
-		case !w.canvas.started:
+		case len(w.canvas.words) == 0:
 		case merged == nil:
 			merged = &w.canvas
 		default:
-			merged.merge(&w.canvas, s.canvas)
+			merged.merge(&w.canvas)
 		}
 	}
 	if merged == nil || !s.afterLast.tookKeys() {
 		return merged
 	}
 	w := s.workers[0]
-	for i, cell := range merged.cells[:s.canvas.Area()] {
+	for i, cell := range merged.cells(s.canvas) {
 		if width := int(s.canvas.Width); cell == '#' {
 			w.batch.Load([]paper.Dot{{X: int32(i % width), Y: int32(i / width)}})
 			s.afterLast.add(w, &w.afterLast, nil)
@@ -62,15 +75,15 @@ func (s *solver) mergeCanvases() (merged *canvas) {
 	return nil
 }
 
-func (c *canvas) merge(other *canvas, box batch.Box) {
-	for i, cell := range other.cells[:box.Area()] {
-		c.cells[i] = min(c.cells[i], cell) // '#' is the lower.
+func (c *canvas) merge(other *canvas) {
+	for i, word := range other.words {
+		c.words[i] = ((c.words[i] ^ emptyCells) | (word ^ emptyCells)) ^ emptyCells
 	}
 }
 
 // answer crops the canvas, whose box starts at 0,0, and reads it.
 func (c *canvas) answer(part1 int64, box batch.Box) paper.Answer {
-	stride, cells := int(box.Width), c.cells[:box.Area()]
+	stride, cells := int(box.Width), c.cells(box)
 	height, width := bytes.LastIndexByte(cells, '#')/stride+1, 0
 	for y := range height {
 		width += bytes.LastIndexByte(cells[y*stride+width:(y+1)*stride], '#') + 1

@@ -53,7 +53,8 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 		folds []paper.Fold
 	}{
 		"as guessed":          {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500), x(250), y(250), x(125), y(125)}},
-		"no canvas":           {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500)}},
+		"large canvas":        {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500)}},
+		"no canvas":           {func(int) int32 { return 2401 }, []paper.Fold{x(1200), y(1200)}},
 		"many pieces":         {func(int) int32 { return 4501 }, []paper.Fold{x(4400), y(2250)}},
 		"one fold":            {func(int) int32 { return 1001 }, []paper.Fold{y(300)}},
 		"late overhang":       {func(i int) int32 { return 201 + int32(i/100_000)*900 }, []paper.Fold{x(100), y(100)}},

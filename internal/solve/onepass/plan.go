@@ -79,7 +79,7 @@ func (s *solver) planGuess(dots int64) (needsSample bool) {
 		return true
 	}
 	afterFirst, afterLast := s.guesses()
-	s.afterFirst.box, s.canvas = gridFor(afterFirst, dots, s.options.MaxGrid), afterLast.box(maxCanvas)
+	s.afterFirst.box, s.canvas = gridFor(afterFirst, dots, s.options.MaxGrid), afterLast.box(maxCanvas(dots))
 	if s.afterFirst.box.Area() == 0 || s.canvas.Area() == 0 {
 		return true
 	}
@@ -105,7 +105,7 @@ func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
 	gridBytes := min(s.options.MaxGrid, room/2)
 	s.afterFirst.box = gridAround(afterFirst, seenFirst, dots, gridBytes)
 	s.pictured, s.canvas, s.afterLast.box = &s.afterLast, batch.Box{}, batch.Box{}
-	switch canvas := afterLast.covering(seenLast).box(maxCanvas); {
+	switch canvas := afterLast.covering(seenLast).box(maxCanvas(dots)); {
 	case canvas.Area() > 0 && canvas.Corner == paper.Dot{}:
 		s.canvas = canvas
 	case len(s.folds) == 1:

@@ -68,7 +68,7 @@ func (s *solver) release() {
 	s.afterFirst.release()
 	s.afterLast.release()
 	for _, w := range s.workers {
-		w.solver, w.kept, w.canvas.started = nil, nil, false
+		w.solver, w.kept, w.canvas.words = nil, nil, w.canvas.words[:0]
 		workers.Put(w)
 	}
 	clear(s.workers)
