@@ -26,15 +26,26 @@ func Of(sheet paper.Sheet) (Box, error) {
 	if len(sheet.Dots) == 0 {
 		return Box{}, sheet.Validate()
 	}
-	low, high := sheet.Dots[0], sheet.Dots[0]
-	for _, d := range sheet.Dots {
+	box := Around(sheet.Dots)
+	if box.X.Low >= 0 && box.Y.Low >= 0 {
+		sheet.Dots = sheet.Dots[:1] // All dots are valid, which spares Validate a second pass.
+	}
+	return box, sheet.Validate()
+}
+
+// Around returns the smallest box around one or more dots.
+func Around(dots []paper.Dot) Box {
+	low, high := dots[0], dots[0]
+	for _, d := range dots {
 		low = paper.Dot{X: min(low.X, d.X), Y: min(low.Y, d.Y)}
 		high = paper.Dot{X: max(high.X, d.X), Y: max(high.Y, d.Y)}
 	}
-	if low.X >= 0 && low.Y >= 0 {
-		sheet.Dots = sheet.Dots[:1] // All dots are valid, which spares Validate a second pass.
-	}
-	return Box{Span{low.X, high.X}, Span{low.Y, high.Y}}, sheet.Validate()
+	return Box{Span{low.X, high.X}, Span{low.Y, high.Y}}
+}
+
+// Joined returns the smallest box around both.
+func (b Box) Joined(other Box) Box {
+	return Box{Span{min(b.X.Low, other.X.Low), max(b.X.High, other.X.High)}, Span{min(b.Y.Low, other.Y.Low), max(b.Y.High, other.Y.High)}}
 }
 
 // After returns the box once it is folded.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/foldhex/foldhex/internal/solve/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -12,25 +13,26 @@ import (
 // as long as they lie close enough together to be drawn.
 type picture struct {
 	lock   sync.Mutex
-	extent extent
+	bounds bounds.Box
 	dots   []paper.Dot
 }
 
 func (p *picture) reset() {
 	// A picture starts at 0,0 at the latest.
-	p.extent, p.dots = extent{{0, math.MinInt32}, {0, math.MinInt32}}, p.dots[:0]
+	none := bounds.Span{High: math.MinInt32}
+	p.bounds, p.dots = bounds.Box{X: none, Y: none}, p.dots[:0]
 }
 
-func (p *picture) drawable() bool { return p.extent.box(paper.MaxPictureCells).Area() > 0 }
+func (p *picture) drawable() bool { return cellsOf(p.bounds, paper.MaxPictureCells).Area() > 0 }
 
 func (p *picture) add(dots []paper.Dot) {
 	if len(dots) == 0 {
 		return
 	}
-	e := extentOf(dots)
+	around := bounds.Around(dots)
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	if p.extent = p.extent.joined(e); p.drawable() {
+	if p.bounds = p.bounds.Joined(around); p.drawable() {
 		if len(p.dots)+len(dots) > cap(p.dots) { // Doubling leaves less garbage than append's small steps.
 			p.dots = slices.Grow(p.dots, len(p.dots)+len(dots))
 		}
@@ -42,5 +44,5 @@ func (p *picture) answer(part1, dots int64) paper.Answer {
 	if p.drawable() {
 		return paper.NewAnswer(part1, slices.Values(p.dots))
 	}
-	return paper.Answer{Part1: part1, Dots: dots, Origin: paper.Dot{X: int32(p.extent[paper.X].low), Y: int32(p.extent[paper.Y].low)}}
+	return paper.Answer{Part1: part1, Dots: dots, Origin: paper.Dot{X: p.bounds.X.Low, Y: p.bounds.Y.Low}}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/solve/batch"
+	"github.com/foldhex/foldhex/internal/solve/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -62,13 +63,13 @@ func (s *solver) sampleText(source *scan.Source, bytes int64) (dots int64, sampl
 
 // guesses returns where the dots should lie after the first fold and after the last. Most sheets
 // are folded in half: the first fold on an axis tells their size, and the lowest the picture's.
-func (s *solver) guesses() (afterFirst, afterLast extent) {
-	sheet, picture := everywhere, everywhere
+func (s *solver) guesses() (afterFirst, afterLast bounds.Box) {
+	sheet, picture := [2]bounds.Span{anywhere, anywhere}, [2]bounds.Span{anywhere, anywhere}
 	for _, f := range slices.Backward(s.folds) {
-		sheet[f.Axis] = span{0, 2 * int64(f.Line)}
-		picture[f.Axis] = span{0, min(picture[f.Axis].high, int64(f.Line))}
+		sheet[f.Axis].High = int32(min(2*int64(f.Line), math.MaxInt32))
+		picture[f.Axis].High = min(picture[f.Axis].High, f.Line)
 	}
-	return sheet.after(&s.first), picture
+	return bounds.Box{X: sheet[paper.X], Y: sheet[paper.Y]}.After(s.folds[0]), bounds.Box{X: picture[paper.X], Y: picture[paper.Y]}
 }
 
 // planGuess plans from the folds alone, or reports that planSample has to.
@@ -79,7 +80,7 @@ func (s *solver) planGuess(dots int64) (needsSample bool) {
 		return true
 	}
 	afterFirst, afterLast := s.guesses()
-	s.afterFirst.box, s.canvas = gridFor(afterFirst, dots, s.options.MaxGrid), afterLast.box(maxCanvas(dots))
+	s.afterFirst.box, s.canvas = gridFor(afterFirst, dots, s.options.MaxGrid), cellsOf(afterLast, maxCanvas(dots))
 	if s.afterFirst.box.Area() == 0 || s.canvas.Area() == 0 {
 		return true
 	}
@@ -97,15 +98,15 @@ func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
 	if b := &s.workers[0].batch; len(sample) > 0 {
 		b.Load(sample)
 		b.Place(s.kernel, &s.first, batch.Box{})
-		seenFirst = extentOf(b.Dots())
+		seenFirst = bounds.Around(b.Dots())
 		b.Place(s.kernel, &s.later, batch.Box{})
-		seenLast = extentOf(b.Dots())
+		seenLast = bounds.Around(b.Dots())
 	}
 	room := s.room(atLeast*maxBytesPerDot) - int64(s.slabs.used)*slabBytes
 	gridBytes := min(s.options.MaxGrid, room/2)
 	s.afterFirst.box = gridAround(afterFirst, seenFirst, dots, gridBytes)
 	s.pictured, s.canvas, s.afterLast.box = &s.afterLast, batch.Box{}, batch.Box{}
-	switch canvas := afterLast.covering(seenLast).box(maxCanvas(dots)); {
+	switch canvas := cellsOf(covering(afterLast, seenLast), maxCanvas(dots)); {
 	case canvas.Area() > 0 && canvas.Corner == paper.Dot{}:
 		s.canvas = canvas
 	case len(s.folds) == 1:
@@ -117,18 +118,18 @@ func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
 	s.planMemory(atLeast, room)
 }
 
-// gridAround returns the box of a grid for dots that were guessed and seen to lie in these extents.
+// gridAround returns the box of a grid for dots that were guessed and seen to lie in these bounds.
 // The guess is kept unless it costs much more, since it also covers dots that no sample shows.
-func gridAround(guess, seen extent, dots, maxBytes int64) batch.Box {
-	wide, tight := gridFor(guess.covering(seen), dots, maxBytes), gridFor(seen.widened(), dots, maxBytes)
+func gridAround(guess, seen bounds.Box, dots, maxBytes int64) batch.Box {
+	wide, tight := gridFor(covering(guess, seen), dots, maxBytes), gridFor(widened(seen), dots, maxBytes)
 	if wide.Area() == 0 || tight.Area() > 0 && wide.Area() > max(8*cachedGrid, 3*tight.Area()/2) {
 		return tight
 	}
 	return wide
 }
 
-// gridFor returns the box of a grid over e, or an empty one if the dots are better hashed.
-func gridFor(e extent, dots, maxBytes int64) batch.Box {
+// gridFor returns the box of a grid over b, or an empty one if the dots are better hashed.
+func gridFor(b bounds.Box, dots, maxBytes int64) batch.Box {
 	bytes := max(min(cachedGrid, dots*cachedGridBytesPerDot), dots*largeGridBytesPerDot)
-	return e.box(8 * (min(bytes, maxBytes, math.MaxUint32/8) &^ 7))
+	return cellsOf(b, 8*(min(bytes, maxBytes, math.MaxUint32/8)&^7))
 }
