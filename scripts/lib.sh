@@ -30,7 +30,10 @@ parse() {
 		-h | --help) show_help ;;
 		--full) FOLDHEX_BENCH_LARGE=1 && flags+=(--timeout 10m) ;;
 		--rounds | --benchtime | --threshold | --time) flags+=("$1" "${2-}") && shift ;;
-		-o) output=${2-} && shift && [[ -n $output ]] || wrong_call "-o takes a name" ;;
+		-o)
+			[[ -n ${2-} ]] || wrong_call "-o takes a name"
+			output=$2 && shift
+			;;
 		-*) wrong_call "unknown option $1" ;;
 		*) operands+=("$1") ;;
 		esac

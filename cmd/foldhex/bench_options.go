@@ -49,9 +49,10 @@ func (m *measureFlags) check(cmd *cobra.Command, packages []string) (experiment.
 	if cmd.Flags().Changed("rounds") && (o.Rounds < 1 || o.Rounds > maxRounds) {
 		return o, usageErrorf("--rounds takes a whole number from 1 to %d", maxRounds)
 	}
+	labelForm := regexp.MustCompile(`^[a-z][a-z0-9_.-]*=.`)
 	for _, label := range m.labels {
 		key, value, _ := strings.Cut(label, "=")
-		if valid, _ := regexp.MatchString(`^[a-z][a-z0-9_.-]*=.`, label); !valid || key == "pkg" || key == benchtext.PairingKey {
+		if !labelForm.MatchString(label) || key == "pkg" || key == benchtext.PairingKey {
 			return o, usageErrorf("--label takes KEY=VALUE with a lower-case key other than pkg and %s, found %q", benchtext.PairingKey, label)
 		}
 		o.Config = append(o.Config, [2]string{key, value})

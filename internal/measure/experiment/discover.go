@@ -66,7 +66,7 @@ func (e *experiment) findPackages(ctx context.Context) error {
 					byFolder[folder] = &testPackage{path: found.ImportPath, binaries: make([]*gobench.Binary, len(e.sides)), broken: make([]bool, len(e.sides))}
 					e.packages = append(e.packages, byFolder[folder])
 				}
-				path := filepath.Join(e.scratch, fmt.Sprintf("%s%d.test.exe", s.name, slices.Index(e.packages, byFolder[folder])))
+				path := e.binaryPath(s, slices.Index(e.packages, byFolder[folder]))
 				byFolder[folder].binaries[side] = &gobench.Binary{Build: s.build, Package: found, Path: path, Timeout: e.Timeout}
 			}
 		}
@@ -75,6 +75,15 @@ func (e *experiment) findPackages(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// binaryPath ends as go test's binaries do, by which some programs know that they are under test.
+func (e *experiment) binaryPath(s side, index int) string {
+	name := fmt.Sprintf("%s%d.test", s.name, index)
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return filepath.Join(e.scratch, name)
 }
 
 // eachBinary works on the binaries of the packages in parallel. Nothing is timed meanwhile.

@@ -120,6 +120,10 @@ func testMainFails(t *testing.T, b Binary) {
 	if _, err := b.List(t.Context(), "Good"); err == nil || !strings.Contains(err.Error(), "no database") {
 		t.Errorf("at its start: got %v", err)
 	}
+	b.Build.Env = []string{"ROGUE=skip"}
+	if listing, err := b.List(t.Context(), "Good"); err != nil || len(listing.Names) > 0 {
+		t.Errorf("running nothing: got %v, %v", listing, err)
+	}
 	b.Build.Env = []string{"ROGUE=end"}
 	if _, err := b.Run(t.Context(), "BenchmarkGood", 1, 0); err == nil || !strings.Contains(err.Error(), "leaked") {
 		t.Errorf("at its end: got %v", err)

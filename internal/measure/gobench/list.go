@@ -37,15 +37,12 @@ func (b *Binary) List(ctx context.Context, pattern string) (Listing, error) {
 		err := p.run(ctx, b)
 		failure, failed := errors.AsType[*Failure](err)
 		switch {
-		case err != nil && (!failed || l.running == ""):
+		case err != nil && !failed, l.running == "": // TestMain may also choose to run nothing.
 			return l.Listing, err
 		case l.passed: // Running a benchmark alone shows a failure of TestMain's last steps.
 			return l.Listing, nil
 		case !failed:
 			failure = p.failure(benchtext.Crashed, "ended without a result")
-		}
-		if l.running == "" {
-			return l.Listing, failure
 		}
 		// While a goroutine panics, the next benchmark may already start. So a crash
 		// is charged only to a benchmark that was the first to run.

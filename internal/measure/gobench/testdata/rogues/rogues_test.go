@@ -18,6 +18,9 @@ func TestMain(m *testing.M) {
 	if os.Getenv("ROGUE") == "start" {
 		panic("no database")
 	}
+	if os.Getenv("ROGUE") == "skip" {
+		os.Exit(0)
+	}
 	status := m.Run()
 	if os.Getenv("ROGUE") == "end" {
 		fmt.Println("a goroutine leaked")
