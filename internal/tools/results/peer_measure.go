@@ -80,7 +80,7 @@ func (w *workspace) measurePeer(ctx context.Context, out *benchtext.Writer, adap
 func (w *workspace) raceCommand(load peerWorkload, adapter, withKernel, output string) []string {
 	args := []string{
 		"env", "GOMAXPROCS=1", w.foldhex, "race", load.puzzle, "--impl", load.readable, "--rounds", fmt.Sprint(w.rounds),
-		"-o", output, "--self-timed", fmt.Sprintf("peer=%s %s", quote(adapter), load.puzzle),
+		"--timeout", "5m", "-o", output, "--self-timed", fmt.Sprintf("peer=%s %s", quote(adapter), load.puzzle),
 	}
 	enter := func(name, command string) {
 		args = append(args, "--self-timed", fmt.Sprintf("%s=env GOMAXPROCS=%d %s", name, load.threads, command))
