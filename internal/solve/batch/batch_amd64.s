@@ -2491,165 +2491,154 @@ next:
 	VZEROUPPER
 	RET
 
-// func distinctAVX512(cells *uint32, slots *uint32, claims *uint32, table *uint32, n int) (won int, undecided int)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·distinctAVX512(SB), NOSPLIT, $0-56
-	MOVQ         cells+0(FP), AX
-	MOVQ         slots+8(FP), CX
-	MOVQ         claims+16(FP), DX
-	MOVQ         table+24(FP), BX
-	MOVQ         n+32(FP), SI
-	VPBROADCASTD SI, Z0
-	VPBROADCASTD const715d8883<>+0(SB), Z1
-	VPBROADCASTD const581abb4b<>+0(SB), Z2
-	VPBROADCASTD const3d627c6c<>+0(SB), Z3
-	VPMOVZXBD    constcecee288<>+0(SB), Z4
-	XORQ         DI, DI
+// func distinctAVX512(cells *uint32, table *uint32, n int) (won int, undecided int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·distinctAVX512(SB), NOSPLIT, $0-40
+	MOVQ cells+0(FP), AX
+	MOVQ table+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ $0x00000014, SI
+
+	// Copies of the first cell fill the last vector.
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (AX)(DX*4)
+	VPMOVZXBD    constcecee288<>+0(SB), Z0
+	VPBROADCASTD const715d8883<>+0(SB), Z2
+	VPBROADCASTD constfc16f883<>+0(SB), Z3
+	MOVQ         CX, DI
+	XORQ         BX, BX
 
 hash:
-	VPCMPGTD Z4, Z0, K1
-
-	// An odd factor loses nothing, so a hash stands for its cell. Lanes past n get the spare slot.
-	VPMULLD   (AX)(DI*4), Z2, Z5
-	VMOVUPS   Z5, (AX)(DI*4)
-	VPSRLD    $0x14, Z5, Z6
-	VPBLENDMD Z6, Z3, K1, Z7
-	VMOVUPS   Z7, (CX)(DI*4)
-	VPSLLD    $0x0c, Z5, Z5
-	VPADDD    Z4, Z5, Z5
-	VMOVUPS   Z5, (DX)(DI*4)
-	VPADDD    Z1, Z4, Z4
-	ADDQ      $0x10, DI
-	CMPQ      DI, SI
-	JB        hash
-	XORQ      DI, DI
+	// An odd factor loses nothing, so a hash stands for its cell.
+	VPMULLD    (AX)(BX*4), Z3, Z4
+	VPADDD     Z0, Z4, Z4
+	VMOVUPS    Z4, (AX)(BX*4)
+	VPADDD     Z2, Z0, Z0
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       $0x00000100, DI
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JB         hash
+	XORQ       BX, BX
 
 claim:
-	MOVL         (DX)(DI*4), R8
-	MOVL         (CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         4(DX)(DI*4), R8
-	MOVL         4(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         8(DX)(DI*4), R8
-	MOVL         8(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         12(DX)(DI*4), R8
-	MOVL         12(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         16(DX)(DI*4), R8
-	MOVL         16(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         20(DX)(DI*4), R8
-	MOVL         20(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         24(DX)(DI*4), R8
-	MOVL         24(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         28(DX)(DI*4), R8
-	MOVL         28(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         32(DX)(DI*4), R8
-	MOVL         32(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         36(DX)(DI*4), R8
-	MOVL         36(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         40(DX)(DI*4), R8
-	MOVL         40(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         44(DX)(DI*4), R8
-	MOVL         44(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         48(DX)(DI*4), R8
-	MOVL         48(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         52(DX)(DI*4), R8
-	MOVL         52(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         56(DX)(DI*4), R8
-	MOVL         56(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	MOVL         60(DX)(DI*4), R8
-	MOVL         60(CX)(DI*4), R9
-	MOVL         R8, (BX)(R9*4)
-	ADDQ         $0x10, DI
-	CMPQ         DI, SI
+	MOVL         (AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         4(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         8(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         12(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         16(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         20(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         24(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         28(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         32(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         36(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         40(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         44(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         48(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         52(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         56(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         60(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	ADDQ         $0x10, BX
+	CMPQ         BX, DX
 	JB           claim
-	VPBROADCASTD const2aa6be33<>+0(SB), Z2
-	XORQ         R8, R8
-	XORQ         R9, R9
-	VPMOVZXBD    constcecee288<>+0(SB), Z3
+	VPBROADCASTD const24b5ef8b<>+0(SB), Z0
 	XORQ         DI, DI
+	XORQ         R8, R8
+	XORQ         BX, BX
 
 look:
-	VPCMPGTD     Z3, Z0, K1
-	MOVL         (CX)(DI*4), R10
-	VMOVD        (BX)(R10*4), X8
-	MOVL         4(CX)(DI*4), R10
-	VPINSRD      $0x01, (BX)(R10*4), X8, X8
-	MOVL         8(CX)(DI*4), R10
-	VPINSRD      $0x02, (BX)(R10*4), X8, X8
-	MOVL         12(CX)(DI*4), R10
-	VPINSRD      $0x03, (BX)(R10*4), X8, X8
-	MOVL         16(CX)(DI*4), R10
-	VMOVD        (BX)(R10*4), X4
-	MOVL         20(CX)(DI*4), R10
-	VPINSRD      $0x01, (BX)(R10*4), X4, X4
-	MOVL         24(CX)(DI*4), R10
-	VPINSRD      $0x02, (BX)(R10*4), X4, X4
-	MOVL         28(CX)(DI*4), R10
-	VPINSRD      $0x03, (BX)(R10*4), X4, X4
-	VINSERTI32X4 $0x01, X4, Z8, Z8
-	MOVL         32(CX)(DI*4), R10
-	VMOVD        (BX)(R10*4), X4
-	MOVL         36(CX)(DI*4), R10
-	VPINSRD      $0x01, (BX)(R10*4), X4, X4
-	MOVL         40(CX)(DI*4), R10
-	VPINSRD      $0x02, (BX)(R10*4), X4, X4
-	MOVL         44(CX)(DI*4), R10
-	VPINSRD      $0x03, (BX)(R10*4), X4, X4
-	VINSERTI32X4 $0x02, X4, Z8, Z8
-	MOVL         48(CX)(DI*4), R10
-	VMOVD        (BX)(R10*4), X4
-	MOVL         52(CX)(DI*4), R10
-	VPINSRD      $0x01, (BX)(R10*4), X4, X4
-	MOVL         56(CX)(DI*4), R10
-	VPINSRD      $0x02, (BX)(R10*4), X4, X4
-	MOVL         60(CX)(DI*4), R10
-	VPINSRD      $0x03, (BX)(R10*4), X4, X4
-	VINSERTI32X4 $0x03, X4, Z8, Z8
-	VXORPS       (DX)(DI*4), Z8, Z4
-	VPTESTNMD    Z4, Z4, K1, K2
-	VPTESTMD     Z2, Z4, K1, K1
+	VMOVUPS      (AX)(BX*4), Z2
+	SHRXL        SI, (AX)(BX*4), R9
+	VMOVD        (CX)(R9*4), X1
+	SHRXL        SI, 4(AX)(BX*4), R9
+	VPINSRD      $0x01, (CX)(R9*4), X1, X1
+	SHRXL        SI, 8(AX)(BX*4), R9
+	VPINSRD      $0x02, (CX)(R9*4), X1, X1
+	SHRXL        SI, 12(AX)(BX*4), R9
+	VPINSRD      $0x03, (CX)(R9*4), X1, X1
+	SHRXL        SI, 16(AX)(BX*4), R9
+	VMOVD        (CX)(R9*4), X3
+	SHRXL        SI, 20(AX)(BX*4), R9
+	VPINSRD      $0x01, (CX)(R9*4), X3, X3
+	SHRXL        SI, 24(AX)(BX*4), R9
+	VPINSRD      $0x02, (CX)(R9*4), X3, X3
+	SHRXL        SI, 28(AX)(BX*4), R9
+	VPINSRD      $0x03, (CX)(R9*4), X3, X3
+	VINSERTI32X4 $0x01, X3, Z1, Z1
+	SHRXL        SI, 32(AX)(BX*4), R9
+	VMOVD        (CX)(R9*4), X3
+	SHRXL        SI, 36(AX)(BX*4), R9
+	VPINSRD      $0x01, (CX)(R9*4), X3, X3
+	SHRXL        SI, 40(AX)(BX*4), R9
+	VPINSRD      $0x02, (CX)(R9*4), X3, X3
+	SHRXL        SI, 44(AX)(BX*4), R9
+	VPINSRD      $0x03, (CX)(R9*4), X3, X3
+	VINSERTI32X4 $0x02, X3, Z1, Z1
+	SHRXL        SI, 48(AX)(BX*4), R9
+	VMOVD        (CX)(R9*4), X3
+	SHRXL        SI, 52(AX)(BX*4), R9
+	VPINSRD      $0x01, (CX)(R9*4), X3, X3
+	SHRXL        SI, 56(AX)(BX*4), R9
+	VPINSRD      $0x02, (CX)(R9*4), X3, X3
+	SHRXL        SI, 60(AX)(BX*4), R9
+	VPINSRD      $0x03, (CX)(R9*4), X3, X3
+	VINSERTI32X4 $0x03, X3, Z1, Z1
+	VXORPS       Z2, Z1, Z3
+	VPTESTNMD    Z3, Z3, K1
+	VPTESTMD     Z0, Z3, K2
 
-	// The undecided move up, over cells that have been read.
-	VMOVUPS     (AX)(DI*4), Z4
-	VPCOMPRESSD Z4, K1, Z4
-	VMOVUPS     Z4, (AX)(R9*4)
-	KMOVW       K2, R10
-	POPCNTQ     R10, R10
-	ADDQ        R10, R8
-	KMOVW       K1, R10
-	POPCNTQ     R10, R10
-	ADDQ        R10, R9
-	VPADDD      Z1, Z3, Z3
-	ADDQ        $0x10, DI
-	CMPQ        DI, SI
+	// The hashes of the undecided move up, over claims that have been read.
+	VPSRLD      $0x0b, Z2, Z2
+	VPCOMPRESSD Z2, K2, Z2
+	VMOVUPS     Z2, (AX)(R8*4)
+	KMOVW       K1, R9
+	POPCNTQ     R9, R9
+	ADDQ        R9, DI
+	KMOVW       K2, R9
+	POPCNTQ     R9, R9
+	ADDQ        R9, R8
+	ADDQ        $0x10, BX
+	CMPQ        BX, DX
 	JB          look
-	MOVQ        R8, won+40(FP)
-	MOVQ        R9, undecided+48(FP)
+	MOVQ        DI, won+24(FP)
+	MOVQ        R8, undecided+32(FP)
 	VZEROUPPER
 	RET
-
-DATA const715d8883<>+0(SB)/4, $0x00000010
-GLOBL const715d8883<>(SB), RODATA|NOPTR, $4
-
-DATA const581abb4b<>+0(SB)/4, $0x9e3779b1
-GLOBL const581abb4b<>(SB), RODATA|NOPTR, $4
-
-DATA const3d627c6c<>+0(SB)/4, $0x00001000
-GLOBL const3d627c6c<>(SB), RODATA|NOPTR, $4
 
 DATA constcecee288<>+0(SB)/4, $0x03020100
 DATA constcecee288<>+4(SB)/4, $0x07060504
@@ -2657,5 +2646,11 @@ DATA constcecee288<>+8(SB)/4, $0x0b0a0908
 DATA constcecee288<>+12(SB)/4, $0x0f0e0d0c
 GLOBL constcecee288<>(SB), RODATA|NOPTR, $16
 
-DATA const2aa6be33<>+0(SB)/4, $0xfffff000
-GLOBL const2aa6be33<>(SB), RODATA|NOPTR, $4
+DATA const715d8883<>+0(SB)/4, $0x00000010
+GLOBL const715d8883<>(SB), RODATA|NOPTR, $4
+
+DATA constfc16f883<>+0(SB)/4, $0x9e377800
+GLOBL constfc16f883<>(SB), RODATA|NOPTR, $4
+
+DATA const24b5ef8b<>+0(SB)/4, $0xfffff800
+GLOBL const24b5ef8b<>(SB), RODATA|NOPTR, $4

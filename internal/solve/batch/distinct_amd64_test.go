@@ -22,11 +22,11 @@ func TestDistinctCounterCountsDistinctCells(t *testing.T) {
 	needAVX512(t)
 	r, counter := rand.New(rand.NewPCG(8, 8)), new(DistinctCounter)
 	for n := range counterCap + 1 {
-		cells, limit := make([]uint32, n), uint64(1)<<r.IntN(33)
+		cells, limit := make([]uint32, n), uint64(1)<<r.IntN(33-positionBits)
 		for i := range cells {
 			cells[i] = uint32(r.Uint64N(limit))
 		}
-		if !counter.Add(kernel.AVX512, cells[:n/3]) || !counter.Add(kernel.AVX512, cells[n/3:]) {
+		if !counter.Add(kernel.AVX512, cells[:n/3], int(limit)) || !counter.Add(kernel.AVX512, cells[n/3:], int(limit)) {
 			t.Fatalf("declined %d cells", n)
 		}
 		slices.Sort(cells)
@@ -36,10 +36,10 @@ func TestDistinctCounterCountsDistinctCells(t *testing.T) {
 	}
 }
 
-func TestAFullTallyDeclinesAndKeepsItsCells(t *testing.T) {
+func TestAFullCounterDeclinesAndKeepsItsCells(t *testing.T) {
 	counter, cells := new(DistinctCounter), slices.Repeat([]uint32{7}, counterCap-1)
-	if !counter.Add(kernel.AVX512, cells) || counter.Add(kernel.AVX512, []uint32{1, 2}) {
-		t.Error("want the first cells taken and the next two declined")
+	if !counter.Add(kernel.AVX512, cells, 8) || counter.Add(kernel.AVX512, []uint32{1, 2}, 8) || counter.Add(kernel.AVX512, nil, maxCounted+1) {
+		t.Error("want the first cells taken and the others declined")
 	}
 	if !slices.Equal(counter.Take(), cells) || counter.Count() != 0 {
 		t.Error("want the first cells back, and then none")
@@ -51,9 +51,8 @@ func TestDistinctCounterRoundStaysBetweenGuardPages(t *testing.T) {
 	list := func(n, edge int) []uint32 { return guard.Edges[uint32](guard.Pages(t, 4*n), n)[edge] }
 	for edge := range 2 {
 		for _, n := range []int{1, 15, 16, 17, counterCap - 1, counterCap} {
-			whole := (n + 15) &^ 15
-			cells, table := list(whole, edge), list(len(DistinctCounter{}.table), edge)
-			won, undecided := distinctAVX512(&cells[0], &list(whole, edge)[0], &list(whole, edge)[0], &table[0], n)
+			cells, table := list(n+lanes, edge), list(len(DistinctCounter{}.table), edge)
+			won, undecided := distinctAVX512(&cells[0], &table[0], n)
 			if won != 1 || undecided != 0 {
 				t.Errorf("of %d equal cells, %d won and %d are undecided, want 1 and 0", n, won, undecided)
 			}

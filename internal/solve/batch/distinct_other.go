@@ -8,7 +8,7 @@ import "github.com/foldhex/foldhex/internal/solve/kernel"
 type DistinctCounter struct{}
 
 // Add declines the cells.
-func (*DistinctCounter) Add(kernel.Kernel, []uint32) bool { return false }
+func (*DistinctCounter) Add(kernel.Kernel, []uint32, int) bool { return false }
 
 // Take returns no cells.
 func (*DistinctCounter) Take() []uint32 { return nil }

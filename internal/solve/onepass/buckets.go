@@ -30,26 +30,12 @@ func blockBytes(limit int64) int {
 // add sorts items into the buckets. It asks replace for an empty block in place of a full one, or of none.
 func (b *buckets[T]) add(k kernel.Kernel, h bucketHash, items []T, replace func(bucket int, full []T) []T) {
 	for {
-		if items = items[scatter(k, b.open, items, h):]; len(items) == 0 {
+		if items = items[len(items)-scatter(k, b.open, items, h):]; len(items) == 0 {
 			return
 		}
 		bucket := int(uint64(items[0]) * h.factor >> h.shift)
 		b.open[bucket] = replace(bucket, b.open[bucket])
 	}
-}
-
-// scatterPortable appends items to their buckets' blocks, and returns how many it had done at the first full one.
-func scatterPortable[T item](open [][]T, items []T, h bucketHash) int {
-	for i, item := range items {
-		block := &open[uint64(item)*h.factor>>(h.shift%64)]
-		n := len(*block)
-		if n == cap(*block) {
-			return i
-		}
-		*block = (*block)[:n+1]
-		(*block)[n] = item
-	}
-	return len(items)
 }
 
 // newBlock returns an empty block of so many items.

@@ -27,7 +27,7 @@ type ownGrid struct {
 }
 
 func (g *ownGrid) add(k kernel.Kernel, words int, cells []uint32) {
-	if len(g.words) == 0 && g.waiting.Add(k, cells) {
+	if len(g.words) == 0 && g.waiting.Add(k, cells, 64*words) {
 		return
 	}
 	g.flush(words)
@@ -116,7 +116,7 @@ func (g *sharedGrid) add(k kernel.Kernel, q *queues, cells []uint32) {
 			g.pieces[piece].enqueue(full)
 			// Should other threads empty every queue first, this one makes a block more.
 			for tries := 0; len(q.free) == 0 && q.made >= g.maxBlocks && tries < len(g.pieces); tries++ {
-				q.free = g.markQueue(int(g.turn.Add(1)%uint64(len(g.pieces))), q.free)
+				q.free = g.markQueue(k, int(g.turn.Add(1)%uint64(len(g.pieces))), q.free)
 			}
 		}
 		if len(q.free) == 0 {
@@ -134,7 +134,7 @@ func (p *sharedPiece) enqueue(block []uint32) {
 }
 
 // markQueue empties the queue of a piece, and appends its blocks to free.
-func (g *sharedGrid) markQueue(piece int, free [][]uint32) [][]uint32 {
+func (g *sharedGrid) markQueue(k kernel.Kernel, piece int, free [][]uint32) [][]uint32 {
 	p := &g.pieces[piece]
 	if !p.queued.Load() {
 		return free
@@ -153,29 +153,23 @@ func (g *sharedGrid) markQueue(piece int, free [][]uint32) [][]uint32 {
 		}
 		p.fetched = sum
 	}
-	for _, block := range p.queue {
-		markPiece(p.words, block)
+	for i, block := range p.queue {
+		mark(k, p.words, block, p.queue[min(i+1, len(p.queue)-1)])
 	}
 	free, p.queue = append(free, p.queue...), p.queue[:0]
 	p.queued.Store(false)
 	return free
 }
 
-func markPiece(words *slab, cells []uint32) {
-	for _, cell := range cells {
-		words[cell/64%slabWords] |= 1 << (cell % 64)
-	}
-}
-
 // finish marks what is left of a piece once all cells are in, and returns its words, if any.
-func (g *sharedGrid) finish(piece int, shares []*share) []uint64 {
+func (g *sharedGrid) finish(k kernel.Kernel, piece int, shares []*share) []uint64 {
 	p := &g.pieces[piece]
 	for _, sh := range shares {
 		if open := sh.queues.open; len(open) > 0 && len(open[piece]) > 0 {
 			p.enqueue(open[piece])
 		}
 	}
-	if g.markQueue(piece, p.queue[:0]); p.words == nil {
+	if g.markQueue(k, piece, p.queue[:0]); p.words == nil {
 		return nil
 	}
 	return p.words[:]

@@ -124,7 +124,7 @@ func (l *keyLists) compact(k kernel.Kernel, p *keyPlan, t *keyTable) {
 	l.held = 0
 	for partition := range l.open {
 		l.old = l.take(l.old[:0], p, partition, span)
-		t.distinct(l.old, mean, func(keys []uint64) { l.put(k, p, keys) })
+		t.distinct(k, l.old, mean, func(keys []uint64) { l.put(k, p, keys) })
 		l.free = append(l.free, l.old...)
 	}
 	l.span = span
@@ -152,11 +152,4 @@ func (l *keyLists) reset() {
 	}
 	l.buckets.reset()
 	l.held = 0
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -101,7 +101,7 @@ func TestNoDotOutlivesASharedGrid(t *testing.T) {
 	g.add(kernel.Portable, &shares[0].queues, []uint32{7, 7, 3 * cellsPerPiece})
 	var got int64
 	for piece := range g.pieces {
-		got += countBits(g.finish(piece, shares))
+		got += countBits(g.finish(kernel.Portable, piece, shares))
 	}
 	if got != 2 {
 		t.Errorf("got %d distinct dots, want 2", got)

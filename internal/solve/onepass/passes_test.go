@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -84,7 +85,7 @@ func TestNoStrideTakesManyRounds(t *testing.T) {
 		for i := range keys {
 			keys[i] = uint64(i)<<shift + 1
 		}
-		if got := new(keyTable).distinct([][]uint64{keys}, n, func([]uint64) { rounds++ }); got != n || rounds > 40 {
+		if got := new(keyTable).distinct(kernel.Available()[0], [][]uint64{keys}, n, func([]uint64) { rounds++ }); got != n || rounds > 40 {
 			t.Errorf("stride 2^%d: counted %d keys in %d rounds, want %d in a few", shift, got, rounds, n)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/foldhex/foldhex/internal/solve/batch"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -142,16 +143,16 @@ func (s *solver) countParts(ctx context.Context, set *set, pieces, partitions in
 
 func (s *set) countPart(w *worker, part, pieces int, to *picture) int64 {
 	if part >= pieces {
-		return s.countPartition(&w.table, part-pieces, to)
+		return s.countPartition(w.solver.kernel, &w.table, part-pieces, to)
 	}
-	words := s.finishPiece(part)
+	words := s.finishPiece(w.solver.kernel, part)
 	if to != nil {
 		s.readPiece(part, words, w.dots[:0], to)
 	}
 	return countBits(words)
 }
 
-func (s *set) countPartition(t *keyTable, partition int, to *picture) int64 {
+func (s *set) countPartition(k kernel.Kernel, t *keyTable, partition int, to *picture) int64 {
 	t.blocks = t.blocks[:0]
 	for _, sh := range s.shares {
 		t.blocks = sh.keys.take(t.blocks, &s.keys, partition, s.keys.wanted.span.Load())
@@ -159,15 +160,15 @@ func (s *set) countPartition(t *keyTable, partition int, to *picture) int64 {
 	held, _ := s.heldKeys()
 	mean := held / int64(s.keys.partitions())
 	if to == nil {
-		return t.distinct(t.blocks, mean, nil)
+		return t.distinct(k, t.blocks, mean, nil)
 	}
-	return t.distinct(t.blocks, mean, func(keys []uint64) { to.add(viewAs[paper.Dot](keys)) })
+	return t.distinct(k, t.blocks, mean, func(keys []uint64) { to.add(viewAs[paper.Dot](keys)) })
 }
 
 // finishPiece returns the words of a piece with the cells of all threads, or none if it has no cell.
-func (s *set) finishPiece(piece int) (merged []uint64) {
+func (s *set) finishPiece(k kernel.Kernel, piece int) (merged []uint64) {
 	if s.shared != nil {
-		return s.shared.finish(piece, s.shares)
+		return s.shared.finish(k, piece, s.shares)
 	}
 	for _, sh := range s.shares {
 		words := sh.grid.piece(piece)

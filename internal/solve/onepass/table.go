@@ -1,12 +1,16 @@
 package onepass
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+)
 
 // cachedSlots is the size of the largest table that stays in a core's own cache.
 const cachedSlots = 64 << 10
 
 // flipped keeps a key from being 0, which marks a free slot: no coordinate is as low as MinInt32.
-const flipped = 1 << 31
+const flipped = 1<<64 - 1<<31
 
 // A keyTable finds the distinct keys of a partition without probing, which would cost a mispredicted branch
 // at each collision. The first key to reach a slot keeps it, and its repeats drop out there:
@@ -23,7 +27,7 @@ type keyTable struct {
 
 // distinct counts the distinct keys in blocks, which it uses up, and passes them to each unless that is nil.
 // The mean is that of all partitions: far more keys than that are mostly repeats, which need no slots.
-func (t *keyTable) distinct(blocks [][]uint64, mean int64, each func([]uint64)) (count int64) {
+func (t *keyTable) distinct(k kernel.Kernel, blocks [][]uint64, mean int64, each func([]uint64)) (count int64) {
 	var keys int
 	for _, block := range blocks {
 		keys += len(block)
@@ -33,7 +37,7 @@ func (t *keyTable) distinct(blocks [][]uint64, mean int64, each func([]uint64)) 
 		t.slots, keys = zeroed(t.slots, 1<<slotBits), 0
 		hash := bucketHash{randomOdd(), uint(64 - slotBits)}
 		for i, block := range blocks {
-			placed, left := claim(t.slots, hash, block)
+			placed, left := claim(k, t.slots, block, blocks[min(i+1, len(blocks)-1)], hash)
 			blocks[i], keys, count = block[:left], keys+left, count+int64(placed)
 		}
 		if each != nil {
@@ -41,21 +45,6 @@ func (t *keyTable) distinct(blocks [][]uint64, mean int64, each func([]uint64)) 
 		}
 	}
 	return count
-}
-
-// claim puts keys into the slots that are free, and moves to the front those whose slot holds another key.
-func claim(slots []uint64, hash bucketHash, keys []uint64) (placed, left int) {
-	for _, key := range keys {
-		slot := &slots[key*hash.factor>>(hash.shift%64)]
-		held := *slot
-		placed += oneIf(held == 0)
-		if held == 0 {
-			held = key ^ flipped
-		}
-		*slot, keys[left] = held, key
-		left += oneIf(held != key^flipped)
-	}
-	return placed, left
 }
 
 // drain returns the keys in the slots, in the slots' own memory.

@@ -6,25 +6,22 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// slotBits is the size of package batch's table of claims.
-const slotBits = 12
+// A claim of package batch is, from the top: the slot, the rest of the cell's hash, and the cell's position.
+const (
+	slotBits     = 12
+	positionBits = 11
+)
 
 // distinct plays one round of counting distinct cells. Package batch explains the idea.
 // It reaches the table by single moves, which are faster than the scatter and gather instructions.
 func distinct() {
 	s := avx512
 	const lanes = 16
-	TEXT("distinctAVX512", NOSPLIT, "func(cells, slots, claims, table *uint32, n int) (won, undecided int)")
-	cells, slots, claims := Load(Param("cells"), GP64()), Load(Param("slots"), GP64()), Load(Param("claims"), GP64())
-	table, n := Load(Param("table"), GP64()), Load(Param("n"), GP64())
+	TEXT("distinctAVX512", NOSPLIT, "func(cells, table *uint32, n int) (won, undecided int)")
+	cells, table, n := Load(Param("cells"), GP64()), Load(Param("table"), GP64()), Load(Param("n"), GP64())
 
 	at := GP64()
-	element := func(list reg.Register, lane int) Mem { return Mem{Base: list, Index: at, Scale: 4, Disp: 4 * lane} }
-	slotOf := func(lane int) Mem {
-		slot := GP64()
-		MOVL(element(slots, lane), slot.As32())
-		return Mem{Base: table, Index: slot, Scale: 4}
-	}
+	element := func(lane int) Mem { return Mem{Base: cells, Index: at, Scale: 4, Disp: 4 * lane} }
 	pass := func(label string, body func()) {
 		XORQ(at, at)
 		Label(label)
@@ -33,45 +30,50 @@ func distinct() {
 		CMPQ(at, n)
 		JB(LabelRef(label))
 	}
-	limit, step := s.apply(VPBROADCASTD, n.(reg.GPVirtual).As32()), s.splat(lanes)
-	maskedPass := func(label string, body func(index vector, belowN reg.Register)) {
-		index, belowN := s.apply(VPMOVZXBD, pattern(lanes, func(i int) int { return i })), K()
-		pass(label, func() {
-			VPCMPGTD(index, limit, belowN)
-			body(index, belowN)
-			VPADDD(step, index, index)
-		})
-	}
+	shift := GP64()
+	MOVQ(U32(32-slotBits), shift)
 
-	odd, spare := s.splat(0x9e3779b1), s.splat(1<<slotBits)
-	maskedPass("hash", func(index vector, belowN reg.Register) {
-		Comment("An odd factor loses nothing, so a hash stands for its cell. Lanes past n get the spare slot.")
-		hash := s.apply(VPMULLD, element(cells, 0), odd)
-		VMOVUPS(hash, element(cells, 0))
-		VMOVUPS(s.apply(VPBLENDMD, s.apply(VPSRLD, U8(32-slotBits), hash), spare, belowN), element(slots, 0))
-		VMOVUPS(s.apply(VPADDD, index, s.apply(VPSLLD, U8(slotBits), hash)), element(claims, 0))
+	Comment("Copies of the first cell fill the last vector.")
+	VMOVUPS(s.apply(VPBROADCASTD, Mem{Base: cells}), Mem{Base: cells, Index: n, Scale: 4})
+	position, step := s.apply(VPMOVZXBD, pattern(lanes, func(i int) int { return i })), s.splat(lanes)
+	odd := s.splat(0x13c6ef << positionBits)
+	line := copyOf(table)
+	pass("hash", func() {
+		Comment("An odd factor loses nothing, so a hash stands for its cell.")
+		VMOVUPS(s.apply(VPADDD, position, s.apply(VPMULLD, element(0), odd)), element(0))
+		VPADDD(step, position, position)
+		for i := range 4 {
+			PREFETCHT0(Mem{Base: line, Disp: 64 * i})
+		}
+		ADDQ(U32(4*64), line)
 	})
 
 	pass("claim", func() {
 		for lane := range lanes {
-			claim := GP32()
-			MOVL(element(claims, lane), claim)
-			MOVL(claim, slotOf(lane))
+			claim, slot := GP32(), GP64()
+			MOVL(element(lane), claim)
+			SHRXL(shift.As32(), claim, slot.As32())
+			MOVL(claim, Mem{Base: table, Index: slot, Scale: 4})
 		}
 	})
 
-	won, undecided, hashBits := GP64(), GP64(), s.splat(1<<32-1<<slotBits)
+	won, undecided, hashBits := GP64(), GP64(), s.splat(1<<32-1<<positionBits)
 	XORQ(won, won)
 	XORQ(undecided, undecided)
-	maskedPass("look", func(_ vector, belowN reg.Register) {
-		difference := s.apply(VXORPS, element(claims, 0), loadEach(slotOf))
+	pass("look", func() {
+		claims := s.load(element(0))
+		difference := s.apply(VXORPS, claims, loadEach(func(lane int) Mem {
+			slot := GP64()
+			SHRXL(shift.As32(), element(lane), slot.As32())
+			return Mem{Base: table, Index: slot, Scale: 4}
+		}))
 		winners, others := K(), K()
-		VPTESTNMD(difference, difference, belowN, winners)
-		VPTESTMD(hashBits, difference, belowN, others)
-		Comment("The undecided move up, over cells that have been read.")
-		hash := s.load(element(cells, 0))
-		VPCOMPRESSD(hash, others, hash)
-		VMOVUPS(hash, Mem{Base: cells, Index: undecided, Scale: 4})
+		VPTESTNMD(difference, difference, winners)
+		VPTESTMD(hashBits, difference, others)
+		Comment("The hashes of the undecided move up, over claims that have been read.")
+		hashes := s.apply(VPSRLD, U8(positionBits), claims)
+		VPCOMPRESSD(hashes, others, hashes)
+		VMOVUPS(hashes, Mem{Base: cells, Index: undecided, Scale: 4})
 		addCount(winners, won)
 		addCount(others, undecided)
 	})

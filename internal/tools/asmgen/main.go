@@ -4,7 +4,7 @@ package main
 
 //go:generate go run . -kernels block -out ../../../hex/internal/block/block_amd64.s
 //go:generate go run . -kernels batch -out ../../solve/batch/batch_amd64.s
-//go:generate go run . -kernels buckets -out ../../solve/onepass/buckets_amd64.s
+//go:generate go run . -kernels loops -out ../../solve/onepass/loops_amd64.s
 
 import (
 	"flag"
@@ -13,7 +13,7 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 )
 
-var kernels = flag.String("kernels", "", "the package to write kernels for: block, batch or buckets")
+var kernels = flag.String("kernels", "", "the package to write kernels for: block, batch or loops")
 
 func main() {
 	flag.Parse()
@@ -36,9 +36,11 @@ func main() {
 		placeNarrow(avx512)
 		placeNarrow(avx2)
 		distinct()
-	case "buckets":
+	case "loops":
 		scatter(4)
 		scatter(8)
+		mark()
+		claim()
 	default:
 		log.Fatalf("unknown kernels %q", *kernels)
 	}
