@@ -71,8 +71,8 @@ func placeNarrow(k kernel.Kernel, b *Batch, p *NarrowPlan) (inside bool) {
 
 // The assembly is written by internal/tools/asmgen.
 
-// The short parsers take numbers of up to four digits, sixteen a vector, the long ones
-// up to eight digits, eight a vector, and the wide ones any coordinate, eight in two vectors.
+// The short parsers take numbers of up to four digits, sixteen a vector; the long ones
+// up to eight digits, sixteen in two vectors; and the wide ones any coordinate, eight in two vectors.
 var parsersAVX512 = [...]func(*paper.Dot, int, []byte) (int, int){
 	parseShortLF, parseShortCRLF, parseLongLF, parseLongCRLF, parseWideLF, parseWideCRLF,
 }

@@ -405,26 +405,26 @@ TEXT ·parseLongLF(SB), NOSPLIT, $0-56
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -128(BX)(SI*1), SI
-	SUBQ         $0x04, CX
+	SUBQ         $0x08, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
-	VPBROADCASTD const76301f43<>+0(SB), Z2
-	VPBROADCASTD const8d72447e<>+0(SB), Z3
-	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
-	VPBROADCASTD constffffffff<>+0(SB), Z5
-	VMOVUPS      const100ece8c<>+0(SB), Z6
-	VMOVUPS      constbb0ad16c<>+0(SB), Z7
-	VMOVUPS      const799fb27a<>+0(SB), Z8
-	VMOVUPS      const84cf40a7<>+0(SB), Z9
-	VMOVUPS      consta30530b4<>+0(SB), Z10
-	VMOVUPS      const59fdd629<>+0(SB), Z11
-	VMOVUPS      consted1996f8<>+0(SB), Z12
-	MOVQ         $0x000000aa, DI
+	VPBROADCASTD const8d72447e<>+0(SB), Z2
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z3
+	VPBROADCASTD constffffffff<>+0(SB), Z4
+	VMOVUPS      const100ece8c<>+0(SB), Z5
+	VMOVUPS      const843f4056<>+0(SB), Z6
+	VMOVUPS      const227a1487<>+0(SB), Z7
+	VMOVUPS      const6c5959d8<>+0(SB), Z8
+	VMOVUPS      const1ead6392<>+0(SB), Z9
+	VMOVUPS      constd54dee6e<>+0(SB), Z10
+	VPBROADCASTD const4c5fd8e6<>+0(SB), Z11
+	VPBROADCASTD constca2ee18a<>+0(SB), Z12
+	MOVQ         $0x0000aaaa, DI
 	CMPQ         BX, SI
 	JG           done
-	VPADDB       (BX), Z3, Z13
-	VPCMPUB      $0x06, Z4, Z13, K1
+	VPADDB       (BX), Z2, Z13
+	VPCMPUB      $0x06, Z3, Z13, K1
 	KMOVQ        K1, R8
 
 window:
@@ -433,9 +433,9 @@ window:
 	CMPQ       DX, CX
 	JG         done
 	PREFETCHT0 1024(BX)
-	VPADDB     (BX), Z3, Z13
-	VPADDB     64(BX), Z3, Z14
-	VPCMPUB    $0x06, Z4, Z14, K1
+	VPADDB     (BX), Z2, Z13
+	VPADDB     64(BX), Z2, Z14
+	VPCMPUB    $0x06, Z3, Z14, K1
 	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
@@ -444,28 +444,32 @@ window:
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
-	VMOVAPS     Z5, Z14
-	VPCOMPRESSB Z6, K1, Z14
-	VPERMB      Z14, Z7, Z15
-	VPERMB      Z14, Z8, Z14
-	VPSUBB      Z9, Z15, Z16
+	VMOVAPS     Z4, Z14
+	VPCOMPRESSB Z5, K1, Z14
+	VPERMB      Z14, Z6, Z15
+	VPERMB      Z14, Z7, Z14
+	VPSUBB      Z8, Z15, Z16
 	VPCMPGTB    Z14, Z16, K1
 	VPERMB.Z    Z13, Z16, K1, Z17
 	VPMADDUBSW  Z0, Z17, Z17
 	VPMADDWD    Z1, Z17, Z17
 
 	// Byte 1 of an element has length - 1, which must be 0 to 7, and the right delimiter must follow.
-	VPSUBB     Z14, Z16, Z14
-	VANDPS     Z11, Z14, Z14
-	VPERMB     Z13, Z15, Z13
-	VPTERNLOGD $0xf6, Z13, Z10, Z14
-	VPACKUSDW  Z17, Z17, Z13
-	VPMADDWD   Z2, Z13, Z13
-	VPERMQ     Z13, Z12, Z13
-	VMOVUPS    Y13, (AX)(DX*8)
-	VPTESTMD   Z14, Z14, K1
+	VPSUBB     Z14, Z16, Z18
+	VANDPS     Z10, Z18, Z18
+	VPERMB     Z13, Z15, Z15
+	VPTERNLOGD $0xf6, Z15, Z9, Z18
+	VPSUBB     Z12, Z16, Z15
+	VPCMPGTB   Z14, Z15, K1
+	VPERMB.Z   Z13, Z15, K1, Z13
+	VPMADDUBSW Z0, Z13, Z13
+	VPMADDWD   Z1, Z13, Z13
+	VPMADDWD   Z11, Z13, Z13
+	VPADDD     Z17, Z13, Z13
+	VMOVUPS    Z13, (AX)(DX*8)
+	VPTESTMD   Z18, Z18, K1
 	KMOVW      K1, R13
-	IMUL3Q     $0x04, R11, R14
+	IMUL3Q     $0x02, R11, R14
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
@@ -483,7 +487,7 @@ window:
 fault:
 	// Take the lines before the first that is at fault.
 	TZCNTQ R13, AX
-	SHRQ   $0x02, AX
+	SHRQ   $0x01, AX
 	ADDQ   AX, DX
 	MOVQ   $-1, CX
 	BZHIQ  AX, CX, CX
@@ -500,116 +504,29 @@ done:
 	VZEROUPPER
 	RET
 
-DATA const76301f43<>+0(SB)/4, $0x27100001
-GLOBL const76301f43<>(SB), RODATA|NOPTR, $4
+DATA constd54dee6e<>+0(SB)/4, $0x0000f800
+DATA constd54dee6e<>+4(SB)/4, $0x0000f800
+DATA constd54dee6e<>+8(SB)/4, $0x0000f800
+DATA constd54dee6e<>+12(SB)/4, $0x0000f800
+DATA constd54dee6e<>+16(SB)/4, $0x0000f800
+DATA constd54dee6e<>+20(SB)/4, $0x0000f800
+DATA constd54dee6e<>+24(SB)/4, $0x0000f800
+DATA constd54dee6e<>+28(SB)/4, $0x0000f800
+DATA constd54dee6e<>+32(SB)/4, $0x0000f800
+DATA constd54dee6e<>+36(SB)/4, $0x0000f800
+DATA constd54dee6e<>+40(SB)/4, $0x0000f800
+DATA constd54dee6e<>+44(SB)/4, $0x0000f800
+DATA constd54dee6e<>+48(SB)/4, $0x0000f800
+DATA constd54dee6e<>+52(SB)/4, $0x0000f800
+DATA constd54dee6e<>+56(SB)/4, $0x0000f800
+DATA constd54dee6e<>+60(SB)/4, $0x0000f800
+GLOBL constd54dee6e<>(SB), RODATA|NOPTR, $64
 
-DATA constbb0ad16c<>+0(SB)/4, $0x00000000
-DATA constbb0ad16c<>+4(SB)/4, $0x00000000
-DATA constbb0ad16c<>+8(SB)/4, $0x01010101
-DATA constbb0ad16c<>+12(SB)/4, $0x01010101
-DATA constbb0ad16c<>+16(SB)/4, $0x02020202
-DATA constbb0ad16c<>+20(SB)/4, $0x02020202
-DATA constbb0ad16c<>+24(SB)/4, $0x03030303
-DATA constbb0ad16c<>+28(SB)/4, $0x03030303
-DATA constbb0ad16c<>+32(SB)/4, $0x04040404
-DATA constbb0ad16c<>+36(SB)/4, $0x04040404
-DATA constbb0ad16c<>+40(SB)/4, $0x05050505
-DATA constbb0ad16c<>+44(SB)/4, $0x05050505
-DATA constbb0ad16c<>+48(SB)/4, $0x06060606
-DATA constbb0ad16c<>+52(SB)/4, $0x06060606
-DATA constbb0ad16c<>+56(SB)/4, $0x07070707
-DATA constbb0ad16c<>+60(SB)/4, $0x07070707
-GLOBL constbb0ad16c<>(SB), RODATA|NOPTR, $64
+DATA const4c5fd8e6<>+0(SB)/4, $0x00002710
+GLOBL const4c5fd8e6<>(SB), RODATA|NOPTR, $4
 
-DATA const799fb27a<>+0(SB)/4, $0xffffffff
-DATA const799fb27a<>+4(SB)/4, $0xffffffff
-DATA const799fb27a<>+8(SB)/4, $0x00000000
-DATA const799fb27a<>+12(SB)/4, $0x00000000
-DATA const799fb27a<>+16(SB)/4, $0x01010101
-DATA const799fb27a<>+20(SB)/4, $0x01010101
-DATA const799fb27a<>+24(SB)/4, $0x02020202
-DATA const799fb27a<>+28(SB)/4, $0x02020202
-DATA const799fb27a<>+32(SB)/4, $0x03030303
-DATA const799fb27a<>+36(SB)/4, $0x03030303
-DATA const799fb27a<>+40(SB)/4, $0x04040404
-DATA const799fb27a<>+44(SB)/4, $0x04040404
-DATA const799fb27a<>+48(SB)/4, $0x05050505
-DATA const799fb27a<>+52(SB)/4, $0x05050505
-DATA const799fb27a<>+56(SB)/4, $0x06060606
-DATA const799fb27a<>+60(SB)/4, $0x06060606
-GLOBL const799fb27a<>(SB), RODATA|NOPTR, $64
-
-DATA const84cf40a7<>+0(SB)/4, $0x04030201
-DATA const84cf40a7<>+4(SB)/4, $0x08070605
-DATA const84cf40a7<>+8(SB)/4, $0x04030201
-DATA const84cf40a7<>+12(SB)/4, $0x08070605
-DATA const84cf40a7<>+16(SB)/4, $0x04030201
-DATA const84cf40a7<>+20(SB)/4, $0x08070605
-DATA const84cf40a7<>+24(SB)/4, $0x04030201
-DATA const84cf40a7<>+28(SB)/4, $0x08070605
-DATA const84cf40a7<>+32(SB)/4, $0x04030201
-DATA const84cf40a7<>+36(SB)/4, $0x08070605
-DATA const84cf40a7<>+40(SB)/4, $0x04030201
-DATA const84cf40a7<>+44(SB)/4, $0x08070605
-DATA const84cf40a7<>+48(SB)/4, $0x04030201
-DATA const84cf40a7<>+52(SB)/4, $0x08070605
-DATA const84cf40a7<>+56(SB)/4, $0x04030201
-DATA const84cf40a7<>+60(SB)/4, $0x08070605
-GLOBL const84cf40a7<>(SB), RODATA|NOPTR, $64
-
-DATA consta30530b4<>+0(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+4(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+8(SB)/4, $0xdadadada
-DATA consta30530b4<>+12(SB)/4, $0xdadadada
-DATA consta30530b4<>+16(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+20(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+24(SB)/4, $0xdadadada
-DATA consta30530b4<>+28(SB)/4, $0xdadadada
-DATA consta30530b4<>+32(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+36(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+40(SB)/4, $0xdadadada
-DATA consta30530b4<>+44(SB)/4, $0xdadadada
-DATA consta30530b4<>+48(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+52(SB)/4, $0xfcfcfcfc
-DATA consta30530b4<>+56(SB)/4, $0xdadadada
-DATA consta30530b4<>+60(SB)/4, $0xdadadada
-GLOBL consta30530b4<>(SB), RODATA|NOPTR, $64
-
-DATA const59fdd629<>+0(SB)/4, $0x0000f800
-DATA const59fdd629<>+4(SB)/4, $0x00000000
-DATA const59fdd629<>+8(SB)/4, $0x0000f800
-DATA const59fdd629<>+12(SB)/4, $0x00000000
-DATA const59fdd629<>+16(SB)/4, $0x0000f800
-DATA const59fdd629<>+20(SB)/4, $0x00000000
-DATA const59fdd629<>+24(SB)/4, $0x0000f800
-DATA const59fdd629<>+28(SB)/4, $0x00000000
-DATA const59fdd629<>+32(SB)/4, $0x0000f800
-DATA const59fdd629<>+36(SB)/4, $0x00000000
-DATA const59fdd629<>+40(SB)/4, $0x0000f800
-DATA const59fdd629<>+44(SB)/4, $0x00000000
-DATA const59fdd629<>+48(SB)/4, $0x0000f800
-DATA const59fdd629<>+52(SB)/4, $0x00000000
-DATA const59fdd629<>+56(SB)/4, $0x0000f800
-DATA const59fdd629<>+60(SB)/4, $0x00000000
-GLOBL const59fdd629<>(SB), RODATA|NOPTR, $64
-
-DATA consted1996f8<>+0(SB)/4, $0x00000000
-DATA consted1996f8<>+4(SB)/4, $0x00000000
-DATA consted1996f8<>+8(SB)/4, $0x00000002
-DATA consted1996f8<>+12(SB)/4, $0x00000000
-DATA consted1996f8<>+16(SB)/4, $0x00000004
-DATA consted1996f8<>+20(SB)/4, $0x00000000
-DATA consted1996f8<>+24(SB)/4, $0x00000006
-DATA consted1996f8<>+28(SB)/4, $0x00000000
-DATA consted1996f8<>+32(SB)/4, $0x00000000
-DATA consted1996f8<>+36(SB)/4, $0x00000000
-DATA consted1996f8<>+40(SB)/4, $0x00000000
-DATA consted1996f8<>+44(SB)/4, $0x00000000
-DATA consted1996f8<>+48(SB)/4, $0x00000000
-DATA consted1996f8<>+52(SB)/4, $0x00000000
-DATA consted1996f8<>+56(SB)/4, $0x00000000
-DATA consted1996f8<>+60(SB)/4, $0x00000000
-GLOBL consted1996f8<>(SB), RODATA|NOPTR, $64
+DATA constca2ee18a<>+0(SB)/4, $0x04040404
+GLOBL constca2ee18a<>(SB), RODATA|NOPTR, $4
 
 // func parseLongCRLF(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
@@ -619,27 +536,27 @@ TEXT ·parseLongCRLF(SB), NOSPLIT, $0-56
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -128(BX)(SI*1), SI
-	SUBQ         $0x04, CX
+	SUBQ         $0x08, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
-	VPBROADCASTD const76301f43<>+0(SB), Z2
-	VPBROADCASTD const8d72447e<>+0(SB), Z3
-	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
-	VPBROADCASTD constffffffff<>+0(SB), Z5
-	VMOVUPS      const100ece8c<>+0(SB), Z6
-	VMOVUPS      const67a38227<>+0(SB), Z7
-	VMOVUPS      constb45b06a6<>+0(SB), Z8
-	VMOVUPS      const84cf40a7<>+0(SB), Z9
-	VMOVUPS      constc5530c2b<>+0(SB), Z10
-	VMOVUPS      const59fdd629<>+0(SB), Z11
-	VMOVUPS      conste21a7d9e<>+0(SB), Z12
-	VMOVUPS      consted1996f8<>+0(SB), Z13
-	MOVQ         $0x00000924, DI
+	VPBROADCASTD const8d72447e<>+0(SB), Z2
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z3
+	VPBROADCASTD constffffffff<>+0(SB), Z4
+	VMOVUPS      const100ece8c<>+0(SB), Z5
+	VMOVUPS      const17da21b8<>+0(SB), Z6
+	VMOVUPS      const5a048952<>+0(SB), Z7
+	VMOVUPS      const6c5959d8<>+0(SB), Z8
+	VMOVUPS      constf8998cb4<>+0(SB), Z9
+	VMOVUPS      constd54dee6e<>+0(SB), Z10
+	VMOVUPS      const2c16d834<>+0(SB), Z11
+	VPBROADCASTD const4c5fd8e6<>+0(SB), Z12
+	VPBROADCASTD constca2ee18a<>+0(SB), Z13
+	MOVQ         $0x00924924, DI
 	CMPQ         BX, SI
 	JG           done
-	VPADDB       (BX), Z3, Z14
-	VPCMPUB      $0x06, Z4, Z14, K1
+	VPADDB       (BX), Z2, Z14
+	VPCMPUB      $0x06, Z3, Z14, K1
 	KMOVQ        K1, R8
 
 window:
@@ -648,9 +565,9 @@ window:
 	CMPQ       DX, CX
 	JG         done
 	PREFETCHT0 1024(BX)
-	VPADDB     (BX), Z3, Z14
-	VPADDB     64(BX), Z3, Z15
-	VPCMPUB    $0x06, Z4, Z15, K1
+	VPADDB     (BX), Z2, Z14
+	VPADDB     64(BX), Z2, Z15
+	VPCMPUB    $0x06, Z3, Z15, K1
 	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
@@ -659,29 +576,33 @@ window:
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
-	VMOVAPS     Z5, Z15
-	VPCOMPRESSB Z6, K1, Z15
-	VPERMB      Z15, Z7, Z16
-	VPERMB      Z15, Z8, Z15
-	VPSUBB      Z9, Z16, Z17
+	VMOVAPS     Z4, Z15
+	VPCOMPRESSB Z5, K1, Z15
+	VPERMB      Z15, Z6, Z16
+	VPERMB      Z15, Z7, Z15
+	VPSUBB      Z8, Z16, Z17
 	VPCMPGTB    Z15, Z17, K1
 	VPERMB.Z    Z14, Z17, K1, Z18
 	VPMADDUBSW  Z0, Z18, Z18
 	VPMADDWD    Z1, Z18, Z18
 
 	// Byte 1 of an element has length - 1, which must be 0 to 7, and the right delimiter must follow.
-	VPADDB     Z12, Z16, Z16
-	VPSUBB     Z15, Z17, Z15
-	VANDPS     Z11, Z15, Z15
-	VPERMB     Z14, Z16, Z14
-	VPTERNLOGD $0xf6, Z14, Z10, Z15
-	VPACKUSDW  Z18, Z18, Z14
-	VPMADDWD   Z2, Z14, Z14
-	VPERMQ     Z14, Z13, Z14
-	VMOVUPS    Y14, (AX)(DX*8)
-	VPTESTMD   Z15, Z15, K1
+	VPADDB     Z11, Z16, Z16
+	VPSUBB     Z15, Z17, Z19
+	VANDPS     Z10, Z19, Z19
+	VPERMB     Z14, Z16, Z16
+	VPTERNLOGD $0xf6, Z16, Z9, Z19
+	VPSUBB     Z13, Z17, Z16
+	VPCMPGTB   Z15, Z16, K1
+	VPERMB.Z   Z14, Z16, K1, Z14
+	VPMADDUBSW Z0, Z14, Z14
+	VPMADDWD   Z1, Z14, Z14
+	VPMADDWD   Z12, Z14, Z14
+	VPADDD     Z18, Z14, Z14
+	VMOVUPS    Z14, (AX)(DX*8)
+	VPTESTMD   Z19, Z19, K1
 	KMOVW      K1, R13
-	IMUL3Q     $0x04, R11, R14
+	IMUL3Q     $0x02, R11, R14
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
@@ -699,7 +620,7 @@ window:
 fault:
 	// Take the lines before the first that is at fault.
 	TZCNTQ R13, AX
-	SHRQ   $0x02, AX
+	SHRQ   $0x01, AX
 	ADDQ   AX, DX
 	MOVQ   $-1, CX
 	BZHIQ  AX, CX, CX
@@ -715,78 +636,6 @@ done:
 	MOVQ BX, used+48(FP)
 	VZEROUPPER
 	RET
-
-DATA const67a38227<>+0(SB)/4, $0x00000000
-DATA const67a38227<>+4(SB)/4, $0x00000000
-DATA const67a38227<>+8(SB)/4, $0x01010101
-DATA const67a38227<>+12(SB)/4, $0x01010101
-DATA const67a38227<>+16(SB)/4, $0x03030303
-DATA const67a38227<>+20(SB)/4, $0x03030303
-DATA const67a38227<>+24(SB)/4, $0x04040404
-DATA const67a38227<>+28(SB)/4, $0x04040404
-DATA const67a38227<>+32(SB)/4, $0x06060606
-DATA const67a38227<>+36(SB)/4, $0x06060606
-DATA const67a38227<>+40(SB)/4, $0x07070707
-DATA const67a38227<>+44(SB)/4, $0x07070707
-DATA const67a38227<>+48(SB)/4, $0x09090909
-DATA const67a38227<>+52(SB)/4, $0x09090909
-DATA const67a38227<>+56(SB)/4, $0x0a0a0a0a
-DATA const67a38227<>+60(SB)/4, $0x0a0a0a0a
-GLOBL const67a38227<>(SB), RODATA|NOPTR, $64
-
-DATA constb45b06a6<>+0(SB)/4, $0xffffffff
-DATA constb45b06a6<>+4(SB)/4, $0xffffffff
-DATA constb45b06a6<>+8(SB)/4, $0x00000000
-DATA constb45b06a6<>+12(SB)/4, $0x00000000
-DATA constb45b06a6<>+16(SB)/4, $0x02020202
-DATA constb45b06a6<>+20(SB)/4, $0x02020202
-DATA constb45b06a6<>+24(SB)/4, $0x03030303
-DATA constb45b06a6<>+28(SB)/4, $0x03030303
-DATA constb45b06a6<>+32(SB)/4, $0x05050505
-DATA constb45b06a6<>+36(SB)/4, $0x05050505
-DATA constb45b06a6<>+40(SB)/4, $0x06060606
-DATA constb45b06a6<>+44(SB)/4, $0x06060606
-DATA constb45b06a6<>+48(SB)/4, $0x08080808
-DATA constb45b06a6<>+52(SB)/4, $0x08080808
-DATA constb45b06a6<>+56(SB)/4, $0x09090909
-DATA constb45b06a6<>+60(SB)/4, $0x09090909
-GLOBL constb45b06a6<>(SB), RODATA|NOPTR, $64
-
-DATA constc5530c2b<>+0(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+4(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+8(SB)/4, $0xdadddadd
-DATA constc5530c2b<>+12(SB)/4, $0xdadddadd
-DATA constc5530c2b<>+16(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+20(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+24(SB)/4, $0xdadddadd
-DATA constc5530c2b<>+28(SB)/4, $0xdadddadd
-DATA constc5530c2b<>+32(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+36(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+40(SB)/4, $0xdadddadd
-DATA constc5530c2b<>+44(SB)/4, $0xdadddadd
-DATA constc5530c2b<>+48(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+52(SB)/4, $0xfcfcfcfc
-DATA constc5530c2b<>+56(SB)/4, $0xdadddadd
-DATA constc5530c2b<>+60(SB)/4, $0xdadddadd
-GLOBL constc5530c2b<>(SB), RODATA|NOPTR, $64
-
-DATA conste21a7d9e<>+0(SB)/4, $0x00000000
-DATA conste21a7d9e<>+4(SB)/4, $0x00000000
-DATA conste21a7d9e<>+8(SB)/4, $0x01000100
-DATA conste21a7d9e<>+12(SB)/4, $0x01000100
-DATA conste21a7d9e<>+16(SB)/4, $0x00000000
-DATA conste21a7d9e<>+20(SB)/4, $0x00000000
-DATA conste21a7d9e<>+24(SB)/4, $0x01000100
-DATA conste21a7d9e<>+28(SB)/4, $0x01000100
-DATA conste21a7d9e<>+32(SB)/4, $0x00000000
-DATA conste21a7d9e<>+36(SB)/4, $0x00000000
-DATA conste21a7d9e<>+40(SB)/4, $0x01000100
-DATA conste21a7d9e<>+44(SB)/4, $0x01000100
-DATA conste21a7d9e<>+48(SB)/4, $0x00000000
-DATA conste21a7d9e<>+52(SB)/4, $0x00000000
-DATA conste21a7d9e<>+56(SB)/4, $0x01000100
-DATA conste21a7d9e<>+60(SB)/4, $0x01000100
-GLOBL conste21a7d9e<>(SB), RODATA|NOPTR, $64
 
 // func parseWideLF(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
@@ -905,6 +754,81 @@ done:
 	MOVQ BX, used+48(FP)
 	VZEROUPPER
 	RET
+
+DATA const76301f43<>+0(SB)/4, $0x27100001
+GLOBL const76301f43<>(SB), RODATA|NOPTR, $4
+
+DATA constbb0ad16c<>+0(SB)/4, $0x00000000
+DATA constbb0ad16c<>+4(SB)/4, $0x00000000
+DATA constbb0ad16c<>+8(SB)/4, $0x01010101
+DATA constbb0ad16c<>+12(SB)/4, $0x01010101
+DATA constbb0ad16c<>+16(SB)/4, $0x02020202
+DATA constbb0ad16c<>+20(SB)/4, $0x02020202
+DATA constbb0ad16c<>+24(SB)/4, $0x03030303
+DATA constbb0ad16c<>+28(SB)/4, $0x03030303
+DATA constbb0ad16c<>+32(SB)/4, $0x04040404
+DATA constbb0ad16c<>+36(SB)/4, $0x04040404
+DATA constbb0ad16c<>+40(SB)/4, $0x05050505
+DATA constbb0ad16c<>+44(SB)/4, $0x05050505
+DATA constbb0ad16c<>+48(SB)/4, $0x06060606
+DATA constbb0ad16c<>+52(SB)/4, $0x06060606
+DATA constbb0ad16c<>+56(SB)/4, $0x07070707
+DATA constbb0ad16c<>+60(SB)/4, $0x07070707
+GLOBL constbb0ad16c<>(SB), RODATA|NOPTR, $64
+
+DATA const799fb27a<>+0(SB)/4, $0xffffffff
+DATA const799fb27a<>+4(SB)/4, $0xffffffff
+DATA const799fb27a<>+8(SB)/4, $0x00000000
+DATA const799fb27a<>+12(SB)/4, $0x00000000
+DATA const799fb27a<>+16(SB)/4, $0x01010101
+DATA const799fb27a<>+20(SB)/4, $0x01010101
+DATA const799fb27a<>+24(SB)/4, $0x02020202
+DATA const799fb27a<>+28(SB)/4, $0x02020202
+DATA const799fb27a<>+32(SB)/4, $0x03030303
+DATA const799fb27a<>+36(SB)/4, $0x03030303
+DATA const799fb27a<>+40(SB)/4, $0x04040404
+DATA const799fb27a<>+44(SB)/4, $0x04040404
+DATA const799fb27a<>+48(SB)/4, $0x05050505
+DATA const799fb27a<>+52(SB)/4, $0x05050505
+DATA const799fb27a<>+56(SB)/4, $0x06060606
+DATA const799fb27a<>+60(SB)/4, $0x06060606
+GLOBL const799fb27a<>(SB), RODATA|NOPTR, $64
+
+DATA const84cf40a7<>+0(SB)/4, $0x04030201
+DATA const84cf40a7<>+4(SB)/4, $0x08070605
+DATA const84cf40a7<>+8(SB)/4, $0x04030201
+DATA const84cf40a7<>+12(SB)/4, $0x08070605
+DATA const84cf40a7<>+16(SB)/4, $0x04030201
+DATA const84cf40a7<>+20(SB)/4, $0x08070605
+DATA const84cf40a7<>+24(SB)/4, $0x04030201
+DATA const84cf40a7<>+28(SB)/4, $0x08070605
+DATA const84cf40a7<>+32(SB)/4, $0x04030201
+DATA const84cf40a7<>+36(SB)/4, $0x08070605
+DATA const84cf40a7<>+40(SB)/4, $0x04030201
+DATA const84cf40a7<>+44(SB)/4, $0x08070605
+DATA const84cf40a7<>+48(SB)/4, $0x04030201
+DATA const84cf40a7<>+52(SB)/4, $0x08070605
+DATA const84cf40a7<>+56(SB)/4, $0x04030201
+DATA const84cf40a7<>+60(SB)/4, $0x08070605
+GLOBL const84cf40a7<>(SB), RODATA|NOPTR, $64
+
+DATA consta30530b4<>+0(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+4(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+8(SB)/4, $0xdadadada
+DATA consta30530b4<>+12(SB)/4, $0xdadadada
+DATA consta30530b4<>+16(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+20(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+24(SB)/4, $0xdadadada
+DATA consta30530b4<>+28(SB)/4, $0xdadadada
+DATA consta30530b4<>+32(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+36(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+40(SB)/4, $0xdadadada
+DATA consta30530b4<>+44(SB)/4, $0xdadadada
+DATA consta30530b4<>+48(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+52(SB)/4, $0xfcfcfcfc
+DATA consta30530b4<>+56(SB)/4, $0xdadadada
+DATA consta30530b4<>+60(SB)/4, $0xdadadada
+GLOBL consta30530b4<>(SB), RODATA|NOPTR, $64
 
 DATA const158893a4<>+0(SB)/4, $0x0000f000
 DATA const158893a4<>+4(SB)/4, $0x00000000
@@ -1058,6 +982,78 @@ done:
 	MOVQ BX, used+48(FP)
 	VZEROUPPER
 	RET
+
+DATA const67a38227<>+0(SB)/4, $0x00000000
+DATA const67a38227<>+4(SB)/4, $0x00000000
+DATA const67a38227<>+8(SB)/4, $0x01010101
+DATA const67a38227<>+12(SB)/4, $0x01010101
+DATA const67a38227<>+16(SB)/4, $0x03030303
+DATA const67a38227<>+20(SB)/4, $0x03030303
+DATA const67a38227<>+24(SB)/4, $0x04040404
+DATA const67a38227<>+28(SB)/4, $0x04040404
+DATA const67a38227<>+32(SB)/4, $0x06060606
+DATA const67a38227<>+36(SB)/4, $0x06060606
+DATA const67a38227<>+40(SB)/4, $0x07070707
+DATA const67a38227<>+44(SB)/4, $0x07070707
+DATA const67a38227<>+48(SB)/4, $0x09090909
+DATA const67a38227<>+52(SB)/4, $0x09090909
+DATA const67a38227<>+56(SB)/4, $0x0a0a0a0a
+DATA const67a38227<>+60(SB)/4, $0x0a0a0a0a
+GLOBL const67a38227<>(SB), RODATA|NOPTR, $64
+
+DATA constb45b06a6<>+0(SB)/4, $0xffffffff
+DATA constb45b06a6<>+4(SB)/4, $0xffffffff
+DATA constb45b06a6<>+8(SB)/4, $0x00000000
+DATA constb45b06a6<>+12(SB)/4, $0x00000000
+DATA constb45b06a6<>+16(SB)/4, $0x02020202
+DATA constb45b06a6<>+20(SB)/4, $0x02020202
+DATA constb45b06a6<>+24(SB)/4, $0x03030303
+DATA constb45b06a6<>+28(SB)/4, $0x03030303
+DATA constb45b06a6<>+32(SB)/4, $0x05050505
+DATA constb45b06a6<>+36(SB)/4, $0x05050505
+DATA constb45b06a6<>+40(SB)/4, $0x06060606
+DATA constb45b06a6<>+44(SB)/4, $0x06060606
+DATA constb45b06a6<>+48(SB)/4, $0x08080808
+DATA constb45b06a6<>+52(SB)/4, $0x08080808
+DATA constb45b06a6<>+56(SB)/4, $0x09090909
+DATA constb45b06a6<>+60(SB)/4, $0x09090909
+GLOBL constb45b06a6<>(SB), RODATA|NOPTR, $64
+
+DATA constc5530c2b<>+0(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+4(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+8(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+12(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+16(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+20(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+24(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+28(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+32(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+36(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+40(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+44(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+48(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+52(SB)/4, $0xfcfcfcfc
+DATA constc5530c2b<>+56(SB)/4, $0xdadddadd
+DATA constc5530c2b<>+60(SB)/4, $0xdadddadd
+GLOBL constc5530c2b<>(SB), RODATA|NOPTR, $64
+
+DATA conste21a7d9e<>+0(SB)/4, $0x00000000
+DATA conste21a7d9e<>+4(SB)/4, $0x00000000
+DATA conste21a7d9e<>+8(SB)/4, $0x01000100
+DATA conste21a7d9e<>+12(SB)/4, $0x01000100
+DATA conste21a7d9e<>+16(SB)/4, $0x00000000
+DATA conste21a7d9e<>+20(SB)/4, $0x00000000
+DATA conste21a7d9e<>+24(SB)/4, $0x01000100
+DATA conste21a7d9e<>+28(SB)/4, $0x01000100
+DATA conste21a7d9e<>+32(SB)/4, $0x00000000
+DATA conste21a7d9e<>+36(SB)/4, $0x00000000
+DATA conste21a7d9e<>+40(SB)/4, $0x01000100
+DATA conste21a7d9e<>+44(SB)/4, $0x01000100
+DATA conste21a7d9e<>+48(SB)/4, $0x00000000
+DATA conste21a7d9e<>+52(SB)/4, $0x00000000
+DATA conste21a7d9e<>+56(SB)/4, $0x01000100
+DATA conste21a7d9e<>+60(SB)/4, $0x01000100
+GLOBL conste21a7d9e<>(SB), RODATA|NOPTR, $64
 
 // func gatherShortAVX2(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT

@@ -12,25 +12,23 @@ TEXT ·scatter32(SB), NOSPLIT, $0-48
 	JZ   done
 	MOVQ open+0(FP), CX
 	MOVQ factor+24(FP), DX
-	MOVQ shift+32(FP), BX
-	MOVQ items+8(FP), SI
-	MOVQ n+16(FP), DI
-	LEAQ (SI)(DI*4), SI
+	MOVQ shift+32(FP), DX
+	MOVQ items+8(FP), BX
+	MOVQ n+16(FP), SI
+	LEAQ (BX)(SI*4), BX
 
 item:
-	MOVL       (SI)(AX*4), DI
-	MOVQ       DI, R8
-	IMULQ      DX, R8
-	SHRXQ      BX, R8, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       8(CX)(R8*8), R10
-	CMPQ       R10, 16(CX)(R8*8)
+	MOVL       (BX)(AX*4), SI
+	SHRXQ      DX, SI, DI
+	LEAQ       (DI)(DI*2), DI
+	MOVQ       8(CX)(DI*8), R9
+	CMPQ       R9, 16(CX)(DI*8)
 	JEQ        done
-	MOVQ       (CX)(R8*8), R9
-	MOVL       DI, (R9)(R10*4)
-	PREFETCHT0 64(R9)(R10*4)
-	INCQ       R10
-	MOVQ       R10, 8(CX)(R8*8)
+	MOVQ       (CX)(DI*8), R8
+	MOVL       SI, (R8)(R9*4)
+	PREFETCHT0 64(R8)(R9*4)
+	INCQ       R9
+	MOVQ       R9, 8(CX)(DI*8)
 	INCQ       AX
 	JNZ        item
 

@@ -12,17 +12,17 @@ import (
 func TestScatterStopsAtAFullBlockBetweenGuardPages(t *testing.T) {
 	for _, k := range kernel.Available() {
 		t.Run(k.String(), func(t *testing.T) {
-			checkScatter[uint32](t, k)
-			checkScatter[uint64](t, k)
+			checkScatter[uint32](t, k, bucketHash{1, 31})
+			checkScatter[uint64](t, k, bucketHash{0x9e3779b97f4a7c15, 63})
 		})
 	}
 }
 
-func checkScatter[T item](t *testing.T, k kernel.Kernel) {
+func checkScatter[T item](t *testing.T, k kernel.Kernel, h bucketHash) {
 	r := rand.New(rand.NewPCG(1, 2))
 	itemPages, blockPages := guard.Pages(t, 1<<12), [2][]byte{guard.Pages(t, 1<<12), guard.Pages(t, 1<<12)}
 	for round := range 400 {
-		items, h := guard.Edges[T](itemPages, r.IntN(100))[round%2], bucketHash{r.Uint64() | 1, 63}
+		items := guard.Edges[T](itemPages, r.IntN(100))[round%2]
 		var open, want [2][]T
 		for i := range open {
 			n := r.IntN(60)

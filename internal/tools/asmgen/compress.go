@@ -16,9 +16,9 @@ import (
 //	expected      , | \n | , | \n     at the end
 
 // parseAVX512 parses lines that end in lineEnd and whose numbers have up to maxDigits digits.
-// Numbers of up to sixteen get an element in each of two vectors.
+// Past four digits, a number gets an element in each of two vectors.
 func parseAVX512(name string, maxDigits int, lineEnd string) {
-	s, width := avx512, min(maxDigits, 8)
+	s, width := avx512, max(maxDigits/2, 4)
 	dots, perLine := s.bytes/width/2, 1+len(lineEnd)
 	loop := beginParse(name, 2*window, dots)
 	j := newJoiner(s, width)
@@ -36,16 +36,16 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	back := byNumber(func(_, b int) int { return b + 1 })
 	expected := byNumber(func(n, b int) int { return int(follows(n)[b%len(follows(n))]) - '0' })
 	badLength := byNumber(func(_, b int) int { return []int{0, -maxDigits, 0}[min(b, 2)] })
-	var onwards, evenQuads vector
+	var onwards, myriad, element vector
 	if len(lineEnd) > 1 {
 		onwards = byNumber(func(n, b int) int { return b % len(follows(n)) })
 	}
 	var wide wideJoiner
-	var eight vector
-	if maxDigits == 16 {
-		wide, eight = newWideJoiner(s), s.splatByte(8)
-	} else if width == 8 {
-		evenQuads = s.load(constant([]byte{0: 0, 8: 2, 16: 4, 24: 6, 63: 0}))
+	switch maxDigits {
+	case 8:
+		myriad, element = s.splat(10000), s.splatByte(4)
+	case 16:
+		wide, element = newWideJoiner(s), s.splatByte(8)
 	}
 	lastOfEachLine, bits := GP64(), uint32(0)
 	for line := range dots {
@@ -93,21 +93,17 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	}
 	faults := s.apply(VANDPS, badLength, s.apply(VPSUBB, before, from))
 	s.orDifference(s.apply(VPERMB, text, end), expected, faults)
-	if maxDigits == 16 {
-		halves := j.eightDigits(numbers, fourDigits(s.apply(VPSUBB, eight, from)))
+	switch maxDigits {
+	case 8:
+		numbers = s.apply(VPADDD, numbers, s.apply(VPMADDWD, myriad, fourDigits(s.apply(VPSUBB, element, from))))
+	case 16:
+		halves := j.eightDigits(numbers, fourDigits(s.apply(VPSUBB, element, from)))
 		numbers = wide.sixteenDigits(s.apply(VPSHUFD, U8(0b11_01_10_00), halves))
 		VORPS(s.apply(VANDPS, wide.tooLarge, numbers), faults, faults)
-	}
-	to := Mem{Base: loop.out, Index: loop.filled, Scale: 8}
-	switch maxDigits {
-	case 4:
-		VMOVUPS(numbers, to)
-	case 8:
-		VMOVUPS(s.apply(VPERMQ, j.eightDigits(numbers, numbers), evenQuads).AsY(), to)
-	default:
 		VPMOVQD(numbers, numbers.AsY())
-		VMOVUPS(numbers.AsY(), to)
+		numbers = numbers.AsY().(vector)
 	}
+	VMOVUPS(numbers, Mem{Base: loop.out, Index: loop.filled, Scale: 8})
 	isBad, bad, checked := K(), GP64(), GP64()
 	VPTESTMD(faults, faults, isBad)
 	KMOVW(isBad, bad.As32())

@@ -42,7 +42,8 @@ func (l itemLoop) run(body func()) {
 }
 
 // scatter appends items of so many bytes to the blocks of their buckets, which are Go slices.
-// The CPU cannot follow a thousand streams by itself, so each store prefetches its block's next line.
+// Items of four bytes are cells, which need no factor. The CPU cannot follow a thousand streams by itself,
+// so each store prefetches its block's next line.
 func scatter(size uint8) {
 	TEXT(fmt.Sprint("scatter", 8*size), NOSPLIT, "func(open, items *byte, n int, factor uint64, shift uint) (left int)")
 	l := beginItems(size)
@@ -56,9 +57,13 @@ func scatter(size uint8) {
 			move, value = MOVL, item.As32()
 		}
 		move(current, value)
-		MOVQ(item, bucket)
-		IMULQ(factor, bucket)
-		SHRXQ(shift, bucket, bucket)
+		if size == 4 {
+			SHRXQ(shift, item, bucket)
+		} else {
+			MOVQ(item, bucket)
+			IMULQ(factor, bucket)
+			SHRXQ(shift, bucket, bucket)
+		}
 		LEAQ(Mem{Base: bucket, Index: bucket, Scale: 2}, bucket)
 		MOVQ(field(1), length)
 		CMPQ(length, field(2))
