@@ -30,9 +30,17 @@ type DistinctCounter struct {
 	n     int
 }
 
+// CountedCells returns the most cells of a box in which a counter can take so many dots, or 0.
+func CountedCells(k kernel.Kernel, dots int64) int64 {
+	if k != kernel.AVX512 || dots > counterCap {
+		return 0
+	}
+	return maxCounted
+}
+
 // Add takes all of cells, which are below limit, or none if they do not fit or the kernel has no counter.
 func (t *DistinctCounter) Add(k kernel.Kernel, cells []uint32, limit int) bool {
-	if k != kernel.AVX512 || t.n+len(cells) > counterCap || limit > maxCounted {
+	if int64(limit) > CountedCells(k, int64(t.n+len(cells))) {
 		return false
 	}
 	t.n += copy(t.cells[t.n:], cells)

@@ -12,10 +12,15 @@ type Lines [2][]int32
 
 // Set replaces the lines with those of folds.
 func (l *Lines) Set(folds []paper.Fold) {
-	l[paper.X], l[paper.Y] = l[paper.X][:0], l[paper.Y][:0]
+	xs, ys := l[paper.X][:0], l[paper.Y][:0]
 	for _, f := range folds {
-		l[f.Axis] = append(l[f.Axis], f.Line)
+		if f.Axis == paper.X {
+			xs = append(xs, f.Line)
+		} else {
+			ys = append(ys, f.Line)
+		}
 	}
+	*l = Lines{xs, ys}
 }
 
 // A Box is a rectangle whose cells are numbered row by row. It has at most 2^32 of them.
@@ -76,13 +81,15 @@ func (p *NarrowPlan) Set(first, later *Lines, afterFirst, afterLast Box) {
 		p.boxes[i] = narrowBox{pair{1, int16(box.Width)}, pair{int16(box.Width - 1), int16(box.Height - 1)}}
 	}
 	// A coordinate that is too large becomes MaxInt16, and must still miss the first box once it is folded.
-	if line := min(lineAt(first[paper.X], 0), lineAt(first[paper.Y], 0)); line > math.MaxInt16/2 {
+	step := pair{lineAt(first[paper.X], 0), lineAt(first[paper.Y], 0)}
+	if min(step[paper.X], step[paper.Y]) > math.MaxInt16/2 {
 		return
 	}
-	p.steps = append(p.steps, pair{lineAt(first[paper.X], 0), lineAt(first[paper.Y], 0)})
-	for i := range max(len(later[paper.X]), len(later[paper.Y])) {
-		p.steps = append(p.steps, pair{lineAt(later[paper.X], i), lineAt(later[paper.Y], i)})
+	steps, xs, ys := append(p.steps, step), later[paper.X], later[paper.Y]
+	for i := range max(len(xs), len(ys)) {
+		steps = append(steps, pair{lineAt(xs, i), lineAt(ys, i)})
 	}
+	p.steps = steps
 }
 
 // lineAt returns a line as 16 bits. MaxInt16 moves nothing, and stands for a line that is higher or missing.

@@ -76,22 +76,21 @@ func Read(rows []string) string {
 	text := make([]byte, 0, 32)
 	recognised := false
 	var s strip
-	for i := range uint(len(rows[0])+Width-1) / Width {
-		x := i * Width % stripWidth
-		if x == 0 {
-			s.load(rows, int(i*Width))
+	for left, width := 0, len(rows[0]); left < width; left += stripWidth {
+		s.load(rows, left)
+		for x := 0; x < min(stripWidth, width-left); x += Width {
+			g := s.cell(uint(x))
+			letter, ok := Letter(g)
+			switch {
+			case ok:
+				recognised = true
+			case g == 0:
+				letter = ' '
+			default:
+				letter = '?'
+			}
+			text = append(text, letter)
 		}
-		g := s.cell(x)
-		letter, ok := Letter(g)
-		switch {
-		case ok:
-			recognised = true
-		case g == 0:
-			letter = ' '
-		default:
-			letter = '?'
-		}
-		text = append(text, letter)
 	}
 	if !recognised {
 		return ""
@@ -110,10 +109,9 @@ func (s *strip) load(rows []string, left int) {
 		if row = row[left:min(left+stripWidth, len(row))]; len(row) < 8 {
 			row += "........"
 		}
-		last := len(row) - 8
-		bits := inkOfEight(row[last:]) << last
-		for x := 0; x < last; x += 8 {
-			bits |= inkOfEight(row[x:]) << (x % 64)
+		bits := inkOfEight(row[len(row)-8:]) << ((len(row) - 8) & 63)
+		for x := 0; len(row) > 8; x, row = x+8, row[8:] {
+			bits |= inkOfEight(row) << (x & 63)
 		}
 		s[y] = bits
 	}

@@ -10,7 +10,7 @@ type item interface{ uint32 | uint64 }
 // A bucketHash sends an item to the bucket that the top bits of its product with factor name.
 type bucketHash struct {
 	factor uint64 // always 1 for cells
-	shift  uint // 1 to 63
+	shift  uint   // 1 to 63
 }
 
 // buckets is where one thread sorts items into buckets, each of which fills a block at a time.

@@ -83,8 +83,11 @@ func (c *canvas) merge(other *canvas) {
 
 // answer crops the canvas, whose box starts at 0,0, and reads it.
 func (c *canvas) answer(part1 int64, box batch.Box) paper.Answer {
-	stride, cells := int(box.Width), c.cells(box)
-	height, width := bytes.LastIndexByte(cells, '#')/stride+1, 0
+	stride, cells, used := int(box.Width), c.cells(box), len(c.words)
+	for c.words[used-1] == emptyCells {
+		used--
+	}
+	height, width := bytes.LastIndexByte(cells[:min(8*used, len(cells))], '#')/stride+1, 0
 	for y := range height {
 		width += bytes.LastIndexByte(cells[y*stride+width:(y+1)*stride], '#') + 1
 	}

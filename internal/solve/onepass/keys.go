@@ -22,6 +22,8 @@ const (
 
 func randomOdd() uint64 { return rand.Uint64() | 1 }
 
+var partitionFactor, rangeFactor = randomOdd(), randomOdd()
+
 // A keyPlan tells all threads how to keep the keys of one set.
 type keyPlan struct {
 	slabs     *slabList
@@ -38,24 +40,28 @@ func (p *keyPlan) plan(slabs *slabList, keys, bytes int64, threads int) {
 	p.slabs, p.limit = slabs, bytes/bytesPerKey/int64(threads)
 	keys = min(keys/int64(threads), p.limit)
 	partitionBits := min(max(bits.Len64(uint64(keys*int64(threads)/keysPerPartition)), 1), maxPartitionBits)
-	p.hash, p.blockKeys = bucketHash{randomOdd(), uint(64 - partitionBits)}, blockBytes(keys>>partitionBits)/8
+	p.hash, p.blockKeys = bucketHash{partitionFactor, uint(64 - partitionBits)}, blockBytes(keys>>partitionBits)/8
 	p.compactAt = p.limit
-	p.wanted.factor, p.wanted.from = randomOdd(), 0
-	p.wanted.span.Store(math.MaxUint64)
+	p.wanted = hashRange{}
 }
 
 func (p *keyPlan) partitions() int { return 1 << (64 - p.hash.shift) }
 
-// A hashRange picks the keys of one pass: those whose hash is from, or up to span more.
+// A hashRange picks the keys of one pass: those whose hash is from, or up to span more. The zero value picks all.
 // An odd factor gives each key a hash of its own, so a narrow enough range always fits.
 type hashRange struct {
-	factor, from uint64
-	span         atomic.Uint64 // Any thread may halve it during the pass.
+	from    uint64
+	notSpan atomic.Uint64 // inverted
 }
+
+func (r *hashRange) span() uint64 { return ^r.notSpan.Load() }
+
+// halve is for any thread, during the pass. It does nothing if another has narrowed the range since it was span.
+func (r *hashRange) halve(span uint64) { r.notSpan.CompareAndSwap(^span, ^(span / 2)) }
 
 // filter copies the keys that lie in the range, given its span, to kept, which may be keys itself.
 func (r *hashRange) filter(kept, keys []uint64, span uint64) []uint64 {
-	n, factor, from := 0, r.factor, r.from
+	n, factor, from := 0, rangeFactor, r.from
 	kept = kept[:len(keys)]
 	for _, key := range keys {
 		kept[n] = key
@@ -66,7 +72,7 @@ func (r *hashRange) filter(kept, keys []uint64, span uint64) []uint64 {
 
 // advance moves on to the next range, so many times as wide, and reports whether there is one.
 func (r *hashRange) advance(growth float64) bool {
-	span := r.span.Load()
+	span := r.span()
 	if r.from += span + 1; r.from == 0 {
 		return false
 	}
@@ -74,7 +80,7 @@ func (r *hashRange) advance(growth float64) bool {
 	if wider := float64(span) * growth; wider < float64(left) {
 		left = min(left, uint64(wider))
 	}
-	r.span.Store(left)
+	r.notSpan.Store(^left)
 	return true
 }
 
@@ -90,7 +96,7 @@ type keyLists struct {
 
 // add takes those of keys that this pass wants, with buf as room for them.
 func (l *keyLists) add(k kernel.Kernel, p *keyPlan, t *keyTable, keys, buf []uint64) {
-	span := p.wanted.span.Load()
+	span := p.wanted.span()
 	if len(l.open) == 0 {
 		l.open, l.compactAt, l.span = zeroed(l.open, p.partitions()), p.compactAt, span
 		l.full = append(l.full, make([][][]uint64, max(0, len(l.open)-len(l.full)))...)
@@ -103,7 +109,7 @@ func (l *keyLists) add(k kernel.Kernel, p *keyPlan, t *keyTable, keys, buf []uin
 	}
 	// With less than a quarter of the room free, the next compaction would come too soon to pay.
 	for l.compact(k, p, t); l.held > p.limit/4*3; l.compact(k, p, t) {
-		p.wanted.span.CompareAndSwap(l.span, l.span/2)
+		p.wanted.halve(l.span)
 	}
 	l.compactAt = min(max(l.compactAt, 2*l.held), p.limit)
 }
@@ -120,7 +126,7 @@ func (l *keyLists) put(k kernel.Kernel, p *keyPlan, keys []uint64) {
 
 // compact drops the repeats, and the keys that the pass no longer wants.
 func (l *keyLists) compact(k kernel.Kernel, p *keyPlan, t *keyTable) {
-	span, mean := p.wanted.span.Load(), l.held/int64(len(l.open))
+	span, mean := p.wanted.span(), l.held/int64(len(l.open))
 	l.held = 0
 	for partition := range l.open {
 		l.old = l.take(l.old[:0], p, partition, span)

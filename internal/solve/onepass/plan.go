@@ -21,7 +21,7 @@ const (
 const (
 	// maxOwnGrid is the size of the largest grid of which each thread gets a copy.
 	maxOwnGrid = 2 << 20
-	// fewDots are not worth a sample, unless the folds alone suggest no grid.
+	// fewDots are not worth a sample, unless the folds alone suggest no canvas.
 	fewDots = 4 * batch.Cap
 	// maxSamplePlaces is how many places across a large input are sampled.
 	maxSamplePlaces = 64
@@ -64,12 +64,18 @@ func (s *solver) sampleText(source *scan.Source, bytes int64) (dots int64, sampl
 // guesses returns where the dots should lie after the first fold and after the last. Most sheets
 // are folded in half: the first fold on an axis tells their size, and the lowest the picture's.
 func (s *solver) guesses() (afterFirst, afterLast bounds.Box) {
-	sheet, picture := [2]bounds.Span{anywhere, anywhere}, [2]bounds.Span{anywhere, anywhere}
-	for _, f := range slices.Backward(s.folds) {
-		sheet[f.Axis].High = int32(min(2*int64(f.Line), math.MaxInt32))
-		picture[f.Axis].High = min(picture[f.Axis].High, f.Line)
+	guess := func(axis paper.Axis) (sheet, picture bounds.Span) {
+		sheet, picture = anywhere, anywhere
+		for _, lines := range [...][]int32{s.later[axis], s.first[axis]} {
+			if len(lines) > 0 {
+				sheet.High, picture.High = int32(min(2*int64(lines[0]), math.MaxInt32)), min(picture.High, slices.Min(lines))
+			}
+		}
+		return sheet, picture
 	}
-	return bounds.Box{X: sheet[paper.X], Y: sheet[paper.Y]}.After(s.folds[0]), bounds.Box{X: picture[paper.X], Y: picture[paper.Y]}
+	afterFirst.X, afterLast.X = guess(paper.X)
+	afterFirst.Y, afterLast.Y = guess(paper.Y)
+	return afterFirst.After(s.folds[0]), afterLast
 }
 
 // planGuess plans from the folds alone, or reports that planSample has to.
@@ -80,13 +86,18 @@ func (s *solver) planGuess(dots int64) (needsSample bool) {
 		return true
 	}
 	afterFirst, afterLast := s.guesses()
-	s.afterFirst.box, s.canvas = gridFor(afterFirst, dots, s.options.MaxGrid), cellsOf(afterLast, maxCanvas(dots))
-	if s.afterFirst.box.Area() == 0 || s.canvas.Area() == 0 {
+	if s.canvas = cellsOf(afterLast, maxCanvas(dots)); s.canvas.Area() == 0 {
 		return true
 	}
-	s.pictured = &s.afterLast
+	// A counter spares clearing the grid, whose size then costs nothing.
+	counted := min(batch.CountedCells(s.kernel, dots), 8*min(s.options.MaxGrid, cachedGrid))
+	if s.afterFirst.box = cellsOf(afterFirst, counted); s.afterFirst.box.Area() == 0 {
+		s.afterFirst.box = gridFor(afterFirst, dots, s.options.MaxGrid)
+	}
 	s.narrow.Set(&s.first, &s.later, s.afterFirst.box, s.canvas)
-	s.planMemory(dots, s.room(0))
+	s.threads, s.pictured = 1, &s.afterLast
+	s.afterFirst.keys.plan(&s.slabs, dots, sureRoom/2, 1)
+	s.afterLast.keys.plan(&s.slabs, dots, sureRoom/2, 1)
 	return false
 }
 

@@ -44,8 +44,10 @@ func (s *set) release() {
 func (s *set) resetShares() {
 	for _, sh := range s.shares {
 		sh.grid.reset()
-		sh.queues.reset()
-		sh.keys.reset()
+		if len(sh.queues.open)+len(sh.keys.open) > 0 {
+			sh.queues.reset()
+			sh.keys.reset()
+		}
 	}
 }
 
@@ -155,7 +157,7 @@ func (s *set) countPart(w *worker, part, pieces int, to *picture) int64 {
 func (s *set) countPartition(k kernel.Kernel, t *keyTable, partition int, to *picture) int64 {
 	t.blocks = t.blocks[:0]
 	for _, sh := range s.shares {
-		t.blocks = sh.keys.take(t.blocks, &s.keys, partition, s.keys.wanted.span.Load())
+		t.blocks = sh.keys.take(t.blocks, &s.keys, partition, s.keys.wanted.span())
 	}
 	held, _ := s.heldKeys()
 	mean := held / int64(s.keys.partitions())

@@ -98,6 +98,9 @@ func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, er
 		}
 		if !s.pictured.counted {
 			drawn = s.mergeCanvases()
+			s.pictured.counted = drawn != nil
+		}
+		if !s.pictured.counted {
 			if err := s.count(ctx, s.pictured, &s.picture); err != nil {
 				return paper.Answer{}, err
 			}

@@ -172,8 +172,9 @@ func (g *Grammar) End() error {
 func TrailingFolds(folds []paper.Fold, tail []byte) (_ []paper.Fold, before int) {
 	before = len(tail)
 	for end := len(tail); end > 0 && len(folds) < paper.MaxFolds; {
-		if f, start, ok := lastUsualFold(tail[:end]); ok {
-			folds, before, end = append(folds, f), start, start-1
+		var rest []byte
+		if folds, rest = usualFolds(folds, tail[:end]); len(rest) < end {
+			before, end = len(rest)+1, len(rest)
 			continue
 		}
 		start := scan.LastLineStart(tail[:end])

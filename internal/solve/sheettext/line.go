@@ -48,21 +48,30 @@ func parseFold(line []byte) (paper.Fold, *scan.Fault) {
 	return paper.Fold{Axis: axis, Line: at}, c.fault
 }
 
-// lastUsualFold reads the last line of text backwards, if it is a fold spelled exactly as the
-// puzzle does. On a small sheet, parseFold would take a tenth of the tuned solver's time.
-func lastUsualFold(text []byte) (_ paper.Fold, start int, ok bool) {
-	const words = "\nfold along "
-	at, line := len(text), int32(0)
-	for weight := int32(1); at > 0 && isDigit(text[at-1]) && weight < 1e9; weight *= 10 {
-		at--
-		line += weight * int32(text[at]-'0')
+// usualFolds reads the last lines of text backwards, as long as they are folds spelled exactly as the
+// puzzle does. It appends them last first, and returns the text before the line end that precedes them.
+// On a small sheet, parseFold would take a tenth of the tuned solver's time.
+func usualFolds(folds []paper.Fold, text []byte) (_ []paper.Fold, before []byte) {
+	const words, longest = "\nfold along ", 32
+	end := len(text)
+	for ; end >= longest && len(folds) < paper.MaxFolds; end -= len(words + "x=") {
+		tail := (*[longest]byte)(text[end-longest : end])
+		digits, line := 0, int32(0)
+		for weight := int32(1); digits < 9; digits, weight = digits+1, 10*weight {
+			digit := tail[longest-1-digits] - '0'
+			if digit > 9 {
+				break
+			}
+			line += weight * int32(digit)
+		}
+		lead := (*[len(words + "x=")]byte)(tail[longest-len(words+"x=")-digits:])
+		axis := paper.Axis(lead[len(words)] - 'x')
+		if digits == 0 || string(lead[:len(words)]) != words || axis > paper.Y || lead[len(words)+1] != '=' {
+			break
+		}
+		folds, end = append(folds, paper.Fold{Axis: axis, Line: line}), end-digits
 	}
-	lead := at - len(words+"x=")
-	if at == len(text) || lead < 0 || string(text[lead:lead+len(words)]) != words || text[at-1] != '=' {
-		return paper.Fold{}, 0, false
-	}
-	axis := paper.Axis(text[at-2] - 'x')
-	return paper.Fold{Axis: axis, Line: line}, lead + 1, axis <= paper.Y
+	return folds, text[:end]
 }
 
 // peek returns the next byte, or a line end past the last.
