@@ -85,6 +85,8 @@ func TestVerdicts(t *testing.T) {
 		"moved elsewhere":    {"pkg: a\n" + base + other, "pkg: a\n" + other + "pkg: b\n" + base, nil, Missing, "FAIL"},
 		"latest old commit":  {"commit: a\n" + runs("A", 10, 200) + "commit: b\n" + base, runs("A", 10, 200), nil, Worse, "FAIL"},
 		"first allocation":   {withUnit("0 allocs/op"), withUnit("1 allocs/op"), all, Worse, "FAIL: 1 benchmark significantly worse in allocs/op"},
+		"stray bytes":        {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "2 B/op", 2), all, Same, "PASS: 0 undecided"},
+		"frequent bytes":     {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "2 B/op", 4), all, Undecided, "PASS: 1 undecided"},
 		"one more":           {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"allocs/op"}, Worse, "FAIL"},
 		"only shown":         {withUnit("7 allocs/op"), withUnit("8 allocs/op"), nil, Worse, "PASS"},
 		"lower rate":         {withUnit("9 MB/s"), withUnit("5 MB/s"), []string{"MB/s"}, Worse, "FAIL"},

@@ -115,6 +115,8 @@ func (r *Result) compare(m match, unit string) {
 			r.notef("%s varies in %s, which is declared exact; the medians are compared", row.Name, unit)
 		}
 		row.change, row.exact = new(stats.Exact(*row.Old.Median, *row.New.Median)), true
+	case unit == "B/op" && mostlyZero(before) && mostlyZero(after):
+		row.change, row.exact = new(stats.Exact(0, 0)), true
 	case pairing != "" && pairing == m.after.Get(benchtext.PairingKey) && len(before) == len(after):
 		row.change, row.Paired = new(stats.Paired(before, after)), true
 	default:
@@ -127,6 +129,13 @@ func (r *Result) compare(m match, unit string) {
 func isCount(unit string, before, after []float64) bool {
 	return !benchtext.IsDuration(unit) && !benchtext.IsRate(unit) &&
 		stats.Testable(len(before), len(after)) && constant(before) && constant(after)
+}
+
+// mostlyZero reports whether no more samples are above 0 than the test would trim. In bytes, those come
+// from the runtime's own allocations, and would leave no upper end to a change from zero.
+func mostlyZero(values []float64) bool {
+	above := len(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v == 0 }))
+	return len(values) >= stats.ChangeSamples && 5*above <= len(values)
 }
 
 func constant(values []float64) bool { return slices.Min(values) == slices.Max(values) }

@@ -10,9 +10,12 @@ import (
 const (
 	// minLoop is the least time for the iterations of a slice. Shorter slices follow
 	// a machine's drift more closely, but start with cold caches.
-	minLoop = 3 * time.Millisecond
-	// loopPerSetUp keeps set-up, which every slice repeats, to a fifth of its time.
-	loopPerSetUp = 4
+	minLoop = 4 * time.Millisecond
+	// loopPerSetUp keeps a benchmark's set-up, which every slice repeats, to a sixth of its time.
+	loopPerSetUp = 5
+	// processStart is what any test binary may take to start and end. Slices several times as long
+	// would waste less time, but give fewer pairs whose halves lie further apart, and wider intervals.
+	processStart = 10 * time.Millisecond
 	// loopPerTimedSetUp keeps set-up that is timed to about 5% of a result.
 	loopPerTimedSetUp = 20
 	// minCollections is how many garbage collections a slice should span.
@@ -63,6 +66,14 @@ func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice,
 		return sizing{setUp: (single.Wall - single.Timed()).Seconds(), perOp: single.Timed().Seconds(), wanted: 1, allowed: 1}, short, err
 	}
 	short.Wall = min(short.Wall, 2*single.Wall) // One of the two was probably not disturbed.
+	// A disturbance taken for set-up would lengthen every slice, so a quick trial is repeated.
+	for tries := 0; tries < 3 && short.Wall > processStart && short.Wall < 5*processStart; tries++ {
+		again, err := probe(2, short.Wall)
+		if err != nil {
+			return sizing{}, again, err
+		}
+		short.Wall = max(min(short.Wall, again.Wall), short.Timed())
+	}
 	goal := max(least, min(short.Wall, limit))
 	target := max(3, 2*goal.Seconds()/max(short.Timed().Seconds(), 1e-9))
 	for last := short; ; {
@@ -90,8 +101,8 @@ func fit(single, short, long gobench.Slice, least, limit time.Duration) sizing {
 		s.perOp = max(timedPerOp, (long.Wall-short.Wall).Seconds()/added)
 	}
 	s.setUp = max(0, short.Wall.Seconds()-float64(short.Iterations)*s.perOp)
-	s.wanted = max(least.Seconds(), loopPerSetUp*s.setUp) / s.perOp
-	s.allowed = max(least.Seconds(), limit.Seconds()-s.setUp, limit.Seconds()/2) / s.perOp
+	s.wanted = max(least.Seconds(), loopPerSetUp*(s.setUp-processStart.Seconds())) / s.perOp
+	s.allowed = max(least.Seconds(), limit.Seconds()-s.setUp, limit.Seconds()/2) / max(s.perOp, average)
 
 	// Set-up that a benchmark leaves under its timer dilutes every change in its time.
 	if timedSetUp := min(single.Timed(), short.Timed()).Seconds() - timedPerOp; timedSetUp > max(minLoop.Seconds(), timedPerOp) {

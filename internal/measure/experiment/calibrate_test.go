@@ -18,8 +18,8 @@ type model struct {
 }
 
 const (
-	ms           = time.Millisecond
-	processStart = 2 * ms
+	ms        = time.Millisecond
+	startTime = 2 * ms
 )
 
 // slice takes up to a fifth longer than the model says.
@@ -28,7 +28,7 @@ func (m model) slice(n int, random *rand.Rand) gobench.Slice {
 	timed := slow * float64(m.timedSetUp+time.Duration(n)*m.perOp)
 	return gobench.Slice{
 		Iterations:  n,
-		Wall:        time.Duration(timed + slow*float64(processStart+m.setUp+time.Duration(n)*m.untimedPerOp)),
+		Wall:        time.Duration(timed + slow*float64(startTime+m.setUp+time.Duration(n)*m.untimedPerOp)),
 		Values:      []benchtext.Value{{Value: timed / float64(n), Unit: "ns/op"}, {Value: float64(m.bytes + m.bytesOnce/n), Unit: "B/op"}},
 		Collections: n * m.bytes / (max(m.liveMB, 4) << 20),
 		LiveMB:      m.liveMB,

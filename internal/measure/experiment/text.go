@@ -78,7 +78,7 @@ func (s *series) write(w *benchtext.Writer, name string) {
 	}
 }
 
-// typicalPasses returns the middle half of a round's finished passes, by their
+// typicalPasses returns the middle fifth of a round's finished passes, by their
 // time or, for two sides, by the ratio of their times. Whatever disturbs one slice
 // of a pair gives an extreme ratio, and both sides lose that pair.
 func (b *benchmark) typicalPasses(round int) []int {
@@ -91,19 +91,19 @@ func (b *benchmark) typicalPasses(round int) []int {
 		}
 	}
 	slices.SortFunc(passes, func(i, j int) int { return cmp.Compare(keys[i], keys[j]) })
-	dropped := (len(passes) + 1) / 4
+	dropped := min((2*len(passes)+2)/5, max(len(passes)-1, 0)/2)
 	return passes[dropped : len(passes)-dropped]
 }
 
-// merge makes one sample of the chosen slices.
+// merge makes one sample of the chosen slices. No disturbance changes what is allocated, so for that all count.
 func merge(all []gobench.Slice, chosen []int) (sample gobench.Slice) {
 	for _, i := range chosen {
 		sample.Iterations += all[i].Iterations
 	}
 	for _, v := range all[chosen[0]].Values {
 		var values []float64
-		for _, i := range chosen {
-			if value, ok := all[i].Value(v.Unit); ok {
+		for i, slice := range all {
+			if value, ok := slice.Value(v.Unit); ok && (isMemory(v.Unit) || slices.Contains(chosen, i)) {
 				values = append(values, value)
 			}
 		}
@@ -112,8 +112,10 @@ func merge(all []gobench.Slice, chosen []int) (sample gobench.Slice) {
 	return sample
 }
 
+func isMemory(unit string) bool { return unit == "B/op" || unit == "allocs/op" }
+
 func centre(values []float64, unit string) float64 {
-	if unit == "B/op" || unit == "allocs/op" {
+	if isMemory(unit) {
 		// Now and then the runtime allocates for itself during a slice. The median ignores that.
 		slices.Sort(values)
 		return values[(len(values)-1)/2]
