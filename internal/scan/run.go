@@ -22,6 +22,16 @@ type Worker interface {
 	Finish()
 }
 
+// A Skipper is a Worker with nothing to commit or finish for most chunks. It need not
+// wait for their turn, so a thread that is held up does not hold up the others.
+type Skipper interface {
+	Worker
+	// CanSkip reports whether the chunk just prepared needs no Commit, as long as SkipsHold.
+	CanSkip() bool
+	// SkipsHold is asked in a skipped chunk's turn, of any worker. If not, that one prepares and commits it.
+	SkipsHold() bool
+}
+
 var buffers = sync.Pool{New: func() any { return new([ChunkSize]byte) }}
 
 // Threads returns how many workers a request for n gives; 0 asks for one a core.
@@ -70,6 +80,9 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 	return r.err
 }
 
+// An extent is the bytes from..to of a source.
+type extent struct{ from, to int64 }
+
 type run struct {
 	cutLock sync.Mutex
 	cutter  *cutter
@@ -79,7 +92,8 @@ type run struct {
 	turn      atomic.Int64 // the chunk that may commit
 	turnLock  sync.Mutex
 	turnTaken sync.Cond
-	err       error // guarded by the turn
+	skipped   [MaxThreads]extent // by index, round and round; guarded by turnLock
+	err       error              // guarded by the turn
 }
 
 // work handles chunks until there are no more, and calls between after each.
@@ -117,20 +131,54 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 		w.Prepare(ch.text)
 	}
 
+	if skipper, ok := w.(Skipper); ok && err == nil && skipper.CanSkip() && r.skip(index, ch) {
+		return true
+	}
+
 	r.awaitTurn(index)
 	if r.err == nil {
 		if r.err = err; err == nil {
 			r.err = r.commit(w, ch)
 		}
 	}
-	ok := r.err == nil
-	r.stopped.Store(!ok)
-	r.passTurn()
-
-	if ok {
-		w.Finish()
+	for {
+		ok := r.err == nil
+		r.stopped.Store(!ok)
+		skipped, isSkipped := r.passTurn()
+		if !isSkipped {
+			if ok {
+				w.Finish()
+			}
+			return ok
+		}
+		if ok {
+			r.err = r.commitSkipped(w.(Skipper), skipped, buf)
+		}
 	}
-	return ok
+}
+
+// skip leaves a chunk to whoever passes the turn to it, if it can be read again and has to wait.
+func (r *run) skip(index int64, ch chunk) bool {
+	r.turnLock.Lock()
+	defer r.turnLock.Unlock()
+	if ahead := index - r.turn.Load(); r.cutter.stream != nil || ahead == 0 || ahead >= int64(len(r.skipped)) {
+		return false
+	}
+	r.skipped[index%int64(len(r.skipped))] = extent{ch.from, ch.to}
+	return true
+}
+
+func (r *run) commitSkipped(w Skipper, e extent, buf []byte) (err error) {
+	ch := chunk{from: e.from, to: e.to}
+	if w.SkipsHold() {
+		r.report(ch)
+		return nil
+	}
+	if ch.text, err = r.cutter.load(ch, buf); err != nil {
+		return err
+	}
+	w.Prepare(ch.text)
+	return r.commit(w, ch)
 }
 
 func (r *run) commit(w Worker, ch chunk) error {
@@ -141,10 +189,14 @@ func (r *run) commit(w Worker, ch chunk) error {
 		}
 		return fault.In(ch.text, start)
 	}
-	if source := r.cutter.source; source.Progress != nil {
-		source.Progress(ch.to, source.size)
-	}
+	r.report(ch)
 	return nil
+}
+
+func (r *run) report(done chunk) {
+	if source := r.cutter.source; source.Progress != nil {
+		source.Progress(done.to, source.size)
+	}
 }
 
 func (r *run) awaitTurn(index int64) {
@@ -163,9 +215,12 @@ func (r *run) awaitTurn(index int64) {
 	}
 }
 
-func (r *run) passTurn() {
+// passTurn goes on to the next chunk. If that was skipped, the caller has its turn.
+func (r *run) passTurn() (skipped extent, isSkipped bool) {
 	r.turnLock.Lock()
-	r.turn.Add(1)
+	next := &r.skipped[r.turn.Add(1)%int64(len(r.skipped))]
+	skipped, *next = *next, extent{}
 	r.turnLock.Unlock()
 	r.turnTaken.Broadcast()
+	return skipped, skipped != extent{}
 }

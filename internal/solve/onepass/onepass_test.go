@@ -113,3 +113,16 @@ func TestFoldsBeforeTheTailCount(t *testing.T) {
 	text := strings.Replace(string(write(sheet)), "x=2", "x=2"+strings.Repeat("\n", 2*scan.ChunkSize), 1)
 	checkAllWays(t, sheet, []byte(text), Options{MaxGrid: 1 << 20})
 }
+
+// A chunk of nothing but dots may skip its turn, but not its error.
+func TestADotAfterAFoldIsFoundInASkippedChunk(t *testing.T) {
+	dots, fold := strings.Repeat("1,2\n", scan.ChunkSize/4), "fold along x=1\n"
+	slowChunk := strings.Repeat("1;2\n", scan.ChunkSize/4-4) + "\n" + fold
+	text := []byte(dots + slowChunk + strings.Repeat(dots, 6) + fold)
+	want := fmt.Sprintf("%d:1: found \"1,2\", expected another fold", scan.ChunkSize/2-1)
+	for range 20 {
+		if _, err := Text(text, Options{Threads: 4}); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Fatalf("got %v, want %s", err, want)
+		}
+	}
+}

@@ -65,3 +65,9 @@ func (r *reader) Commit(chunk []byte) *scan.Fault {
 }
 
 func (r *reader) Finish() {}
+
+// A chunk of nothing but dots tells the grammar nothing new, unless it comes after a fold.
+func (r *reader) CanSkip() bool { return len(r.rest) == 0 }
+func (r *reader) SkipsHold() bool {
+	return r.reading.grammar.Started() && len(r.reading.grammar.Folds) == 0
+}
