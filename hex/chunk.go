@@ -12,7 +12,7 @@ const blocksPerBatch = 32
 // A chunk is the part of a walk that one worker has in hand, with room for the work on it.
 type chunk struct {
 	block.Text
-	batch      [blocksPerBatch * block.Size]Move
+	batch      []Move                                // only the reader needs one
 	candidates [block.MaxBlocks + block.Lanes]uint16 // blocks that may hold the furthest point
 }
 

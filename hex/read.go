@@ -37,6 +37,9 @@ func Read(ctx context.Context, r io.Reader, o Options, each func([]Move)) error 
 	}
 	job := &reader{titles: titles{note: o.Note}, kernel: k, chunk: newChunk(), each: each}
 	defer job.chunk.release()
+	if job.chunk.batch == nil {
+		job.chunk.batch = make([]Move, blocksPerBatch*block.Size)
+	}
 	if err := scan.Run(ctx, o.source(r), format, job); err != nil {
 		return err
 	}
@@ -71,7 +74,7 @@ func (r *reader) Commit(text []byte) *scan.Fault {
 		return firstFault(text, len(text)-len(walk))
 	}
 	for from := 0; from < c.Blocks(); from += blocksPerBatch {
-		if moves := block.Moves(&c.Text, from, min(from+blocksPerBatch, c.Blocks()), c.batch[:]); len(moves) > 0 {
+		if moves := block.Moves(&c.Text, from, min(from+blocksPerBatch, c.Blocks()), c.batch); len(moves) > 0 {
 			r.hasMoves = true
 			r.each(moves)
 		}

@@ -64,12 +64,17 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 
 	var helpers sync.WaitGroup
 	threads := 1
-	r.work(ctx, job.NewWorker(cutter.needsBuffer()), func() {
+	first := job.NewWorker(cutter.needsBuffer())
+	r.work(ctx, first, func() {
 		if threads > 1 || cutter.done {
 			return
 		}
 		if threads = job.Threads(); source.size >= 0 {
 			threads = min(threads, int(source.size/ChunkSize))
+		}
+		// Only a chunk that can be read again may be skipped.
+		if _, ok := first.(Skipper); ok && threads > 1 && cutter.stream == nil {
+			r.skipped = make([]extent, 8*threads)
 		}
 		for range threads - 1 {
 			w := job.NewWorker(cutter.needsBuffer())
@@ -92,7 +97,7 @@ type run struct {
 	turn      atomic.Int64 // the chunk that may commit
 	turnLock  sync.Mutex
 	turnTaken sync.Cond
-	skipped   [MaxThreads]extent // by index, round and round; guarded by turnLock
+	skipped   []extent // by index, round and round; guarded by turnLock
 	err       error              // guarded by the turn
 }
 
@@ -157,11 +162,11 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 	}
 }
 
-// skip leaves a chunk to whoever passes the turn to it, if it can be read again and has to wait.
+// skip leaves a chunk to whoever passes the turn to it, if it would have to wait.
 func (r *run) skip(index int64, ch chunk) bool {
 	r.turnLock.Lock()
 	defer r.turnLock.Unlock()
-	if ahead := index - r.turn.Load(); r.cutter.stream != nil || ahead == 0 || ahead >= int64(len(r.skipped)) {
+	if ahead := index - r.turn.Load(); ahead == 0 || ahead >= int64(len(r.skipped)) {
 		return false
 	}
 	r.skipped[index%int64(len(r.skipped))] = extent{ch.from, ch.to}
@@ -218,8 +223,10 @@ func (r *run) awaitTurn(index int64) {
 // passTurn goes on to the next chunk. If that was skipped, the caller has its turn.
 func (r *run) passTurn() (skipped extent, isSkipped bool) {
 	r.turnLock.Lock()
-	next := &r.skipped[r.turn.Add(1)%int64(len(r.skipped))]
-	skipped, *next = *next, extent{}
+	if turn := r.turn.Add(1); len(r.skipped) > 0 {
+		next := &r.skipped[turn%int64(len(r.skipped))]
+		skipped, *next = *next, extent{}
+	}
 	r.turnLock.Unlock()
 	r.turnTaken.Broadcast()
 	return skipped, skipped != extent{}
