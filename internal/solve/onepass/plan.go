@@ -113,7 +113,8 @@ func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
 		b.Place(s.kernel, &s.later, batch.Box{})
 		seenLast = bounds.Around(b.Dots())
 	}
-	room := s.room(atLeast*maxBytesPerDot) - int64(s.slabs.used)*slabBytes
+	room := s.room(atLeast * maxBytesPerDot)
+	room = max(room-int64(s.slabs.used)*slabBytes, room/4) // Stored dots have taken their part.
 	gridBytes := min(s.options.MaxGrid, room/2)
 	s.afterFirst.box = gridAround(afterFirst, seenFirst, dots, gridBytes)
 	s.pictured, s.canvas, s.afterLast.box = &s.afterLast, batch.Box{}, batch.Box{}
