@@ -76,15 +76,21 @@ func calibrate(probe prober, least, limit time.Duration) (sizing, gobench.Slice,
 	}
 	goal := max(least, min(short.Wall, limit))
 	target := max(3, 2*goal.Seconds()/max(short.Timed().Seconds(), 1e-9))
-	for last := short; ; {
+	for last, perOp := short, 0.0; ; {
 		// All of the last trial's time may have gone into its iterations, with the timer stopped.
 		growth := min(target/float64(last.Iterations), max(10, min(100, goTestLoop.Seconds()/last.Wall.Seconds())))
 		if last, err = probe(int(math.Ceil(growth*float64(last.Iterations))), time.Duration(growth*float64(last.Wall))); err != nil {
 			return sizing{}, last, err
 		}
 		size := fit(single, short, last, least, limit)
-		if target = float64(iterations(size)); 1.5*float64(last.Iterations) >= target {
-			return size, last, nil
+		// One disturbed trial makes an iteration look slow, and slices sized by it would hide what needs
+		// a long one. So an estimate counts once a trial of another length agrees, or is too slow to repeat.
+		confirmed := max(size.perOp/perOp, perOp/size.perOp) < 2 || last.Wall > goTestLoop/3
+		if target, perOp = float64(iterations(size)), size.perOp; 1.5*float64(last.Iterations) >= target {
+			if confirmed {
+				return size, last, nil
+			}
+			target = 5 * float64(last.Iterations)
 		}
 	}
 }

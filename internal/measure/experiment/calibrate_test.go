@@ -82,3 +82,26 @@ func TestSliceLengthSuitsTheBenchmark(t *testing.T) {
 		}
 	}
 }
+
+// Page faults or a busy neighbour can add tens of milliseconds to any trial, under the timer or outside it.
+func TestOneDisturbedTrialDoesNotShortenTheSlices(t *testing.T) {
+	const cycle = 32 << 20 / 64
+	m := model{perOp: 40, setUp: 6 * ms, bytes: 64, liveMB: 32, marking: 10 * ms}
+	for _, timed := range []bool{false, true} {
+		for disturbed := range 8 {
+			random, probes := rand.New(rand.NewPCG(1, 2)), 0
+			size, _, err := calibrate(func(n int, _ time.Duration) (gobench.Slice, error) {
+				trial := m
+				if probes++; probes == disturbed+1 && timed {
+					trial.timedSetUp += 30 * ms
+				} else if probes == disturbed+1 {
+					trial.setUp += 30 * ms
+				}
+				return trial.slice(n, random), nil
+			}, minLoop, 1250*ms)
+			if n := iterations(size); err != nil || n < 4*cycle {
+				t.Errorf("trial %d disturbed, under the timer %t: %d iterations, want at least %d; error %v", disturbed, timed, n, 4*cycle, err)
+			}
+		}
+	}
+}
