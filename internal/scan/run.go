@@ -98,7 +98,7 @@ type run struct {
 	turnLock  sync.Mutex
 	turnTaken sync.Cond
 	skipped   []extent // by index, round and round; guarded by turnLock
-	err       error              // guarded by the turn
+	err       error    // guarded by the turn
 }
 
 // work handles chunks until there are no more, and calls between after each.
