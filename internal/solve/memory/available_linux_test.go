@@ -55,6 +55,10 @@ func TestDataLimitLowersABudget(t *testing.T) {
 		t.Skip(err)
 	}
 	defer func() { _ = syscall.Setrlimit(syscall.RLIMIT_DATA, &old) }()
+	var set syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_DATA, &set); err != nil || set == old {
+		t.Skip("the limit was accepted but not set, as QEMU does")
+	}
 
 	for _, b := range []Budget{{}, {Max: 1 << 40}} {
 		if !b.Fits(room/2) || b.Fits(room) {
