@@ -59,8 +59,9 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 	if err != nil {
 		return err
 	}
-	r := &run{cutter: cutter}
-	r.turnTaken.L = &r.turnLock
+	r := runs.Get().(*run)
+	defer r.release()
+	r.cutter, r.turnTaken.L = cutter, &r.turnLock
 
 	var helpers sync.WaitGroup
 	threads := 1
@@ -74,7 +75,7 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 		}
 		// Only a chunk that can be read again may be skipped.
 		if _, ok := first.(Skipper); ok && threads > 1 && cutter.stream == nil {
-			r.skipped = make([]extent, 8*threads)
+			r.skipped = append(r.skipped, make([]extent, 8*threads)...)
 		}
 		for range threads - 1 {
 			w := job.NewWorker(cutter.needsBuffer())
@@ -99,6 +100,13 @@ type run struct {
 	turnTaken sync.Cond
 	skipped   []extent // by index, round and round; guarded by turnLock
 	err       error    // guarded by the turn
+}
+
+var runs = sync.Pool{New: func() any { return new(run) }}
+
+func (r *run) release() {
+	*r = run{skipped: r.skipped[:0]}
+	runs.Put(r)
 }
 
 // work handles chunks until there are no more, and calls between after each.
