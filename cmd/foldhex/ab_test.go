@@ -240,6 +240,7 @@ func TestBenchRanks(t *testing.T) {
 	text, plot := r.out+"/raw.txt", r.out+"/plot.svg"
 	r.expect(0, `will take about.*n=10\b.*best.*2.00× slower`, "foldhex", "bench", "--bench=Pair", "--benchtime=1x", "-o", text, "--plot", plot, "--label=host=a b")
 	r.expect(0, "\ngo: go1.*\nhost: a b\npkg: example.com/work\n.*<svg", "cat", text, plot)
+	r.expect(2, `^foldhex: --by none compares nothing`, "foldhex", "bench", "--by=none", "--plot", plot)
 	r.plant("100, 0, true")
 	r.expect(1, `panic: boom.*crashed.*n=100.*2.00× slower`, "foldhex", "bench", "--bench=Pair", "--benchtime=1x")
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,11 +43,8 @@ A benchmark that panics, exits or hangs costs only itself, and makes the status 
 
 func (o *benchOptions) run(cmd *cobra.Command, packages []string) error {
 	options, err := o.check(cmd, packages)
-	if err != nil {
+	if err := cmp.Or(err, checkRanking(report.Options{By: o.by}, o.plot)); err != nil {
 		return err
-	}
-	if o.plot != "" && !strings.EqualFold(filepath.Ext(o.plot), ".svg") {
-		return usageErrorf("--plot writes SVG, so its name must end in .svg")
 	}
 	if err := atomicfile.Check([]string{o.output, o.plot}, experiment.Sources(cmd.Context(), options.Patterns)); err != nil {
 		return err

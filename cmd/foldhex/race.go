@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -122,12 +120,10 @@ func (o *raceOptions) validate(cmd *cobra.Command, files []string) error {
 		return usageErrorf("give a solver as --solver 'NAME=COMMAND', not after --")
 	case len(files) > 0 && given >= 0:
 		return usageErrorf("--%s is for generated inputs, not for files", generatorFlags[given])
-	case o.plot != "" && !strings.EqualFold(filepath.Ext(o.plot), ".svg"):
-		return usageErrorf("--plot writes SVG, so its name must end in .svg")
 	case o.plot != "" && len(files) > 0:
 		return usageErrorf("--plot draws time against size, so it needs generated inputs, not files")
 	}
-	return nil
+	return checkRanking(report.Options{}, o.plot)
 }
 
 func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, err error) {

@@ -35,11 +35,8 @@ It reads what go test prints: plain, -v or -json. A FILE of - is standard input.
   foldhex report results.txt --by none --filter .name:Parse`,
 		Args: usageArgs(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if plot != "" && !strings.EqualFold(filepath.Ext(plot), ".svg") {
-				return usageErrorf("--plot writes SVG, so its name must end in .svg")
-			}
-			if o.By == report.ByNone && (o.Base != "" || plot != "") {
-				return usageErrorf("--by none compares nothing, so it takes neither --base nor --plot")
+			if err := checkRanking(o, plot); err != nil {
+				return err
 			}
 			if err := atomicfile.Check([]string{plot}, names); err != nil {
 				return err
@@ -68,6 +65,17 @@ It reads what go test prints: plain, -v or -json. A FILE of - is standard input.
 	cmd.Flags().StringVar(&o.Base, "base", "", "give ratios against the implementation of this `name` (default the best)")
 	cmd.Flags().StringVar(&plot, "plot", "", "draw the results against size into `OUT.svg`")
 	return cmd
+}
+
+// checkRanking refuses a ranking or a plot that no results could give.
+func checkRanking(o report.Options, plot string) error {
+	switch {
+	case plot != "" && !strings.EqualFold(filepath.Ext(plot), ".svg"):
+		return usageErrorf("--plot writes SVG, so its name must end in .svg")
+	case o.By == report.ByNone && (o.Base != "" || plot != ""):
+		return usageErrorf("--by none compares nothing, so it takes neither --base nor --plot")
+	}
+	return nil
 }
 
 // A filterValue is a flag in benchstat's filter syntax.

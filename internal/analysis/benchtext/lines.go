@@ -9,15 +9,15 @@ import (
 // writes a benchmark's name at the start of a line and its numbers at the end.
 const maxLine = 32 << 10
 
-// A lineSplitter is a writer that calls emit for each line, whether it ends in
+// A LineSplitter is a writer that calls Emit for each line, whether it ends in
 // LF, CRLF or CR.
-type lineSplitter struct {
-	emit    func(line string)
+type LineSplitter struct {
+	Emit    func(line string)
 	partial []byte
 	afterCR bool
 }
 
-func (s *lineSplitter) Write(p []byte) (int, error) {
+func (s *LineSplitter) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0; {
 		end := bytes.IndexAny(rest, "\r\n")
 		if end < 0 {
@@ -34,7 +34,7 @@ func (s *lineSplitter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (s *lineSplitter) keep(text []byte) {
+func (s *LineSplitter) keep(text []byte) {
 	s.afterCR = s.afterCR && len(text) == 0
 	s.partial = append(s.partial, text...)
 	if n := len(s.partial); n > maxLine {
@@ -42,14 +42,14 @@ func (s *lineSplitter) keep(text []byte) {
 	}
 }
 
-func (s *lineSplitter) endLine() {
+func (s *LineSplitter) endLine() {
 	line := string(s.partial)
 	s.partial = s.partial[:0]
-	s.emit(line)
+	s.Emit(line)
 }
 
-// flush emits a last line that has no line end.
-func (s *lineSplitter) flush() {
+// Flush emits a last line that has no line end.
+func (s *LineSplitter) Flush() {
 	if len(s.partial) > 0 {
 		s.endLine()
 	}

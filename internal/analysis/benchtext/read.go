@@ -34,7 +34,7 @@ func ReadFiltered(text io.Reader, name string, filter *benchproc.Filter) (*File,
 	r.results = benchfmt.NewReader(&r.resultLine, name)
 	r.plain = r.newStream(&Config{}, "")
 
-	lines := lineSplitter{emit: r.readLine}
+	lines := LineSplitter{Emit: r.readLine}
 	size, err := io.Copy(&lines, io.LimitReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), maxText+1))
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func ReadFiltered(text io.Reader, name string, filter *benchproc.Filter) (*File,
 	if size > maxText {
 		return nil, fmt.Errorf("%s: too large: benchmark text may have %d GiB", name, maxText>>30)
 	}
-	lines.flush()
+	lines.Flush()
 	r.plain.close()
 	for _, pkg := range slices.Sorted(maps.Keys(r.packages)) {
 		r.packages[pkg].close()
@@ -85,7 +85,7 @@ func (r *reader) readEvent(line string) bool {
 			s = r.newStream(r.plain.config, event.Package)
 			r.packages[event.Package] = s
 		}
-		_, _ = io.WriteString(&s.output, event.Output) // a lineSplitter never fails
+		_, _ = io.WriteString(&s.output, event.Output) // a LineSplitter never fails
 	case event.Test == "" && slices.Contains([]string{"start", "pass", "skip", "fail"}, event.Action):
 		if s != nil {
 			s.died = s.died || event.Action == "fail"

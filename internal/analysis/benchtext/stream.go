@@ -14,7 +14,7 @@ import (
 // after the first failure, or never.
 type stream struct {
 	*reader
-	output  lineSplitter // joins the pieces that -json cuts lines into
+	output  LineSplitter // joins the pieces that -json cuts lines into
 	jsonPkg string
 
 	config    *Config
@@ -50,12 +50,12 @@ type openRun struct {
 
 func (r *reader) newStream(config *Config, jsonPkg string) *stream {
 	s := &stream{reader: r, jsonPkg: jsonPkg, config: config, changes: map[string]string{}}
-	s.output.emit = func(line string) { s.readLine(undecorate(line)) }
+	s.output.Emit = func(line string) { s.readLine(undecorate(line)) }
 	return s
 }
 
 func (s *stream) close() {
-	s.output.flush()
+	s.output.Flush()
 	s.endProcess("")
 }
 

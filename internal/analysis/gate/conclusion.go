@@ -31,7 +31,7 @@ func (r *Result) reasonsToFail() []string {
 		}
 	}
 	for _, reason := range order {
-		reasons = append(reasons, benchmarks(counts[reason])+" "+reason)
+		reasons = append(reasons, table.Plural(counts[reason], "benchmark")+" "+reason)
 	}
 	for _, unit := range r.options.Units {
 		if !compared[unit] && unit != benchtext.Time && unit != AllUnits {
@@ -121,11 +121,4 @@ func packageName(pkg string) string {
 		return "a test binary"
 	}
 	return "package " + pkg
-}
-
-func benchmarks(n int) string {
-	if n == 1 {
-		return "1 benchmark"
-	}
-	return fmt.Sprintf("%d benchmarks", n)
 }

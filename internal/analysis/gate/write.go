@@ -2,7 +2,6 @@ package gate
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -41,9 +40,7 @@ func (r *Result) Write(w io.Writer, format table.Format) error {
 }
 
 func (r *Result) writeJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return table.WriteJSON(w, struct {
 		Pass           bool     `json:"pass"`
 		Reasons        []string `json:"reasons"`
 		Threshold      float64  `json:"threshold"`

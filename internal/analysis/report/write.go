@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 
 	"github.com/foldhex/foldhex/internal/analysis/table"
@@ -17,9 +16,7 @@ func (r *Report) Write(w io.Writer, format table.Format) error {
 	case table.CSV:
 		return r.writeCSV(w)
 	case table.JSON:
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(r)
+		return table.WriteJSON(w, r)
 	default:
 		return table.ErrFormat
 	}

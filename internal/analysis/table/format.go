@@ -1,11 +1,12 @@
 package table
 
 import (
+	"encoding/json"
 	"errors"
-	"slices"
+	"io"
 )
 
-// A Format is a way to write results. A *Format is a flag value.
+// A Format is a way to write results.
 type Format string
 
 // The formats.
@@ -22,16 +23,9 @@ var ErrFormat = errors.New("choose from text, markdown, csv, json")
 // Formats returns the names of the formats.
 func Formats() []string { return []string{string(Text), string(Markdown), string(CSV), string(JSON)} }
 
-func (f *Format) String() string { return string(*f) }
-
-// Type names the flag's argument in help.
-func (f *Format) Type() string { return "format" }
-
-// Set parses a format's name.
-func (f *Format) Set(name string) error {
-	if !slices.Contains(Formats(), name) {
-		return ErrFormat
-	}
-	*f = Format(name)
-	return nil
+// WriteJSON writes a value in the JSON format.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

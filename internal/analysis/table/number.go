@@ -51,3 +51,11 @@ func Count(size float64) string {
 func Slope(slope float64) string {
 	return strings.Replace(strconv.FormatFloat(slope, 'f', 2, 64), "-0.00", "0.00", 1)
 }
+
+// Plural counts things whose plural ends in s: "1 dot", "2 dots".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/measure/checkout"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
 )
@@ -67,7 +68,7 @@ func (e *experiment) addSide(ctx context.Context, name string, v Variant) error 
 		return err
 	}
 	if n := len(files.Borrowed); n > 0 {
-		e.Note(fmt.Sprintf("git ignores %s, such as %s: both sides get today's version", plural(n, "Go file"), files.Borrowed[0]))
+		e.Note(fmt.Sprintf("git ignores %s, such as %s: both sides get today's version", table.Plural(n, "Go file"), files.Borrowed[0]))
 	}
 	workspace, err := gobench.Build{Dir: dir, Env: v.Env}.Setting(ctx, "GOWORK")
 	if err != nil {

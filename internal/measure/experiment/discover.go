@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
 )
 
@@ -22,7 +23,7 @@ func (e *experiment) discover(ctx context.Context) error {
 		return err
 	}
 	if len(e.packages) > 0 {
-		e.Note("building " + plural(len(e.packages), "package"))
+		e.Note("building " + table.Plural(len(e.packages), "package"))
 	}
 	err := e.eachBinary(ctx, e.packages, func(ctx context.Context, p *testPackage, side int) error {
 		return e.checkPackage(ctx, p, side, "does not build", p.binaries[side].Link(ctx, 0))
@@ -138,11 +139,4 @@ func (e *experiment) list(ctx context.Context, p *testPackage, side int) error {
 		}
 	}
 	return nil
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -1,7 +1,6 @@
 package gobench
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -47,11 +46,11 @@ func (p *process) run(ctx context.Context, b *Binary) error {
 	cmd := exec.CommandContext(limited, b.Path, append([]string{"-test.run=^$", "-test.paniconexit0", "-test.benchmem"}, p.args...)...)
 	cmd.Dir = b.Package.Dir // where go test runs it, and testdata is found
 	cmd.Env = append(append(cmd.Environ(), b.Build.Env...), p.env...)
-	stdout, stderr := &lineWriter{take: p.take}, &lineWriter{take: p.take}
+	stdout, stderr := &benchtext.LineSplitter{Emit: p.take}, &benchtext.LineSplitter{Emit: p.take}
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	err := procgroup.Run(cmd)
-	stdout.flush()
-	stderr.flush()
+	stdout.Flush()
+	stderr.Flush()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -92,29 +91,4 @@ func hasPrefix(line string, prefixes ...string) bool {
 		}
 	}
 	return false
-}
-
-// A lineWriter cuts a stream into lines. Of a very long line it keeps the end,
-// where a result follows whatever the benchmark printed.
-type lineWriter struct {
-	take    func(line string)
-	pending []byte
-}
-
-func (w *lineWriter) Write(data []byte) (int, error) {
-	const keep = 64 << 10
-	for piece := range bytes.Lines(data) {
-		if len(w.pending) > 2*keep {
-			w.pending = w.pending[:copy(w.pending, w.pending[len(w.pending)-keep:])]
-		}
-		if w.pending = append(w.pending, piece...); piece[len(piece)-1] == '\n' {
-			w.flush()
-		}
-	}
-	return len(data), nil
-}
-
-func (w *lineWriter) flush() {
-	w.take(strings.TrimRight(string(w.pending), "\r\n"))
-	w.pending = w.pending[:0]
 }

@@ -28,12 +28,12 @@ func (c Check) resultLine(t trial, v judge.Verdict) string {
 }
 
 func summary(ran, failed, warned int) string {
-	line := "PASS: " + count(ran, "input")
+	line := "PASS: " + table.Plural(ran, "input")
 	if failed > 0 {
-		line = fmt.Sprintf("FAIL: %d of %s", failed, count(ran, "input"))
+		line = fmt.Sprintf("FAIL: %d of %s", failed, table.Plural(ran, "input"))
 	}
 	if warned > 0 {
-		line += ", with " + count(warned, "warning")
+		line += ", with " + table.Plural(warned, "warning")
 	}
 	return line
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -116,9 +115,7 @@ func (l *Leaderboard) Write(w io.Writer, format table.Format) (err error) {
 	case table.CSV:
 		err = csv.NewWriter(w).WriteAll(l.records())
 	case table.JSON:
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(l)
+		err = table.WriteJSON(w, l)
 	default:
 		err = table.ErrFormat
 	}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"regexp"
 	"slices"
@@ -92,11 +91,4 @@ func subsets[T any](items []T) iter.Seq[[]T] {
 			}
 		}
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -115,10 +115,7 @@ func update(root string) error {
 	}
 	var errs []error
 	for name, content := range files {
-		errs = append(errs, atomicfile.Write(filepath.Join(root, name), func(w io.Writer) error {
-			_, err := w.Write(content)
-			return err
-		}))
+		errs = append(errs, atomicfile.WriteBytes(filepath.Join(root, name), content))
 	}
 	return errors.Join(errs...)
 }

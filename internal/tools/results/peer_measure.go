@@ -14,6 +14,7 @@ import (
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 )
 
 // A peerWorkload is one race. A recipe of no size stands for the real inputs.
@@ -80,22 +81,19 @@ func (w *workspace) measurePeer(ctx context.Context, out *benchtext.Writer, adap
 func (w *workspace) raceCommand(load peerWorkload, adapter, withKernel, output string) []string {
 	args := []string{
 		"env", "GOMAXPROCS=1", w.foldhex, "race", load.puzzle, "--impl", load.readable, "--rounds", fmt.Sprint(w.rounds),
-		"--timeout", "5m", "-o", output, "--self-timed", fmt.Sprintf("peer=%s %s", quote(adapter), load.puzzle),
+		"--timeout", "5m", "-o", output, "--self-timed", fmt.Sprintf("peer=%s %s", judge.ShellWords(adapter), load.puzzle),
 	}
 	enter := func(name, command string) {
 		args = append(args, "--self-timed", fmt.Sprintf("%s=env GOMAXPROCS=%d %s", name, load.threads, command))
 	}
 	for _, kernel := range foldhex.Kernels() {
-		enter(kernel, fmt.Sprintf("%s %s %s", quote(withKernel), load.puzzle, kernel))
+		enter(kernel, fmt.Sprintf("%s %s %s", judge.ShellWords(withKernel), load.puzzle, kernel))
 	}
 	if w.release != "" {
-		enter(releaseName, fmt.Sprintf("%s race %s --serve auto", quote(w.release), load.puzzle))
+		enter(releaseName, fmt.Sprintf("%s race %s --serve auto", judge.ShellWords(w.release), load.puzzle))
 	}
 	return args
 }
-
-// quote makes a path one word of a solver's command.
-func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
 
 // copyAsPlainText copies a folder's inputs without byte order marks and carriage returns,
 // which other solvers seldom accept. The race takes their answers from the plain reference.
