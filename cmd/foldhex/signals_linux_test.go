@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -102,6 +103,10 @@ func untilHanging(s sandbox, cmd *exec.Cmd) func() {
 
 // prepare returns the run's command, in a sandbox that has all it needs.
 func (r longRun) prepare(t *testing.T) (sandbox, *exec.Cmd) {
+	// Under nohup a child would inherit an ignored SIGHUP. A caught one gives it the default action.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	s := newSandbox(t)
 	hang := "sh " + s.path("hang.sh")
 	s.write("hang.sh", hangScript)
@@ -112,19 +117,20 @@ func (r longRun) prepare(t *testing.T) (sandbox, *exec.Cmd) {
 	if strings.HasPrefix(r.line, "ab ") || strings.HasPrefix(r.line, "bench ") {
 		s.commit()
 	}
-	cmd := s.command("exec foldhex " + strings.ReplaceAll(r.line, "HANG", hang))
+	// The limit of 4 GB keeps a command that misses its signal from filling the disk.
+	cmd := s.command("ulimit -f 8000000; exec foldhex " + strings.ReplaceAll(r.line, "HANG", hang))
 	cmd.Env = append(cmd.Env, "SANDBOX_HANG="+s.path("hang.sh"))
 	return s, cmd
 }
 
 // expectCleanEnd starts the run and calls stop. Then the command must end as by
 // that signal, with every file as it was and no process left.
-func (r longRun) expectCleanEnd(s sandbox, cmd *exec.Cmd, signal syscall.Signal, stop func() error) {
+func (r longRun) expectCleanEnd(s sandbox, cmd *exec.Cmd, sig syscall.Signal, stop func() error) {
 	before := s.snapshot()
 	checkGone := r.start(s, cmd)
 	s.must(stop())
-	if err := cmd.Wait(); shellStatus(cmd) != 128+int(signal) {
-		s.Errorf("ended with %v, want status %d\n%v", err, 128+int(signal), cmd.Stderr)
+	if err := cmd.Wait(); shellStatus(cmd) != 128+int(sig) {
+		s.Errorf("ended with %v, want status %d\n%v", err, 128+int(sig), cmd.Stderr)
 	}
 	if checkGone != nil {
 		checkGone()
@@ -144,14 +150,14 @@ func TestSignalLeavesNothingBehind(t *testing.T) {
 			signals = append(signals, unix.SIGINT, unix.SIGTERM, unix.SIGABRT, unix.SIGSYS, unix.SIGILL,
 				unix.SIGTRAP, unix.SIGBUS, unix.SIGFPE, unix.SIGSEGV, unix.SIGSTKFLT)
 		}
-		for _, signal := range signals {
-			t.Run(name+"/"+unix.SignalName(signal), func(t *testing.T) {
+		for _, sig := range signals {
+			t.Run(name+"/"+unix.SignalName(sig), func(t *testing.T) {
 				t.Parallel()
 				s, cmd := r.prepare(t)
 				cmd.Stderr = new(strings.Builder)
-				r.expectCleanEnd(s, cmd, signal, func() error {
-					err := cmd.Process.Signal(signal)
-					_ = cmd.Process.Signal(signal) // A repeat must not cut the clean-up short.
+				r.expectCleanEnd(s, cmd, sig, func() error {
+					err := cmd.Process.Signal(sig)
+					_ = cmd.Process.Signal(sig) // A repeat must not cut the clean-up short.
 					return err
 				})
 			})
