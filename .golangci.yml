@@ -12,28 +12,20 @@ linters:
           deny: [{pkg: github.com/foldhex/foldhex, desc: the built-in solvers are reached through puzzle}]
           allow:
             - github.com/foldhex/foldhex/internal/outside
-            - github.com/foldhex/foldhex/internal/measure
-            - github.com/foldhex/foldhex/internal/analysis
+            - github.com/foldhex/foldhex/internal/perf
             - github.com/foldhex/foldhex/internal/puzzle
             - github.com/foldhex/foldhex/internal/corpus
             - github.com/foldhex/foldhex/internal/atomicfile
-            - github.com/foldhex/foldhex/internal/solve/font
+            - github.com/foldhex/foldhex/internal/font
             - github.com/foldhex/foldhex/inputs
             - github.com/foldhex/foldhex/paper
             - github.com/foldhex/foldhex/hex$
-        measure:
+        perf:
           list-mode: lax
-          files: ["**/internal/measure/**", "!$test"]
-          deny: [{pkg: github.com/foldhex/foldhex, desc: measuring knows no puzzle}]
+          files: ["**/internal/perf/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: measuring and comparing know no puzzle}]
           allow:
-            - github.com/foldhex/foldhex/internal/measure
-            - github.com/foldhex/foldhex/internal/analysis
-        analysis:
-          list-mode: lax
-          files: ["**/internal/analysis/**", "!$test"]
-          deny: [{pkg: github.com/foldhex/foldhex, desc: analysis knows no puzzle}]
-          allow:
-            - github.com/foldhex/foldhex/internal/analysis
+            - github.com/foldhex/foldhex/internal/perf
             - github.com/foldhex/foldhex/internal/draw/chart
         picture:
           list-mode: lax
@@ -63,7 +55,7 @@ linters:
           deny: [{pkg: github.com/foldhex/foldhex, desc: the generator imports no solver}]
           allow:
             - github.com/foldhex/foldhex/paper
-            - github.com/foldhex/foldhex/internal/solve/font
+            - github.com/foldhex/foldhex/internal/font
         solvers:
           list-mode: lax
           files: ["${base-path}/*.go", "${base-path}/dense/**", "${base-path}/sparse/**", "${base-path}/hex/**", "${base-path}/paper/**", "**/internal/solve/**", "**/internal/scan/**", "!$test"]
@@ -73,6 +65,7 @@ linters:
             - github.com/foldhex/foldhex/sparse
             - github.com/foldhex/foldhex/hex
             - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/internal/font
             - github.com/foldhex/foldhex/internal/solve
             - github.com/foldhex/foldhex/internal/scan
     misspell:

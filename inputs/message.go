@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/foldhex/foldhex/internal/solve/font"
+	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

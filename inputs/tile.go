@@ -4,7 +4,7 @@ import (
 	"iter"
 	"maps"
 
-	"github.com/foldhex/foldhex/internal/solve/font"
+	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/solve/font"
+	"github.com/foldhex/foldhex/internal/font"
 )
 
 // An Answer is the solution of both parts.

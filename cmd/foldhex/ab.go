@@ -11,12 +11,12 @@ import (
 	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/gate"
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/measure/checkout"
 	"github.com/foldhex/foldhex/internal/measure/experiment"
+	"github.com/foldhex/foldhex/internal/perf/checkout"
+	"github.com/foldhex/foldhex/internal/perf/gate"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 type abOptions struct {
@@ -24,11 +24,11 @@ type abOptions struct {
 	base, output  string
 	before, after variantFlags
 	verdicts      gate.Options
-	format        table.Format
+	format        render.Format
 }
 
 func newABCommand() *cobra.Command {
-	o := abOptions{format: table.Text, verdicts: gate.Options{Units: []string{gate.AllUnits}}}
+	o := abOptions{format: render.Text, verdicts: gate.Options{Units: []string{gate.AllUnits}}}
 	cmd := &cobra.Command{
 		Use:   "ab [PACKAGE...]",
 		Short: "Tell whether a change made a Go package's benchmarks worse",
@@ -77,8 +77,8 @@ func (o *abOptions) run(cmd *cobra.Command, packages []string) error {
 	if err == nil && o.output != "" { // After an interruption, show what there is and replace no file.
 		err = writeTogether(o.output, names, oldText, newText)
 	}
-	oldFile, oldErr := benchtext.Read(bytes.NewReader(oldText), "old")
-	newFile, newErr := benchtext.Read(bytes.NewReader(newText), "new")
+	oldFile, oldErr := results.Read(bytes.NewReader(oldText), "old")
+	newFile, newErr := results.Read(bytes.NewReader(newText), "new")
 	if oldErr != nil || newErr != nil {
 		return cmp.Or(err, newErr, oldErr)
 	}

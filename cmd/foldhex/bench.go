@@ -7,21 +7,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/report"
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/measure/experiment"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/report"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 type benchOptions struct {
 	measureFlags
-	format           table.Format
+	format           render.Format
 	by, plot, output string
 }
 
 func newBenchCommand() *cobra.Command {
-	o := benchOptions{format: table.Text}
+	o := benchOptions{format: render.Text}
 	cmd := &cobra.Command{
 		Use:   "bench [PACKAGE...]",
 		Short: "Run a Go package's benchmarks in interleaved rounds, and rank them",
@@ -70,7 +70,7 @@ func (o *benchOptions) show(cmd *cobra.Command, text []byte) error {
 	if o.output != "" {
 		saveErr = atomicfile.WriteBytes(o.output, text)
 	}
-	file, err := benchtext.Read(bytes.NewReader(text), "results")
+	file, err := results.Read(bytes.NewReader(text), "results")
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/measure/experiment"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // measureFlags are the flags that ab and bench share.
@@ -52,8 +52,8 @@ func (m *measureFlags) check(cmd *cobra.Command, packages []string) (experiment.
 	labelForm := regexp.MustCompile(`^[a-z][a-z0-9_.-]*=.`)
 	for _, label := range m.labels {
 		key, value, _ := strings.Cut(label, "=")
-		if !labelForm.MatchString(label) || key == "pkg" || key == benchtext.PairingKey {
-			return o, usageErrorf("--label takes KEY=VALUE with a lower-case key other than pkg and %s, found %q", benchtext.PairingKey, label)
+		if !labelForm.MatchString(label) || key == "pkg" || key == results.PairingKey {
+			return o, usageErrorf("--label takes KEY=VALUE with a lower-case key other than pkg and %s, found %q", results.PairingKey, label)
 		}
 		o.Config = append(o.Config, [2]string{key, value})
 	}
@@ -103,7 +103,7 @@ func (l *measureLog) note(text string) {
 		fmt.Fprintln(l.stderr) // The bar goes on below the note.
 	}
 	for line := range strings.SplitSeq("foldhex: "+strings.ReplaceAll(text, "\t", "    "), "\n") {
-		fmt.Fprintln(l.stderr, table.Printable(line))
+		fmt.Fprintln(l.stderr, render.Printable(line))
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/outside/check"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -31,11 +31,11 @@ With --roster or --solver it ends in a table of solvers by tier.
 type checkOptions struct {
 	check   check.Check
 	outside outsideFlags
-	format  table.Format
+	format  render.Format
 }
 
 func newCheckPuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	o := checkOptions{check: check.Check{Puzzle: puzzle}, format: table.Text}
+	o := checkOptions{check: check.Check{Puzzle: puzzle}, format: render.Text}
 	cmd := &cobra.Command{
 		Use:   puzzle.Name + " [flags] [-- COMMAND [ARG...]]",
 		Short: "Check a solver of the " + puzzle.Name + " puzzle",
@@ -73,7 +73,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if !cmd.Flags().Changed("save") && slices.ContainsFunc(solvers, func(s judge.Solver) bool { return s.Folder.Holds(c.SaveTo) }) {
 		c.SaveTo = "" // nothing is written into a solver's folder unasked
 	}
-	if many || o.format != table.Text {
+	if many || o.format != render.Text {
 		return o.rank(cmd, c, solvers)
 	}
 	result, err := c.Run(cmd.Context(), cmd.OutOrStdout())
@@ -85,7 +85,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 
 func (o *checkOptions) rank(cmd *cobra.Command, c check.Check, solvers []judge.Solver) error {
 	findings := cmd.OutOrStdout()
-	if o.format != table.Text { // the other formats are for programs, which want the table alone
+	if o.format != render.Text { // the other formats are for programs, which want the table alone
 		findings = cmd.ErrOrStderr()
 	}
 	board, err := c.Rank(cmd.Context(), findings, solvers)

@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/analysis/gate"
-	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/perf/gate"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 func newGateCommand() *cobra.Command {
 	var o gate.Options
 	var filter filterValue
-	format, again := table.Text, ""
+	format, again := render.Text, ""
 	cmd := &cobra.Command{
 		Use:   "gate OLD NEW",
 		Short: "Fail if benchmarks got slower",
@@ -51,7 +51,7 @@ drift in the machine. foldhex ab can.`,
 			if again != "" {
 				noise := gate.Compare(files[0], files[2], o).Noise()
 				result.Notes = append(result.Notes, files[2].Notes...)
-				if format == table.Text {
+				if format == render.Text {
 					fmt.Fprintln(cmd.OutOrStdout(), noise)
 				} else {
 					result.Notes = append(result.Notes, strings.Join(strings.Fields(noise), " "))
@@ -71,7 +71,7 @@ drift in the machine. foldhex ab can.`,
 }
 
 // writeVerdicts prints a comparison, and returns errVerdict if it fails.
-func writeVerdicts(cmd *cobra.Command, result *gate.Result, format table.Format) error {
+func writeVerdicts(cmd *cobra.Command, result *gate.Result, format render.Format) error {
 	printBenchmarkNotes(cmd, result.Notes)
 	if err := result.Write(cmd.OutOrStdout(), format); err != nil {
 		return err

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/analysis/report"
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/race"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/report"
 )
 
 func newRaceCommand() *cobra.Command {
@@ -47,12 +47,12 @@ type raceOptions struct {
 	seed    uint64
 	rounds  int
 	output  string
-	format  table.Format
+	format  render.Format
 	serve   string
 }
 
 func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	o := raceOptions{puzzle: puzzle, shape: puzzle.Shapes[0], format: table.Text}
+	o := raceOptions{puzzle: puzzle, shape: puzzle.Shapes[0], format: render.Text}
 	cmd := &cobra.Command{
 		Use:   puzzle.Name + " [FILE...]",
 		Short: "Race solvers of the " + puzzle.Name + " puzzle",

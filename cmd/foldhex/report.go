@@ -11,16 +11,16 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/perf/benchproc"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/report"
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/report"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 func newReportCommand() *cobra.Command {
 	var o report.Options
 	var filter filterValue
-	format, plot := table.Text, ""
+	format, plot := render.Text, ""
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Rank the implementations in Go benchmark text",
@@ -98,19 +98,19 @@ func (f *filterValue) String() string { return f.text }
 func (f *filterValue) Type() string   { return "expr" }
 
 // addFormatFlag adds --format, whose default is *format.
-func addFormatFlag(cmd *cobra.Command, format *table.Format) {
-	addChoiceFlag(cmd, (*string)(format), "format", table.Formats(), "what to write")
+func addFormatFlag(cmd *cobra.Command, format *render.Format) {
+	addChoiceFlag(cmd, (*string)(format), "format", render.Formats(), "what to write")
 }
 
-func readBenchmarkFiles(cmd *cobra.Command, names []string, filter *benchproc.Filter) ([]*benchtext.File, error) {
-	files := make([]*benchtext.File, len(names))
+func readBenchmarkFiles(cmd *cobra.Command, names []string, filter *benchproc.Filter) ([]*results.File, error) {
+	files := make([]*results.File, len(names))
 	for i, name := range names {
 		if first := slices.Index(names, name); first < i {
 			files[i] = files[first] // a pipe can be read only once
 			continue
 		}
 		var err error
-		read := func() (*benchtext.File, error) { return readBenchmarkFile(cmd, name, filter) }
+		read := func() (*results.File, error) { return readBenchmarkFile(cmd, name, filter) }
 		if files[i], err = untilInterrupted(cmd.Context(), newProgress(io.Discard, "", ""), read); err != nil {
 			return nil, err
 		}
@@ -118,20 +118,20 @@ func readBenchmarkFiles(cmd *cobra.Command, names []string, filter *benchproc.Fi
 	return files, nil
 }
 
-func readBenchmarkFile(cmd *cobra.Command, name string, filter *benchproc.Filter) (*benchtext.File, error) {
+func readBenchmarkFile(cmd *cobra.Command, name string, filter *benchproc.Filter) (*results.File, error) {
 	if name == "-" {
-		return benchtext.ReadFiltered(cmd.InOrStdin(), "stdin", filter)
+		return results.ReadFiltered(cmd.InOrStdin(), "stdin", filter)
 	}
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return benchtext.ReadFiltered(f, name, filter)
+	return results.ReadFiltered(f, name, filter)
 }
 
 func printBenchmarkNotes(cmd *cobra.Command, notes []string) {
 	for _, note := range notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), "foldhex:", table.Printable(note))
+		fmt.Fprintln(cmd.ErrOrStderr(), "foldhex:", render.Printable(note))
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -60,12 +60,12 @@ func outcomes(t *testing.T, env ...string) (list []string, passed bool) {
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.bench=Rogues", "-test.benchtime=25x", "-test.count=2")
 	child.Env = append(append(os.Environ(), inChild+"=1"), env...)
 	output, runErr := child.Output()
-	file, err := benchtext.Read(bytes.NewReader(output), "output")
+	file, err := results.Read(bytes.NewReader(output), "output")
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, output)
 	}
 	for _, b := range file.Benchmarks {
-		list = append(list, strings.TrimSpace(benchtext.ParseName(b.Name).Get("impl")+" "+string(b.Failure)))
+		list = append(list, strings.TrimSpace(results.ParseName(b.Name).Get("impl")+" "+string(b.Failure)))
 	}
 	return list, runErr == nil
 }

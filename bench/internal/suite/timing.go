@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A timing is one implementation on one case.
@@ -37,7 +37,7 @@ func (t *timing[I, A]) run(b *testing.B) {
 	// go test -timeout does not cover benchmarks, and a goroutine cannot be
 	// stopped, so a solver that hangs ends the process.
 	watchdog := time.AfterFunc(t.timeout, func() {
-		t.printFailure(b, benchtext.Timeout)
+		t.printFailure(b, results.Timeout)
 		panic(fmt.Sprintf("%s ran for more than %v", b.Name(), t.timeout))
 	})
 	defer watchdog.Stop()
@@ -49,13 +49,13 @@ func (t *timing[I, A]) run(b *testing.B) {
 	}
 	switch {
 	case errors.Is(err, foldhex.ErrTooLarge):
-		t.printFailure(b, benchtext.TooLarge)
+		t.printFailure(b, results.TooLarge)
 		b.Skip(err)
 	case errors.Is(err, errWrong):
-		t.printFailure(b, benchtext.Wrong)
+		t.printFailure(b, results.Wrong)
 		b.Fatal(err)
 	case err != nil:
-		t.printFailure(b, benchtext.Crashed)
+		t.printFailure(b, results.Crashed)
 		b.Fatal(err)
 	}
 }
@@ -102,11 +102,11 @@ func (t *timing[I, A]) call(i int) error {
 }
 
 // printFailure writes the line that stands in for a time.
-func (t *timing[I, A]) printFailure(b *testing.B, failure benchtext.Failure) {
-	w := benchtext.NewWriter(os.Stdout)
+func (t *timing[I, A]) printFailure(b *testing.B, failure results.Failure) {
+	w := results.NewWriter(os.Stdout)
 	if t.runs > 1 && !testing.Verbose() {
 		w.FinishFailure(failure) // go test has already begun the line
 	} else {
-		w.Failure(benchtext.WithProcs(strings.TrimPrefix(b.Name(), "Benchmark"), runtime.GOMAXPROCS(0)), failure)
+		w.Failure(results.WithProcs(strings.TrimPrefix(b.Name(), "Benchmark"), runtime.GOMAXPROCS(0)), failure)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/corpus"
-	"github.com/foldhex/foldhex/internal/solve/font"
+	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

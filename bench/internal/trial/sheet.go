@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/solve/font"
+	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A model stands in for a benchmark, so that no test here depends on a clock.
@@ -29,7 +29,7 @@ func (m model) slice(n int, random *rand.Rand) gobench.Slice {
 	return gobench.Slice{
 		Iterations:  n,
 		Wall:        time.Duration(timed + slow*float64(startTime+m.setUp+time.Duration(n)*m.untimedPerOp)),
-		Values:      []benchtext.Value{{Value: timed / float64(n), Unit: "ns/op"}, {Value: float64(m.bytes + m.bytesOnce/n), Unit: "B/op"}},
+		Values:      []results.Value{{Value: timed / float64(n), Unit: "ns/op"}, {Value: float64(m.bytes + m.bytesOnce/n), Unit: "B/op"}},
 		Collections: n * m.bytes / (max(m.liveMB, 4) << 20),
 		LiveMB:      m.liveMB,
 		Marking:     m.marking,

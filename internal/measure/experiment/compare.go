@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/table"
-	"github.com/foldhex/foldhex/internal/measure/checkout"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
+	"github.com/foldhex/foldhex/internal/perf/checkout"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A Variant is one side of a comparison.
@@ -38,7 +38,7 @@ func Compare(ctx context.Context, before, after Variant, o Options) (oldText, ne
 	if err := e.addSide(ctx, "new", after); err != nil {
 		return nil, nil, err
 	}
-	e.Config = append(e.Config, [2]string{benchtext.PairingKey, fmt.Sprintf("%016x", rand.Uint64())})
+	e.Config = append(e.Config, [2]string{results.PairingKey, fmt.Sprintf("%016x", rand.Uint64())})
 	texts, err := e.run(ctx)
 	if texts == nil {
 		return nil, nil, err
@@ -68,7 +68,7 @@ func (e *experiment) addSide(ctx context.Context, name string, v Variant) error 
 		return err
 	}
 	if n := len(files.Borrowed); n > 0 {
-		e.Note(fmt.Sprintf("git ignores %s, such as %s: both sides get today's version", table.Plural(n, "Go file"), files.Borrowed[0]))
+		e.Note(fmt.Sprintf("git ignores %s, such as %s: both sides get today's version", render.Plural(n, "Go file"), files.Borrowed[0]))
 	}
 	workspace, err := gobench.Build{Dir: dir, Env: v.Env}.Setting(ctx, "GOWORK")
 	if err != nil {

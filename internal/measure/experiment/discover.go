@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // discover builds every package on every side, and lists the benchmarks.
@@ -23,7 +23,7 @@ func (e *experiment) discover(ctx context.Context) error {
 		return err
 	}
 	if len(e.packages) > 0 {
-		e.Note("building " + table.Plural(len(e.packages), "package"))
+		e.Note("building " + render.Plural(len(e.packages), "package"))
 	}
 	err := e.eachBinary(ctx, e.packages, func(ctx context.Context, p *testPackage, side int) error {
 		return e.checkPackage(ctx, p, side, "does not build", p.binaries[side].Link(ctx, 0))

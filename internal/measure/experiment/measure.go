@@ -7,16 +7,16 @@ import (
 	"path"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
 	"github.com/foldhex/foldhex/internal/measure/rounds"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A series holds the measurements of one benchmark on one side.
 type series struct {
 	benchmark *benchmark
 	side      int
-	failure   benchtext.Failure
+	failure   results.Failure
 	trial     gobench.Slice           // the last slice of calibration
 	slices    map[int][]gobench.Slice // by round
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // The number of rounds, unless the user gives one.
@@ -62,7 +62,7 @@ func (e *experiment) plan(ctx context.Context) error {
 	linking := time.Since(start)
 	announced := measuring + linking*time.Duration(e.rounds-1)
 	if measuring > 0 {
-		e.Note(fmt.Sprintf("%s will take about %v", table.Plural(count, "benchmark"), roughly(announced)))
+		e.Note(fmt.Sprintf("%s will take about %v", render.Plural(count, "benchmark"), roughly(announced)))
 	}
 
 	var planned time.Duration
@@ -77,7 +77,7 @@ func (e *experiment) plan(ctx context.Context) error {
 	}
 	e.rounds, planned = most, planned+linking*time.Duration(most-1)
 	if measuring == 0 && count > 0 {
-		e.Note(fmt.Sprintf("%s will take about %v", table.Plural(count, "benchmark"), roughly(planned)))
+		e.Note(fmt.Sprintf("%s will take about %v", render.Plural(count, "benchmark"), roughly(planned)))
 	} else if planned > announced+announced/5+time.Second {
 		e.Note(fmt.Sprintf("some benchmarks need long slices, so it will take about %v", roughly(planned)))
 	}

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/gate"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
+	"github.com/foldhex/foldhex/internal/perf/gate"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // simulate judges the text of a comparison on a bad machine. Its speed drifts by
@@ -30,7 +30,7 @@ func simulate(t *testing.T, random *rand.Rand, change float64) gate.Verdict {
 				if random.IntN(10) == 0 {
 					perOp *= 1 + 3*random.Float64()
 				}
-				s.slices[round] = append(s.slices[round], gobench.Slice{Iterations: 1, Wall: time.Second, Values: []benchtext.Value{{Value: perOp, Unit: "ns/op"}}})
+				s.slices[round] = append(s.slices[round], gobench.Slice{Iterations: 1, Wall: time.Second, Values: []results.Value{{Value: perOp, Unit: "ns/op"}}})
 			}
 		}
 	}
@@ -38,10 +38,10 @@ func simulate(t *testing.T, random *rand.Rand, change float64) gate.Verdict {
 	b.series[1].slices[maxRounds] = b.series[1].slices[0][:1]
 
 	e := experiment{packages: []*testPackage{{path: "p", broken: make([]bool, 2), benchmarks: []*benchmark{b}}}}
-	var files [2]*benchtext.File
+	var files [2]*results.File
 	for side := range files {
 		var err error
-		if files[side], err = benchtext.Read(bytes.NewReader(e.text(side, [][2]string{{benchtext.PairingKey, "x"}})), "text"); err != nil {
+		if files[side], err = results.Read(bytes.NewReader(e.text(side, [][2]string{{results.PairingKey, "x"}})), "text"); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/measure/gobench"
 	"github.com/foldhex/foldhex/internal/measure/rounds"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // config returns the configuration lines. They are the same for every side,
@@ -35,7 +35,7 @@ func (e *experiment) config(ctx context.Context) (config [][2]string, err error)
 // text returns one side's results as Go benchmark text.
 func (e *experiment) text(side int, config [][2]string) []byte {
 	var text bytes.Buffer
-	w := benchtext.NewWriter(&text)
+	w := results.NewWriter(&text)
 	for _, line := range config {
 		w.Config(line[0], line[1])
 	}
@@ -52,7 +52,7 @@ func (e *experiment) text(side int, config [][2]string) []byte {
 		}
 		for _, b := range p.benchmarks {
 			if s := b.series[side]; s != nil {
-				s.write(w, benchtext.WithProcs(strings.TrimPrefix(b.name, "Benchmark"), cmp.Or(p.procs, runtime.GOMAXPROCS(0))))
+				s.write(w, results.WithProcs(strings.TrimPrefix(b.name, "Benchmark"), cmp.Or(p.procs, runtime.GOMAXPROCS(0))))
 			}
 		}
 		if p.broken[side] {
@@ -62,7 +62,7 @@ func (e *experiment) text(side int, config [][2]string) []byte {
 	return text.Bytes()
 }
 
-func (s *series) write(w *benchtext.Writer, name string) {
+func (s *series) write(w *results.Writer, name string) {
 	switch {
 	case s.failure != "":
 		w.Failure(name, s.failure)
@@ -107,7 +107,7 @@ func merge(all []gobench.Slice, chosen []int) (sample gobench.Slice) {
 				values = append(values, value)
 			}
 		}
-		sample.Values = append(sample.Values, benchtext.Value{Value: centre(values, v.Unit), Unit: v.Unit})
+		sample.Values = append(sample.Values, results.Value{Value: centre(values, v.Unit), Unit: v.Unit})
 	}
 	return sample
 }

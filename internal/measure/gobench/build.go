@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/foldhex/foldhex/internal/measure/procgroup"
+	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
 // A Build says how to call the go command.
@@ -38,7 +38,7 @@ type Package struct {
 
 // Setting returns the value of a variable of "go env".
 func (b Build) Setting(ctx context.Context, name string) (string, error) {
-	value, err := procgroup.Output(ctx, b.Dir, b.Env, "go", "env", name)
+	value, err := command.Output(ctx, b.Dir, b.Env, "go", "env", name)
 	return strings.TrimSpace(value), err
 }
 
@@ -66,7 +66,7 @@ func (b Build) Packages(ctx context.Context, pattern string) ([]Package, error) 
 		return nil, missingError(given + " is no folder")
 	}
 	fields := "-json=ImportPath,Dir,Name,GoFiles,EmbedFiles,TestGoFiles,XTestGoFiles,Module,Error"
-	text, err := procgroup.Output(ctx, dir, b.Env, "go", slices.Concat([]string{"list", "-e", fields}, b.Flags, []string{"--", pattern})...)
+	text, err := command.Output(ctx, dir, b.Env, "go", slices.Concat([]string{"list", "-e", fields}, b.Flags, []string{"--", pattern})...)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (b *Binary) Link(ctx context.Context, layout int) error {
 	}
 	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", b.Path}, b.Build.Flags,
 		withLinkerFlags(append(defaultFlags, b.Build.Flags...), linker), []string{b.Package.ImportPath})
-	_, err = procgroup.Output(ctx, b.Package.buildDir, b.Build.Env, "go", args...)
+	_, err = command.Output(ctx, b.Package.buildDir, b.Build.Env, "go", args...)
 	return err
 }
 

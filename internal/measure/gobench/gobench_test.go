@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 func rogues(t *testing.T, build Build, layout int) *Binary {
@@ -78,7 +78,7 @@ func testHang(t *testing.T, b Binary) {
 	b.Timeout = time.Second
 	listing, err := b.List(t.Context(), "Sleepy")
 	failure := listing.Failures["BenchmarkSleepy/hangs"]
-	if err != nil || failure == nil || failure.Kind != benchtext.Timeout || !slices.Contains(listing.Names, "BenchmarkSleepy/after") {
+	if err != nil || failure == nil || failure.Kind != results.Timeout || !slices.Contains(listing.Names, "BenchmarkSleepy/after") {
 		t.Errorf("got %+v, %v", listing, err)
 	}
 }

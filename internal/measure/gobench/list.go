@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // marker comes before the testing package's own lines under -test.v=test2json.
@@ -42,11 +42,11 @@ func (b *Binary) List(ctx context.Context, pattern string) (Listing, error) {
 		case l.passed: // Running a benchmark alone shows a failure of TestMain's last steps.
 			return l.Listing, nil
 		case !failed:
-			failure = p.failure(benchtext.Crashed, "ended without a result")
+			failure = p.failure(results.Crashed, "ended without a result")
 		}
 		// While a goroutine panics, the next benchmark may already start. So a crash
 		// is charged only to a benchmark that was the first to run.
-		if len(l.finished) == before || failure.Kind == benchtext.Timeout {
+		if len(l.finished) == before || failure.Kind == results.Timeout {
 			l.Failures[l.running] = failure
 			l.finish(l.running, true)
 		}

@@ -9,13 +9,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/measure/procgroup"
+	"github.com/foldhex/foldhex/internal/perf/command"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A Failure is the error of a benchmark that gave no result.
 type Failure struct {
-	Kind   benchtext.Failure
+	Kind   results.Failure
 	Reason string // with a few lines of the benchmark's output
 }
 
@@ -46,9 +46,9 @@ func (p *process) run(ctx context.Context, b *Binary) error {
 	cmd := exec.CommandContext(limited, b.Path, append([]string{"-test.run=^$", "-test.paniconexit0", "-test.benchmem"}, p.args...)...)
 	cmd.Dir = b.Package.Dir // where go test runs it, and testdata is found
 	cmd.Env = append(append(cmd.Environ(), b.Build.Env...), p.env...)
-	stdout, stderr := &benchtext.LineSplitter{Emit: p.take}, &benchtext.LineSplitter{Emit: p.take}
+	stdout, stderr := &results.LineSplitter{Emit: p.take}, &results.LineSplitter{Emit: p.take}
 	cmd.Stdout, cmd.Stderr = stdout, stderr
-	err := procgroup.Run(cmd)
+	err := command.Run(cmd)
 	stdout.Flush()
 	stderr.Flush()
 	switch {
@@ -57,12 +57,12 @@ func (p *process) run(ctx context.Context, b *Binary) error {
 	case err == nil:
 		return nil
 	case errors.Is(context.Cause(limited), errTimeout):
-		return p.failure(benchtext.Timeout, fmt.Sprintf("no result after %v; --timeout allows more", p.timeout.Round(time.Second/10)))
+		return p.failure(results.Timeout, fmt.Sprintf("no result after %v; --timeout allows more", p.timeout.Round(time.Second/10)))
 	}
-	return p.failure(benchtext.Crashed, err.Error())
+	return p.failure(results.Crashed, err.Error())
 }
 
-func (p *process) failure(kind benchtext.Failure, reason string) *Failure {
+func (p *process) failure(kind results.Failure, reason string) *Failure {
 	return &Failure{kind, strings.Join(append([]string{reason}, p.excerpt...), "\n    ")}
 }
 

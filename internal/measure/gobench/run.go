@@ -10,14 +10,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A Slice is one short run of a benchmark.
 type Slice struct {
 	Iterations int
-	Values     []benchtext.Value // as go test -benchmem prints them
-	Wall       time.Duration     // of the whole process
+	Values     []results.Value // as go test -benchmem prints them
+	Wall       time.Duration   // of the whole process
 
 	// Only [Binary.Probe] fills these.
 	Collections int           // that allocation caused, in the whole process
@@ -70,7 +70,7 @@ func (b *Binary) Probe(ctx context.Context, name string, iterations int, expecte
 
 func (b *Binary) run(ctx context.Context, name, benchtime string, expected time.Duration, env []string) (Slice, error) {
 	var slice Slice
-	var declared benchtext.Failure
+	var declared results.Failure
 	failed := false
 	p := process{
 		// A name may continue another's, as "a/b" does "a", without being a sub-benchmark of it.
@@ -81,7 +81,7 @@ func (b *Binary) run(ctx context.Context, name, benchtime string, expected time.
 			if n, values := parseResult(line); values != nil {
 				slice.Iterations, slice.Values = n, values
 			} else if match := failureLine().FindStringSubmatch(line); match != nil {
-				declared = benchtext.Failure(match[1])
+				declared = results.Failure(match[1])
 			}
 			failed = failed || strings.Contains(line, "--- FAIL: Benchmark")
 			slice.countCollection(line)
@@ -100,9 +100,9 @@ func (b *Binary) run(ctx context.Context, name, benchtime string, expected time.
 	case declared != "":
 		return slice, p.failure(declared, string(declared))
 	case failed:
-		return slice, p.failure(benchtext.Crashed, "failed")
+		return slice, p.failure(results.Crashed, "failed")
 	case err == nil && slice.Values == nil:
-		return slice, p.failure(benchtext.Crashed, "ended without a result")
+		return slice, p.failure(results.Crashed, "ended without a result")
 	}
 	return slice, err
 }
@@ -125,7 +125,7 @@ func compileOnce(pattern string) func() *regexp.Regexp {
 }
 
 // parseResult returns no values for a line that is no result.
-func parseResult(line string) (iterations int, values []benchtext.Value) {
+func parseResult(line string) (iterations int, values []results.Value) {
 	if !strings.HasSuffix(line, " allocs/op") {
 		return 0, nil
 	}
@@ -136,7 +136,7 @@ func parseResult(line string) (iterations int, values []benchtext.Value) {
 	iterations, _ = strconv.Atoi(match[1])
 	for fields := strings.Fields(match[2]); len(fields) > 0; fields = fields[2:] {
 		if value, err := strconv.ParseFloat(fields[0], 64); err == nil {
-			values = append(values, benchtext.Value{Value: value, Unit: fields[1]})
+			values = append(values, results.Value{Value: value, Unit: fields[1]})
 		}
 	}
 	return iterations, values

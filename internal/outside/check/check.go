@@ -11,8 +11,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // The tiers, in the order in which they run.
@@ -85,7 +85,7 @@ func (c *Check) run(ctx context.Context, w io.Writer, trials []trial) (Result, e
 		failures, err := c.runTier(ctx, w, own)
 		if broken, ok := errors.AsType[brokenError](err); ok {
 			result.Verdict, result.Why = Broken, broken.Why
-			_, err = fmt.Fprintf(w, "%s: %s\n%s", Broken, table.Printable(broken.Why), broken.Evidence())
+			_, err = fmt.Fprintf(w, "%s: %s\n%s", Broken, render.Printable(broken.Why), broken.Evidence())
 			return result, err
 		} else if err != nil {
 			return Result{}, err

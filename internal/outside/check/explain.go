@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 func (c Check) resultLine(t trial, v judge.Verdict) string {
@@ -28,12 +28,12 @@ func (c Check) resultLine(t trial, v judge.Verdict) string {
 }
 
 func summary(ran, failed, warned int) string {
-	line := "PASS: " + table.Plural(ran, "input")
+	line := "PASS: " + render.Plural(ran, "input")
 	if failed > 0 {
-		line = fmt.Sprintf("FAIL: %d of %s", failed, table.Plural(ran, "input"))
+		line = fmt.Sprintf("FAIL: %d of %s", failed, render.Plural(ran, "input"))
 	}
 	if warned > 0 {
-		line += ", with " + table.Plural(warned, "warning")
+		line += ", with " + render.Plural(warned, "warning")
 	}
 	return line
 }
@@ -132,7 +132,7 @@ func (c Check) store(t trial) (repeat string, err error) {
 	}
 	// The tier in the name keeps a shrunk input from replacing the user's original.
 	path := filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
-	return "  repeat with:\n    " + table.Printable(c.repeatCommand(path)) + "\n", corpus.Write(path, func(w io.Writer) (corpus.AnswerFile, error) {
+	return "  repeat with:\n    " + render.Printable(c.repeatCommand(path)) + "\n", corpus.Write(path, func(w io.Writer) (corpus.AnswerFile, error) {
 		_, err := w.Write(t.Text)
 		return t.Want.File, err
 	})

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // A Verdict sums up a solver's check.
@@ -106,28 +106,28 @@ func folderName(name string) string {
 }
 
 // Write writes the leaderboard as one table.
-func (l *Leaderboard) Write(w io.Writer, format table.Format) (err error) {
+func (l *Leaderboard) Write(w io.Writer, format render.Format) (err error) {
 	switch format {
-	case table.Text:
+	case render.Text:
 		_, err = io.WriteString(w, l.table().Text())
-	case table.Markdown:
+	case render.Markdown:
 		_, err = io.WriteString(w, l.table().Markdown())
-	case table.CSV:
+	case render.CSV:
 		err = csv.NewWriter(w).WriteAll(l.records())
-	case table.JSON:
-		err = table.WriteJSON(w, l)
+	case render.JSON:
+		err = render.WriteJSON(w, l)
 	default:
-		err = table.ErrFormat
+		err = render.ErrFormat
 	}
 	return err
 }
 
-func (l *Leaderboard) table() *table.Table {
-	t := &table.Table{Columns: []table.Column{table.Left("solver"), table.Left("verdict")}}
+func (l *Leaderboard) table() *render.Table {
+	t := &render.Table{Columns: []render.Column{render.Left("solver"), render.Left("verdict")}}
 	for _, tier := range l.tiers {
-		t.Columns = append(t.Columns, table.Right(tier))
+		t.Columns = append(t.Columns, render.Right(tier))
 	}
-	t.Columns = append(t.Columns, table.Left("first failure"))
+	t.Columns = append(t.Columns, render.Left("first failure"))
 	for _, r := range l.Solvers {
 		row := []string{r.Name, string(r.Verdict)}
 		if r.Part != 0 {
@@ -153,7 +153,7 @@ func (l *Leaderboard) records() [][]string {
 	}
 	records := [][]string{append(header, "first_failure")}
 	for _, r := range l.Solvers {
-		record := []string{table.Inert(r.Name), string(r.Verdict), []string{"both", "1", "2"}[r.Part]}
+		record := []string{render.Inert(r.Name), string(r.Verdict), []string{"both", "1", "2"}[r.Part]}
 		for _, tier := range l.tiers {
 			if score, ran := r.Tiers[tier]; ran {
 				record = append(record, strconv.Itoa(score.Passed), strconv.Itoa(score.Total))
@@ -161,7 +161,7 @@ func (l *Leaderboard) records() [][]string {
 				record = append(record, "", "")
 			}
 		}
-		records = append(records, append(record, table.Inert(r.Why)))
+		records = append(records, append(record, render.Inert(r.Why)))
 	}
 	return records
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/puzzle"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -35,7 +35,7 @@ func (s sheet) String() string {
 }
 
 func (s sheet) size() string {
-	return table.Plural(len(s.Dots), "dot") + " and " + table.Plural(len(s.Folds), "fold")
+	return render.Plural(len(s.Dots), "dot") + " and " + render.Plural(len(s.Folds), "fold")
 }
 
 // smaller drops dots, or makes the first fold beforehand. Neither can put a dot

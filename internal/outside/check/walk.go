@@ -8,7 +8,7 @@ import (
 
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
@@ -28,7 +28,7 @@ func (w walk) String() string {
 	return strings.Join(words, ",") + "\n"
 }
 
-func (w walk) size() string { return table.Plural(len(w), "move") }
+func (w walk) size() string { return render.Plural(len(w), "move") }
 
 func (w walk) smaller() iter.Seq[model] {
 	return func(yield func(model) bool) {

@@ -11,9 +11,9 @@ import (
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/corpus"
+	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/puzzle"
-	"github.com/foldhex/foldhex/internal/solve/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

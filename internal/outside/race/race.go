@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/measure/rounds"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A Clock says what a time covers. It is part of the benchmark's name.
@@ -63,7 +63,7 @@ type benchmark struct {
 	workload Workload
 	passes   int      // over the workload's inputs in one self-timed run
 	samples  []sample // one for each round after the warm-up
-	failure  benchtext.Failure
+	failure  results.Failure
 	verdict  judge.Verdict // that ended the benchmark
 }
 
@@ -157,19 +157,19 @@ func secondHalf(times []time.Duration, inputs []judge.Case) sample {
 	return s
 }
 
-func (r Race) classify(ctx context.Context, b *benchmark, v judge.Verdict, round int) benchtext.Failure {
+func (r Race) classify(ctx context.Context, b *benchmark, v judge.Verdict, round int) results.Failure {
 	switch v.Outcome {
 	case judge.TimedOut:
-		return benchtext.Timeout
+		return results.Timeout
 	case judge.Wrong, judge.Unreadable:
-		return benchtext.Wrong
+		return results.Wrong
 	}
 	// The exit status does not tell a built-in's refusal from another error, but Serve does.
 	if b.serve != nil && !b.SelfTimed {
 		v, _ = r.Puzzle.Try(ctx, *b.serve, b.workload.input(round)) // without a verdict it stays a crash
 	}
-	if b.serve != nil && strings.HasSuffix(string(v.Run.Stdout), string(benchtext.TooLarge)+"\n") {
-		return benchtext.TooLarge
+	if b.serve != nil && strings.HasSuffix(string(v.Run.Stdout), string(results.TooLarge)+"\n") {
+		return results.TooLarge
 	}
-	return benchtext.Crashed
+	return results.Crashed
 }

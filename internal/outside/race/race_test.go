@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
 
@@ -42,19 +42,19 @@ func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, contestants ...Cont
 }
 
 // written reads the results back as a report does, by implementation.
-func written(t *testing.T, results *Results) map[string]*benchtext.Benchmark {
+func written(t *testing.T, raced *Results) map[string]*results.Benchmark {
 	t.Helper()
 	var text strings.Builder
-	if err := results.WriteText(&text); err != nil {
+	if err := raced.WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
-	file, err := benchtext.Read(strings.NewReader(text.String()), "race")
+	file, err := results.Read(strings.NewReader(text.String()), "race")
 	if err != nil {
 		t.Fatal(err)
 	}
-	byImpl := map[string]*benchtext.Benchmark{}
+	byImpl := map[string]*results.Benchmark{}
 	for _, b := range file.Benchmarks {
-		name, _ := url.PathUnescape(benchtext.ParseName(b.Name).Get("impl"))
+		name, _ := url.PathUnescape(results.ParseName(b.Name).Get("impl"))
 		byImpl[name] = b
 	}
 	return byImpl
@@ -73,16 +73,16 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	refuser.Name, refuser.serve = "refuser", new(contestant("", SelfTimed, testsolver.Args("say", "too-large")).Solver)
 	r.Contestants = []Contestant{contestant("try-2", Process, testsolver.Args("hex", "none")), lucky, slow, overflow, refuser}
 
-	results, err := r.Run(t.Context())
-	if err != nil || !results.Faulty() {
-		t.Fatalf("faulty = %v, %v", results.Faulty(), err)
+	raced, err := r.Run(t.Context())
+	if err != nil || !raced.Faulty() {
+		t.Fatalf("faulty = %v, %v", raced.Faulty(), err)
 	}
-	got := written(t, results)
+	got := written(t, raced)
 	if b := got["try-2"]; b == nil || b.Failure != "" || len(b.Times()) != 2 {
 		t.Errorf("the right solver: %+v", b)
 	}
-	for name, want := range map[string]benchtext.Failure{
-		"lucky": benchtext.Wrong, "slow": benchtext.Timeout, "overflow": benchtext.Crashed, "refuser": benchtext.TooLarge,
+	for name, want := range map[string]results.Failure{
+		"lucky": results.Wrong, "slow": results.Timeout, "overflow": results.Crashed, "refuser": results.TooLarge,
 	} {
 		if b := got[name]; b.Failure != want || len(b.Times()) > 0 {
 			t.Errorf("%s: got %+v, want %s and no time", name, b, want)
@@ -94,8 +94,8 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 func TestRefusalWithinARotation(t *testing.T) {
 	refuser := contestant("refuser", SelfTimed, testsolver.Args("refuse", "9 1 2\ntoo-large"))
 	refuser.serve = new(contestant("", SelfTimed, testsolver.Args("say", "9 1 2")).Solver)
-	results, err := newRace(t, judge.Hex, 1, refuser).Run(t.Context())
-	if b := written(t, results)["refuser"]; err != nil || b.Failure != benchtext.TooLarge || results.Faulty() {
+	raced, err := newRace(t, judge.Hex, 1, refuser).Run(t.Context())
+	if b := written(t, raced)["refuser"]; err != nil || b.Failure != results.TooLarge || raced.Faulty() {
 		t.Errorf("got %+v, %v", b, err)
 	}
 }
@@ -110,8 +110,8 @@ func TestCancelKeepsFinishedRounds(t *testing.T) {
 			cancel()
 		}
 	}
-	results, err := r.Run(ctx)
-	got := written(t, results)
+	raced, err := r.Run(ctx)
+	got := written(t, raced)
 	if !errors.Is(err, context.Canceled) || len(got["a"].Times()) != 2 || len(got["b"].Times()) != 2 {
 		t.Errorf("got %v, with %d and %d samples", err, len(got["a"].Times()), len(got["b"].Times()))
 	}
@@ -123,8 +123,8 @@ func TestOnlyTheSecondHalfIsTimed(t *testing.T) {
 	}
 	r := newRace(t, judge.Hex, 1, contestant("instant", SelfTimed, testsolver.Args("say", "0 1 2\n0 1 2")))
 	r.Workloads[SelfTimed][0].inputs = []judge.Case{{Want: judge.Want{Part1: "1", Part2: "2"}}}
-	if results, err := r.Run(t.Context()); err != nil || !strings.Contains(results.benchmarks[0].verdict.Why, "every time is zero") {
-		t.Errorf("got %q, %v", results.benchmarks[0].verdict.Why, err)
+	if raced, err := r.Run(t.Context()); err != nil || !strings.Contains(raced.benchmarks[0].verdict.Why, "every time is zero") {
+		t.Errorf("got %q, %v", raced.benchmarks[0].verdict.Why, err)
 	}
 }
 
@@ -152,12 +152,12 @@ func TestDocumentedSelfTimedSolvers(t *testing.T) {
 			if _, err := exec.LookPath(example.command[0]); err != nil {
 				t.Skip(err)
 			}
-			results, err := newRace(t, example.puzzle, 1, contestant("doc", SelfTimed, append(example.command, path))).Run(t.Context())
+			raced, err := newRace(t, example.puzzle, 1, contestant("doc", SelfTimed, append(example.command, path))).Run(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}
-			if b := written(t, results)["doc"]; len(b.Times()) != 1 {
-				t.Errorf("%s: %s", b.Failure, results.benchmarks[0].verdict.Why)
+			if b := written(t, raced)["doc"]; len(b.Times()) != 1 {
+				t.Errorf("%s: %s", b.Failure, raced.benchmarks[0].verdict.Why)
 			}
 		})
 	}

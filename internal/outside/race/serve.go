@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
@@ -28,7 +28,7 @@ func Serve(p *judge.Puzzle, impl string, r io.Reader, w io.Writer) error {
 		result, err := p.Solve(impl, text)
 		elapsed := time.Since(start)
 		if puzzle.TooLarge(err) {
-			fmt.Fprintln(w, benchtext.TooLarge)
+			fmt.Fprintln(w, results.TooLarge)
 		}
 		if err != nil {
 			return err

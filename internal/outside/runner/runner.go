@@ -15,8 +15,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/measure/procgroup"
 	"github.com/foldhex/foldhex/internal/outside/runner/peakrss"
+	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
 // MaxOutput caps standard output. It leaves room for the largest picture in
@@ -127,7 +127,7 @@ func (c Command) execute(ctx context.Context, args []string, place placement) (R
 	// A compiler that is stopped leaves its temporary files behind.
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+place.tempDir, "TMP="+place.tempDir)
 	cmd.WaitDelay = pipeGrace
-	defer procgroup.Isolate(cmd)()
+	defer command.Isolate(cmd)()
 
 	measure := peakrss.Time
 	if c.Memory {

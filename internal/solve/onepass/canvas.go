@@ -5,8 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/internal/solve/batch"
-	"github.com/foldhex/foldhex/internal/solve/font"
 	"github.com/foldhex/foldhex/paper"
 )
 

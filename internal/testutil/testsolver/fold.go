@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/solve/font"
+	"github.com/foldhex/foldhex/internal/font"
 )
 
 // The mistakes of the fold solver. Any other word gives a right one that draws.

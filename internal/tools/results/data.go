@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/report"
-	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/report"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // data is all the raw text, ranked.
@@ -51,7 +51,7 @@ func load(root fs.FS) (*data, error) {
 }
 
 func (d *data) add(name string, text []byte) error {
-	file, err := benchtext.Read(bytes.NewReader(text), name)
+	file, err := results.Read(bytes.NewReader(text), name)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (d *data) add(name string, text []byte) error {
 	rounds := 0
 	for _, b := range file.Benchmarks {
 		rounds = max(rounds, len(b.Times()))
-		if impl := benchtext.ParseName(b.Name).Get("impl"); d.order[impl] == 0 {
+		if impl := results.ParseName(b.Name).Get("impl"); d.order[impl] == 0 {
 			d.order[impl] = len(d.order) + 1
 		}
 	}
@@ -131,7 +131,7 @@ func (d *data) impls(cases []*report.Case) []string {
 }
 
 func size(c *report.Case, key string) float64 {
-	n, _ := benchtext.Part{Value: c.Keys[key]}.Size()
+	n, _ := results.Part{Value: c.Keys[key]}.Size()
 	return n
 }
 
@@ -140,7 +140,7 @@ func workload(c *report.Case) string {
 	name := c.Keys["shape"] + c.Keys["form"] + c.Keys["workload"]
 	for _, key := range []string{"dots", "steps"} {
 		if n := size(c, key); n > 0 {
-			name += ", " + table.Count(n) + " " + key
+			name += ", " + render.Count(n) + " " + key
 		}
 	}
 	if control := controlOf(c); control != "" {

@@ -20,9 +20,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/draw/chart"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 const (
@@ -93,7 +93,7 @@ func (w *workspace) measure(ctx context.Context, args []string) (_ []byte, err e
 	}
 	defer os.RemoveAll(w.dir)
 	var text bytes.Buffer
-	out := benchtext.NewWriter(&text)
+	out := results.NewWriter(&text)
 	switch {
 	case args[0] == "process" && len(args) == 1:
 		err = w.measureProcesses(ctx, out, "Process", processWorkloads)

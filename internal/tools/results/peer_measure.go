@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A peerWorkload is one race. A recipe of no size stands for the real inputs.
@@ -37,7 +37,7 @@ var peerWorkloads = []peerWorkload{
 
 // measurePeer runs foldhex race --self-timed on each workload, and joins the results.
 // The adapter takes the puzzle's name as its argument, and realDir has a folder of inputs for each puzzle.
-func (w *workspace) measurePeer(ctx context.Context, out *benchtext.Writer, adapter, realDir string) error {
+func (w *workspace) measurePeer(ctx context.Context, out *results.Writer, adapter, realDir string) error {
 	adapter, err := filepath.Abs(adapter)
 	if err != nil {
 		return err
@@ -126,7 +126,7 @@ func (w *workspace) copyAsPlainText(dir string) (copies []string, err error) {
 }
 
 // copyResults copies a race's results under another name, and keeps their implementations.
-func copyResults(out *benchtext.Writer, file, name string) error {
+func copyResults(out *results.Writer, file, name string) error {
 	text, err := os.ReadFile(file)
 	if err != nil {
 		return err
@@ -137,12 +137,12 @@ func copyResults(out *benchtext.Writer, file, name string) error {
 		case *benchfmt.SyntaxError:
 			return r
 		case *benchfmt.Result:
-			var values []benchtext.Value
+			var values []results.Value
 			for _, v := range r.Values {
 				if v.OrigUnit != "" {
 					v.Value, v.Unit = v.OrigValue, v.OrigUnit
 				}
-				values = append(values, benchtext.Value{Value: v.Value, Unit: v.Unit})
+				values = append(values, results.Value{Value: v.Value, Unit: v.Unit})
 			}
 			_, impl, _ := strings.Cut(r.Name.String(), "/impl=")
 			out.Result(name+"/impl="+impl, r.Iters, values...)

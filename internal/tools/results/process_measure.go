@@ -14,11 +14,11 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/measure/procgroup"
 	"github.com/foldhex/foldhex/internal/measure/rounds"
 	"github.com/foldhex/foldhex/internal/outside/runner/peakrss"
+	"github.com/foldhex/foldhex/internal/perf/command"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // The programs that are timed on a file.
@@ -86,7 +86,7 @@ type process struct {
 }
 
 // measureProcesses times whole commands on files in the page cache, and checks every answer.
-func (w *workspace) measureProcesses(ctx context.Context, out *benchtext.Writer, benchmark string, loads []processWorkload) error {
+func (w *workspace) measureProcesses(ctx context.Context, out *results.Writer, benchmark string, loads []processWorkload) error {
 	if err := w.buildCommands(ctx); err != nil {
 		return err
 	}
@@ -192,7 +192,7 @@ func (p *process) measure(ctx context.Context, round int) error {
 	var output bytes.Buffer
 	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
 	cmd.Stdout, cmd.Stderr = &output, &output // gen prints its answer to standard error
-	defer procgroup.Isolate(cmd)()
+	defer command.Isolate(cmd)()
 	usage, err := peakrss.Measure(cmd)
 	switch {
 	case err != nil:
@@ -215,16 +215,16 @@ func sameAnswer(output []byte, want map[string]any) bool {
 		func(key string) bool { return !reflect.DeepEqual(got[key], want[key]) })
 }
 
-func (p *process) write(out *benchtext.Writer) {
+func (p *process) write(out *results.Writer) {
 	timed := p.runs[1:]
 	// A median of just the peaks that were high enough to measure would be too high.
 	hasPeaks := !slices.ContainsFunc(slices.Concat(timed...), func(u peakrss.Usage) bool { return u.Peak == 0 })
 	for _, runs := range timed {
 		slices.SortFunc(runs, func(a, b peakrss.Usage) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
 		median := runs[len(runs)/2]
-		values := []benchtext.Value{{Value: float64(median.Elapsed.Nanoseconds()), Unit: "ns/op"}}
+		values := []results.Value{{Value: float64(median.Elapsed.Nanoseconds()), Unit: "ns/op"}}
 		if hasPeaks {
-			values = append(values, benchtext.Value{Value: float64(median.Peak), Unit: peakUnit})
+			values = append(values, results.Value{Value: float64(median.Peak), Unit: peakUnit})
 		}
 		out.Result(p.name, len(runs), values...)
 	}

@@ -3,13 +3,13 @@ package main
 import (
 	"cmp"
 
-	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 const peakUnit = "peak-RSS-bytes"
 
 // process shows the whole command beside dd reading the same file.
-func (d *data) process() table.Table {
+func (d *data) process() render.Table {
 	t := newTable("File", "foldhex", "dd", "Over dd", "Peak resident")
 	for _, c := range d.matching("Process/*") {
 		ours, dd := c.Entry(oursName), c.Entry(ddName)
@@ -19,7 +19,7 @@ func (d *data) process() table.Table {
 }
 
 // generator shows foldhex gen writing the text of those files.
-func (d *data) generator() table.Table {
+func (d *data) generator() render.Table {
 	t := newTable("Text", "gen", "Peak resident")
 	for _, c := range d.matching("Process/*") {
 		if gen := c.Entry(genName); gen != nil {
@@ -56,7 +56,7 @@ var comparisons = []comparison{
 	{"Over random coordinates of that length", "fold-1e7-stride", "", "fold-1e7-sparse", ""},
 }
 
-func (d *data) processRatios() table.Table {
+func (d *data) processRatios() render.Table {
 	t := newTable("Comparison", "File", "Time", "Other time", "Ratio")
 	t.Columns[1].Right = false
 	for _, c := range comparisons {

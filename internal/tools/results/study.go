@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/report"
-	"github.com/foldhex/foldhex/internal/analysis/table"
 	"github.com/foldhex/foldhex/internal/draw/chart"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/report"
 )
 
 // controls are the keys that BenchmarkFoldControl varies, one at a time.
@@ -43,9 +43,9 @@ func (d *data) controlCases(keys ...string) (cases []*report.Case) {
 }
 
 // studyTimes shows each implementation's time, the fastest but auto, and auto's time over that.
-func (d *data) studyTimes(cases []*report.Case) table.Table {
+func (d *data) studyTimes(cases []*report.Case) render.Table {
 	t := d.gridOf(timeCell, cases, d.impls(cases))
-	t.Columns = append(t.Columns, table.Left("Winner, auto's share"))
+	t.Columns = append(t.Columns, render.Left("Winner, auto's share"))
 	for i, c := range cases {
 		t.Rows[i] = append(t.Rows[i], winnerCell(c))
 	}
@@ -54,10 +54,10 @@ func (d *data) studyTimes(cases []*report.Case) table.Table {
 
 // studyMemory shows the bytes that are allocated for each distinct dot, and who needs the fewest.
 // It leaves out auto, which reuses its buffers from call to call.
-func (d *data) studyMemory(cases []*report.Case) table.Table {
+func (d *data) studyMemory(cases []*report.Case) render.Table {
 	impls := slices.DeleteFunc(d.impls(cases), func(impl string) bool { return impl == "auto" })
 	t := newTable("Input", impls...)
-	t.Columns = append(t.Columns, table.Left("Least"))
+	t.Columns = append(t.Columns, render.Left("Least"))
 	for _, c := range cases {
 		row, least, leastBytes := []string{workload(c)}, absent, 0.0
 		for _, impl := range impls {

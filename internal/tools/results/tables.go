@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/report"
-	"github.com/foldhex/foldhex/internal/analysis/stats"
-	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/report"
+	"github.com/foldhex/foldhex/internal/perf/stats"
 )
 
 const (
@@ -18,14 +18,14 @@ const (
 	absent      = "–"
 )
 
-var tables = map[string]func(*data) table.Table{
-	"fold-scaling":          func(d *data) table.Table { return d.scaling(foldScaling) },
-	"hex-scaling":           func(d *data) table.Table { return d.scaling(hexScaling) },
-	"fold-shapes":           func(d *data) table.Table { return d.grid(timeCell, "Fold/*/dots=100000") },
-	"hex-shapes":            func(d *data) table.Table { return d.grid(timeCell, "Hex/*/steps=1000000") },
-	"fold-memory":           func(d *data) table.Table { return d.grid(metricCell("B/op"), foldScaling) },
-	"hex-memory":            func(d *data) table.Table { return d.grid(metricCell("B/op"), hexScaling) },
-	"kernels":               func(d *data) table.Table { return d.grid(timeCell, "*Kernel/*/*") },
+var tables = map[string]func(*data) render.Table{
+	"fold-scaling":          func(d *data) render.Table { return d.scaling(foldScaling) },
+	"hex-scaling":           func(d *data) render.Table { return d.scaling(hexScaling) },
+	"fold-shapes":           func(d *data) render.Table { return d.grid(timeCell, "Fold/*/dots=100000") },
+	"hex-shapes":            func(d *data) render.Table { return d.grid(timeCell, "Hex/*/steps=1000000") },
+	"fold-memory":           func(d *data) render.Table { return d.grid(metricCell("B/op"), foldScaling) },
+	"hex-memory":            func(d *data) render.Table { return d.grid(metricCell("B/op"), hexScaling) },
+	"kernels":               func(d *data) render.Table { return d.grid(timeCell, "*Kernel/*/*") },
 	"ab-trials":             (*data).abTrials,
 	"winner-map":            (*data).winnerMap,
 	"stages":                (*data).stages,
@@ -37,18 +37,18 @@ var tables = map[string]func(*data) table.Table{
 	"peer-readable":         (*data).peerReadable,
 	"process-ratios":        (*data).processRatios,
 	"generator":             (*data).generator,
-	"study-peak":            func(d *data) table.Table { return d.grid(metricCell(peakUnit), "Peak/*") },
-	"study-shapes":          func(d *data) table.Table { return d.studyTimes(d.shapeCases()) },
-	"study-shapes-memory":   func(d *data) table.Table { return d.studyMemory(d.shapeCases()) },
-	"study-controls":        func(d *data) table.Table { return d.studyTimes(d.controlCases(controls...)) },
-	"study-controls-memory": func(d *data) table.Table { return d.studyMemory(d.controlCases(controls...)) },
+	"study-peak":            func(d *data) render.Table { return d.grid(metricCell(peakUnit), "Peak/*") },
+	"study-shapes":          func(d *data) render.Table { return d.studyTimes(d.shapeCases()) },
+	"study-shapes-memory":   func(d *data) render.Table { return d.studyMemory(d.shapeCases()) },
+	"study-controls":        func(d *data) render.Table { return d.studyTimes(d.controlCases(controls...)) },
+	"study-controls-memory": func(d *data) render.Table { return d.studyMemory(d.controlCases(controls...)) },
 	"machine":               (*data).machine,
 }
 
-func newTable(first string, figures ...string) table.Table {
-	t := table.Table{Columns: []table.Column{table.Left(first)}}
+func newTable(first string, figures ...string) render.Table {
+	t := render.Table{Columns: []render.Column{render.Left(first)}}
 	for _, title := range figures {
-		t.Columns = append(t.Columns, table.Right(title))
+		t.Columns = append(t.Columns, render.Right(title))
 	}
 	return t
 }
@@ -70,9 +70,9 @@ func timed(e *report.Entry) bool { return e != nil && e.Timed() }
 func timeCell(e *report.Entry) string {
 	time := e.Time()
 	if !time.Bounded() {
-		return table.Quantity(time.Value, time.Unit)
+		return render.Quantity(time.Value, time.Unit)
 	}
-	return fmt.Sprintf("%s ±%.0f%%", table.Quantity(time.Value, time.Unit), 100*time.Spread())
+	return fmt.Sprintf("%s ±%.0f%%", render.Quantity(time.Value, time.Unit), 100*time.Spread())
 }
 
 func metricCell(unit string) func(*report.Entry) string {
@@ -81,7 +81,7 @@ func metricCell(unit string) func(*report.Entry) string {
 		if !ok {
 			return absent
 		}
-		return table.Quantity(metric.Value, metric.Unit)
+		return render.Quantity(metric.Value, metric.Unit)
 	}
 }
 
@@ -90,7 +90,7 @@ func bytesPerSecond(e *report.Entry) float64 {
 	return speed.Value
 }
 
-func speedCell(e *report.Entry) string { return table.Factor(bytesPerSecond(e)/1e9) + " GB/s" }
+func speedCell(e *report.Entry) string { return render.Factor(bytesPerSecond(e)/1e9) + " GB/s" }
 
 // ratioCell shows the time of a over that of b.
 func ratioCell(a, b *report.Entry) string {
@@ -100,19 +100,19 @@ func ratioCell(a, b *report.Entry) string {
 	return cell(b, func(b *report.Entry) string {
 		ratio := stats.Ratio(a.Time().Estimate, b.Time().Estimate)
 		if !ratio.Bounded() {
-			return table.Factor(ratio.Value) + "×"
+			return render.Factor(ratio.Value) + "×"
 		}
-		return fmt.Sprintf("%s× (%s–%s)", table.Factor(ratio.Value), table.Factor(*ratio.Low), table.Factor(*ratio.High))
+		return fmt.Sprintf("%s× (%s–%s)", render.Factor(ratio.Value), render.Factor(*ratio.Low), render.Factor(*ratio.High))
 	})
 }
 
 // grid has a row for each case and a column for each implementation.
-func (d *data) grid(show func(*report.Entry) string, pattern string) table.Table {
+func (d *data) grid(show func(*report.Entry) string, pattern string) render.Table {
 	cases := d.matching(pattern)
 	return d.gridOf(show, cases, d.impls(cases))
 }
 
-func (d *data) gridOf(show func(*report.Entry) string, cases []*report.Case, impls []string) table.Table {
+func (d *data) gridOf(show func(*report.Entry) string, cases []*report.Case, impls []string) render.Table {
 	t := newTable("Input", impls...)
 	for _, c := range cases {
 		row := []string{workload(c)}
@@ -124,12 +124,12 @@ func (d *data) gridOf(show func(*report.Entry) string, cases []*report.Case, imp
 	return t
 }
 
-func (d *data) scaling(sweep string) table.Table {
+func (d *data) scaling(sweep string) render.Table {
 	t := d.grid(timeCell, sweep)
 	slopes := map[string]string{}
 	for _, curve := range d.sweeps[sweep].Curves {
 		if curve.Slope != nil {
-			slopes[curve.Impl] = table.Slope(*curve.Slope)
+			slopes[curve.Impl] = render.Slope(*curve.Slope)
 		}
 	}
 	if len(slopes) > 0 {
@@ -143,7 +143,7 @@ func (d *data) scaling(sweep string) table.Table {
 }
 
 // winnerMap shows the fastest implementation but auto, and auto's time over its.
-func (d *data) winnerMap() table.Table {
+func (d *data) winnerMap() render.Table {
 	cells := map[[2]float64]string{}
 	allDots, allSpacings := map[float64]bool{}, map[float64]bool{}
 	for _, c := range d.matching("FoldArea/*/*") {
@@ -154,10 +154,10 @@ func (d *data) winnerMap() table.Table {
 	t := newTable("Cells a dot")
 	columns := slices.Sorted(maps.Keys(allDots))
 	for _, dots := range columns {
-		t.Columns = append(t.Columns, table.Left(table.Count(dots)+" dots"))
+		t.Columns = append(t.Columns, render.Left(render.Count(dots)+" dots"))
 	}
 	for _, spacing := range slices.Sorted(maps.Keys(allSpacings)) {
-		row := []string{table.Count(spacing)}
+		row := []string{render.Count(spacing)}
 		for _, dots := range columns {
 			row = append(row, cells[[2]float64{spacing, dots}])
 		}
@@ -179,11 +179,11 @@ func winnerCell(c *report.Case) string {
 		}
 	}
 	return strings.Join(winners, " ≈ ") + ", " + cell(c.Entry("auto"), func(auto *report.Entry) string {
-		return table.Factor(auto.Time().Value / best.Value)
+		return render.Factor(auto.Time().Value / best.Value)
 	})
 }
 
-func (d *data) stages() table.Table {
+func (d *data) stages() render.Table {
 	t := newTable("Input", "Implementation", "Parse", "Solve", "Whole")
 	t.Columns[1].Right = false
 	for _, c := range d.matching("*Solve/shape=puzzle/*") {
@@ -198,7 +198,7 @@ func (d *data) stages() table.Table {
 	return t
 }
 
-func (d *data) readLimit() table.Table {
+func (d *data) readLimit() render.Table {
 	cases := d.matching("*Kernel/*/*")
 	kernels := d.impls(cases)
 	t := newTable("Input", slices.Concat([]string{"Plain read"}, kernels)...)
@@ -218,7 +218,7 @@ func (d *data) readLimit() table.Table {
 	return t
 }
 
-func (d *data) threads() table.Table {
+func (d *data) threads() render.Table {
 	t := newTable("Input", "Threads", "One thread", "These threads", "Speed-up")
 	for _, c := range d.matching("*Threads/*/*/threads=*") {
 		if threads := c.Keys["threads"]; threads != "1" {
@@ -229,7 +229,7 @@ func (d *data) threads() table.Table {
 	return t
 }
 
-func (d *data) forms() table.Table {
+func (d *data) forms() render.Table {
 	t := newTable("Form", "Speed", "Time a byte", "Over the nearest workload")
 	for _, c := range d.matching("*Form/*/*") {
 		form, nearest := c.Keys["form"], "clean"
@@ -239,7 +239,7 @@ func (d *data) forms() table.Table {
 		e, base := c.Entry("auto"), d.entry(strings.Replace(c.Name, "="+form, "="+nearest, 1), "auto")
 		relative := absent
 		if timed(e) && timed(base) && form != "clean" && form != "sparse" {
-			relative = table.Factor(bytesPerSecond(base)/bytesPerSecond(e)) + "× " + nearest
+			relative = render.Factor(bytesPerSecond(base)/bytesPerSecond(e)) + "× " + nearest
 		}
 		perByte := func(e *report.Entry) string { return fmt.Sprintf("%.3f ns", 1e9/bytesPerSecond(e)) }
 		t.Add(workload(c), cell(e, speedCell), cell(e, perByte), relative)
@@ -247,10 +247,10 @@ func (d *data) forms() table.Table {
 	return t
 }
 
-func (d *data) machine() table.Table {
+func (d *data) machine() render.Table {
 	t := newTable("Raw text")
 	for _, f := range d.files {
-		t.Columns = append(t.Columns, table.Left(f.name))
+		t.Columns = append(t.Columns, render.Left(f.name))
 	}
 	for _, key := range []string{"cpu", "goos", "goarch", "go", "commit", "date", "command", "rounds"} {
 		row := []string{key}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
-	"github.com/foldhex/foldhex/internal/analysis/gate"
-	"github.com/foldhex/foldhex/internal/analysis/table"
+	"github.com/foldhex/foldhex/internal/perf/gate"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A trial is one run of "foldhex ab" by scripts/trials.sh, which keeps it in ab/KIND/RUN-PLANTED.
@@ -23,13 +23,13 @@ type trial struct {
 func loadTrials(root fs.FS) (trials []trial, err error) {
 	folders, _ := fs.Glob(root, rawDir+"/ab/*/*-*") // the pattern is well formed
 	for _, folder := range folders {
-		var files []*benchtext.File
+		var files []*results.File
 		for _, name := range []string{folder + "/old.txt", folder + "/new.txt"} {
 			text, err := fs.ReadFile(root, name)
 			if err != nil {
 				return nil, err
 			}
-			file, err := benchtext.Read(bytes.NewReader(text), name)
+			file, err := results.Read(bytes.NewReader(text), name)
 			if err != nil {
 				return nil, err
 			}
@@ -43,17 +43,17 @@ func loadTrials(root fs.FS) (trials []trial, err error) {
 }
 
 // abTrials counts how often ab's verdicts were right.
-func (d *data) abTrials() table.Table {
-	t := table.Table{Columns: []table.Column{table.Left("Trial"), table.Left("Result"), table.Left("Target")}}
+func (d *data) abTrials() render.Table {
+	t := render.Table{Columns: []render.Column{render.Left("Trial"), render.Left("Result"), render.Left("Target")}}
 	add := func(trial, result, target string) {
 		if result != "" {
 			t.Rows = append(t.Rows, []string{trial, result, target})
 		}
 	}
-	add("10% more work in one benchmark", caught(d.trials, "time", benchtext.Time), "caught in 19 runs of 20")
+	add("10% more work in one benchmark", caught(d.trials, "time", results.Time), "caught in 19 runs of 20")
 	add("Benchmarks that were only relinked", falseAlarms(d.trials), "at most 1 in 100")
 	add("Median interval of a time", medianInterval(d.trials), "within ±2.5%")
-	add("A change that costs only the collector", caught(d.trials, "heap", benchtext.Time), "caught")
+	add("A change that costs only the collector", caught(d.trials, "heap", results.Time), "caught")
 	add("One more allocation", caught(d.trials, "allocation", "allocs/op"), "caught")
 	return t
 }
@@ -98,7 +98,7 @@ func medianInterval(trials []trial) string {
 	var halves []float64
 	for _, t := range trials {
 		for _, r := range t.rows {
-			if t.kind == "time" && r.Unit == benchtext.Time && r.Low != nil && r.High != nil {
+			if t.kind == "time" && r.Unit == results.Time && r.Low != nil && r.High != nil {
 				halves = append(halves, (*r.High-*r.Low)/2)
 			}
 		}

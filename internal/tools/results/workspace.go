@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/analysis/benchtext"
 	"github.com/foldhex/foldhex/internal/measure/rounds"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A workspace is a scratch folder with the programs and inputs of one measurement.
@@ -94,7 +94,7 @@ func (w *workspace) generate(ctx context.Context, name string, r recipe) (string
 func answerFile(input string) string { return strings.TrimSuffix(input, ".txt") + ".json" }
 
 // writeHeader says where and how the raw text was made.
-func (w *workspace) writeHeader(ctx context.Context, out *benchtext.Writer, command string) {
+func (w *workspace) writeHeader(ctx context.Context, out *results.Writer, command string) {
 	commit, err := run(ctx, w.root, "git", "rev-parse", "--short", "HEAD")
 	if err != nil {
 		commit = "unknown"

@@ -1,2 +1,0 @@
-// Package procgroup ends a child process together with the processes that it started.
-package procgroup

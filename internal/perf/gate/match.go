@@ -1,0 +1,143 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/results"
+)
+
+// A match is one benchmark in the old file and the new. One side may be nil.
+type match struct {
+	before, after *results.Benchmark
+	setting       string // tells it from other matches of the same package and name
+}
+
+func (m match) either() *results.Benchmark { return cmp.Or(m.after, m.before) }
+
+// match pairs benchmarks by package and name. If the old file has one several
+// times, the run on the same machine, and then of the same version, is taken.
+func (r *Result) match(before, after *results.File) []match {
+	key := r.matchKey(before, after)
+	candidates, byPath := map[[2]string][]*results.Benchmark{}, map[[2]string][]*results.Benchmark{}
+	for _, b := range before.Benchmarks {
+		candidates[key(b, b.Name)] = append(candidates[key(b, b.Name)], b)
+		byPath[key(b, b.Path())] = append(byPath[key(b, b.Path())], b)
+	}
+	var matches []match
+	used, occurrences := map[*results.Benchmark]bool{}, map[[2]string]int{}
+	for _, b := range after.Benchmarks {
+		olds := candidates[key(b, b.Name)]
+		if b.Procs == 0 && olds == nil { // it failed before go test printed its suffix
+			olds = byPath[key(b, b.Name)]
+		}
+		m := match{before: closest(olds, b), after: b}
+		for _, old := range olds {
+			used[old] = used[old] || old.Machine == m.before.Machine
+		}
+		matches = append(matches, m)
+	}
+	for _, b := range before.Benchmarks {
+		if !used[b] {
+			matches = append(matches, match{before: b})
+		}
+	}
+	id := func(m match) [2]string { return [2]string{m.either().Package, m.either().Name} }
+	for _, m := range matches {
+		occurrences[id(m)]++
+	}
+	for i, m := range matches {
+		if occurrences[id(m)] > 1 {
+			matches[i].setting = strings.TrimSpace(m.either().Machine + " " + m.either().Version)
+		}
+	}
+	return matches
+}
+
+// closest returns the last of the candidates that share the most with b, or nil.
+func closest(candidates []*results.Benchmark, b *results.Benchmark) *results.Benchmark {
+	var best *results.Benchmark
+	bestScore := 0
+	for _, c := range candidates {
+		score := 0
+		if c.Machine == b.Machine {
+			score += 2
+		}
+		if c.Version == b.Version {
+			score++
+		}
+		if score >= bestScore {
+			best, bestScore = c, score
+		}
+	}
+	return best
+}
+
+// matchKey returns the key under which a benchmark is looked up by a name.
+// Packages are ignored if the files have none in common and no name needs one,
+// as when a module was renamed or one file has no header.
+func (r *Result) matchKey(before, after *results.File) func(*results.Benchmark, string) [2]string {
+	pkg := func(b *results.Benchmark) string { return b.Package }
+	olds, news := valuesOf(before, pkg), valuesOf(after, pkg)
+	shared := slices.ContainsFunc(news, func(name string) bool { return slices.Contains(olds, name) })
+	if shared || before.Varies(pkg) || after.Varies(pkg) {
+		return func(b *results.Benchmark, name string) [2]string { return [2]string{b.Package, name} }
+	}
+	if len(olds) > 0 && len(news) > 0 {
+		r.notef("the files have no package in common (%s and %s), so benchmarks are matched by name alone", olds[0], news[0])
+	}
+	return func(_ *results.Benchmark, name string) [2]string { return [2]string{"", name} }
+}
+
+// valuesOf returns the values other than "" that an aspect has in a file, sorted.
+func valuesOf(file *results.File, aspect func(*results.Benchmark) string) []string {
+	values := map[string]bool{}
+	for _, b := range file.Benchmarks {
+		values[aspect(b)] = true
+	}
+	delete(values, "")
+	return slices.Sorted(maps.Keys(values))
+}
+
+// noteSettings names what differs between the files other than the code.
+func (r *Result) noteSettings(before, after *results.File, matches []match) {
+	differs := func(what, a, b string) {
+		r.notef("the %s differs: %s in %s, %s in %s", what, a, before.Name, b, after.Name)
+	}
+	for _, m := range matches {
+		if a, b := m.before, m.after; a != nil && b != nil {
+			for _, aspect := range [][3]string{
+				{"CPU", a.Get("cpu"), b.Get("cpu")},
+				{"platform", a.Platform(), b.Platform()},
+				{"Go version", a.GoVersion(), b.GoVersion()},
+			} {
+				if aspect[1] != aspect[2] && aspect[1] != "" && aspect[2] != "" {
+					differs(aspect[0], strconv.Quote(aspect[1]), strconv.Quote(aspect[2]))
+				}
+			}
+		}
+	}
+	procs := func(b *results.Benchmark) string {
+		if b.Procs == 0 {
+			return ""
+		}
+		return strconv.Itoa(b.Procs)
+	}
+	olds, news := valuesOf(before, procs), valuesOf(after, procs)
+	if len(olds) > 0 && len(news) > 0 && !slices.Equal(olds, news) {
+		r.notef("GOMAXPROCS differs: %s in %s, %s in %s; only runs with the same value are compared, and go test -cpu sets it",
+			strings.Join(olds, ","), before.Name, strings.Join(news, ","), after.Name)
+	}
+}
+
+// notef adds a note, unless it is there already.
+func (r *Result) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !r.noted[note] {
+		r.noted[note] = true
+		r.Notes = append(r.Notes, note)
+	}
+}

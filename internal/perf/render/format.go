@@ -1,0 +1,31 @@
+package render
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+)
+
+// A Format is a way to write results.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text" // fits Width columns
+	Markdown Format = "markdown"
+	CSV      Format = "csv"
+	JSON     Format = "json"
+)
+
+// ErrFormat is the error for any other format.
+var ErrFormat = errors.New("choose from text, markdown, csv, json")
+
+// Formats returns the names of the formats.
+func Formats() []string { return []string{string(Text), string(Markdown), string(CSV), string(JSON)} }
+
+// WriteJSON writes a value in the JSON format.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,61 @@
+package render
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/perf/benchunit"
+)
+
+// Quantity formats a value of a normalised benchmark unit, as in "1.250 ms" or
+// "3.000 MiB". Counts and unknown units get a bare prefix, as in "1.200k".
+func Quantity(value float64, unit string) string {
+	class := benchunit.ClassOf(unit)
+	scale := benchunit.CommonScale([]float64{value}, class)
+	prefix := scale.Prefix
+	scale.Prefix = ""
+	if prefix == "" && value == float64(int64(value)) && !strings.HasPrefix(unit, "sec") {
+		scale.Prec = 0
+	}
+	switch number := scale.Format(value); {
+	case strings.HasPrefix(unit, "sec/") || strings.HasSuffix(unit, "-sec"):
+		return number + " " + prefix + "s"
+	case unit == "B/s":
+		return number + " " + prefix + "B/s"
+	case class == benchunit.Binary:
+		return number + " " + prefix + "B"
+	default:
+		return number + prefix
+	}
+}
+
+// Factor formats a ratio to about three digits: "1.25", "12.5", "125".
+func Factor(ratio float64) string {
+	decimals := 2
+	if ratio >= 99.95 {
+		decimals = 0
+	} else if ratio >= 9.995 {
+		decimals = 1
+	}
+	return strconv.FormatFloat(ratio, 'f', decimals, 64)
+}
+
+// Count formats a size briefly: "300", "10k", "2.5M".
+func Count(size float64) string {
+	scale := benchunit.CommonScale([]float64{size}, benchunit.Decimal)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size/scale.Factor, 'g', 3, 64), 64) // a formatted float parses
+	return strconv.FormatFloat(rounded, 'g', -1, 64) + scale.Prefix
+}
+
+// Slope formats an exponent to two decimals, and a flat one without a sign.
+func Slope(slope float64) string {
+	return strings.Replace(strconv.FormatFloat(slope, 'f', 2, 64), "-0.00", "0.00", 1)
+}
+
+// Plural counts things whose plural ends in s: "1 dot", "2 dots".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

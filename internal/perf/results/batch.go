@@ -1,0 +1,115 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+// A batch holds the runs of one package, machine and version until it is known
+// which package that is: its name may come only in the last line.
+type batch struct {
+	runs       []*Benchmark
+	byName     map[string]*Benchmark
+	hasResults bool
+}
+
+// benchmark returns the batch's benchmark of a name. Unless the name is exact,
+// it may lack its GOMAXPROCS suffix, and the benchmark's Procs is 0.
+func (s *stream) benchmark(name string, exact bool) *Benchmark {
+	b := s.batch.byName[name]
+	if b == nil {
+		b = &Benchmark{Name: strings.Clone(name), Config: s.config, line: s.line}
+		if s.batch.byName == nil {
+			s.batch.byName = map[string]*Benchmark{}
+		}
+		s.batch.byName[b.Name] = b
+		s.batch.runs = append(s.batch.runs, b)
+	}
+	if exact {
+		b.Procs = 1 // until inferProcs has seen every name
+	}
+	return b
+}
+
+func (s *stream) fail(name string, failure Failure, exact bool) {
+	s.applyConfig()
+	s.benchmark(name, exact).fail(failure)
+}
+
+// record adds one result line.
+func (s *stream) record(name string, result *benchfmt.Result) {
+	s.beginRun()
+	s.answered = true
+	if s.announced != "" && !sameBenchmark(name, s.announced) {
+		s.announced = ""
+	}
+	if result.Iters == 0 && math.IsNaN(result.Values[0].Value) {
+		// It stopped early: b.Skip, or a panic that has yet to be printed.
+		s.suspect = name
+		s.fail(name, Skipped, true)
+		return
+	}
+	for _, v := range result.Values {
+		if v.Value != 0 && slices.Contains(bySeverity, Failure(v.Unit)) {
+			s.fail(name, Failure(v.Unit), true)
+			return
+		}
+	}
+	s.applyConfig()
+	s.batch.hasResults, s.anyResult = true, true
+	if !s.filter.keep(result, s.config) {
+		return
+	}
+	b := s.benchmark(name, true)
+	s.notePooled(b.Config, s.config)
+	for _, v := range result.Values {
+		unit := NormalUnit(v.Unit) // benchfmt leaves the unit of a zero as it was
+		switch {
+		case unit == Time && !Plausible(v.Value):
+			s.noteLine(s.line, fmt.Sprintf("found a time of %v seconds, expected a positive one; left out", v.Value))
+		case v.Value != 0 && !Plausible(math.Abs(v.Value)):
+			s.noteLine(s.line, fmt.Sprintf("%v %s left out", v.Value, unit))
+		case !slices.Contains(bySeverity, Failure(unit)):
+			b.add(unit, v.Value)
+		}
+	}
+}
+
+// applyConfig puts the configuration lines since the last run into force.
+func (s *stream) applyConfig() {
+	if len(s.changes) == 0 {
+		return
+	}
+	next := s.config.with(s.changes)
+	// Failures that came before their package's header stay in its batch.
+	if !next.sameSetting(s.config) && (s.batch.hasResults || s.hasPkg) {
+		s.flush("")
+	}
+	s.hasPkg = s.hasPkg || s.changes["pkg"] != ""
+	s.config = next
+	clear(s.changes)
+}
+
+// flush moves the batch into the file, and returns its package. The go
+// command's name for the package is pkg, if it gave one.
+func (s *stream) flush(pkg string) string {
+	if header := s.config.Get("pkg"); s.hasPkg || s.batch.hasResults {
+		pkg = cmp.Or(s.jsonPkg, header, pkg)
+	} else {
+		pkg = cmp.Or(s.jsonPkg, pkg, header) // the header is an earlier binary's
+	}
+	for _, b := range s.batch.runs {
+		b.Package = pkg
+		if !b.sameSetting(s.config) {
+			b.Config = s.config
+		}
+		s.collect(b)
+	}
+	s.batch = batch{}
+	return pkg
+}

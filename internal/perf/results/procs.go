@@ -1,0 +1,100 @@
+package results
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// cutProcs splits off what could be a GOMAXPROCS suffix. Without one, procs is
+// 1: go test never writes "-1".
+func cutProcs(name string) (path string, procs int) {
+	path = strings.TrimRight(name, "0123456789")
+	digits := name[len(path):]
+	procs, err := strconv.Atoi(digits)
+	if err != nil || procs < 2 || digits[0] == '0' || !strings.HasSuffix(path, "-") {
+		return name, 1
+	}
+	return path[:len(path)-1], procs
+}
+
+// inferProcs sets the Procs of every benchmark whose name is exact. The "-256"
+// of "Sum/sha-256" is GOMAXPROCS only if the file bears that out.
+func inferProcs(all []*Benchmark) {
+	packages := map[string][]*Benchmark{}
+	functionProcs := map[int]bool{}
+	for _, b := range all {
+		if b.Procs > 0 {
+			packages[b.Package] = append(packages[b.Package], b)
+			if path, procs := cutProcs(b.Name); !strings.Contains(path, "/") {
+				functionProcs[procs] = true
+			}
+		}
+	}
+	if len(functionProcs) == 1 && functionProcs[1] {
+		return // the whole file ran on one core
+	}
+	for _, benchmarks := range packages {
+		list := cpuList(benchmarks)
+		names := map[string]bool{}
+		if list[1] {
+			for _, b := range benchmarks {
+				names[b.Name] = true
+			}
+		}
+		for _, b := range benchmarks {
+			// With 1 in the list, a name also occurs without a suffix.
+			path, procs := cutProcs(b.Name)
+			if list[procs] && (!list[1] || names[path] || !strings.Contains(path, "/")) {
+				b.Procs = procs
+			}
+		}
+	}
+}
+
+// Without other evidence, several suffixes are read as a -cpu list only if they
+// start and end as such lists do. "-2, -4, -8" is one; "-256, -512" is not.
+const (
+	maxFirstProcs = 8
+	maxLastProcs  = 128
+)
+
+// cpuList returns the values of GOMAXPROCS that one package ran with. A suffix
+// on a function's name is one, since Go identifiers have no hyphen. So is a
+// suffix that every benchmark has.
+func cpuList(benchmarks []*Benchmark) map[int]bool {
+	list := map[int]bool{}
+	cutShort := map[string]bool{} // by path: it failed, so it may lack some values
+	for _, b := range benchmarks {
+		path, procs := cutProcs(b.Name)
+		cutShort[path] = cutShort[path] || b.Failure != ""
+		if !strings.Contains(path, "/") {
+			list[procs] = true
+		}
+	}
+	complete := 0
+	for _, short := range cutShort {
+		if !short {
+			complete++
+		}
+	}
+	paths, seen := map[int]int{}, map[string]bool{} // the number of paths with each suffix
+	for _, b := range benchmarks {
+		if path, procs := cutProcs(b.Name); !seen[b.Name] && (complete == 0 || !cutShort[path]) {
+			seen[b.Name] = true
+			paths[procs]++
+		}
+	}
+	if complete == 0 {
+		complete = len(cutShort)
+	}
+	maps.DeleteFunc(paths, func(_, count int) bool { return count < complete })
+	common := slices.Sorted(maps.Keys(paths))
+	if len(common) <= 1 || common[0] == 1 || common[0] <= maxFirstProcs && slices.Max(common) <= maxLastProcs {
+		for _, procs := range common {
+			list[procs] = true
+		}
+	}
+	return list
+}

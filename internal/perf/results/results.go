@@ -1,0 +1,118 @@
+// Package results reads and writes Go benchmark text.
+//
+// Reading follows what go test prints, and drops nothing in silence: a failed
+// run is kept as a result, and a line that cannot be used gets a note. Text
+// passes through these stages, one line at a time:
+//
+//	lines.go    split at line ends; remove timestamps and colour codes
+//	read.go     unwrap go test -json into one stream of lines for each package
+//	stream.go   follow each test binary: what is running, and how it ended
+//	collect.go  gather samples and failures into benchmarks
+//
+// Result lines and Unit lines are parsed by x/perf's benchfmt.
+package results
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Time is the unit of time per operation, once "ns/op" has been normalised.
+const Time = "sec/op"
+
+// PairingKey is the configuration key that two files share when their results
+// were measured in pairs: a benchmark's nth sample in one belongs with its nth
+// in the other.
+const PairingKey = "pairing"
+
+// A Failure says why a benchmark has no time that may be trusted.
+type Failure string
+
+// The first four failures are written as units, "BenchmarkX-2 1 1 wrong".
+const (
+	Wrong    Failure = "wrong"
+	Crashed  Failure = "crashed" // also: it started and never got its numbers
+	Timeout  Failure = "timeout"
+	TooLarge Failure = "too-large"
+	Failed   Failure = "failed"  // go test printed "--- FAIL"
+	Skipped  Failure = "skipped" // go test printed "--- SKIP", or no iterations
+	Untimed  Failure = "untimed" // it has samples in other units at most
+)
+
+// bySeverity lists the failures so that the most telling one comes first.
+var bySeverity = []Failure{Wrong, Timeout, Crashed, Failed, TooLarge, Skipped, Untimed}
+
+// Declined reports whether the benchmark chose to give no time, as opposed to
+// going wrong.
+func (f Failure) Declined() bool {
+	return f == TooLarge || f == Skipped || f == Untimed
+}
+
+// A File is the content of one benchmark text.
+type File struct {
+	Name           string
+	Benchmarks     []*Benchmark // in order of first appearance
+	FailedPackages []string     // "" stands for a package that the text does not name
+	Units          Units
+	Notes          []string // about lines that were left out, and runs that differ
+}
+
+// A Benchmark holds the runs that share a name, a package, a machine and a
+// version in one file.
+type Benchmark struct {
+	Name    string // without the leading "Benchmark", with the GOMAXPROCS suffix
+	Procs   int    // GOMAXPROCS, or 0 if it failed before go test showed that
+	Package string
+	*Config // the "key: value" lines above its first run
+
+	// Failure is set if any run failed, whatever the others measured.
+	Failure Failure
+	Units   []string             // in order of first appearance
+	Samples map[string][]float64 // by unit, in file order
+
+	line int // of its first appearance
+}
+
+// Times returns the seconds per operation of each run.
+func (b *Benchmark) Times() []float64 { return b.Samples[Time] }
+
+// Path returns the name without its GOMAXPROCS suffix.
+func (b *Benchmark) Path() string {
+	if b.Procs <= 1 {
+		return b.Name
+	}
+	return strings.TrimSuffix(b.Name, "-"+strconv.Itoa(b.Procs))
+}
+
+func (b *Benchmark) add(unit string, values ...float64) {
+	if b.Samples == nil {
+		b.Samples = map[string][]float64{}
+	}
+	samples, seen := b.Samples[unit]
+	if seen {
+		values = append(samples, values...)
+	} else {
+		b.Units = append(b.Units, unit)
+	}
+	b.Samples[unit] = values
+}
+
+func (b *Benchmark) fail(f Failure) {
+	if f != "" && (b.Failure == "" || slices.Index(bySeverity, f) < slices.Index(bySeverity, b.Failure)) {
+		b.Failure = f
+	}
+}
+
+// Varies reports whether some name occurs in the file with two values of an
+// aspect, such as the package.
+func (f *File) Varies(aspect func(*Benchmark) string) bool {
+	values := map[string]string{}
+	for _, b := range f.Benchmarks {
+		if value, seen := values[b.Name]; seen && value != aspect(b) {
+			return true
+		}
+		values[b.Name] = aspect(b)
+	}
+	return false
+}

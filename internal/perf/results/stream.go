@@ -1,0 +1,345 @@
+package results
+
+import (
+	"cmp"
+	"strings"
+)
+
+// A stream follows the output of test binaries that run one after another.
+//
+// Plain go test prints a benchmark's name, runs it, and then prints its numbers,
+// so anything that the benchmark prints comes in between. With -v it announces
+// the name once, on a line of its own, and prints name and numbers together
+// after each run. In both forms the header (goos, goarch, pkg, cpu) may come
+// after the first failure, or never.
+type stream struct {
+	*reader
+	output  LineSplitter // joins the pieces that -json cuts lines into
+	jsonPkg string
+
+	config    *Config
+	changes   map[string]string // configuration lines since the last run
+	batch     batch
+	logIndent int // of the b.Log message being read, or 0
+	process
+}
+
+// A process is what is known of the test binary that is printing.
+type process struct {
+	open      *openRun
+	announced string // by -v, without the GOMAXPROCS suffix
+	answered  bool   // the announced benchmark got numbers or a verdict
+	suspect   string // to blame for a crash if nothing is open or announced
+
+	hasHeader bool // it printed goos
+	hasPkg    bool // it printed pkg
+	finished  bool // it printed PASS or FAIL
+	failed    bool
+	died      bool // it printed what a panic or a signal leaves
+	traced    bool // and then a stack trace
+}
+
+// An openRun is a name that still waits for its numbers.
+type openRun struct {
+	name    string
+	line    int
+	certain bool   // it has go test's form, and is no prose or damaged result
+	damaged bool   // what follows it was meant as numbers
+	problem string // why that is no result
+}
+
+func (r *reader) newStream(config *Config, jsonPkg string) *stream {
+	s := &stream{reader: r, jsonPkg: jsonPkg, config: config, changes: map[string]string{}}
+	s.output.Emit = func(line string) { s.readLine(undecorate(line)) }
+	return s
+}
+
+func (s *stream) close() {
+	s.output.Flush()
+	s.endProcess("")
+}
+
+// running reports whether a benchmark is certainly between its name and its numbers.
+func (s *stream) running() bool { return s.open != nil && s.open.certain }
+
+func (s *stream) readLine(raw string) {
+	line := strings.TrimLeft(raw, " \t")
+	switch {
+	case line == "":
+	case s.open != nil && !strings.Contains(line, namePrefix) && s.readNumbers(s.open.name, raw):
+	case s.inLog(line, len(raw)-len(line)):
+	case strings.HasPrefix(line, namePrefix) && s.readName(line):
+	default:
+		s.readOther(raw)
+	}
+}
+
+// inLog reports whether a line is part of a b.Log message, whose later lines
+// are indented further than its first.
+func (s *stream) inLog(line string, indent int) bool {
+	if s.logIndent == 0 || indent <= s.logIndent {
+		s.logIndent = 0
+		if indent > 0 && logLine().MatchString(line) {
+			s.logIndent = indent
+		}
+	}
+	return s.logIndent > 0
+}
+
+// readName reports whether a line that starts with "Benchmark" starts with a name.
+func (s *stream) readName(line string) bool {
+	name, rest := cutName(line)
+	result, err := s.parseResult(name, rest)
+	if err == nil && (!padded(rest) || surelyNumbers(rest)) {
+		// A result in another form than go test's comes from the running benchmark
+		// itself. One of its own name stands in for its numbers.
+		if s.running() && !padded(rest) {
+			if s.open.name == name {
+				s.open = nil
+			}
+		} else {
+			s.abandonRun()
+		}
+		s.record(name, result)
+		return true
+	}
+	if !padded(rest) && !nameSyntax().MatchString(name) || name == "" {
+		return false
+	}
+	if rest == "" {
+		if !s.running() {
+			s.abandonRun()
+			s.beginRun()
+			s.announced, s.answered = name, false
+		}
+		return true
+	}
+	run := newOpenRun(name, rest, s.line, err)
+	if !run.certain && !run.damaged && s.running() {
+		return false
+	}
+	s.abandonRun()
+	s.beginRun()
+	s.open = run
+	// The rest may be numbers behind other output, a verdict, or a panic.
+	if !s.readNumbers(name, rest) && !run.damaged && !s.readStatus(strings.TrimSpace(rest)) {
+		s.readConfig(strings.TrimSpace(rest))
+	}
+	return true
+}
+
+func newOpenRun(name, rest string, line int, err error) *openRun {
+	run := &openRun{name: name, line: line, problem: "no numbers follow the name"}
+	if err != nil {
+		run.problem = err.Error()
+	}
+	_, procs := cutProcs(name)
+	run.damaged = strings.Contains(rest, timeUnit)
+	run.certain = !run.damaged && (padded(rest) || rest[0] == '\t' || procs > 1 && strings.HasPrefix(rest, "  "))
+	return run
+}
+
+// readNumbers reports whether text ends in the numbers of the named benchmark.
+func (s *stream) readNumbers(name, text string) bool {
+	numbers := trailingNumbers(text)
+	if numbers == "" {
+		return false
+	}
+	result, err := s.parseResult(name, numbers)
+	if err != nil {
+		return false
+	}
+	s.open = nil
+	s.record(name, result)
+	return true
+}
+
+// readOther reads a line that does not start with a name.
+func (s *stream) readOther(raw string) {
+	line := strings.TrimSpace(raw)
+	isComment := strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "//")
+	if !isComment && strings.Contains(line, namePrefix) && !strings.Contains(line, "--- ") {
+		if at := lateName().FindStringIndex(raw); at != nil && s.readName(raw[at[0]:]) {
+			return
+		}
+	}
+	switch {
+	case s.open != nil && s.readNumbers(s.open.name, raw):
+	case s.readStatus(line), s.readConfig(line):
+	case strings.HasPrefix(line, "Unit ") && strings.Contains(line, "="), strings.HasPrefix(line, "Unit\t"):
+		s.readUnitLine(line)
+	case s.running() || !strings.Contains(line, " "+timeUnit) || strings.Contains(line, "NaN "+timeUnit):
+	case s.announced != "" && !s.answered && strings.HasPrefix(line, trailingNumbers(line)) && s.readNumbers(s.announced, raw):
+		// A log that trims its lines left the name alone on one.
+	default:
+		s.noteLine(s.line, "a time outside a result line; line left out")
+	}
+}
+
+// readConfig reports whether a line has the form "key: value".
+func (s *stream) readConfig(line string) bool {
+	var key, value string
+	if match := configLine().FindStringSubmatch(line); match != nil && !strings.Contains(line, timeUnit) {
+		key, value = match[1], match[2]
+	} else if match := versionLine().FindStringSubmatch(line); match != nil {
+		key, value = "go", match[1]
+	} else {
+		return false
+	}
+	switch {
+	case key == "goos":
+		if s.hasHeader || s.finished || s.traced || s.open != nil || s.batch.hasResults {
+			s.endProcess("")
+		}
+		s.hasHeader, s.died = true, false
+	case s.running():
+		// The benchmark's own output. It printed the same key in its trial
+		// run, before its name, where that looked like configuration.
+		if !s.batch.hasResults && s.hasHeader && isHeaderKey(key) {
+			return true // but here that would be the real header
+		}
+		delete(s.changes, key)
+		return true
+	case s.announced != "" && s.hasHeader && !s.finished && key != "pkg" && key != "commit":
+		return true
+	}
+	if hasRoom(s.changes, key) {
+		s.changes[key] = value
+	}
+	return true
+}
+
+func isHeaderKey(key string) bool { return key == "goarch" || key == "pkg" || key == "cpu" }
+
+// readStatus reports whether a line tells how a benchmark, a test binary or a
+// package ended.
+func (s *stream) readStatus(line string) bool {
+	if match := verdictLine().FindStringSubmatch(line); match != nil {
+		s.readVerdict(match[1] == "FAIL", match[2])
+		return true
+	}
+	if match := packageLine().FindStringSubmatch(line); match != nil {
+		s.readPackage(match[1] != "ok", cmp.Or(match[2], match[5], match[6]), match[3] != "")
+		return true
+	}
+	switch {
+	case line == "PASS" || line == "FAIL":
+		if !s.running() {
+			s.abandonRun()
+			s.finished, s.failed, s.died = true, line == "FAIL", false
+		}
+	case crashLine().MatchString(line):
+		s.died = true
+	case s.died && strings.HasPrefix(line, "goroutine "):
+		s.traced = true
+	case s.traced && s.suspect == "" && stackFrame().MatchString(line):
+		s.suspect = stackFrame().FindStringSubmatch(line)[1]
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *stream) readVerdict(failed bool, fullName string) {
+	name, isBenchmark := strings.CutPrefix(fullName, namePrefix)
+	if !isBenchmark {
+		s.failed = s.failed || failed
+		return
+	}
+	failure := Skipped
+	if failed {
+		failure = Failed
+	}
+	if s.finished && s.announced == "" {
+		s.endProcess("") // it comes before the next binary's header
+	}
+	s.beginRun()
+	s.answered = true
+	if s.open != nil && sameBenchmark(s.open.name, name) {
+		s.fail(s.open.name, failure, true)
+		s.open = nil
+	} else {
+		s.fail(name, failure, false)
+	}
+}
+
+// sameBenchmark reports whether full is name, with or without a GOMAXPROCS suffix.
+func sameBenchmark(full, name string) bool {
+	path, _ := cutProcs(full)
+	return full == name || path == name
+}
+
+// readPackage reads the line with which the go command sums up a package.
+func (s *stream) readPackage(failed bool, pkg string, unbuilt bool) {
+	if failed {
+		s.failPackage(pkg)
+	}
+	if unbuilt {
+		return // another package may be running
+	}
+	s.applyConfig()
+	if !s.finished && s.hasHeader {
+		s.answered = false // under -v: it ended in a later run of the announced benchmark
+		if !failed && s.open == nil && s.announced == "" {
+			s.noteLine(s.line, pkg+" ended without PASS: a benchmark may have ended the process")
+		}
+	}
+	s.died = failed && (!s.hasPkg || pkg == s.config.Get("pkg"))
+	s.failed = false
+	s.endProcess(pkg)
+}
+
+// beginRun notes that a benchmark is starting.
+func (s *stream) beginRun() {
+	if s.finished && s.failed && !s.hasHeader {
+		s.endProcess("")
+	} else if s.finished {
+		// No new header came, so a benchmark may have printed that PASS or FAIL itself.
+		s.flush("")
+		s.finished, s.failed, s.announced = false, false, ""
+	}
+	if !s.traced {
+		s.died, s.suspect = false, ""
+	}
+}
+
+// abandonRun deals with an open run whose numbers can no longer come.
+func (s *stream) abandonRun() {
+	run := s.open
+	if run == nil {
+		return
+	}
+	s.open = nil
+	if run.certain || run.damaged && s.died {
+		s.noteLine(run.line, namePrefix+run.name+" started and never got its numbers")
+		s.fail(run.name, Crashed, true)
+		return
+	}
+	s.noteLine(run.line, run.problem+"; line left out")
+	if run.damaged {
+		s.fail(run.name, "", true) // it exists, even if no line of it can be used
+	}
+}
+
+// endProcess charges what went wrong in a test binary to its benchmarks and its
+// package. The go command's name for that package is pkg, if it gave one.
+func (s *stream) endProcess(pkg string) {
+	s.applyConfig()
+	crashed := s.died && !s.finished
+	switch started := s.hasHeader || s.batch.hasResults; {
+	case s.open != nil:
+		s.abandonRun()
+	case s.finished:
+	case s.announced != "" && (crashed || started && !s.answered):
+		s.fail(s.announced, Crashed, false)
+	case s.suspect != "" && crashed:
+		s.fail(s.suspect, Crashed, false)
+	}
+	// After "FAIL pkg", the go command ends with a FAIL that belongs to no package.
+	isSummary := !s.hasHeader && len(s.batch.runs) == 0 && len(s.file.FailedPackages) > 0
+	owner := s.flush(pkg)
+	if pkg == "" && (s.failed || crashed) && !isSummary {
+		s.failPackage(owner)
+	}
+	s.process = process{}
+}
