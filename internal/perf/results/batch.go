@@ -30,10 +30,24 @@ func (s *stream) benchmark(name string, exact bool) *Benchmark {
 		s.batch.byName[b.Name] = b
 		s.batch.runs = append(s.batch.runs, b)
 	}
-	if exact {
-		b.Procs = 1 // until inferProcs has seen every name
+	if exact && !b.procsStated {
+		procs := s.statedProcs(name)
+		b.Procs, b.procsStated = max(procs, 1), procs > 0 // inferProcs decides the others at the end
 	}
 	return b
+}
+
+// statedProcs returns the GOMAXPROCS of a full name if the text states it, and
+// otherwise 0. Under -v, it is whatever the name adds to the announced one.
+func (s *stream) statedProcs(name string) int {
+	path, procs := cutProcs(name)
+	switch {
+	case name == s.announced, s.procs == 1:
+		return 1
+	case path == s.announced, s.procs == procs:
+		return procs
+	}
+	return 0
 }
 
 func (s *stream) fail(name string, failure Failure, exact bool) {
@@ -67,6 +81,7 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 	}
 	b := s.benchmark(name, true)
 	s.notePooled(b.Config, s.config)
+	run := Run{Iterations: result.Iters, Round: s.round}
 	for _, v := range result.Values {
 		unit := NormalUnit(v.Unit) // benchfmt leaves the unit of a zero as it was
 		switch {
@@ -74,9 +89,19 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 			s.noteLine(s.line, fmt.Sprintf("found a time of %v seconds, expected a positive one; left out", v.Value))
 		case v.Value != 0 && !Plausible(math.Abs(v.Value)):
 			s.noteLine(s.line, fmt.Sprintf("%v %s left out", v.Value, unit))
+		case v.OrigUnit != "":
+			run.Values = append(run.Values, Value{v.OrigValue, v.OrigUnit})
 		case !slices.Contains(bySeverity, Failure(unit)):
-			b.add(unit, v.Value)
+			run.Values = append(run.Values, Value{v.Value, v.Unit})
 		}
+	}
+	if experiment := s.config.Get(PairingKey); experiment != "" && run.Round == (Round{}) {
+		key := [3]string{experiment, s.config.Get("pkg"), name}
+		s.pairedRuns[key]++
+		run.Round = Round{experiment, s.pairedRuns[key]}
+	}
+	if len(run.Values) > 0 {
+		b.Add(run)
 	}
 }
 

@@ -12,14 +12,15 @@ import (
 
 // A collector builds a File.
 type collector struct {
-	file      *File
-	filter    filter
-	index     map[identity]*Benchmark
-	failed    map[string]bool // the set of file.FailedPackages
-	pooled    map[string]bool // keys whose value differs between the runs of one benchmark
-	compared  [2]*Config      // the last arguments of notePooled
-	lineNotes int
-	anyResult bool // before filtering
+	file       *File
+	filter     filter
+	index      map[identity]*Benchmark
+	failed     map[string]bool   // the set of file.FailedPackages
+	pooled     map[string]bool   // keys whose value differs between the runs of one benchmark
+	compared   [2]*Config        // the last arguments of notePooled
+	pairedRuns map[[3]string]int // counts the runs by value of PairingKey, package and name
+	lineNotes  int
+	anyResult  bool // before filtering
 }
 
 // An identity is what runs must share to be pooled.
@@ -33,6 +34,7 @@ func newCollector(name string, query *benchproc.Filter) *collector {
 	return &collector{
 		file: &File{Name: name, Units: Units{}}, filter: filter{query: query},
 		index: map[identity]*Benchmark{}, failed: map[string]bool{}, pooled: map[string]bool{},
+		pairedRuns: map[[3]string]int{},
 	}
 }
 
@@ -75,10 +77,12 @@ func (c *collector) collect(b *Benchmark) {
 		return
 	}
 	c.notePooled(first.Config, b.Config)
-	first.Procs = max(first.Procs, b.Procs)
+	if !first.procsStated {
+		first.Procs, first.procsStated = max(first.Procs, b.Procs), b.procsStated
+	}
 	first.fail(b.Failure)
-	for _, unit := range b.Units {
-		first.add(unit, b.Samples[unit]...)
+	for _, run := range b.Runs {
+		first.Add(run)
 	}
 }
 

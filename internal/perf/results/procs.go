@@ -46,7 +46,7 @@ func inferProcs(all []*Benchmark) {
 		for _, b := range benchmarks {
 			// With 1 in the list, a name also occurs without a suffix.
 			path, procs := cutProcs(b.Name)
-			if list[procs] && (!list[1] || names[path] || !strings.Contains(path, "/")) {
+			if !b.procsStated && list[procs] && (!list[1] || names[path] || !strings.Contains(path, "/")) {
 				b.Procs = procs
 			}
 		}

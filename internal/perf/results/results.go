@@ -16,15 +16,37 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/perf/benchunit"
 )
 
 // Time is the unit of time per operation, once "ns/op" has been normalised.
 const Time = "sec/op"
 
-// PairingKey is the configuration key that two files share when their results
-// were measured in pairs: a benchmark's nth sample in one belongs with its nth
-// in the other.
+// PairingKey is the configuration key with which earlier releases marked rounds:
+// its value names the experiment, and a benchmark's nth run belongs to round n.
 const PairingKey = "pairing"
+
+// A Round is one pass of an experiment over its variants. Samples of the same
+// round were measured together, and are compared in pairs. The zero Round means
+// that the text names none.
+type Round struct {
+	Experiment string
+	Number     int
+}
+
+// A Run is one result line, with its values and units as they were printed.
+type Run struct {
+	Iterations int
+	Values     []Value
+	Round      Round
+}
+
+// A Value is one measurement, in its unit as go test spells it: "ns/op", "MB/s".
+type Value struct {
+	Value float64
+	Unit  string
+}
 
 // A Failure says why a benchmark has no time that may be trusted.
 type Failure string
@@ -68,10 +90,15 @@ type Benchmark struct {
 
 	// Failure is set if any run failed, whatever the others measured.
 	Failure Failure
-	Units   []string             // in order of first appearance
-	Samples map[string][]float64 // by unit, in file order
+	// Runs holds the result lines in file order.
+	Runs []Run
+	// Units lists the normalised units of the runs, in order of first appearance.
+	Units []string
+	// Samples holds the values of the runs by normalised unit, in file order.
+	Samples map[string][]float64
 
-	line int // of its first appearance
+	line        int  // of its first appearance
+	procsStated bool // the text states Procs, so it need not be inferred
 }
 
 // Times returns the seconds per operation of each run.
@@ -85,17 +112,32 @@ func (b *Benchmark) Path() string {
 	return strings.TrimSuffix(b.Name, "-"+strconv.Itoa(b.Procs))
 }
 
-func (b *Benchmark) add(unit string, values ...float64) {
+// Rounds returns the round of each of Samples[unit].
+func (b *Benchmark) Rounds(unit string) []Round {
+	var rounds []Round
+	for _, run := range b.Runs {
+		for _, v := range run.Values {
+			if NormalUnit(v.Unit) == unit {
+				rounds = append(rounds, run.Round)
+			}
+		}
+	}
+	return rounds
+}
+
+// Add appends a run and its samples.
+func (b *Benchmark) Add(run Run) {
 	if b.Samples == nil {
 		b.Samples = map[string][]float64{}
 	}
-	samples, seen := b.Samples[unit]
-	if seen {
-		values = append(samples, values...)
-	} else {
-		b.Units = append(b.Units, unit)
+	b.Runs = append(b.Runs, run)
+	for _, v := range run.Values {
+		value, unit := benchunit.Tidy(v.Value, v.Unit)
+		if b.Samples[unit] == nil {
+			b.Units = append(b.Units, unit)
+		}
+		b.Samples[unit] = append(b.Samples[unit], value)
 	}
-	b.Samples[unit] = values
 }
 
 func (b *Benchmark) fail(f Failure) {

@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 )
 
@@ -30,6 +31,9 @@ type process struct {
 	announced string // by -v, without the GOMAXPROCS suffix
 	answered  bool   // the announced benchmark got numbers or a verdict
 	suspect   string // to blame for a crash if nothing is open or announced
+
+	round Round // from the last "# round" comment
+	procs int   // from the last "# gomaxprocs" comment, or 0
 
 	hasHeader bool // it printed goos
 	hasPkg    bool // it printed pkg
@@ -165,15 +169,43 @@ func (s *stream) readOther(raw string) {
 	}
 	switch {
 	case s.open != nil && s.readNumbers(s.open.name, raw):
-	case s.readStatus(line), s.readConfig(line):
+	case isComment && s.readComment(line), s.readStatus(line), s.readConfig(line):
 	case strings.HasPrefix(line, "Unit ") && strings.Contains(line, "="), strings.HasPrefix(line, "Unit\t"):
 		s.readUnitLine(line)
 	case s.running() || !strings.Contains(line, " "+timeUnit) || strings.Contains(line, "NaN "+timeUnit):
-	case s.announced != "" && !s.answered && strings.HasPrefix(line, trailingNumbers(line)) && s.readNumbers(s.announced, raw):
-		// A log that trims its lines left the name alone on one.
+	case s.readDetachedNumbers(raw):
 	default:
 		s.noteLine(s.line, "a time outside a result line; line left out")
 	}
+}
+
+// readDetachedNumbers reports whether a line holds the numbers of a name that a
+// log, by trimming its lines, left alone on one. That name only looked announced.
+func (s *stream) readDetachedNumbers(raw string) bool {
+	name, line := s.announced, strings.TrimSpace(raw)
+	if name == "" || s.answered || !strings.HasPrefix(line, trailingNumbers(line)) {
+		return false
+	}
+	s.announced = ""
+	if !s.readNumbers(name, raw) {
+		s.announced = name
+	}
+	return s.announced == ""
+}
+
+// readComment reports whether a line is one of the comments that a Writer puts
+// before results.
+func (s *stream) readComment(line string) bool {
+	if match := roundLine().FindStringSubmatch(line); match != nil {
+		s.round.Number, _ = strconv.Atoi(match[1]) // the pattern admits only small numbers
+		s.round.Experiment = match[2]
+		return true
+	}
+	if match := procsLine().FindStringSubmatch(line); match != nil {
+		s.procs, _ = strconv.Atoi(match[1])
+		return true
+	}
+	return false
 }
 
 // readConfig reports whether a line has the form "key: value".

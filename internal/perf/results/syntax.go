@@ -19,6 +19,8 @@ var (
 	logLine     = lazyRegexp(`^\S+\.go:\d+:(?: |$)`)
 	configLine  = lazyRegexp(`^(\p{Ll}[^\s\p{Lu}:]*):(?:\s+(.*))?$`)
 	versionLine = lazyRegexp(`^go version (go\S+) \S+/\S+$`)
+	roundLine   = lazyRegexp(`^# round (\d{1,9}) of (\S+)$`)
+	procsLine   = lazyRegexp(`^# gomaxprocs (\d{1,9})$`)
 	nameSyntax  = lazyRegexp(`^(?:[\p{Lu}\p{Lo}\pN_][\pL\pN_]*(?:-\d+|/.*)?|-\d+|/.+)$`)
 
 	// A name behind output that had no line end: go test pads it and adds a tab.

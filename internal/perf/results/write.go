@@ -1,19 +1,16 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
 )
-
-// A Value is one measurement, in its unit as go test spells it: "ns/op", "MB/s".
-type Value struct {
-	Value float64
-	Unit  string
-}
 
 // A Writer writes Go benchmark text. Each line goes out at once, so a crash
 // loses nothing. After the first error it writes no more, and Err reports it.
@@ -21,12 +18,23 @@ type Writer struct {
 	w       io.Writer
 	records *benchfmt.Writer
 	config  map[string]string
+	units   Units
 	err     error
+
+	// wanted applies to the next result, and written is what the text has said so far.
+	wanted, written comments
+}
+
+// comments holds what the text says about results in comment lines. As
+// "key: value" lines, they would split benchstat's tables.
+type comments struct {
+	round Round
+	procs int
 }
 
 // NewWriter returns a Writer that writes to w.
 func NewWriter(w io.Writer) *Writer {
-	return &Writer{w: w, records: benchfmt.NewWriter(w), config: map[string]string{}}
+	return &Writer{w: w, records: benchfmt.NewWriter(w), config: map[string]string{}, units: Units{}}
 }
 
 // Config sets a key, such as "pkg", for the results that follow. It writes a
@@ -37,6 +45,7 @@ func (w *Writer) Config(key, value string) {
 		return
 	}
 	w.config[key] = value
+	w.written = comments{} // a new header ends their effect
 	_, w.err = fmt.Fprintln(w.w, strings.TrimSpace(key+": "+value))
 }
 
@@ -45,9 +54,39 @@ func (w *Writer) Unit(unit, key, value string) {
 	w.write(&benchfmt.UnitMetadata{UnitMetadataKey: benchfmt.UnitMetadataKey{Key: key}, OrigUnit: oneField(unit), Value: value})
 }
 
+// Units writes the Unit lines of a file, except those that it has written before.
+func (w *Writer) Units(units Units) {
+	for _, key := range slices.SortedFunc(maps.Keys(units), func(a, b benchfmt.UnitMetadataKey) int {
+		return cmp.Or(cmp.Compare(a.Unit, b.Unit), cmp.Compare(a.Key, b.Key))
+	}) {
+		if w.units[key] == nil {
+			w.units[key] = units[key]
+			w.write(units[key])
+		}
+	}
+}
+
+// Round says that the results that follow belong to a round of an experiment.
+// The experiment's name must not be empty, and should be unique. Rounds may come
+// in any order.
+func (w *Writer) Round(experiment string, round int) {
+	w.wanted.round = Round{oneField(experiment), round}
+}
+
+// Procs says which GOMAXPROCS the results that follow ran with, so that a reader
+// need not guess whether the end of "Sum/sha-256" is a suffix.
+func (w *Writer) Procs(procs int) { w.wanted.procs = procs }
+
 // Result writes one run. The name has no "Benchmark" prefix; see WithProcs for
 // its suffix.
 func (w *Writer) Result(name string, iterations int, values ...Value) {
+	if w.wanted.procs != w.written.procs {
+		w.printf("# gomaxprocs %d\n", w.wanted.procs)
+	}
+	if w.wanted.round != w.written.round {
+		w.printf("# round %d of %s\n", w.wanted.round.Number, w.wanted.round.Experiment)
+	}
+	w.written = w.wanted
 	result := &benchfmt.Result{Name: benchfmt.Name(oneField(name)), Iters: iterations}
 	for _, v := range values {
 		result.Values = append(result.Values, benchfmt.Value{Value: v.Value, Unit: oneField(v.Unit)})
@@ -63,20 +102,23 @@ func (w *Writer) Failure(name string, failure Failure) {
 // FinishFailure is Failure for a line on which go test has already written the
 // benchmark's name.
 func (w *Writer) FinishFailure(failure Failure) {
-	if w.err == nil {
-		_, w.err = fmt.Fprintf(w.w, " 1 1 %s\n", failure)
-	}
+	w.printf(" 1 1 %s\n", failure)
 }
 
 // PackageFailure writes that a package did not build, or that its test binary failed.
 func (w *Writer) PackageFailure(pkg string) {
-	if w.err == nil {
-		_, w.err = fmt.Fprintf(w.w, "FAIL\t%s\n", oneField(pkg))
-	}
+	w.printf("FAIL\t%s\n", oneField(pkg))
+	w.written = comments{} // the end of a package ends their effect
 }
 
 // Err returns the first error of any write.
 func (w *Writer) Err() error { return w.err }
+
+func (w *Writer) printf(format string, args ...any) {
+	if w.err == nil {
+		_, w.err = fmt.Fprintf(w.w, format, args...)
+	}
+}
 
 func (w *Writer) write(record benchfmt.Record) {
 	if w.err == nil {

@@ -39,3 +39,40 @@ func TestWriterKeepsItsFirstError(t *testing.T) {
 		t.Errorf("got the error %v", w.Err())
 	}
 }
+
+func TestRunsSurviveWritingAndReading(t *testing.T) {
+	printed := read(t, "Unit x/op better=higher\nBenchmarkSum\nBenchmarkSum/sha-256\nBenchmarkSum/sha-256 \t7\t12.5 ns/op\t0.02 MB/s\t0 x/op\n")
+	values := []Value{{12.5, "ns/op"}, {0.02, "MB/s"}, {0, "x/op"}}
+	if b := printed.Benchmarks[0]; b.Path() != "Sum/sha-256" || b.Procs != 1 || !cmp.Equal(b.Runs, []Run{{7, values, Round{}}}) {
+		t.Fatalf("read %+v", b)
+	}
+	var text strings.Builder
+	w := NewWriter(&text)
+	w.Procs(1)
+	var want []Run
+	for _, round := range []int{2, 0, 1} {
+		w.Round("e", round)
+		w.Config("goos", "linux")
+		w.Config("pkg", "a")
+		w.Units(printed.Units)
+		w.PackageFailure("b")
+		w.Result("Sum/sha-256", 7, values...)
+		want = append(want, Run{7, values, Round{"e", round}})
+	}
+	// Text that is appended later belongs to no round.
+	file := read(t, text.String()+"goos: linux\nBenchmarkSum/sha-256 7 12.5 ns/op 0.02 MB/s 0 x/op\n")
+	b := file.Benchmarks[0]
+	if diff := cmp.Diff(append(want, Run{7, values, Round{}}), b.Runs); diff != "" || b.Procs != 1 || b.Failure != "" {
+		t.Errorf("%+v\n%s", b, diff)
+	}
+	if file.Units.Direction("x/op") != HigherIsBetter || strings.Count(text.String(), "Unit") != 1 {
+		t.Errorf("the Unit line is not written once:\n%s", &text)
+	}
+}
+
+func TestPairingKeyGivesRounds(t *testing.T) {
+	file := read(t, "pairing: e\npkg: a\nBenchmarkA 1 1 ns/op\npkg: b\nBenchmarkA 1 1 ns/op\npkg: a\nBenchmarkA 1 1 ns/op\n")
+	if diff := cmp.Diff([]Round{{"e", 1}, {"e", 2}}, file.Benchmarks[0].Rounds(Time)); diff != "" {
+		t.Error(diff)
+	}
+}
