@@ -58,7 +58,7 @@ linters:
             - github.com/foldhex/foldhex/internal/font
         solvers:
           list-mode: lax
-          files: ["${base-path}/*.go", "${base-path}/dense/**", "${base-path}/sparse/**", "${base-path}/hex/**", "${base-path}/paper/**", "**/internal/solve/**", "**/internal/scan/**", "!$test"]
+          files: ["${base-path}/*.go", "${base-path}/dense/**", "${base-path}/sparse/**", "${base-path}/hex/**", "${base-path}/paper/**", "**/internal/solve/**", "**/internal/solve/scan/**", "!$test"]
           deny: [{pkg: github.com/foldhex/foldhex, desc: solvers import only each other}]
           allow:
             - github.com/foldhex/foldhex/dense
@@ -67,7 +67,7 @@ linters:
             - github.com/foldhex/foldhex/paper
             - github.com/foldhex/foldhex/internal/font
             - github.com/foldhex/foldhex/internal/solve
-            - github.com/foldhex/foldhex/internal/scan
+            - github.com/foldhex/foldhex/internal/solve/scan
     misspell:
       ignore-rules: [cancelled, cancelling]
   exclusions:

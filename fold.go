@@ -7,17 +7,17 @@ import (
 	"io"
 
 	"github.com/foldhex/foldhex/dense"
-	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/solve/impls"
-	"github.com/foldhex/foldhex/internal/solve/onepass"
-	"github.com/foldhex/foldhex/internal/solve/sheetread"
+	"github.com/foldhex/foldhex/internal/solve/origami/auto"
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
 
 // Fold solves an origami input in memory.
 func (s Solver) Fold(text []byte) (paper.Answer, error) {
 	if s.isAuto() && s.Progress == nil {
-		return onepass.Text(text, s.onepassOptions())
+		return auto.Text(text, s.autoOptions())
 	}
 	return s.FoldReader(context.Background(), bytes.NewBuffer(text))
 }
@@ -32,7 +32,7 @@ func (s Solver) FoldFile(ctx context.Context, name string) (paper.Answer, error)
 // those that pass its memory limit to a temporary file.
 func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, error) {
 	if s.isAuto() {
-		return onepass.Source(ctx, s.source(r), s.onepassOptions())
+		return auto.Source(ctx, s.source(r), s.autoOptions())
 	}
 	impl, err := impls.Fold.Find(s.Impl)
 	if err != nil {
@@ -44,7 +44,7 @@ func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, erro
 // FoldSheet solves a sheet that is already parsed.
 func (s Solver) FoldSheet(sheet paper.Sheet) (paper.Answer, error) {
 	if s.isAuto() {
-		return onepass.Sheet(sheet, s.onepassOptions())
+		return auto.Sheet(sheet, s.autoOptions())
 	}
 	impl, err := impls.Fold.Find(s.Impl)
 	if err != nil {
@@ -56,13 +56,13 @@ func (s Solver) FoldSheet(sheet paper.Sheet) (paper.Answer, error) {
 // ReadDots parses an origami input with the general reader, and returns its folds.
 // It passes the dots to each in batches, which are valid only during the call.
 func (s Solver) ReadDots(ctx context.Context, r io.Reader, each func([]paper.Dot)) ([]paper.Fold, error) {
-	return sheetread.Dots(ctx, s.source(r), s.Note, each)
+	return reader.Dots(ctx, s.source(r), s.Note, each)
 }
 
 // ParseSheet parses an origami input with the general reader.
 func ParseSheet(text []byte) (paper.Sheet, error) {
 	source := scan.FromText(text)
-	sheet, _, err := sheetread.Sheet(context.Background(), &source, nil, func(_, _ int64) bool { return true })
+	sheet, _, err := reader.Sheet(context.Background(), &source, nil, func(_, _ int64) bool { return true })
 	return sheet, err
 }
 
@@ -76,6 +76,6 @@ func (s Solver) maxGrid() int64 { return cmp.Or(s.MaxGrid, dense.DefaultMaxGrid)
 
 func (s Solver) limits() impls.Limits { return impls.Limits{Grid: s.maxGrid(), Memory: s.MaxMemory} }
 
-func (s Solver) onepassOptions() onepass.Options {
-	return onepass.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), MaxMemory: s.MaxMemory, Note: s.Note}
+func (s Solver) autoOptions() auto.Options {
+	return auto.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), MaxMemory: s.MaxMemory, Note: s.Note}
 }

@@ -14,9 +14,9 @@ import (
 
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/hex"
-	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/solve/impls"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -1,6 +1,6 @@
 package dense
 
-import "github.com/foldhex/foldhex/internal/solve/bounds"
+import "github.com/foldhex/foldhex/internal/bounds"
 
 // A span is the indices first to last, both included. It is empty if last is the smaller.
 type span struct{ first, last int64 }

@@ -24,7 +24,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/foldhex/foldhex/internal/solve/bounds"
+	"github.com/foldhex/foldhex/internal/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 

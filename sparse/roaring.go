@@ -9,7 +9,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
-	"github.com/foldhex/foldhex/internal/solve/bounds"
+	"github.com/foldhex/foldhex/internal/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 

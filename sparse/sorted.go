@@ -3,7 +3,7 @@ package sparse
 import (
 	"context"
 
-	"github.com/foldhex/foldhex/internal/solve/bounds"
+	"github.com/foldhex/foldhex/internal/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/solve/bounds"
+	"github.com/foldhex/foldhex/internal/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 

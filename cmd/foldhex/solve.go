@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/scan"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 )
 
 // solveFlags is what the fold and hex commands share.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/foldhex/foldhex/dense"
-	"github.com/foldhex/foldhex/internal/scan"
-	"github.com/foldhex/foldhex/internal/solve/bounds"
+	"github.com/foldhex/foldhex/internal/bounds"
 	"github.com/foldhex/foldhex/internal/solve/memory"
-	"github.com/foldhex/foldhex/internal/solve/sheetread"
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -50,11 +50,11 @@ func (f Folder) Source(ctx context.Context, source *scan.Source, note func(strin
 		return paper.Answer{}, err
 	}
 	budget := &memory.Budget{Max: limits.Memory}
-	sheet, allocated, err := sheetread.Sheet(ctx, source, note, func(bytes, dots int64) bool {
+	sheet, allocated, err := reader.Sheet(ctx, source, note, func(bytes, dots int64) bool {
 		bytes += dots * f.BytesPerDot
 		return bytes <= memory.Small || budget.Fits(bytes+answerBytes)
 	})
-	if errors.Is(err, sheetread.ErrNoRoom) {
+	if errors.Is(err, reader.ErrNoRoom) {
 		err = tooLarge(budget, "the dots need", Auto)
 	}
 	if err != nil {

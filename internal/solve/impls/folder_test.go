@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex/dense"
-	"github.com/foldhex/foldhex/internal/scan"
 	"github.com/foldhex/foldhex/internal/solve/memory"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
 

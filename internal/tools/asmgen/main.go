@@ -2,9 +2,9 @@
 // users of foldhex do not depend on avo. After a change, run "go generate" here.
 package main
 
-//go:generate go run . -kernels block -out ../../../hex/internal/block/block_amd64.s
-//go:generate go run . -kernels batch -out ../../solve/batch/batch_amd64.s
-//go:generate go run . -kernels loops -out ../../solve/onepass/loops_amd64.s
+//go:generate go run . -kernels block -out ../../solve/hexwalk/simd/block_amd64.s
+//go:generate go run . -kernels batch -out ../../solve/origami/simd/batch_amd64.s
+//go:generate go run . -kernels loops -out ../../solve/origami/auto/loops_amd64.s
 
 import (
 	"flag"

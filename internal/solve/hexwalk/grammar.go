@@ -1,0 +1,40 @@
+package hexwalk
+
+import "github.com/foldhex/foldhex/internal/solve/scan"
+
+// The grammar: after its titles, a walk is words between separators and line ends,
+// and every word is a move in either case. The kernels of package simd check
+// that much a vector at a time. The code here finds and words the fault if they decline.
+
+func isMove(word []byte) bool {
+	switch len(word) {
+	case 1:
+		return isNorthOrSouth(word[0])
+	case 2:
+		return isNorthOrSouth(word[0]) && isEastOrWest(word[1])
+	}
+	return false
+}
+
+// isPointyMove reports whether word is a move that only pointy-topped grids have.
+func isPointyMove(word []byte) bool { return len(word) == 1 && isEastOrWest(word[0]) }
+
+func isNorthOrSouth(c byte) bool { return c == 'n' || c == 's' || c == 'N' || c == 'S' }
+func isEastOrWest(c byte) bool   { return c == 'e' || c == 'w' || c == 'E' || c == 'W' }
+
+// firstFault describes the first word from offset at on that is no move, in text that a kernel declined.
+func firstFault(text []byte, at int) *scan.Fault {
+	for at < len(text) {
+		word := scan.Word(text[at:])
+		if len(word) > 0 && !isMove(word) {
+			expected := "one of n, ne, se, s, sw, nw"
+			if isPointyMove(word) {
+				expected += `; "e" and "w" belong to pointy-topped grids`
+			}
+			return scan.Unexpected(at, word, expected)
+		}
+		at += len(word) + 1
+	}
+	// Kernels decline only what is no move, so someone else must have written to the text.
+	return &scan.Fault{Msg: "the input changed while it was being read"}
+}

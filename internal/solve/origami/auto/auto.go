@@ -1,0 +1,148 @@
+// Package auto is the tuned origami solver.
+//
+// Folds act on each dot alone, so no dot has to wait for the others. The folds stand at the
+// end of the input: with those read first, each parsed batch goes straight through them.
+//
+//	text ─▶ batch ─▶ first fold ─┬─▶ later folds ─▶ canvas, or a second set: the picture
+//	                             └─▶ set: its size is part 1
+//
+// A set is a bit grid where the dots are dense enough, and hashed keys elsewhere.
+// The canvas is a byte a cell. All are sized from a sample, and no guess affects the answer:
+// a dot that misses its grid or the canvas becomes a key.
+//
+// One pass is enough unless the keys outgrow the memory limit. Then each pass
+// counts only the keys whose hash lies in one range, and the counts add up.
+package auto
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
+	"github.com/foldhex/foldhex/internal/solve/scan"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// Options are the fields of foldhex.Solver that matter here.
+type Options struct {
+	Threads   int
+	Kernel    string
+	MaxGrid   int64
+	MaxMemory int64
+	Note      func(string)
+
+	room int64 // replaces what MaxMemory leaves for dots, so that tests can be small
+}
+
+// errWrongGuess ends an attempt that assumed too much about the text.
+var errWrongGuess = errors.New("the text is not as its tail suggested")
+
+// Text solves an input in memory. One that is short and plain costs no allocation but its answer.
+func Text(text []byte, o Options) (paper.Answer, error) {
+	if len(text) <= scan.ChunkSize {
+		if answer, err := shortText(text, o); !errors.Is(err, errWrongGuess) {
+			return answer, err
+		}
+	}
+	source := scan.FromText(text)
+	return Source(context.Background(), &source, o)
+}
+
+// shortText takes only a text with nothing but dots before its folds, which leaves nothing to check.
+func shortText(text []byte, o Options) (paper.Answer, error) {
+	o.Threads = 1
+	s, err := newSolver(o)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	defer s.release()
+	var before int
+	if s.folds, before = reader.TrailingFolds(s.folds, text); len(s.folds) == 0 {
+		return paper.Answer{}, errWrongGuess
+	}
+	source := scan.FromText(text)
+	s.planText(&source, int64(before))
+	return s.solve(context.Background(), func() error {
+		// The kernels get the folds too, so that they can look ahead up to the last dot.
+		for w, rest := s.workers[0], text; w.parse(&rest); {
+			if w.fold(); len(rest) <= len(text)-before {
+				return nil
+			}
+		}
+		return errWrongGuess
+	})
+}
+
+// tailSize has room for the most folds that an input may have, written the usual way.
+const tailSize = 32 * paper.MaxFolds
+
+// Source solves an input of any kind and size.
+func Source(ctx context.Context, source *scan.Source, o Options) (paper.Answer, error) {
+	tail := source.Tail(tailSize)
+	folds, before := reader.TrailingFolds(nil, tail)
+	if len(folds) == 0 {
+		return keepAndSolve(ctx, source, o)
+	}
+	dotBytes := source.Size() - int64(len(tail)-before)
+	answer, folds, err := rereadAndSolve(ctx, *source, dotBytes, folds, o)
+	if errors.Is(err, errWrongGuess) { // The tail did not show all folds, but now they are known.
+		o.Note = nil
+		if answer, _, err = rereadAndSolve(ctx, *source, dotBytes, folds, o); errors.Is(err, errWrongGuess) {
+			err = errChanged
+		}
+	}
+	return answer, err
+}
+
+var errChanged = errors.New("the file changed while it was being read")
+
+// rereadAndSolve reads source once a pass. It also returns the folds that it read, which should be those guessed.
+func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, guess []paper.Fold, o Options) (_ paper.Answer, folds []paper.Fold, _ error) {
+	s, err := newSolver(o)
+	if err != nil {
+		return paper.Answer{}, nil, err
+	}
+	defer s.release()
+	s.folds = append(s.folds, guess...)
+	s.planText(&source, dotBytes)
+	answer, err := s.solve(ctx, func() (err error) {
+		folds, err = s.read(ctx, &source, s.threads, o.Note, (*worker).takeDots)
+		o.Note = nil // It is told once.
+		if err == nil && !slices.Equal(folds, guess) {
+			return errWrongGuess
+		}
+		return err
+	})
+	return answer, folds, err
+}
+
+// keepAndSolve reads source once, and keeps its dots until the folds arrive.
+func keepAndSolve(ctx context.Context, source *scan.Source, o Options) (paper.Answer, error) {
+	s, err := newSolver(o)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	defer s.release()
+	dots := &store{solver: s}
+	defer dots.close()
+	folds, err := dots.fill(ctx, source, o.Note)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	return dots.solve(ctx, folds)
+}
+
+// Sheet solves a sheet that is already parsed.
+func Sheet(sheet paper.Sheet, o Options) (paper.Answer, error) {
+	if err := sheet.Validate(); err != nil {
+		return paper.Answer{}, err
+	}
+	s, err := newSolver(o)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	defer s.release()
+	dots := store{solver: s, blocks: slices.Collect(slices.Chunk(sheet.Dots, slabWords))}
+	return dots.solve(context.Background(), sheet.Folds)
+}

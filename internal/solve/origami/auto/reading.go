@@ -1,0 +1,73 @@
+package auto
+
+import (
+	"context"
+
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
+	"github.com/foldhex/foldhex/internal/solve/scan"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// A dotTaker deals with the dots that text starts with, and returns the rest of it.
+type dotTaker func(w *worker, text []byte) (rest []byte, tookDots bool)
+
+// read goes through source once, and returns its folds.
+func (s *solver) read(ctx context.Context, source *scan.Source, threads int, note func(string), take dotTaker) ([]paper.Fold, error) {
+	job := &reading{solver: s, threads: threads, take: take, grammar: reader.Grammar{Note: note}}
+	if err := scan.Run(ctx, source, reader.Format, job); err != nil {
+		return nil, err
+	}
+	return job.grammar.Folds, job.grammar.End()
+}
+
+// A reading is the job of going through an input's chunks. Its readers take the dots
+// side by side, and leave every other line to the grammar, which sees them in order.
+type reading struct {
+	solver  *solver
+	threads int
+	take    dotTaker
+	grammar reader.Grammar
+	readers int
+}
+
+func (r *reading) Threads() int {
+	if !r.grammar.Started() {
+		return 1
+	}
+	return r.threads
+}
+
+func (r *reading) NewWorker(bool) scan.Worker {
+	r.readers++
+	return &chunkReader{reading: r, worker: r.solver.worker(r.readers - 1), mayMeetTitles: r.readers == 1}
+}
+
+type chunkReader struct {
+	reading       *reading
+	worker        *worker
+	mayMeetTitles bool // Only then is the reader alone, and free to use the grammar out of turn.
+
+	rest     []byte // of the chunk, after its dots
+	tookDots bool
+}
+
+func (r *chunkReader) Prepare(chunk []byte) {
+	if r.mayMeetTitles {
+		chunk = r.reading.grammar.SkipTitles(chunk)
+	}
+	r.rest, r.tookDots = r.reading.take(r.worker, chunk)
+}
+
+func (r *chunkReader) Commit(chunk []byte) *scan.Fault {
+	fault := r.reading.grammar.Continue(chunk, r.rest, r.tookDots)
+	r.mayMeetTitles = !r.reading.grammar.Started()
+	return fault
+}
+
+func (r *chunkReader) Finish() {}
+
+// A chunk of nothing but dots tells the grammar nothing new, unless it comes after a fold.
+func (r *chunkReader) CanSkip() bool { return len(r.rest) == 0 }
+func (r *chunkReader) SkipsHold() bool {
+	return r.reading.grammar.Started() && len(r.reading.grammar.Folds) == 0
+}

@@ -1,0 +1,148 @@
+package auto
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/foldhex/foldhex/internal/solve/scan"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// storeThreads is as many as keep up with a stream, which one thread reads at a time.
+const storeThreads = 4
+
+// A store holds parsed dots for any number of passes: in memory up to
+// a third of the room there, and the others in a temporary file.
+type store struct {
+	solver *solver
+
+	lock    sync.Mutex
+	blocks  [][]paper.Dot
+	spool   *os.File
+	spooled int // full blocks in it
+}
+
+// fill keeps the dots of source, and returns its folds.
+func (st *store) fill(ctx context.Context, source *scan.Source, note func(string)) ([]paper.Fold, error) {
+	s := st.solver
+	reading, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	folds, err := s.read(reading, source, min(scan.Threads(s.options.Threads), storeThreads), note,
+		func(w *worker, text []byte) (rest []byte, tookDots bool) {
+			for rest = text; w.parse(&rest); tookDots = true {
+				if err := st.add(w, w.batch.Dots()); err != nil {
+					fail(fmt.Errorf("the dots do not fit in memory, nor in the temporary folder (set TMPDIR to another): %w", err))
+				}
+			}
+			return rest, tookDots
+		})
+	if reading.Err() != nil && ctx.Err() == nil {
+		return nil, context.Cause(reading)
+	}
+	for _, w := range s.workers {
+		if len(w.kept) > 0 {
+			st.blocks = append(st.blocks, w.kept)
+		}
+		w.kept = nil
+	}
+	return folds, err
+}
+
+// add appends dots to the worker's block, and stores the block when it is full.
+func (st *store) add(w *worker, dots []paper.Dot) error {
+	for len(dots) > 0 {
+		if w.kept == nil {
+			w.kept = viewAs[paper.Dot](st.solver.slabs.take()[:])[:0]
+		}
+		n := copy(w.kept[len(w.kept):cap(w.kept)], dots)
+		if w.kept, dots = w.kept[:len(w.kept)+n], dots[n:]; len(w.kept) == cap(w.kept) {
+			if err := st.addFull(w); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (st *store) addFull(w *worker) (err error) {
+	st.lock.Lock()
+	defer st.lock.Unlock()
+	if bytes := int64(len(st.blocks)+1) * slabBytes; bytes <= st.solver.room(3*bytes)/3 {
+		st.blocks, w.kept = append(st.blocks, w.kept), nil
+		return nil
+	}
+	block := w.kept
+	w.kept = block[:0]
+	if st.spool == nil {
+		if st.spool, err = os.CreateTemp("", "foldhex-dots-"); err != nil {
+			return err
+		}
+		_ = os.Remove(st.spool.Name()) // An open file without a name outlives no process.
+	}
+	st.spooled++
+	_, err = st.spool.Write(viewAs[byte](block))
+	return err
+}
+
+func (st *store) close() {
+	if st.spool != nil {
+		_ = st.spool.Close()
+		_ = os.Remove(st.spool.Name()) // Windows removes no open file.
+	}
+}
+
+// block returns the block of that number, until the worker's next call.
+func (st *store) block(w *worker, i int) ([]paper.Dot, error) {
+	if i < len(st.blocks) {
+		return st.blocks[i], nil
+	}
+	if w.kept == nil {
+		w.kept = make([]paper.Dot, slabWords)
+	}
+	_, err := st.spool.ReadAt(viewAs[byte](w.kept), int64(i-len(st.blocks))*slabBytes)
+	return w.kept, err
+}
+
+// solve folds the stored dots.
+func (st *store) solve(ctx context.Context, folds []paper.Fold) (paper.Answer, error) {
+	s, blocks := st.solver, len(st.blocks)+st.spooled
+	s.folds = append(s.folds, folds...)
+	dots := int64(st.spooled) * slabWords
+	for _, block := range st.blocks {
+		dots += int64(len(block))
+	}
+	if s.planGuess(dots) {
+		sample, err := st.sample(blocks)
+		if err != nil {
+			return paper.Answer{}, err
+		}
+		s.planSample(dots, dots, sample)
+	}
+	return s.solve(ctx, func() error {
+		return s.spread(ctx, blocks, func(w *worker, i int) error {
+			block, err := st.block(w, i)
+			if err == nil {
+				w.foldAll(block)
+			}
+			return err
+		})
+	})
+}
+
+// sample returns dots from evenly spaced places of evenly spaced blocks.
+func (st *store) sample(blocks int) ([]paper.Dot, error) {
+	w, picked := st.solver.workers[0], min(blocks, maxSamplePlaces)
+	sample, each := w.dots[:0], min(len(w.dots)/picked, 128)
+	for i := range picked {
+		block, err := st.block(w, i*(blocks-1)/max(picked-1, 1))
+		if err != nil {
+			return nil, err
+		}
+		for j := range each {
+			sample = append(sample, block[j*(len(block)-1)/(each-1)])
+		}
+	}
+	return sample, nil
+}

@@ -1,0 +1,196 @@
+package reader
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/foldhex/foldhex/internal/solve/scan"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// Format tells how to cut an origami input.
+var Format = scan.Format{
+	Cut:            scan.LastLineStart,
+	StartsWithData: func(head []byte) bool { return len(head) > 0 && isDigit(head[0]) },
+}
+
+// ParseDotLines appends the dots that text starts with, passing over empty lines, until dots is full.
+// It returns the text from the first line that it did not take.
+func ParseDotLines(dots []paper.Dot, text []byte) (_ []paper.Dot, rest []byte) {
+	for len(text) > 0 && len(dots) < cap(dots) {
+		line := scan.Line(text)
+		if len(line) > MaxLine {
+			break
+		}
+		if start := scan.SkipSeparators(line, 0); start < len(line) {
+			if !isDigit(line[start]) {
+				break
+			}
+			d, fault := parseDot(line)
+			if fault != nil {
+				break
+			}
+			dots = append(dots, d)
+		}
+		text = text[min(len(line)+1, len(text)):]
+	}
+	return dots, text
+}
+
+// A Grammar follows an input from its titles through its dots to its folds.
+// The caller takes the dots, by any means, and leaves all other lines to it.
+type Grammar struct {
+	// Note, if not nil, is told of the first title line.
+	Note func(string)
+	// Folds holds the folds read so far.
+	Folds []paper.Fold
+
+	hasDots  bool
+	hasTitle bool
+	hint     string // for a text that looks like the other puzzle
+}
+
+// Started reports whether any data has been read.
+func (g *Grammar) Started() bool { return g.hasDots || len(g.Folds) > 0 }
+
+// SkipTitles returns text from its first line that is neither empty nor a title.
+// Once data has been read, nothing is a title.
+func (g *Grammar) SkipTitles(text []byte) []byte {
+	for len(text) > 0 && !g.Started() && !isDigit(text[0]) {
+		line := scan.Line(text)
+		if content := line[scan.SkipSeparators(line, 0):]; len(content) > 0 {
+			if looksLikeWalk(content) {
+				g.hint = "; this looks like a hex walk, for foldhex hex"
+			}
+			if len(line) > MaxLine || !isTitle(content) {
+				break
+			}
+			if !g.hasTitle && g.Note != nil {
+				g.Note("skipped the title " + scan.Quote(line))
+			}
+			g.hasTitle = true
+		} else if len(line) > MaxLine {
+			break
+		}
+		text = text[min(len(line)+1, len(text)):]
+	}
+	return text
+}
+
+func isTitle(content []byte) bool {
+	if first := content[0]; lower(first)-'a' >= 26 && first != '#' && first < utf8.RuneSelf {
+		return false
+	}
+	_, fault := parseFold(content)
+	return fault != nil
+}
+
+func looksLikeWalk(content []byte) bool {
+	word := scan.Word(content)
+	switch len(word) {
+	case 1:
+	case 2:
+		if side := lower(word[1]); side != 'e' && side != 'w' {
+			return false
+		}
+	default:
+		return false
+	}
+	return lower(word[0]) == 'n' || lower(word[0]) == 's'
+}
+
+// Continue reads the end of a chunk. The caller has taken the lines before rest,
+// and tells whether there were dots among them.
+func (g *Grammar) Continue(chunk, rest []byte, tookDots bool) *scan.Fault {
+	at := len(chunk) - len(rest)
+	if len(g.Folds) > 0 {
+		at = 0 // No dot may follow: find the first.
+	}
+	g.hasDots = g.hasDots || tookDots
+	for at < len(chunk) {
+		line := scan.Line(chunk[at:])
+		if fault := g.line(line); fault != nil {
+			fault.Offset += at
+			return fault
+		}
+		at += len(line) + 1
+	}
+	return nil
+}
+
+// line reads a line at or after the first that is no dot.
+func (g *Grammar) line(line []byte) *scan.Fault {
+	if len(line) > MaxLine {
+		return scan.Unexpected(0, line, "a line of at most 64 KiB"+g.otherPuzzle())
+	}
+	start := scan.SkipSeparators(line, 0)
+	switch {
+	case start == len(line):
+		return nil
+	case lower(line[start]) == 'f':
+		f, fault := parseFold(line)
+		if fault == nil && len(g.Folds) == paper.MaxFolds {
+			return scan.Unexpected(start, line[start:], fmt.Sprintf("at most %d folds", paper.MaxFolds))
+		}
+		g.Folds = append(g.Folds, f)
+		return fault
+	case len(g.Folds) > 0 && isDigit(line[start]):
+		return scan.Unexpected(start, line[start:], "another fold: a dot cannot come after a fold")
+	case len(g.Folds) > 0:
+		return scan.Unexpected(start, line[start:], foldForm)
+	case isDigit(line[start]) || line[start] == '-':
+		_, fault := parseDot(line)
+		return fault
+	}
+	return scan.Unexpected(start, line[start:], `a dot such as "3,4" or `+foldForm)
+}
+
+func (g *Grammar) otherPuzzle() string {
+	if g.Started() {
+		return ""
+	}
+	return g.hint
+}
+
+// End reports what the input lacks.
+func (g *Grammar) End() error {
+	switch {
+	case !g.hasDots:
+		return errors.New(`no dots: expected lines such as "3,4"` + g.otherPuzzle())
+	case len(g.Folds) == 0:
+		return errors.New("no folds: expected " + foldForm + " after the dots")
+	}
+	return nil
+}
+
+// TrailingFolds appends the folds that an input's tail ends with, and returns the length
+// of the text before them. They are a guess until a [Grammar] has read the whole input.
+func TrailingFolds(folds []paper.Fold, tail []byte) (_ []paper.Fold, before int) {
+	before = len(tail)
+	for end := len(tail); end > 0 && len(folds) < paper.MaxFolds; {
+		var rest []byte
+		if folds, rest = parseCanonicalFolds(folds, tail[:end]); len(rest) < end {
+			before, end = len(rest)+1, len(rest)
+			continue
+		}
+		start := scan.LastLineStart(tail[:end])
+		line := tail[start:end]
+		if first := scan.SkipSeparators(line, 0); first < len(line) {
+			if lower(line[first]) != 'f' || len(line) > MaxLine {
+				break
+			}
+			f, fault := parseFold(line)
+			if fault != nil {
+				break
+			}
+			folds = append(folds, f)
+		} else if len(line) > MaxLine {
+			break
+		}
+		before, end = start, start-1
+	}
+	slices.Reverse(folds)
+	return folds, before
+}
