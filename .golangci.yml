@@ -36,7 +36,7 @@ linters:
             - github.com/foldhex/foldhex/hex$
         leaves:
           list-mode: lax
-          files: ["**/internal/draw/chart/**", "**/internal/atomicfile/**", "!$test"]
+          files: ["**/internal/draw/chart/**", "**/internal/atomicfile/**", "**/internal/font/**", "!$test"]
           deny: [{pkg: github.com/foldhex/foldhex, desc: this package imports nothing of ours}]
         puzzle:
           list-mode: lax
@@ -56,18 +56,26 @@ linters:
           allow:
             - github.com/foldhex/foldhex/paper
             - github.com/foldhex/foldhex/internal/font
+        readable:
+          list-mode: lax
+          files: ["${base-path}/dense/**", "${base-path}/sparse/**", "${base-path}/hex/**", "${base-path}/paper/**", "**/internal/bounds/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: the readable packages import nothing from internal/solve}]
+          allow:
+            - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/internal/bounds
+            - github.com/foldhex/foldhex/internal/font
         solvers:
           list-mode: lax
-          files: ["${base-path}/*.go", "${base-path}/dense/**", "${base-path}/sparse/**", "${base-path}/hex/**", "${base-path}/paper/**", "**/internal/solve/**", "**/internal/solve/scan/**", "!$test"]
-          deny: [{pkg: github.com/foldhex/foldhex, desc: solvers import only each other}]
+          files: ["${base-path}/*.go", "**/internal/solve/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: solvers import only each other and the readable packages}]
           allow:
             - github.com/foldhex/foldhex/dense
             - github.com/foldhex/foldhex/sparse
             - github.com/foldhex/foldhex/hex
             - github.com/foldhex/foldhex/paper
+            - github.com/foldhex/foldhex/internal/bounds
             - github.com/foldhex/foldhex/internal/font
             - github.com/foldhex/foldhex/internal/solve
-            - github.com/foldhex/foldhex/internal/solve/scan
     misspell:
       ignore-rules: [cancelled, cancelling]
   exclusions:

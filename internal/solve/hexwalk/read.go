@@ -36,49 +36,26 @@ func Read(ctx context.Context, r io.Reader, o Options, each func([]hex.Move)) er
 	if err != nil {
 		k = kernel.Available()[0]
 	}
-	job := &reader{titles: titles{note: o.Note}, kernel: k, chunk: newChunk(), each: each}
-	defer job.chunk.release()
-	if job.chunk.batch == nil {
-		job.chunk.batch = make([]hex.Move, blocksPerBatch*simd.Size)
+	c, titles, hasMoves := newChunk(), titles{note: o.Note}, false
+	defer c.release()
+	if c.batch == nil {
+		c.batch = make([]hex.Move, blocksPerBatch*simd.Size)
 	}
-	if err := scan.Run(ctx, o.source(r), format, job); err != nil {
-		return err
-	}
-	if !job.hasMoves {
-		return job.noMoves()
-	}
-	return nil
-}
-
-// A reader is both the job and its only worker.
-type reader struct {
-	titles
-	kernel   kernel.Kernel
-	chunk    *chunk
-	from     simd.Place
-	each     func([]hex.Move)
-	hasMoves bool
-}
-
-func (r *reader) NewWorker(copied bool) scan.Worker {
-	r.from = placeOf(copied)
-	return r
-}
-
-func (r *reader) Threads() int   { return 1 }
-func (r *reader) Prepare([]byte) {}
-func (r *reader) Finish()        {}
-
-func (r *reader) Commit(text []byte) *scan.Fault {
-	walk, c := r.skipTitles(text), r.chunk
-	if !c.Load(r.kernel, walk, r.from) {
-		return firstFault(text, len(text)-len(walk))
-	}
-	for from := 0; from < c.Blocks(); from += blocksPerBatch {
-		if moves := simd.Moves(&c.Text, from, min(from+blocksPerBatch, c.Blocks()), c.batch); len(moves) > 0 {
-			r.hasMoves = true
-			r.each(moves)
+	err = scan.Each(ctx, o.source(r), format, func(text []byte, copied bool) error {
+		walk := titles.skipTitles(text)
+		if !c.Load(k, walk, placeOf(copied)) {
+			return firstFault(text, len(text)-len(walk))
 		}
+		for from := 0; from < c.Blocks(); from += blocksPerBatch {
+			if moves := simd.Moves(&c.Text, from, min(from+blocksPerBatch, c.Blocks()), c.batch); len(moves) > 0 {
+				hasMoves = true
+				each(moves)
+			}
+		}
+		return nil
+	})
+	if err == nil && !hasMoves {
+		return titles.noMoves()
 	}
-	return nil
+	return err
 }

@@ -125,6 +125,15 @@ func (c *cutter) load(ch chunk, buf []byte) ([]byte, error) {
 	return c.source.section(ch.from, ch.to, buf)
 }
 
+// locate returns the syntax error for a fault in a loaded chunk, or the error of reading the text before it.
+func (c *cutter) locate(fault *Fault, ch chunk) error {
+	start, err := c.startOf(ch)
+	if err != nil {
+		return err
+	}
+	return fault.In(ch.text, start)
+}
+
 // startOf returns where a chunk starts, counting the lines before it if that was put off.
 func (c *cutter) startOf(ch chunk) (Position, error) {
 	if c.stream != nil {

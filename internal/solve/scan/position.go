@@ -40,6 +40,9 @@ type Fault struct {
 	Msg    string
 }
 
+// Error returns the message, which has no position.
+func (f *Fault) Error() string { return f.Msg }
+
 // Unexpected returns the fault of finding a piece of text at offset.
 // An empty piece stands for the end of the line.
 func Unexpected(offset int, found []byte, expected string) *Fault {

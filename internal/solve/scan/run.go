@@ -184,7 +184,7 @@ func (r *run) skip(index int64, ch chunk) bool {
 func (r *run) commitSkipped(w Skipper, e extent, buf []byte) (err error) {
 	ch := chunk{from: e.from, to: e.to}
 	if w.SkipsHold() {
-		r.report(ch)
+		r.cutter.source.report(ch)
 		return nil
 	}
 	if ch.text, err = r.cutter.load(ch, buf); err != nil {
@@ -196,20 +196,10 @@ func (r *run) commitSkipped(w Skipper, e extent, buf []byte) (err error) {
 
 func (r *run) commit(w Worker, ch chunk) error {
 	if fault := w.Commit(ch.text); fault != nil {
-		start, err := r.cutter.startOf(ch)
-		if err != nil {
-			return err
-		}
-		return fault.In(ch.text, start)
+		return r.cutter.locate(fault, ch)
 	}
-	r.report(ch)
+	r.cutter.source.report(ch)
 	return nil
-}
-
-func (r *run) report(done chunk) {
-	if source := r.cutter.source; source.Progress != nil {
-		source.Progress(done.to, source.size)
-	}
 }
 
 func (r *run) awaitTurn(index int64) {

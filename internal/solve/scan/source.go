@@ -59,6 +59,13 @@ func takeRest(f *os.File) (*io.SectionReader, bool) {
 // Size returns the length of the input, or -1 for a stream.
 func (s *Source) Size() int64 { return s.size }
 
+// report tells Progress that a chunk is done.
+func (s *Source) report(done chunk) {
+	if s.Progress != nil {
+		s.Progress(done.to, s.size)
+	}
+}
+
 // Tail returns up to n bytes from the end, or nothing if they cannot be had.
 func (s *Source) Tail(n int) []byte {
 	from := max(0, s.size-int64(n))

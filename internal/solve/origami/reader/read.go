@@ -33,59 +33,42 @@ func Dots(ctx context.Context, source *scan.Source, note func(string), each func
 type taker func(dots []paper.Dot, following int64) error
 
 func read(ctx context.Context, source *scan.Source, k kernel.Kernel, note func(string), take taker) ([]paper.Fold, error) {
-	const usualFolds = 16
-	r := &sheetReader{kernel: k, batch: batches.Get().(*simd.Batch), take: take, size: source.Size()}
-	defer batches.Put(r.batch)
-	r.Note, r.Folds = note, make([]paper.Fold, 0, usualFolds)
+	const typicalFolds = 16
+	batch := batches.Get().(*simd.Batch)
+	defer batches.Put(batch)
+	grammar := Grammar{Note: note, Folds: make([]paper.Fold, 0, typicalFolds)}
+	unread := source.Size() // These bytes follow the current chunk, unless the source is a stream.
 
-	err := scan.Run(ctx, source, Format, r)
-	if r.refusal != nil {
-		err = r.refusal
-	} else if err == nil {
-		err = r.End()
+	err := scan.Each(ctx, source, Format, func(chunk []byte, _ bool) error {
+		unread -= int64(len(chunk))
+		rest, tookDots := grammar.SkipTitles(chunk), false
+		for len(grammar.Folds) == 0 && len(rest) > 0 {
+			before := len(rest)
+			rest = batch.Parse(k, rest, ParseDotLines)
+			dots := batch.Dots()
+			if len(dots) == 0 {
+				break
+			}
+			tookDots = true
+
+			following := int64(-1)
+			if source.Size() >= 0 {
+				following = (max(0, unread) + int64(len(rest))) * int64(len(dots)) / int64(before-len(rest))
+			}
+			if err := take(dots, following); err != nil {
+				return err
+			}
+		}
+		if fault := grammar.Continue(chunk, rest, tookDots); fault != nil {
+			return fault
+		}
+		return nil
+	})
+	if err == nil {
+		err = grammar.End()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return r.Folds, nil
-}
-
-// A reader is both the job and its only worker.
-type sheetReader struct {
-	Grammar
-	kernel  kernel.Kernel
-	batch   *simd.Batch
-	take    taker
-	refusal error // from take
-
-	size, offset int64 // The input's length or -1, and where the latest chunk ends.
-}
-
-func (r *sheetReader) NewWorker(bool) scan.Worker { return r }
-func (r *sheetReader) Threads() int               { return 1 }
-func (r *sheetReader) Prepare([]byte)             {}
-func (r *sheetReader) Finish()                    {}
-
-func (r *sheetReader) Commit(chunk []byte) *scan.Fault {
-	r.offset += int64(len(chunk))
-	rest, tookDots := r.SkipTitles(chunk), false
-	for len(r.Folds) == 0 && len(rest) > 0 {
-		before := len(rest)
-		rest = r.batch.Parse(r.kernel, rest, ParseDotLines)
-		dots := r.batch.Dots()
-		if len(dots) == 0 {
-			break
-		}
-		tookDots = true
-
-		following := int64(-1)
-		if r.size >= 0 {
-			unread := max(0, r.size-r.offset) + int64(len(rest))
-			following = unread * int64(len(dots)) / int64(before-len(rest))
-		}
-		if r.refusal = r.take(dots, following); r.refusal != nil {
-			return new(scan.Fault) // Only a fault stops the run; read reports the refusal in its place.
-		}
-	}
-	return r.Continue(chunk, rest, tookDots)
+	return grammar.Folds, nil
 }
