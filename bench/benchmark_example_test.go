@@ -10,8 +10,8 @@ import (
 )
 
 // In a test file, write the inner function as BenchmarkHex and run
-// "go test -bench Hex -count 10".
-func ExampleBenchmarkHex() {
+// "foldhex bench --bench Hex/shape=puzzle".
+func ExampleCompareHex() {
 	solve := func(text []byte) (hex.Answer, error) {
 		moves, err := foldhex.ParseMoves(text)
 		answer := hex.Answer{Steps: int64(len(moves))}
@@ -24,6 +24,6 @@ func ExampleBenchmarkHex() {
 		return answer, err
 	}
 	fmt.Println(testing.Benchmark(func(b *testing.B) {
-		bench.BenchmarkHex(b, "mine", solve)
+		bench.CompareHex(b, "mine", solve)
 	}))
 }

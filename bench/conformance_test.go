@@ -82,7 +82,7 @@ func TestConformanceWithSmallGrids(t *testing.T) {
 	}
 }
 
-// The benchmarks time parsing and solving apart, through these entry points.
+// A caller may parse first, and solve the parsed input later.
 func TestConformanceParsedFirst(t *testing.T) {
 	t.Run("fold", func(t *testing.T) { testParsedFirst(t, foldSubject, foldhex.ParseSheet, foldhex.Solver.FoldSheet) })
 	t.Run("hex", func(t *testing.T) { testParsedFirst(t, hexSubject, foldhex.ParseMoves, foldhex.Solver.HexMoves) })

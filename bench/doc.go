@@ -14,8 +14,12 @@
 // or [foldhex.ParseMoves], as the examples do. To test a program in any language
 // against only what the puzzles ask, use the command "foldhex check".
 //
-// [BenchmarkFold] and [BenchmarkHex] time a solver on the same cases as the
-// built-in implementations.
+// [CompareFold] and [CompareHex] time a solver beside the built-in implementations:
+//
+//	func BenchmarkHex(b *testing.B) { bench.CompareHex(b, "mine", mysolver.Solve) }
+//
+// "foldhex bench" then ranks them, and "benchstat -col /impl" compares them.
+// [BenchmarkFold] and [BenchmarkHex] time the solver alone.
 //
 // This package's own tests run the suite on every implementation, kernel and
 // thread count, through text in memory, a pipe and a file:

@@ -2,8 +2,6 @@ package suite
 
 import (
 	"fmt"
-	"hash/maphash"
-	"regexp"
 	"strings"
 
 	"github.com/foldhex/foldhex/hex"
@@ -13,35 +11,44 @@ import (
 )
 
 // A FoldCase is origami as text.
-type FoldCase = Case[[]byte, paper.Answer]
+type FoldCase = Case[paper.Answer]
 
 // A HexCase is a walk as text.
-type HexCase = Case[[]byte, hex.Answer]
+type HexCase = Case[hex.Answer]
 
-// Sizes above these are large.
+// Cases above these sizes are large, and run only on request.
 const (
 	maxQuickDots  = 1e5
 	maxQuickSteps = 1e6
 )
 
-// FoldCases returns origami over shape and size. The sparse shape counts as
-// large at every size, for its area.
+// FoldCases returns a sheet of every shape at each size from 1e2 to 1e7 dots.
 func FoldCases() []FoldCase {
 	var cases []FoldCase
-	for _, shape := range []string{"puzzle", "dense", "sparse"} {
+	for _, shape := range inputs.FoldShapes() {
 		for dots := int64(1e2); dots <= 1e7; dots *= 10 {
-			c := Fold(inputs.FoldRecipe{Shape: shape, Dots: dots})
-			c.Large = c.Large || shape == "sparse"
-			cases = append(cases, c)
+			cases = append(cases, Fold(inputs.FoldRecipe{Shape: shape, Dots: dots}))
 		}
 	}
 	return cases
 }
 
-// HexCases returns hex walks over shape and size.
+// AreaCases varies the number of dots and the sheet's area separately, since
+// their ratio decides whether a grid or a list is faster.
+func AreaCases() []FoldCase {
+	var cases []FoldCase
+	for dots := int64(1e2); dots <= 1e6; dots *= 10 {
+		for _, cellsPerDot := range []int64{10, 100, 300, 1e3, 1e4, 1e6} {
+			cases = append(cases, Fold(inputs.FoldRecipe{Shape: "dense", Dots: dots, Area: dots * cellsPerDot}))
+		}
+	}
+	return cases
+}
+
+// HexCases returns a walk of every shape at each size from 1e3 to 1e8 steps.
 func HexCases() []HexCase {
 	var cases []HexCase
-	for _, shape := range []string{"puzzle", "uniform", "orbit"} {
+	for _, shape := range inputs.HexShapes() {
 		for steps := int64(1e3); steps <= 1e8; steps *= 10 {
 			cases = append(cases, Hex(inputs.HexRecipe{Shape: shape, Steps: steps}))
 		}
@@ -63,62 +70,13 @@ func Hex(recipe inputs.HexRecipe) HexCase {
 	return newCase(puzzle.Hex, recipe, recipe.Steps, maxQuickSteps)
 }
 
-func newCase[R, A any](p puzzle.Puzzle[R, A], recipe R, size, maxQuick int64) Case[[]byte, A] {
-	return Case[[]byte, A]{
+func newCase[R, A any](p puzzle.Puzzle[R, A], recipe R, size, maxQuick int64) Case[A] {
+	return Case[A]{
 		Name:  fmt.Sprintf("%s/%s=%d", p.Key(recipe), p.Unit, size),
-		Items: size, Item: strings.TrimSuffix(p.Unit, "s"), Large: size > maxQuick,
-		Checksum: textChecksum, Equal: p.Equal,
-		Load: func(seed uint64) (Input[[]byte, A], error) {
-			text, want, err := p.Generate(recipe, size, seed)
-			return Input[[]byte, A]{text, len(text), want}, err
-		},
+		Items: size,
+		Item:  strings.TrimSuffix(p.Unit, "s"),
+		Large: size > maxQuick,
+		Equal: p.Equal,
+		Load:  func(seed uint64) ([]byte, A, error) { return p.Generate(recipe, size, seed) },
 	}
-}
-
-// Derive returns a case whose inputs are made from those of c.
-func Derive[I, A, J, B any](c Case[I, A], convert func(Input[I, A]) (Input[J, B], error), checksum func(J) uint64, equal func(got, want B) bool) Case[J, B] {
-	return Case[J, B]{
-		Name: c.Name, Items: c.Items, Item: c.Item, Large: c.Large, Checksum: checksum, Equal: equal,
-		Load: func(seed uint64) (Input[J, B], error) {
-			input, err := c.Load(seed)
-			if err != nil {
-				return Input[J, B]{}, err
-			}
-			return convert(input)
-		},
-	}
-}
-
-var hashSeed = maphash.MakeSeed()
-
-func textChecksum(text []byte) uint64 { return maphash.Bytes(hashSeed, text) }
-
-// SheetChecksum is the checksum of parsed origami.
-func SheetChecksum(sheet paper.Sheet) (sum uint64) {
-	for _, dot := range sheet.Dots {
-		sum = mix(mix(sum, uint64(dot.X)), uint64(dot.Y))
-	}
-	for _, fold := range sheet.Folds {
-		sum = mix(mix(sum, uint64(fold.Axis)), uint64(fold.Line))
-	}
-	return sum
-}
-
-// MovesChecksum is the checksum of a parsed walk.
-func MovesChecksum(moves []hex.Move) (sum uint64) {
-	for _, move := range moves {
-		sum = mix(sum, uint64(move)+1)
-	}
-	return sum
-}
-
-var (
-	separators     = regexp.MustCompile(`[/\s]`)
-	trailingNumber = regexp.MustCompile(`-([0-9]+)$`)
-)
-
-// ImplName returns "impl=NAME", changed so that no part of the name is read as
-// another key or as the GOMAXPROCS suffix.
-func ImplName(name string) string {
-	return "impl=" + trailingNumber.ReplaceAllString(separators.ReplaceAllString(name, "_"), "_$1")
 }

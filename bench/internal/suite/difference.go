@@ -13,9 +13,6 @@ import (
 // solvers start with only the two parts, so it says how to fill the others.
 func difference(got, want any) string {
 	g, w := reflect.ValueOf(got), reflect.ValueOf(want)
-	if w.Kind() != reflect.Struct {
-		return fmt.Sprintf(" got %s, want %s", brief(got), brief(want))
-	}
 	var text strings.Builder
 	unfilled := false
 	for field, wanted := range w.Fields() {

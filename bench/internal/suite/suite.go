@@ -17,7 +17,6 @@ import (
 	"cmp"
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"regexp"
 	"runtime"
@@ -28,76 +27,99 @@ import (
 	"time"
 )
 
-// A Case is a workload: inputs of type I with answers of type A.
-type Case[I, A any] struct {
-	Name  string // such as "shape=puzzle/dots=1000"
-	Items int64  // in each input
-	Item  string // "dot" or "step"
-	Large bool   // runs only on request
+// A Case is a workload: generated inputs with answers of type A.
+type Case[A any] struct {
+	// Name is the case's part of a benchmark's name, such as "shape=puzzle/dots=1000".
+	Name string
+	// Each input has Items of the kind Item, which is "dot" or "step".
+	Items int64
+	Item  string
+	// Large says that the case runs only if FOLDHEX_BENCH_LARGE is set.
+	Large bool
 
-	Load     func(seed uint64) (Input[I, A], error)
-	Checksum func(I) uint64
-	Equal    func(got, want A) bool
+	Load  func(seed uint64) (text []byte, want A, err error)
+	Equal func(got, want A) bool
 }
 
-// An Input is one argument for a solver, with the right answer.
-type Input[I, A any] struct {
-	Data  I
-	Bytes int // of its text
-	Want  A
-}
-
-// An Impl is a named solver.
-type Impl[I, A any] struct {
-	Name  string // such as "impl=map"
-	Solve func(I) (A, error)
-}
-
-// Run times every implementation on every case that the environment selects.
-func Run[I, A any](b *testing.B, cases []Case[I, A], impls []Impl[I, A]) {
+// Run times every implementation on every case that go test's flags and the
+// environment select. It skips b if they select nothing.
+func Run[A any](b *testing.B, cases []Case[A], impls []Impl[A]) {
 	b.Helper()
-	env, err := readEnvironment()
-	if err != nil {
-		b.Fatal(err)
+	if !TryRun(b, cases, impls) {
+		b.SkipNow() // With no sub-benchmark, go test would report the time of this function.
 	}
+}
+
+// TryRun is like [Run], but leaves an empty selection to its caller. It reports
+// whether anything was selected.
+func TryRun[A any](b *testing.B, cases []Case[A], impls []Impl[A]) (selected bool) {
+	b.Helper()
+	env := readEnvironment(b)
 	first := env.round % len(impls)
 	impls = slices.Concat(impls[first:], impls[:first])
-	selected := false
 	for _, c := range cases {
-		if c.Large && !env.large {
-			continue
-		}
 		// Only this case's inputs are alive, so that the collector's pace does
-		// not depend on what ran before. They are made on first use.
-		pool := &pool[I, A]{Case: c}
+		// not depend on what ran before. They are generated on first use, so a
+		// process that runs one benchmark pays for no other's inputs.
+		pool := &pool[A]{Case: c}
 		for _, impl := range impls {
-			if name := c.Name + "/" + impl.Name; env.match.MatchString(b.Name() + "/" + name) {
-				t := &timing[I, A]{pool: pool, solve: impl.Solve, timeout: env.timeout}
-				useFirstCPUCount()
-				// go test prints PASS after a failure in any repetition but the first.
-				if b.Run(name, t.run); t.failed {
-					b.Fail()
-				}
-				selected = true
+			name := c.Name + "/" + impl.Name
+			if !env.allows(b.Name()+"/"+name, c.Large) {
+				continue
+			}
+			t := &timing[A]{pool: pool, solve: impl.Solve, timeout: env.timeout}
+			useFirstCPUCount()
+			// go test prints PASS after a failure in any repetition but the first.
+			if b.Run(name, t.run); t.failed {
+				b.Fail()
+			}
+			selected = selected || t.runs > 0
+		}
+	}
+	return selected
+}
+
+// WouldRun reports whether another benchmark function, with the given name, cases
+// and implementations, would have anything to time under the present selection.
+func WouldRun[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A]) (selected bool) {
+	b.Helper()
+	first, _, _ := strings.Cut(TestFlag("bench"), "/")
+	if matched, _ := regexp.MatchString(first, function); !matched {
+		return false
+	}
+	env := readEnvironment(b)
+	for _, c := range cases {
+		for _, impl := range impls {
+			if name := c.Name + "/" + impl.Name; !selected && env.allows(function+"/"+name, c.Large) {
+				// Only package testing knows its rules for the rest of the pattern.
+				b.Run(name, func(b *testing.B) {
+					selected = true
+					b.SkipNow()
+				})
 			}
 		}
 	}
-	if !selected {
-		b.SkipNow() // With no sub-benchmark, go test would report the time of this function.
+	return selected
+}
+
+// TestFlag returns the value of one of go test's flags, or "" outside a test binary.
+func TestFlag(name string) string {
+	if f := flag.Lookup("test." + name); f != nil {
+		return f.Value.String()
 	}
+	return ""
 }
 
 // useFirstCPUCount sets GOMAXPROCS to the first number of go test's -cpu flag. go
 // test does so only after a benchmark's first call, which with b.Loop is the timed one.
 func useFirstCPUCount() {
-	if list := flag.Lookup("test.cpu"); list != nil {
-		first, _, _ := strings.Cut(strings.TrimLeft(list.Value.String(), ", "), ",")
-		if procs, err := strconv.Atoi(strings.TrimSpace(first)); err == nil {
-			runtime.GOMAXPROCS(procs)
-		}
+	first, _, _ := strings.Cut(strings.TrimLeft(TestFlag("cpu"), ", "), ",")
+	if procs, err := strconv.Atoi(strings.TrimSpace(first)); err == nil {
+		runtime.GOMAXPROCS(procs)
 	}
 }
 
+// An environment holds the values of the FOLDHEX_BENCH variables.
 type environment struct {
 	large   bool
 	match   *regexp.Regexp
@@ -105,49 +127,17 @@ type environment struct {
 	timeout time.Duration
 }
 
-func readEnvironment() (environment, error) {
+func readEnvironment(b *testing.B) environment {
+	b.Helper()
 	match, matchErr := regexp.Compile(os.Getenv("FOLDHEX_BENCH_MATCH"))
 	round, roundErr := strconv.ParseUint(cmp.Or(os.Getenv("FOLDHEX_BENCH_ROUND"), "0"), 10, 31)
 	timeout, timeoutErr := time.ParseDuration(cmp.Or(os.Getenv("FOLDHEX_BENCH_TIMEOUT"), "5m"))
 	if err := errors.Join(matchErr, roundErr, timeoutErr); err != nil {
-		return environment{}, fmt.Errorf("in a FOLDHEX_BENCH variable: %w", err)
+		b.Fatalf("in a FOLDHEX_BENCH variable: %v", err)
 	}
-	return environment{os.Getenv("FOLDHEX_BENCH_LARGE") != "", match, int(round), timeout}, nil
+	return environment{os.Getenv("FOLDHEX_BENCH_LARGE") != "", match, int(round), timeout}
 }
 
-// A pool holds the inputs of a case.
-type pool[I, A any] struct {
-	Case[I, A]
-	inputs   []Input[I, A]
-	checksum uint64
+func (env environment) allows(name string, large bool) bool {
+	return (env.large || !large) && env.match.MatchString(name)
 }
-
-// rotationItems is how many dots or steps pass before an input comes round
-// again: more branches than a predictor can learn.
-const rotationItems = 100_000
-
-func (p *pool[I, A]) fill() error {
-	if p.inputs != nil {
-		return nil
-	}
-	inputs := make([]Input[I, A], (rotationItems+p.Items-1)/p.Items)
-	for i := range inputs {
-		var err error
-		if inputs[i], err = p.Load(uint64(i) + 1); err != nil {
-			return err
-		}
-	}
-	p.inputs = inputs
-	p.checksum = p.sum()
-	return nil
-}
-
-func (p *pool[I, A]) sum() (sum uint64) {
-	for _, input := range p.inputs {
-		sum = mix(sum, p.Checksum(input.Data))
-	}
-	return sum
-}
-
-// mix is a step of FNV-1a on words. A change in any one word changes the sum.
-func mix(sum, word uint64) uint64 { return (sum ^ word) * 0x100000001b3 }

@@ -30,7 +30,7 @@ func BenchmarkRogues(b *testing.B) {
 	}
 	var previous []byte
 	calls := 0
-	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[[]byte, hex.Answer]{
+	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[hex.Answer]{
 		{"impl=vandal", func(text []byte) (hex.Answer, error) {
 			defer copy(text[bytes.IndexByte(text, ','):], ";") // The answer stays the same.
 			return foldhex.Hex(text)
@@ -97,7 +97,7 @@ func BenchmarkRepeated(b *testing.B) {
 		b.Skip()
 	}
 	calls := 0
-	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[[]byte, hex.Answer]{
+	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[hex.Answer]{
 		{"impl=tires", func(text []byte) (hex.Answer, error) {
 			if calls++; calls > 3 { // The first run makes a warm-up call and two timed ones.
 				return hex.Answer{}, nil
@@ -139,7 +139,6 @@ func TestDifferenceNamesFields(t *testing.T) {
 		difference(paper.Answer{Part1: 7}, want):                         `^\nDots: got 0, want 1\nPicture: got \[\], want \[".#"\]\n.*paper.NewAnswer`,
 		difference(hex.Answer{Part1: 1}, hex.Answer{Part1: 1, Steps: 3}): `^\nSteps: got 0, want 3\n.*number of moves`,
 		difference(hex.Answer{Part1: 2}, hex.Answer{Part1: 1}):           `^\nPart1: got 2, want 1$`,
-		difference(4, -1): `^ got 4, want -1$`,
 	} {
 		if !regexp.MustCompile(pattern).MatchString(got) {
 			t.Errorf("got %q, want %s", got, pattern)

@@ -15,17 +15,19 @@ import (
 )
 
 // A timing is one implementation on one case.
-type timing[I, A any] struct {
-	*pool[I, A]
-	solve   func(I) (A, error)
+type timing[A any] struct {
+	*pool[A]
+	solve   func([]byte) (A, error)
 	timeout time.Duration
-	runs    int  // go test calls run again for -count and -cpu
-	failed  bool // in any of those runs
+	// go test calls run again for each -count and -cpu. runs counts those calls,
+	// and failed says whether any of them failed.
+	runs   int
+	failed bool
 }
 
 var errWrong = errors.New("wrong result")
 
-func (t *timing[I, A]) run(b *testing.B) {
+func (t *timing[A]) run(b *testing.B) {
 	if b.Failed() { // With -benchtime Nx, go test repeats a later run that failed before its loop.
 		return
 	}
@@ -60,7 +62,7 @@ func (t *timing[I, A]) run(b *testing.B) {
 	}
 }
 
-func (t *timing[I, A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
+func (t *timing[A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
@@ -80,7 +82,7 @@ func (t *timing[I, A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
 		if err := t.call(next); err != nil {
 			return err
 		}
-		bytes += t.inputs[next].Bytes
+		bytes += len(t.inputs[next].text)
 		if next++; next == len(t.inputs) {
 			next = 0
 			watchdog.Reset(t.timeout)
@@ -92,17 +94,17 @@ func (t *timing[I, A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
 	return nil
 }
 
-func (t *timing[I, A]) call(i int) error {
+func (t *timing[A]) call(i int) error {
 	input := &t.inputs[i]
-	got, err := t.solve(input.Data)
-	if err == nil && !t.Equal(got, input.Want) {
-		return fmt.Errorf("%w for seed %d:%s", errWrong, i+1, difference(got, input.Want))
+	got, err := t.solve(input.text)
+	if err == nil && !t.Equal(got, input.want) {
+		return fmt.Errorf("%w for seed %d:%s", errWrong, i+1, difference(got, input.want))
 	}
 	return err
 }
 
 // printFailure writes the line that stands in for a time.
-func (t *timing[I, A]) printFailure(b *testing.B, failure results.Failure) {
+func (t *timing[A]) printFailure(b *testing.B, failure results.Failure) {
 	w := results.NewWriter(os.Stdout)
 	if t.runs > 1 && !testing.Verbose() {
 		w.FinishFailure(failure) // go test has already begun the line
