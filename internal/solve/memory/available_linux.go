@@ -6,16 +6,14 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 )
 
-const (
-	unlimited = math.MaxInt64 / 2 // low enough to add to
-	// arenaBytes is the step in which the runtime reserves address space for the heap.
-	arenaBytes = 64 << 20
-)
+// unlimited stands for no limit. It is low enough that adding to it cannot overflow.
+const unlimited = math.MaxInt64 / 2
 
 func available() int64 {
 	root := os.DirFS("/")
@@ -24,25 +22,24 @@ func available() int64 {
 	threadData, threadSpace := threadsToCome(field(status, "Threads:", 0))
 	return min(
 		min(machineRoom(root), cgroupRoom(root))+resident,
-		resourceLimit(syscall.RLIMIT_DATA)-field(status, "VmData:", 0)+mapped-threadData,
-		resourceLimit(syscall.RLIMIT_AS)-field(status, "VmSize:", 0)+mapped-threadSpace-arenaBytes,
+		resourceLimit(syscall.RLIMIT_DATA)-field(status, "VmData:", 0)-threadData+mapped,
+		heapWithin(resourceLimit(syscall.RLIMIT_AS)-field(status, "VmSize:", 0)-threadSpace)+mapped,
 	)
 }
 
-// threadsToCome returns the data and the address space that threads not yet started will map.
-// Go's own need next to none. With cgo, which importing package net is enough to link,
-// the C library gives each a stack and a heap, and failing to is fatal.
-func threadsToCome(running int64) (data, space int64) {
+// heapWithin returns how much can be allocated, in any way, within so much free address space.
+//
+// The runtime reserves whole arenas. An allocation that does not fit the rest of the current one
+// gets arenas for its full size, so each of a solver's few large ones may leave most of an arena unused.
+func heapWithin(space int64) int64 {
 	const (
-		spareThreads = 5 // for the runtime's monitor, signals, and system calls that block
-		usualStack   = 8 << 20
-		cHeap        = 64 << 20
+		arenaBytes       = 64 << 20
+		largeAllocations = 3
+		// The runtime keeps its records of the heap outside the arenas.
+		recordBytes, recordBytesPerArena = 4 << 20, 1 << 20
 	)
-	if !withCgo {
-		return 0, 0
-	}
-	threads := max(1, int64(runtime.GOMAXPROCS(0))+spareThreads-running)
-	return threads * usualStack, threads * (usualStack + cHeap)
+	arenas := max(0, space-recordBytes) / (arenaBytes + recordBytesPerArena)
+	return max(arenas-largeAllocations, (arenas+1)/2) * arenaBytes
 }
 
 // machineRoom returns the kernel's estimate of what can be allocated without swapping.
@@ -50,27 +47,66 @@ func machineRoom(root fs.FS) int64 {
 	return field(readFile(root, "proc/meminfo"), "MemAvailable:", unlimited)
 }
 
+// cgroupFiles names the files and the statistics of one version of control groups.
+type cgroupFiles struct {
+	limits []string
+	usage  string
+	// cache lists the parts of the usage that the kernel drops when it needs room.
+	// Files in tmpfs and shared memory are not among them, although they count as "file".
+	cache []string
+}
+
+var (
+	cgroupV1 = cgroupFiles{[]string{"memory.limit_in_bytes"}, "memory.usage_in_bytes", []string{"total_active_file", "total_inactive_file"}}
+	// A group that passes memory.high is not killed, but it is slowed to a crawl.
+	cgroupV2 = cgroupFiles{[]string{"memory.max", "memory.high"}, "memory.current", []string{"active_file", "inactive_file", "slab_reclaimable"}}
+)
+
 // cgroupRoom returns the least room in the process's control group and the groups above it.
-// Cached files do not count as used, since the kernel drops them when it has to.
 func cgroupRoom(root fs.FS) int64 {
+	const mounts = "sys/fs/cgroup"
 	room := int64(unlimited)
 	for line := range strings.Lines(readFile(root, "proc/self/cgroup")) {
 		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
 		controllers, group, _ := strings.Cut(line, ":")
-		mount, limitFile, used := "sys/fs/cgroup", "memory.max", "anon"
-		if controllers == "memory" { // version 1
-			mount, limitFile, used = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"
-		} else if controllers != "" {
-			continue
-		}
-		// A container sees its own group at the mount point, whatever the group's path says.
-		for dir := path.Join(mount, path.Join("/", group)); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
-			if limit, err := strconv.ParseInt(strings.TrimSpace(readFile(root, dir+"/"+limitFile)), 10, 64); err == nil {
-				room = min(room, limit-field(readFile(root, dir+"/memory.stat"), used, 0))
-			}
+		if controllers == "" {
+			room = min(room, cgroupV2.room(root, mounts, group))
+		} else if slices.Contains(strings.Split(controllers, ","), "memory") {
+			// Controllers that share a hierarchy are mounted under their joint name, or under each one's.
+			room = min(room, cgroupV1.room(root, mounts+"/"+controllers, group), cgroupV1.room(root, mounts+"/memory", group))
 		}
 	}
 	return room
+}
+
+// room visits the group and every folder above it up to the mount point,
+// where a container sees its own group whatever the group's path says.
+func (f cgroupFiles) room(root fs.FS, mount, group string) int64 {
+	room := int64(unlimited)
+	for dir := path.Join(mount, path.Join("/", group)); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
+		limit := int64(unlimited)
+		for _, name := range f.limits {
+			limit = min(limit, readNumber(root, dir+"/"+name, unlimited))
+		}
+		if limit == unlimited {
+			continue
+		}
+		used, stats := readNumber(root, dir+"/"+f.usage, 0), readFile(root, dir+"/memory.stat")
+		for _, name := range f.cache {
+			used -= field(stats, name, 0)
+		}
+		room = min(room, limit-max(used, 0))
+	}
+	return room
+}
+
+// readNumber returns the number that a file holds, or otherwise if it holds "max" or is missing.
+func readNumber(root fs.FS, name string, otherwise int64) int64 {
+	n, err := strconv.ParseInt(strings.TrimSpace(readFile(root, name)), 10, 64)
+	if err != nil {
+		return otherwise
+	}
+	return n
 }
 
 func resourceLimit(resource int) int64 {

@@ -4,7 +4,12 @@
 // passes its control group's limit, so a solver has to ask before it allocates.
 package memory
 
-import "fmt"
+import (
+	"fmt"
+	"sync"
+
+	"github.com/foldhex/foldhex/dense"
+)
 
 const (
 	// MinLimit is the lowest limit that can be set.
@@ -26,6 +31,10 @@ func Check(limit int64) error {
 // Available returns how many more bytes the process can use now: the least that the machine,
 // the control group and the resource limits allow. It reads several files on each call.
 func Available() int64 { return max(0, available()) }
+
+// Scarce reports whether less than [MinLimit] was available when it was first called.
+// Where memory is not scarce, a solver may use a part of the lowest limit without asking each time.
+var Scarce = sync.OnceValue(func() bool { return Available() < MinLimit })
 
 // A Budget is the memory of one solve. It is not safe for concurrent use.
 type Budget struct {
@@ -49,3 +58,16 @@ func (b *Budget) Limit() int64 {
 
 // Fits reports whether the solve may allocate so many bytes in all.
 func (b *Budget) Fits(bytes int64) bool { return bytes <= Small || bytes <= b.Limit()-Reserve }
+
+// KnownBelow reports whether the limit has been looked up, and leaves less than so many bytes to allocate.
+func (b *Budget) KnownBelow(bytes int64) bool { return b.known && b.limit-Reserve < bytes }
+
+// TooLarge returns the error for a solve that does not fit. It starts with need, such as
+// "the dots need", says who set the limit, and ends with the advice.
+func (b *Budget) TooLarge(need, advice string) error {
+	who := "the system leaves free (see ulimit -v, ulimit -d and the control group)"
+	if b.Max > 0 && b.Limit() == b.Max {
+		who = "--max-memory allows"
+	}
+	return fmt.Errorf("%w: %s more memory than the %d MiB that %s; %s", dense.ErrTooLarge, need, b.Limit()>>20, who, advice)
+}
