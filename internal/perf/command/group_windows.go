@@ -5,9 +5,9 @@ import (
 	"strconv"
 )
 
-// Isolate makes cancelling cmd end its whole tree of processes. Windows
+// isolate makes cancelling cmd end its whole tree of processes. Windows
 // finds the tree through its living root, so there is nothing to sweep later.
-func Isolate(cmd *exec.Cmd) (sweep func()) {
+func isolate(cmd *exec.Cmd) (sweep func()) {
 	cmd.Cancel = func() error {
 		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
 	}

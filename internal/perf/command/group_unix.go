@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// Isolate makes cmd the leader of a new process group, all of which ends
+// isolate makes cmd the leader of a new process group, all of which ends
 // when cmd is cancelled. The function returned ends what cmd left behind.
-func Isolate(cmd *exec.Cmd) (sweep func()) {
+func isolate(cmd *exec.Cmd) (sweep func()) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return func() {

@@ -1,2 +1,0 @@
-// Package command ends a child process together with the processes that it started.
-package command

@@ -1,0 +1,5 @@
+package run
+
+import "os"
+
+func cpuName() string { return os.Getenv("PROCESSOR_IDENTIFIER") }
