@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/internal/safejson"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 )
 
@@ -61,7 +61,7 @@ func solveAndPrint[Answer any](cmd *cobra.Command, args []string, f solveFlags,
 		return err
 	}
 	if f.json {
-		return json.NewEncoder(cmd.OutOrStdout()).Encode(answer)
+		return safejson.Write(cmd.OutOrStdout(), answer, "")
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), format(answer))
 	return err

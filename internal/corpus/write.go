@@ -2,12 +2,12 @@ package corpus
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/safejson"
 )
 
 // An AnswerFile is the content of an answer file.
@@ -29,7 +29,7 @@ func Generated[A, Recipe any](answer A, recipe Recipe) AnswerFile {
 }
 
 func marshal[T any](value T) []byte {
-	text, err := json.Marshal(value)
+	text, err := safejson.Marshal(value)
 	if err != nil {
 		panic(err) // answers and valid recipes hold only text and finite numbers
 	}

@@ -1,9 +1,10 @@
 package render
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
+
+	"github.com/foldhex/foldhex/internal/safejson"
 )
 
 // A Format is a way to write results.
@@ -25,7 +26,5 @@ func Formats() []string { return []string{string(Text), string(Markdown), string
 
 // WriteJSON writes a value in the JSON format.
 func WriteJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	return safejson.Write(w, value, "  ")
 }
