@@ -201,8 +201,12 @@ func (s subject[A]) testCorpus(t *testing.T) {
 		t.Fatal(err)
 	}
 	groups := []trial.Group[A]{{Name: "corpus", Trials: s.stored(cases)}}
-	s.eachSolver(t, func(t *testing.T, solve trial.Solver[A], _ string, _, _ int) {
-		if err := trial.Check(groups, solve); err != nil {
+	s.eachSolver(t, func(t *testing.T, solve trial.Solver[A], _ string, setting, settings int) {
+		share := groups
+		if testing.Short() { // Each implementation still solves every input, under one of its settings.
+			share = trial.Thin(groups, settings, setting)
+		}
+		if err := trial.Check(share, solve); err != nil {
 			t.Error(err)
 		}
 	})
