@@ -2,6 +2,7 @@ package release
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +12,6 @@ import (
 const (
 	repository = "../../.."
 	module     = "github.com/foldhex/foldhex"
-	apidiff    = "golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f"
 )
 
 // A build is a source tree and the command compiled from it.
@@ -22,9 +22,11 @@ func newBuild(t *testing.T, tree string) build {
 	if testing.Short() {
 		t.Skip("it builds the command")
 	}
-	b := build{absolute(t, tree), filepath.Join(t.TempDir(), "foldhex.exe")}
-	mustRun(t, b.tree, "go", "build", "-o", b.foldhex, "./cmd/foldhex")
-	return b
+	bin := t.TempDir()
+	mustRun(t, tree, "go", "build", "-o", bin, "./cmd/foldhex")
+	// The solvers of a stored roster call foldhex by its name.
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return build{absolute(t, tree), glob(t, bin, "foldhex*")[0]}
 }
 
 // releases returns the folder of each recorded release.
@@ -44,8 +46,6 @@ func run(dir string, args ...string) (stdout, stderr string, err error) {
 	var out, errOut bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &errOut
-	// An export file would otherwise hold the paths of the machine that wrote it.
-	cmd.Env = append(cmd.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" -trimpath")
 	err = cmd.Run()
 	return out.String(), errOut.String(), err
 }
@@ -66,6 +66,13 @@ func absolute(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func write(t *testing.T, name, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func read(t *testing.T, path ...string) string {

@@ -1,15 +1,26 @@
-// Package release holds the tests that keep each release's promises.
+// Package release holds the tests that keep each release's two promises.
+//
+// A program that follows a release's manual keeps working. The tests compare the
+// Go names, commands, flags and JSON keys that the manual showed with today's.
+// One that is gone or has another type passes only if CHANGELOG.md, above that
+// release's heading, has an entry that names it and says what to do:
+//
+//   - Removed `foldhex gate --noise`: leave the flag out.
+//   - Changed `paper.NewAnswer` and `paper.Answer.Dots`: pass an int.
+//
+// What users stored with a release still opens. No entry excuses a break of that.
 //
 // Every folder in testdata was written by the release that it is named after:
 //
-//	api.export    its exported Go names, as apidiff stores them
-//	surface.txt   its commands, flags, flag choices, script flags and JSON keys
+//	surface.txt   what its manual showed
 //	fold, hex     generated inputs with their answer files
 //	failures      inputs and answer files that check saved
 //	race.txt      a saved race
-//	bench.txt     the output of scripts/bench.sh
+//	bench.txt     the text of bench, as scripts/bench.sh saved it
+//	ab            the paired text of "ab -o", and the verdicts that ab gave
+//	roster        a roster that it accepted
 //
-// To record a commit as the next release:
+// To record a commit as the next release, give it a heading in CHANGELOG.md and run
 //
-//	go test ./internal/tools/release -record COMMIT
+//	go test ./internal/tools/release -run Record -record COMMIT
 package release

@@ -22,6 +22,13 @@ func TestStoredFilesOpen(t *testing.T) {
 			}
 			b.checkBenchmarkText(t, filepath.Join(release, "race.txt"))
 			b.checkBenchmarkText(t, filepath.Join(release, "bench.txt"))
+			had := promised(t, release)
+			if had["foldhex ab -o"] != "" {
+				b.checkPairedText(t, filepath.Join(release, "ab"))
+			}
+			if had["foldhex check hex --roster"] != "" {
+				b.checkRoster(t, filepath.Join(release, "roster"))
+			}
 		})
 	}
 }
@@ -53,6 +60,42 @@ func (b build) checkAnswerFiles(t *testing.T, puzzle, dir string) {
 	out := mustRun(t, t.TempDir(), b.foldhex, "check", puzzle, "--tier", "corpus", "--corpus", dir, "--", b.foldhex, puzzle, "--json")
 	if want := fmt.Sprintf("PASS: %d input", len(glob(t, dir, "*.json"))); !strings.Contains(out, want) {
 		t.Errorf("check on %s does not say %q:\n%s", dir, want, out)
+	}
+}
+
+// checkRoster expects every solver of a roster to pass.
+func (b build) checkRoster(t *testing.T, dir string) {
+	roster := filepath.Join(dir, "roster.toml")
+	out := mustRun(t, t.TempDir(), b.foldhex, "check", "hex", "--tier", "real", "--roster", roster, "--format", "csv")
+	if strings.Count(out, ",PASS,") != strings.Count(read(t, roster), "[[solver]]") {
+		t.Errorf("not every solver of %s passes:\n%s", roster, out)
+	}
+}
+
+// checkPairedText expects gate to find in the files of "ab -o" what ab itself found:
+// the same samples, still in pairs, and the worsening that was planted.
+func (b build) checkPairedText(t *testing.T, dir string) {
+	findings := func(text string) map[string]string {
+		var verdicts struct {
+			Results []struct {
+				Name, Unit, Verdict string
+				Paired              bool
+				Old, New            struct{ Samples int }
+			}
+		}
+		if err := json.Unmarshal([]byte(text), &verdicts); err != nil {
+			t.Fatal(err)
+		}
+		found := map[string]string{}
+		for _, r := range verdicts.Results {
+			found[r.Name+" "+r.Unit] = fmt.Sprintf("%d and %d samples, paired %t, worse %t", r.Old.Samples, r.New.Samples, r.Paired, r.Verdict == "worse")
+		}
+		return found
+	}
+	out, _, _ := run(dir, b.foldhex, "gate", "--units", "all", "--format", "json", "old.txt", "new.txt") // The verdict is a failure.
+	got, want := findings(out), findings(read(t, dir, "verdicts.json"))
+	if !strings.HasSuffix(want["Fill sec/op"], "paired true, worse true") || !maps.Equal(got, want) {
+		t.Errorf("gate on %s:\n got %v\nwant %v", dir, got, want)
 	}
 }
 

@@ -2,6 +2,8 @@ package release
 
 import (
 	"encoding/json"
+	"go/types"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -9,36 +11,50 @@ import (
 	"testing"
 )
 
-func TestGoNamesStay(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds apidiff")
+// A surface is what programs can rely on. It maps the name of each item, spelled as
+// CHANGELOG.md must spell it, to the item's kind or, for a Go name, to its type:
+//
+//	foldhex gate --format        flag
+//	foldhex gate --format json   choice
+//	foldhex gate .results[].low  key
+//	paper.Answer.Part1           int64
+type surface map[string]string
+
+// The kinds of items other than Go names.
+const (
+	commandKind = "command"
+	flagKind    = "flag"
+	choiceKind  = "choice"
+	keyKind     = "key"
+)
+
+// String returns the text of surface.txt.
+func (s surface) String() string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		text.WriteString(name + "\t" + s[name] + "\n")
 	}
-	for _, release := range releases(t) {
-		// apidiff exits with status 0 whatever it finds.
-		breaks := mustRun(t, repository, "go", "run", apidiff, "-m", "-incompatible", filepath.Join(release, "api.export"), module)
-		if breaks != "" {
-			t.Errorf("incompatible with %s:\n%s", filepath.Base(release), breaks)
-		}
-	}
+	return text.String()
 }
 
-func TestCommandsFlagsAndKeysStay(t *testing.T) {
-	b := newBuild(t, repository)
-	for _, release := range releases(t) {
-		today := b.surface(t, release)
-		for line := range strings.Lines(read(t, release, "surface.txt")) {
-			if !slices.Contains(today, strings.TrimSpace(line)) {
-				t.Errorf("lost since %s: %s", filepath.Base(release), line)
-			}
-		}
+// promised returns the surface that a release's manual showed.
+func promised(t *testing.T, release string) surface {
+	s := surface{}
+	for line := range strings.Lines(read(t, release, "surface.txt")) {
+		name, kind, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		s[name] = kind
 	}
+	return s
 }
 
-// surface lists what a program can rely on, one item a line. It runs commands on a release's files.
-func (b build) surface(t *testing.T, release string) []string {
-	lines := slices.Concat(b.commands(t), b.scriptFlags(t), b.jsonKeys(t, release))
-	slices.Sort(lines)
-	return slices.Compact(lines)
+// offered returns all that a build offers, whether or not its manual shows it.
+// It finds the JSON keys by running commands on a release's files.
+func (b build) offered(t *testing.T, release string) surface {
+	s := goNames(loadPackages(t, b.tree), func(types.Object) bool { return true })
+	b.addCommands(t, s)
+	b.addScripts(t, s)
+	b.addKeys(t, s, release)
+	return s
 }
 
 var flagInHelp = regexp.MustCompile(`(?m)^ +(?:(-\w), )?(--[\w-]+|-\w)\b`)
@@ -50,27 +66,26 @@ func flagsIn(help string) (flags []string) {
 	return flags
 }
 
-// commands lists a command, its flags with their choices, and the commands below it.
-func (b build) commands(t *testing.T, path ...string) []string {
+// addCommands adds a command, its flags with their choices, and the commands below it.
+func (b build) addCommands(t *testing.T, s surface, path ...string) {
 	name := strings.Join(append([]string{"foldhex"}, path...), " ")
-	lines := []string{"command: " + name}
+	s[name] = commandKind
 	help := mustRun(t, ".", slices.Concat([]string{b.foldhex}, path, []string{"--help"})...)
 	_, flags, _ := strings.Cut(help, "\nFlags:\n")
 	for _, flag := range flagsIn(flags) {
-		lines = append(lines, "flag: "+name+" "+flag)
+		s[name+" "+flag] = flagKind
 		if flag == "--kernel" { // Its choices depend on the CPU.
 			continue
 		}
 		for _, choice := range b.choices(t, append(path, flag)...) {
-			lines = append(lines, "choice: "+name+" "+flag+" "+choice)
+			s[name+" "+flag+" "+choice] = choiceKind
 		}
 	}
 	_, list, _ := strings.Cut(help, "\nAvailable Commands:\n")
 	list, _, _ = strings.Cut(list, "\n\n")
 	for line := range strings.Lines(list) {
-		lines = append(lines, b.commands(t, append(path, strings.Fields(line)[0])...)...)
+		b.addCommands(t, s, append(path, strings.Fields(line)[0])...)
 	}
-	return lines
 }
 
 // choices returns the words that a shell would offer after args, unless they are file names.
@@ -83,61 +98,63 @@ func (b build) choices(t *testing.T, args ...string) []string {
 	return nil
 }
 
-// scriptFlags lists the flags that a script both documents and accepts.
-func (b build) scriptFlags(t *testing.T) (lines []string) {
+// addScripts adds the scripts, with the flags that each both documents and accepts.
+func (b build) addScripts(t *testing.T, s surface) {
 	for _, script := range glob(t, b.tree, "scripts/*.sh") {
 		help, _, _ := run(".", "bash", script, "--help")
 		if help == "" { // The other scripts include it.
 			continue
 		}
 		name := "scripts/" + filepath.Base(script)
-		lines = append(lines, "command: "+name)
+		s[name] = commandKind
 		for _, flag := range flagsIn(help) {
 			if _, _, err := run(".", "bash", script, flag, "1", "--help"); err == nil {
-				lines = append(lines, "flag: "+name+" "+flag)
+				s[name+" "+flag] = flagKind
 			}
 		}
 	}
-	return lines
 }
 
 // jsonCalls are run in a release's folder. A call that a build does not know yields no keys.
-var jsonCalls = []string{
-	"fold --json fold/puzzle.txt",
-	"hex --json hex/puzzle.txt",
-	"gen fold --dots 900 --area 1e7 --message HI",
-	"gen hex --steps 10",
-	"report --format json race.txt",
-	"report --format json bench.txt",
-	"race hex --format json --steps 10 --rounds 1 --impl auto",
-	"gate --format json bench.txt bench.txt",
+// The commands ab and bench print the objects of gate and report.
+var jsonCalls = []struct{ command, args string }{
+	{"fold", "--json fold/puzzle.txt"},
+	{"hex", "--json hex/puzzle.txt"},
+	{"gen fold", "--dots 900 --area 1e7 --message HI"},
+	{"gen hex", "--steps 10"},
+	{"report", "--format json race.txt"},
+	{"report", "--format json bench.txt"},
+	{"race hex", "--format json --steps 10 --rounds 1 --impl auto"},
+	{"check hex", "--format json --tier corpus --corpus hex --roster roster/roster.toml --only plain"},
+	{"gate", "--format json bench.txt bench.txt"},
+	{"gate", "--format json race.txt race.txt"},
+	{"gate", "--format json ab/old.txt ab/new.txt"},
 }
 
-func (b build) jsonKeys(t *testing.T, release string) (lines []string) {
+func (b build) addKeys(t *testing.T, s surface, release string) {
 	for _, call := range jsonCalls {
-		text, stderr, _ := run(release, append([]string{b.foldhex}, strings.Fields(call)...)...)
-		if strings.HasPrefix(call, "gen ") {
+		text, stderr, _ := run(release, append([]string{b.foldhex}, strings.Fields(call.command+" "+call.args)...)...)
+		if strings.HasPrefix(call.command, "gen ") {
 			text = stderr
 		}
 		var value any
 		if err := json.Unmarshal([]byte(text), &value); err != nil {
 			t.Logf("%s printed no JSON: %v\n%s", call, err, stderr)
 		}
-		lines = append(lines, keyPaths("key: foldhex "+call+": ", value)...)
+		s.addKeysOf(value, "foldhex "+call.command+" ")
 	}
-	return lines
 }
 
-func keyPaths(prefix string, value any) (paths []string) {
+func (s surface) addKeysOf(value any, path string) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, member := range value {
-			paths = append(append(paths, prefix+"."+key), keyPaths(prefix+"."+key, member)...)
+			s[path+"."+key] = keyKind
+			s.addKeysOf(member, path+"."+key)
 		}
 	case []any:
 		for _, element := range value {
-			paths = append(paths, keyPaths(prefix+"[]", element)...)
+			s.addKeysOf(element, path+"[]")
 		}
 	}
-	return paths
 }
