@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/solve/memory"
 )
 
 // The exit statuses.
@@ -24,6 +25,7 @@ const (
 var errVerdict = errors.New("failed verdict")
 
 func main() {
+	memory.ReclaimAddressSpace()
 	ctx, cancel := newSignalContext()
 	status := run(ctx, os.Args[1:], os.Stdin, stream{os.Stdout, cancel}, stream{os.Stderr, cancel})
 	if cause, ok := errors.AsType[signalError](context.Cause(ctx)); ok {

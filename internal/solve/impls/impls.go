@@ -16,12 +16,11 @@ const Auto = "auto"
 
 // The implementations of each puzzle, with the plain reference first.
 var (
-	Fold = List[Folder]{
-		// A map takes up to 31 bytes a dot. Three can be live in one collection, and the heap then doubles.
-		{"map", Folder{Solve: withoutGrid(sparse.Map), BytesPerDot: 192}},
-		{"sorted", Folder{Solve: withoutGrid(sparse.Sorted), BytesPerDot: 16}},
-		{"bitset", Folder{Solve: dense.Bitset}},
-		{"roaring", Folder{Solve: withoutGrid(sparse.Roaring), BytesPerDot: 64, BytesPerSquare: 448}},
+	Fold = List[SheetSolver]{
+		{"map", SheetSolver{WithSet: sparse.Map}},
+		{"sorted", SheetSolver{WithSet: sparse.Sorted, BytesPerDot: 16}},
+		{"bitset", SheetSolver{WithGrid: dense.Bitset}},
+		{"roaring", SheetSolver{WithSet: sparse.Roaring, BytesPerDot: 64, BytesPerSquare: 448}},
 	}
 	Hex = List[func() Walker]{
 		{"axial", func() Walker { return new(hex.AxialWalker) }},

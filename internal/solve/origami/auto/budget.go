@@ -10,7 +10,7 @@ const (
 	maxBytesPerDot = 20
 	// sureRoom is what the lowest limit leaves in any case. A run that needs no more does not look its limit up.
 	sureRoom = 48 << 20
-	// minRoom is used even where the system has less to give, since the passes would not end.
+	// minRoom is the least that a large input is solved in. With less, the passes would not end.
 	minRoom = 8 << 20
 	// workBytes is the most that threads, queues and copies of grids take, however large the input.
 	workBytes = 46 << 20
@@ -28,7 +28,7 @@ func (s *solver) room(need int64) int64 {
 	switch {
 	case s.options.room > 0:
 		return s.options.room
-	case need <= sureRoom:
+	case need <= memory.Small, need <= sureRoom && !memory.Scarce():
 		return sureRoom
 	}
 	return max(s.budget.Limit()/8*7-memory.Reserve, minRoom)

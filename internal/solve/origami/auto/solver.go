@@ -91,6 +91,9 @@ func (s *solver) worker(i int) *worker {
 
 // solve makes as many passes as the sets need. In each, feed has the workers fold every dot.
 func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, error) {
+	if s.budget.KnownBelow(minRoom) {
+		return paper.Answer{}, s.budget.TooLarge("the dots need", "raise the limit")
+	}
 	s.picture.reset()
 	var drawn *canvas
 	for reserved := s.slabs.used; !s.afterFirst.counted || !s.pictured.counted; s.slabs.used = reserved {

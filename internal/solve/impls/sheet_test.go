@@ -11,6 +11,7 @@ import (
 	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
+	"github.com/foldhex/foldhex/sparse"
 )
 
 var lowest = Limits{Grid: dense.DefaultMaxGrid, Memory: memory.MinLimit}
@@ -66,7 +67,14 @@ func TestGridMustFitBothLimits(t *testing.T) {
 	}
 }
 
-// Map is left out: it allocates anew for each fold, and relies on the collector.
+func TestAnUnstatedSizeStillCountsAgainstTheLimit(t *testing.T) {
+	sheet := paper.Sheet{Dots: make([]paper.Dot, 1e6), Folds: []paper.Fold{{}}}
+	if _, err := (SheetSolver{WithSet: sparse.Sorted}).Sheet(t.Context(), sheet, lowest); !errors.Is(err, dense.ErrTooLarge) {
+		t.Errorf("got %v, want %v", err, dense.ErrTooLarge)
+	}
+}
+
+// The sheets have only two folds, because map allocates anew for each and relies on the collector.
 func TestBytesCoversAllThatIsAllocated(t *testing.T) {
 	const (
 		dots   = 200_000
@@ -78,11 +86,14 @@ func TestBytesCoversAllThatIsAllocated(t *testing.T) {
 		for range dots {
 			sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(size.X), Y: r.Int32N(size.Y)})
 		}
-		for _, name := range []string{"sorted", "roaring"} {
-			f, err := Fold.Find(name)
-			allocated := allocatedBy(func() { _, err = f.Solve(t.Context(), sheet, 0) })
-			if err != nil || allocated > f.Bytes(sheet)+tables {
-				t.Errorf("%s on %v: allocated %d bytes, want at most %d; error %v", name, size, allocated, f.Bytes(sheet), err)
+		for _, entry := range Fold {
+			if entry.impl.WithSet == nil {
+				continue
+			}
+			var err error
+			allocated := allocatedBy(func() { _, err = entry.impl.WithSet(t.Context(), sheet) })
+			if stated := entry.impl.Bytes(sheet); err != nil || allocated > stated+tables {
+				t.Errorf("%s on %v: allocated %d bytes, want at most %d; error %v", entry.name, size, allocated, stated, err)
 			}
 		}
 	}
