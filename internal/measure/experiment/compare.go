@@ -57,11 +57,11 @@ func (e *experiment) addSide(ctx context.Context, name string, v Variant) error 
 	if err != nil {
 		return err
 	}
-	commit, err := source.Resolve(ctx, v.Revision)
+	commit, err := source.Resolve(ctx, v.Revision, checkout.Revision{})
 	if err != nil {
 		return err
 	}
-	e.describe(name, v, commit)
+	e.describe(name, v, commit.Commit)
 	s := side{name: name, root: filepath.Join(e.scratch, name)}
 	files, err := source.Copy(ctx, commit, s.root)
 	if err != nil {
@@ -102,7 +102,7 @@ func patternsIn(ctx context.Context, source checkout.Checkout, files *checkout.C
 // describe tells the user what a side is, and records it in the text.
 func (e *experiment) describe(name string, v Variant, commit string) {
 	source := "the working tree"
-	if commit != checkout.WorkingTree {
+	if commit != "" {
 		source = fmt.Sprintf("%s (%.12s)", v.Revision, commit)
 	}
 	if settings := slices.Concat(v.Env, v.Flags); len(settings) > 0 {

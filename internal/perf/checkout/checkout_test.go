@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -25,7 +26,7 @@ func newHome(t *testing.T, script string) home {
 		t.Skip(err)
 	}
 	h := home{t, withoutLinks(t.TempDir())}
-	h.shell(h.dir, "git init -q repo; cd repo\n"+script)
+	h.shell(h.dir, "git init -qb main repo; cd repo\n"+script)
 	return h
 }
 
@@ -33,6 +34,7 @@ func (h home) shell(dir, script string) string {
 	h.Helper()
 	cmd := exec.CommandContext(h.Context(), "sh", "-ec", gitSetUp+script)
 	cmd.Dir = dir
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		h.Fatalf("%s: %v\n%s", script, err, output)
@@ -40,24 +42,41 @@ func (h home) shell(dir, script string) string {
 	return strings.Join(strings.Fields(string(output)), " ")
 }
 
+func (h home) source() Checkout {
+	h.Helper()
+	source, err := Find(h.Context(), filepath.Join(h.dir, "repo"))
+	if err != nil {
+		h.Fatal(err)
+	}
+	return source
+}
+
+func (h home) resolve(name string) Revision {
+	h.Helper()
+	revision, err := h.source().Resolve(h.Context(), name, Revision{})
+	if err != nil {
+		h.Fatal(err)
+	}
+	return revision
+}
+
+func (h home) copy(revision, scratch string) *Copy {
+	h.Helper()
+	files, err := h.source().Copy(h.Context(), h.resolve(revision), filepath.Join(scratch, "copy"))
+	if err != nil {
+		h.Fatal(err)
+	}
+	return files
+}
+
 // expect copies a revision, and runs a script in the copy with GOWORK set. No file at home may change.
 func (h home) expect(revision, workspace, script, want string) *Copy {
 	h.Helper()
 	const state = "find . -type f -exec cksum {} + | sort"
 	before := h.shell(h.dir, state)
-	source, err := Find(h.Context(), filepath.Join(h.dir, "repo"))
-	if err != nil {
-		h.Fatal(err)
-	}
-	commit, err := source.Resolve(h.Context(), revision)
-	if err != nil {
-		h.Fatal(err)
-	}
-	files, err := source.Copy(h.Context(), commit, filepath.Join(withoutLinks(h.TempDir()), "copy"))
-	if err != nil {
-		h.Fatal(err)
-	}
+	files := h.copy(revision, h.TempDir())
 	if workspace != "" {
+		var err error
 		if workspace, err = files.Workspace(h.Context(), filepath.Join(h.dir, workspace)); err != nil {
 			h.Fatal(err)
 		}
@@ -83,12 +102,83 @@ func TestEachSideHasItsFiles(t *testing.T) {
 	h.expect(WorkingTree, "", list, "a b:old edited:new made/code.go:made untracked:new")
 }
 
-func TestLargeIgnoredFilesAreLinked(t *testing.T) {
-	h := newHome(t, "echo corpus >.gitignore; commit; mkdir corpus; : >corpus/big")
-	if err := os.Truncate(filepath.Join(h.dir, "repo/corpus/big"), maxIgnoredBytes+1); err != nil {
-		t.Fatal(err)
+func TestWritesStayInTheCopy(t *testing.T) {
+	h := newHome(t, `echo corpus >.gitignore; commit; mkdir corpus; seq 5001 | (cd corpus; xargs touch)
+		ln -s "$PWD/corpus/2" corpus/link; git worktree add -q corpus/tree`)
+	h.expect("HEAD", "", "echo x >corpus/1; echo y >corpus/link; cat corpus/2; cd corpus/tree; git tag v1; git rev-parse --show-toplevel", "y COPY")
+}
+
+func TestIgnoredFilesAreNotWrittenThroughOldLinks(t *testing.T) {
+	h := newHome(t, `mkdir real; : >real/kept; ln -s "$PWD/real" data; commit
+		rm data; mkdir data; : >data/kept; : >data/x.bin; echo '*.bin' >.gitignore; commit`)
+	h.expect("HEAD^", "", "ls data/", "kept")
+}
+
+func TestEmptyFoldersAndUntrackedFiles(t *testing.T) {
+	h := newHome(t, `echo out >.gitignore; commit; mkdir -p out/deep empty young; : >young/code.go; : >young/data; : >young/out`)
+	const list = "find * | sort"
+	h.expect(WorkingTree, "", list, "empty out out/deep young young/code.go young/data young/out")
+	files := h.expect("HEAD", "", list, "empty out out/deep young young/out")
+	if added, err := files.AddUntracked(t.Context()); err != nil || !slices.Equal(added, []string{"young/data"}) || !exists(files.to+"/young/data") {
+		t.Errorf("added %v, %v", added, err)
 	}
-	h.expect("HEAD", "", "readlink corpus", "HOME/repo/corpus")
+}
+
+func TestScratchFolderInTheCheckout(t *testing.T) {
+	h := newHome(t, "echo tmp >.gitignore; commit; mkdir -p tmp/scratch/other; : >tmp/data")
+	files := h.copy(WorkingTree, filepath.Join(h.dir, "repo/tmp/scratch"))
+	if got := h.shell(files.to, "find *"); got != "tmp tmp/data" {
+		t.Errorf("the copy holds %s", got)
+	}
+}
+
+func TestCopyIsARepositoryEvenInAHook(t *testing.T) {
+	h := newHome(t, "mkdir sub; echo old >sub/file; commit; git tag v1; echo new >sub/file")
+	t.Setenv("GIT_DIR", filepath.Join(h.dir, "repo/.git"))
+	t.Setenv("GIT_INDEX_FILE", ".git/index.lock")
+	if source, err := Find(t.Context(), filepath.Join(h.dir, "repo/sub")); err != nil || source != h.source() {
+		t.Errorf("found %v, %v", source, err)
+	}
+	const script = "cd sub; git rev-parse --show-toplevel; git describe --tags; git status -s; git commit -qam more --allow-empty"
+	h.expect("HEAD", "", script, "COPY v1")
+	h.expect(WorkingTree, "", script, "COPY v1 M file")
+}
+
+func TestSparseCheckout(t *testing.T) {
+	for _, flag := range []string{"--no-sparse-index", "--sparse-index"} {
+		h := newHome(t, "mkdir a b; echo old | tee a/f a/gone >b/f; commit; git sparse-checkout set --cone "+flag+" a; echo new >a/f; rm a/gone")
+		h.expect("HEAD", "", "grep -r . * | sort", "a/f:old a/gone:old b/f:old")
+		h.expect(WorkingTree, "", "grep -r . * | sort", "a/f:new b/f:old")
+	}
+}
+
+func TestCommitHasItsOwnAttributes(t *testing.T) {
+	h := newHome(t, "mkdir d; echo a >d/f; echo a >g; echo 'g eol=crlf' >.gitattributes; commit; rm .gitattributes; echo 'f eol=crlf' >d/.gitattributes")
+	h.expect("HEAD", "", "wc -c <d/f; wc -c <g", "2 3")
+}
+
+func TestPointersAreNeverRead(t *testing.T) {
+	h := newHome(t, `git config filter.lfs.process ''; git config filter.lfs.clean cat; git config filter.lfs.smudge cat; git config filter.lfs.required false
+		echo '*.bin filter=lfs' >.gitattributes
+		hash() { echo $1 | { sha256sum || shasum -a 256; } 2>/dev/null | cut -c-64; }
+		for f in stored.bin today.bin absent.bin fixture; do printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n' $(hash $f) >$f; done
+		commit; echo today.bin >today.bin
+		sum=$(hash stored.bin); dir=.git/lfs/objects/$(echo $sum | cut -c1-2)/$(echo $sum | cut -c3-4); mkdir -p $dir; echo stored.bin >$dir/$sum`)
+	for _, revision := range []string{"HEAD", WorkingTree} {
+		files := h.expect(revision, "", "cat *.bin 2>/dev/null || echo failed; head -c7 fixture", "stored.bin today.bin failed version")
+		if !slices.Equal(files.Unfetched, []string{"absent.bin"}) {
+			t.Errorf("unfetched at %s: %v", revision, files.Unfetched)
+		}
+	}
+}
+
+func TestDiff(t *testing.T) {
+	h := newHome(t, `for f in same edited deleted mode; do echo old >$f; done; ln -s "$PWD/same" link; ln -s same moved; echo made >.gitignore; commit
+		echo new >edited; rm deleted; chmod +x mode; ln -sf edited moved; mkdir d; : >d/added; echo x >made; touch -t 202001010000 made edited`)
+	got, err := Diff(t.Context(), h.copy("HEAD", t.TempDir()), h.copy(WorkingTree, t.TempDir()))
+	if want := []string{"d/added", "deleted", "edited", "mode", "moved"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
 }
 
 func TestSubmodules(t *testing.T) {
@@ -96,6 +186,8 @@ func TestSubmodules(t *testing.T) {
 		git submodule add -q ../lib lib; commit; echo new >lib/file`)
 	h.expect("HEAD", "", "cat lib/file", "old")
 	h.expect(WorkingTree, "", "cat lib/file", "new")
+	h.shell(h.dir, "cd repo; git rm -qf lib")
+	h.expect("HEAD", "", "cat lib/file", "old")
 }
 
 const modules = `module() { mkdir -p "$1"; printf 'module %s\ngo 1.26\n' "$2" >"$1/go.mod"; }
@@ -138,11 +230,15 @@ func TestWorkspaces(t *testing.T) {
 	h.expect("HEAD", "go.work", list, "HOME/out side COPY/app")
 }
 
-func TestNoSuchRevision(t *testing.T) {
-	h := newHome(t, ": >file; commit")
-	for _, revision := range []string{"nowhere", "--all", "", "HEAD:file"} {
-		if commit, err := (Checkout{filepath.Join(h.dir, "repo")}).Resolve(t.Context(), revision); err == nil {
-			t.Errorf("%q is %s", revision, commit)
-		}
-	}
+func TestVendoredWorkspace(t *testing.T) {
+	h := newHome(t, modules+`echo 'package out' >'../out side/out.go'; printf 'package app\nimport _ "out"\n' >app/app.go
+		printf 'require out v0.0.0\nreplace out => "../../out side"\n' >>app/go.mod
+		mv '../out side' ../out; sed -i.old 's/out side/out/' app/go.mod; go work init app; go work vendor; commit`)
+	h.expect("HEAD", "repo/go.work", "go list -f '{{.Dir}}' out", "COPY/vendor/out")
+}
+
+func TestIgnoredVendorFolderIsOnlyForItsOwnRequirements(t *testing.T) {
+	h := newHome(t, "echo vendor >.gitignore; echo 'module a' >go.mod; commit; echo 'go 1.26' >>go.mod; commit; mkdir vendor; : >vendor/modules.txt")
+	h.expect("HEAD", "", "ls", "go.mod vendor")
+	h.expect("HEAD^", "", "ls", "go.mod")
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 )
@@ -45,7 +46,7 @@ func (c *Copy) redirectLink(path, original string) error {
 		return err
 	}
 	redirected := c.redirect(filepath.Dir(original), text)
-	if text == original || redirected == text { // The first is a link to a large ignored file.
+	if redirected == text {
 		return nil
 	}
 	if err := os.Remove(path); err != nil {
@@ -60,12 +61,23 @@ func (c *Copy) redirectModule(path, dir string) error {
 		return err
 	}
 	// A malformed file is for the go command to report, if the build needs it.
-	// Vendored code is not read through replace lines, which must match vendor/modules.txt.
 	module, _ := modfile.Parse(path, text, nil)
-	if module == nil || exists(filepath.Join(filepath.Dir(path), "vendor", "modules.txt")) || !c.redirectReplaces(module.Replace, dir) {
+	if module == nil || c.isVendored(filepath.Dir(path)) || !c.redirectReplaces(module.Replace, dir) {
 		return nil
 	}
 	return os.WriteFile(path, modfile.Format(module.Syntax), 0o666)
+}
+
+// isVendored reports whether a module of the copy, or the workspace around it, has
+// a vendor folder. Its replace lines are then not followed, and must stay as
+// vendor/modules.txt has them.
+func (c *Copy) isVendored(module string) bool {
+	for dir := module; within(c.to, dir); dir = filepath.Dir(dir) {
+		if (dir == module || exists(filepath.Join(dir, "go.work"))) && exists(filepath.Join(dir, "vendor", "modules.txt")) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Copy) redirectReplaces(replaces []*modfile.Replace, dir string) (changed bool) {
@@ -91,22 +103,37 @@ func (c *Copy) Workspace(ctx context.Context, original string) (string, error) {
 		return original, nil
 	}
 	original = filepath.Join(withoutLinks(filepath.Dir(original)), filepath.Base(original))
-	dir, path := filepath.Dir(original), c.to+".work"
+	dir, path := filepath.Dir(original), filepath.Join(c.to, ".git", "go.work")
 	if c.Path(dir) != dir {
 		path = c.target(original)
-		tracked, err := Checkout{c.from}.list(ctx, nil, "--cached", "--", original)
+		tracked, err := c.source.list(ctx, "--cached", "--", original)
 		if err != nil || len(tracked) > 0 && !exists(path) {
 			return "off", err
 		}
+		if !c.makeFolder(filepath.Dir(path)) {
+			return "off", nil
+		}
+	} else if err := shareVendor(dir, filepath.Dir(path)); err != nil {
+		return "", err
 	}
 	for _, suffix := range []string{"", ".sum"} {
 		if exists(original+suffix) && !exists(path+suffix) {
-			if err := copyContent(original+suffix, path+suffix, 0o666); err != nil {
+			if err := copyFile(original+suffix, path+suffix); err != nil {
 				return "", err
 			}
 		}
 	}
 	return path, c.redirectWorkspace(path, dir)
+}
+
+// shareVendor links the vendor folder of a workspace above the checkout into the
+// folder to. One that records replacements by folders holds only in its own place.
+func shareVendor(workspace, to string) error {
+	list, _ := readText(filepath.Join(workspace, "vendor", "modules.txt"))
+	if list == "" || strings.Contains(list, "=> .") || strings.Contains(list, "=> /") || exists(filepath.Join(to, "vendor")) {
+		return nil
+	}
+	return os.Symlink(filepath.Join(workspace, "vendor"), filepath.Join(to, "vendor"))
 }
 
 func (c *Copy) redirectWorkspace(path, dir string) error {
@@ -118,7 +145,9 @@ func (c *Copy) redirectWorkspace(path, dir string) error {
 	if err != nil {
 		return err
 	}
-	c.redirectReplaces(work.Replace, dir)
+	if !c.isVendored(filepath.Dir(path)) {
+		c.redirectReplaces(work.Replace, dir)
+	}
 	for _, use := range work.Use {
 		module := c.redirect(dir, use.Path)
 		setPath(use.Syntax, module)

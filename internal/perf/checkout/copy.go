@@ -1,0 +1,191 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// A Copy is one state of a checkout, in a folder of its own. It is a git
+// repository too, with the checkout's history, for benchmarks that ask git.
+type Copy struct {
+	// Borrowed lists the Go files that a commit's copy took from the working
+	// tree because git ignores them.
+	Borrowed []string
+	// Unfetched lists the files, relative to the root, that Git LFS keeps and
+	// that this clone lacks. Opening one in the copy fails.
+	Unfetched []string
+
+	source   Checkout
+	from, to string
+	made     time.Time
+}
+
+// Copy fills the new folder to with a revision. A commit also gets the working
+// tree's ignored files and empty folders, which a build or a benchmark may need.
+// The folder above to is the caller's scratch folder, and is never copied.
+func (c Checkout) Copy(ctx context.Context, revision Revision, to string) (*Copy, error) {
+	if err := os.MkdirAll(to, 0o700); err != nil {
+		return nil, err
+	}
+	result := &Copy{source: c, from: c.root, to: withoutLinks(to), made: time.Now()}
+	if err := result.fill(ctx, c, result.to, revision.Commit); err != nil {
+		return nil, fmt.Errorf("copying %s: %w", revision, err)
+	}
+	return result, result.redirectPaths()
+}
+
+// Root returns the copy's top folder, with no symbolic link in it.
+func (c *Copy) Root() string { return c.to }
+
+// Path returns the place in the copy of an absolute path in the checkout. A path
+// outside the checkout stays as it is.
+func (c *Copy) Path(path string) string {
+	if resolved := withoutLinks(path); within(c.from, resolved) && !within(c.to, resolved) {
+		return c.target(resolved)
+	}
+	return path
+}
+
+// fill copies one repository, the checkout itself or a submodule in it, to dir.
+// An empty commit stands for the working tree.
+func (c *Copy) fill(ctx context.Context, repo Checkout, dir, commit string) error {
+	own, err := repo.mirror(ctx, dir, commit)
+	if err != nil {
+		return err
+	}
+	if commit == "" {
+		err = c.copyWorkingTree(ctx, repo, own)
+	} else {
+		err = repo.writeInto(ctx, own, "", "read-tree", "--reset", "-u", commit)
+	}
+	if err != nil {
+		return err
+	}
+	if err := c.fillSubmodules(ctx, repo, own, commit); err != nil {
+		return err
+	}
+	if commit != "" && repo.root != dir {
+		if err := c.addIgnored(ctx, repo); err != nil {
+			return err
+		}
+	}
+	return c.replacePointers(ctx, repo, own)
+}
+
+// mirror makes dir an empty repository that reads c's objects and has its refs.
+// Unlike git worktree, that leaves no trace in c.
+func (c Checkout) mirror(ctx context.Context, dir, commit string) (Checkout, error) {
+	own := Checkout{dir, filepath.Join(dir, ".git")}
+	common, err := c.commonDir(ctx)
+	if err != nil {
+		return own, err
+	}
+	refs, err := c.command("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags").Output(ctx)
+	if err != nil {
+		return own, err
+	}
+	if commit == "" {
+		if commit, err = c.git(ctx, "rev-parse", "--quiet", "--verify", "HEAD"); err != nil {
+			commit = "ref: refs/heads/main" // Nothing is committed yet.
+		}
+	}
+	files := map[string]string{
+		"HEAD":                    commit + "\n",
+		"packed-refs":             refs,
+		"objects/info/alternates": filepath.ToSlash(filepath.Join(common, "objects")) + "\n",
+	}
+	const sha256Digits = 64
+	if len(commit) == sha256Digits {
+		files["config"] = "[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
+	}
+	if shallow, err := os.ReadFile(filepath.Join(common, "shallow")); err == nil {
+		files["shallow"] = string(shallow)
+	}
+	err = errors.Join(os.MkdirAll(filepath.Join(own.gitDir, "refs"), 0o777), os.MkdirAll(filepath.Join(own.gitDir, "objects", "info"), 0o777))
+	for name, text := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(own.gitDir, name), []byte(text), 0o666))
+	}
+	return own, err
+}
+
+// writeInto runs git with c's objects and filters, but with the files and index
+// of own. So the .gitattributes that count are those of the revision being written.
+func (c Checkout) writeInto(ctx context.Context, own Checkout, stdin string, args ...string) error {
+	git := Checkout{own.root, c.gitDir}.command(args...)
+	git.Env, git.Stdin = []string{"GIT_INDEX_FILE=" + filepath.Join(own.gitDir, "index")}, strings.NewReader(stdin)
+	_, err := git.Output(ctx)
+	return err
+}
+
+// copyWorkingTree copies the files and the index. Files that a sparse checkout
+// hides have not been removed, so they are written from the index.
+func (c *Copy) copyWorkingTree(ctx context.Context, repo, own Checkout) error {
+	entries, err := repo.list(ctx, "--stage", "-t")
+	if err != nil {
+		return err
+	}
+	var index, hidden strings.Builder
+	skip := map[string]bool{filepath.Join(repo.root, ".git"): true, withoutLinks(repo.gitDir): true}
+	for _, entry := range entries { // "TAG MODE OBJECT STAGE\tNAME"
+		tag, staged, _ := strings.Cut(entry, " ")
+		_, name, _ := strings.Cut(staged, "\t")
+		path := filepath.Join(repo.root, name)
+		index.WriteString(staged + "\x00")
+		if tag == "S" && !exists(path) {
+			hidden.WriteString(name + "\x00")
+		}
+		if strings.HasPrefix(staged, submoduleMode) && isRepository(path) {
+			skip[path] = true
+		}
+	}
+	if err := c.copyTree(ctx, repo.root, func(path string, _ bool) bool { return !skip[path] }); err != nil {
+		return err
+	}
+	if err := repo.writeInto(ctx, own, index.String(), "update-index", "-z", "--index-info"); err != nil || hidden.Len() == 0 {
+		return err
+	}
+	return repo.writeInto(ctx, own, hidden.String(), "checkout-index", "-z", "--stdin")
+}
+
+const submoduleMode = "160000"
+
+func (c *Copy) fillSubmodules(ctx context.Context, repo, own Checkout, commit string) error {
+	entries, err := own.list(ctx, "--stage")
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries { // "MODE OBJECT STAGE\tNAME"
+		head, name, _ := strings.Cut(entry, "\t")
+		fields, path, dir := strings.Fields(head), filepath.Join(repo.root, name), filepath.Join(own.root, name)
+		if fields[0] != submoduleMode || isRepository(dir) { // One in conflict is listed for each version.
+			continue
+		}
+		pinned := fields[1]
+		// git keeps the repository of a submodule that has since been removed.
+		sub := Checkout{dir, filepath.Join(repo.gitDir, "modules", name)}
+		if isRepository(path) {
+			if sub, err = discover(ctx, path, GitVariables()); err != nil {
+				return err
+			}
+			if commit == "" {
+				pinned = ""
+			}
+		} else if exists(path) || commit == "" || !exists(sub.gitDir) {
+			continue
+		}
+		if err := c.fill(ctx, sub, dir, pinned); err != nil {
+			return fmt.Errorf("submodule %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func isRepository(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && exists(filepath.Join(dir, ".git"))
+}

@@ -1,0 +1,136 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// WorkingTree names the files as they are, untracked ones included. No git
+// revision has this name.
+const WorkingTree = "."
+
+// A Revision is a commit or, as the zero value, the working tree.
+type Revision struct {
+	Commit  string // the full hash
+	Subject string // the first line of the commit's message
+	Name    string // what the user called it, such as "main" or "the fork point of main"; may be empty
+}
+
+// IsWorkingTree reports whether r stands for the files as they are.
+func (r Revision) IsWorkingTree() bool { return r.Commit == "" }
+
+// Short returns the first digits of the hash.
+func (r Revision) Short() string { return fmt.Sprintf("%.7s", r.Commit) }
+
+// String describes the revision, as in "main (1a2b3c4)" or "the working tree".
+func (r Revision) String() string {
+	switch {
+	case r.IsWorkingTree():
+		return "the working tree"
+	case strings.HasPrefix(r.Commit, r.Name):
+		return r.Short()
+	}
+	return fmt.Sprintf("%s (%s)", r.Name, r.Short())
+}
+
+// head returns the commit whose history r has.
+func (r Revision) head() string { return cmp.Or(r.Commit, "HEAD") }
+
+// Resolve returns the revision that a name stands for: [WorkingTree], any name
+// that git has for a commit, or "REV..." for the point at which other forked from REV.
+func (c Checkout) Resolve(ctx context.Context, name string, other Revision) (Revision, error) {
+	if name == WorkingTree {
+		return Revision{}, nil
+	}
+	from, to, forked := strings.Cut(name, "...")
+	if !forked {
+		return c.commit(ctx, name)
+	}
+	base, err := c.commit(ctx, cmp.Or(from, "HEAD"))
+	if err == nil && to != "" {
+		other, err = c.commit(ctx, to)
+	}
+	if err != nil {
+		return Revision{}, err
+	}
+	hash, err := c.git(ctx, "merge-base", base.Commit, other.head())
+	if err != nil {
+		return Revision{}, cmp.Or(ctx.Err(), fmt.Errorf("%s and %s have no common ancestor%s", base, other, c.shallowHint(ctx)))
+	}
+	fork, err := c.commit(ctx, hash)
+	fork.Name = "the fork point of " + base.Name
+	return fork, err
+}
+
+func (c Checkout) commit(ctx context.Context, name string) (Revision, error) {
+	// The suffix is added in a second step, as it would become part of a name such as ":/text".
+	hash, err := c.git(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", name)
+	if err == nil && !strings.HasPrefix(hash, "^") {
+		if found, err := c.log(ctx, "--max-count=1", hash+"^{commit}"); err == nil && len(found) == 1 {
+			found[0].Name = name
+			return found[0], nil
+		}
+	}
+	hint := c.shallowHint(ctx)
+	if _, err := c.git(ctx, "show-ref", "--quiet", "--verify", "refs/remotes/origin/"+name); err == nil {
+		hint = " (but there is origin/" + name + ")"
+	}
+	return Revision{}, cmp.Or(ctx.Err(), fmt.Errorf("no such revision: %s%s", name, hint))
+}
+
+func (c Checkout) shallowHint(ctx context.Context) string {
+	if shallow, _ := c.git(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+		return " (this clone is shallow: git fetch --unshallow gets the rest)"
+	}
+	return ""
+}
+
+// IsAncestor reports whether the history of descendant holds ancestor. The
+// working tree has the history of HEAD.
+func (c Checkout) IsAncestor(ctx context.Context, ancestor, descendant Revision) (bool, error) {
+	beyond, err := c.git(ctx, "rev-list", "--max-count=1", ancestor.head(), "^"+descendant.head(), "--")
+	return err == nil && beyond == "", err
+}
+
+// FirstParents returns the commits from good to bad, both included, oldest first.
+// It follows first parents, so a merged branch counts as its merge commit. If
+// good lies on such a branch, it is followed by the merge that brought it in.
+// The working tree, as the bad end, follows HEAD.
+func (c Checkout) FirstParents(ctx context.Context, good, bad Revision) ([]Revision, error) {
+	ordered, err := c.IsAncestor(ctx, good, bad)
+	if err != nil {
+		return nil, err
+	}
+	if !ordered || good.IsWorkingTree() {
+		return nil, fmt.Errorf("%s is not an ancestor of %s%s", good, bad, c.shallowHint(ctx))
+	}
+	span := good.Commit + ".." + bad.head()
+	line, err := c.log(ctx, "--first-parent", "--reverse", span)
+	if err != nil {
+		return nil, err
+	}
+	descendants, err := c.git(ctx, "rev-list", "--ancestry-path", span, "--")
+	first := slices.IndexFunc(line, func(r Revision) bool { return strings.Contains(descendants, r.Commit) })
+	line = append([]Revision{good}, line[max(first, 0):]...)
+	if bad.IsWorkingTree() {
+		return append(line, bad), err
+	}
+	line[len(line)-1] = bad
+	return line, err
+}
+
+// log lists commits. It uses rev-list, whose output no setting of the user changes.
+func (c Checkout) log(ctx context.Context, args ...string) ([]Revision, error) {
+	text, err := c.git(ctx, slices.Concat([]string{"rev-list", "--encoding=UTF-8", "--format=%x00%H %s"}, args, []string{"--"})...)
+	var commits []Revision
+	for line := range strings.Lines(text) {
+		if entry, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "\x00"); ok {
+			hash, subject, _ := strings.Cut(entry, " ")
+			commits = append(commits, Revision{Commit: hash, Subject: subject})
+		}
+	}
+	return commits, err
+}
