@@ -1,14 +1,17 @@
 package hexwalk
 
 import (
-	"bytes"
 	"errors"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/foldhex/foldhex/internal/solve/scan"
 )
 
 // maxTitle is the length of the longest line that can be a title.
-const maxTitle = 1024
+const maxTitle = scan.MaxUncutLine
 
 var format = scan.Format{
 	Cut: func(text []byte) int {
@@ -63,18 +66,37 @@ func (t *titles) skipTitles(text []byte) []byte {
 	return text
 }
 
-// isTitle reports whether a line is prose rather than moves, even mistyped ones.
+// isTitle reports whether a line is prose rather than moves, even damaged ones.
 func isTitle(line []byte) bool {
-	prose := false
-	for at := 0; at < len(line); at++ {
-		word := scan.Word(line[at:])
-		if isMove(word) || isPointyMove(word) {
-			return false
-		}
-		prose = prose || len(bytes.TrimLeft(word, "nsewNSEW")) > 0
-		at += len(word)
+	words := strings.FieldsFunc(string(line), func(r rune) bool { return r < utf8.RuneSelf && scan.IsSeparator(byte(r)) })
+	switch {
+	case slices.ContainsFunc(words, isAbbreviation):
+		return false // Input: ne,s
+	case strings.Trim(strings.Join(words, ""), "nsewNSEW") == "":
+		return false // nene,sn
+	case len(words) == 1 && isShortWord(words[0]):
+		return false // nr
 	}
-	return prose
+	// What is left of "north", "[ne]" and "ne.ne.ne" without their marks is directions alone.
+	letters := strings.FieldsFunc(string(line), func(r rune) bool { return !unicode.IsLetter(r) || scan.IsInvisible(r) })
+	return len(letters) == 0 || slices.ContainsFunc(letters, func(word string) bool { return !isAbbreviation(word) && !isSpelledOut(word) })
+}
+
+// isAbbreviation reports whether word is one of the eight compass directions, such as "ne" or "W".
+func isAbbreviation(word string) bool { return isMove([]byte(word)) || isPointyMove([]byte(word)) }
+
+func isSpelledOut(word string) bool {
+	switch strings.ToLower(word) {
+	case "north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest":
+		return true
+	}
+	return false
+}
+
+// isShortWord reports whether word is one or two letters. Only letters that have a case count,
+// since two characters of a script such as Chinese make a whole title and look like no move.
+func isShortWord(word string) bool {
+	return utf8.RuneCountInString(word) <= 2 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) && !unicode.IsUpper(r) })
 }
 
 func looksLikeDot(line []byte) bool {

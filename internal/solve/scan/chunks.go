@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 
@@ -13,13 +14,17 @@ import (
 // so that a second look at a chunk costs no trip to memory.
 const ChunkSize = 256 << 10
 
+// MaxUncutLine is the length of the longest line whose start [Format.Cut] is sure to be shown,
+// in a text that does not start with data.
+const MaxUncutLine = 1024
+
 // A Format tells how a puzzle's text may be cut.
 type Format struct {
 	// Cut returns the last offset at which text may be split, or 0 if there is none.
 	// A whole chunk without one is handed over as it is, for the parser to refuse.
 	Cut func(text []byte) int
 	// StartsWithData reports whether the first bytes of a text are plain data.
-	// Only a text that starts otherwise can have a byte order mark, and goes through the decoder.
+	// Only a text that starts otherwise can have titles or a byte order mark.
 	StartsWithData func(head []byte) bool
 }
 
@@ -36,6 +41,7 @@ type cutter struct {
 	format Format
 	offset int64
 	done   bool
+	glance int64 // the bytes at the end of a chunk in which a cut is looked for first
 
 	stream   io.Reader // nil if the source is read in place
 	carry    []byte    // what followed the last cut
@@ -45,11 +51,15 @@ type cutter struct {
 
 func newCutter(source *Source, format Format) (*cutter, error) {
 	const headSize = 4
-	c := &cutter{source: source, format: format}
+	c := &cutter{source: source, format: format, glance: 64}
 	if source.stream == nil {
 		head, err := source.section(0, min(headSize, source.size), make([]byte, headSize))
 		if err != nil || format.StartsWithData(head) {
 			return c, err
+		}
+		if !needsDecoding(head) {
+			c.glance = 2 * MaxUncutLine // Cut has to see the whole of a title to keep it in one piece.
+			return c, nil
 		}
 	}
 	bufferSize := headSize
@@ -58,10 +68,19 @@ func newCutter(source *Source, format Format) (*cutter, error) {
 	}
 	raw := bufio.NewReaderSize(stickyErrors(source.reader()), bufferSize)
 	c.stream = raw
-	if head, _ := raw.Peek(headSize); !format.StartsWithData(head) {
-		c.stream = transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
+	if head, _ := raw.Peek(headSize); needsDecoding(head) {
+		c.stream = transform.NewReader(raw, newDecoder())
 	}
 	return c, nil
+}
+
+func newDecoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// needsDecoding reports whether the decoder changes the first bytes of a text.
+// If it does not, the text has no byte order mark, and the decoder would only copy it.
+func needsDecoding(head []byte) bool {
+	decoded, _, err := transform.Bytes(newDecoder(), head)
+	return err != nil || !bytes.Equal(decoded, head)
 }
 
 // needsBuffer reports whether chunks have to be copied from somewhere.
@@ -76,7 +95,7 @@ func (c *cutter) next(buf []byte) (chunk, error) {
 	c.done = to == c.source.size
 	if !c.done {
 		// A glance at the end nearly always finds the cut, and the rest is read in parallel.
-		for _, glance := range [...]int64{64, ChunkSize} {
+		for _, glance := range [...]int64{c.glance, ChunkSize} {
 			end, err := c.source.section(to-glance, to, buf)
 			if err != nil {
 				return chunk{}, err

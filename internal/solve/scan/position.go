@@ -50,7 +50,19 @@ func Unexpected(offset int, found []byte, expected string) *Fault {
 	if len(found) > 0 {
 		what = Quote(found)
 	}
+	if r, ok := firstInvisible(found[:min(len(found), longestQuote)]); ok {
+		what += fmt.Sprintf(" with the invisible character %U", r)
+	}
 	return &Fault{offset, "found " + what + ", expected " + expected}
+}
+
+func firstInvisible(text []byte) (rune, bool) {
+	for _, r := range string(text) {
+		if IsInvisible(r) {
+			return r, true
+		}
+	}
+	return 0, false
 }
 
 // In places the fault in a chunk that starts at start.
@@ -59,14 +71,16 @@ func (f *Fault) In(chunk []byte, start Position) *SyntaxError {
 	return &SyntaxError{Line: at.lines + 1, Column: at.column + 1, Msg: f.Msg}
 }
 
+// longestQuote is the most bytes of the input that a message shows.
+const longestQuote = 32
+
 // Quote returns the beginning of text, escaped so that it is safe to print.
 func Quote(text []byte) string {
-	const longest = 32
-	if len(text) <= longest {
+	if len(text) <= longestQuote {
 		return strconv.Quote(string(text))
 	}
-	end := longest
-	for end > longest-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+	end := longestQuote
+	for end > longestQuote-utf8.UTFMax && !utf8.RuneStart(text[end]) {
 		end--
 	}
 	return strconv.Quote(string(text[:end])) + "..."

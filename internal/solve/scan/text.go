@@ -2,6 +2,8 @@
 // hands them to workers, and turns offsets in them into lines and columns.
 package scan
 
+import "unicode"
+
 // separators marks what may stand between two numbers or two moves.
 var separators = [256]bool{',': true, ';': true, ' ': true, '\t': true, '"': true}
 
@@ -10,6 +12,11 @@ func IsSeparator(c byte) bool { return separators[c] }
 
 // IsLineEnd reports whether c is CR or LF.
 func IsLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+
+// IsInvisible reports whether an editor shows r as a blank or not at all, although it is no separator.
+func IsInvisible(r rune) bool {
+	return r != '\t' && !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
 
 // SkipSeparators returns the first offset from i on that holds no separator.
 func SkipSeparators(text []byte, i int) int {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
@@ -77,28 +76,6 @@ func (g *Grammar) SkipTitles(text []byte) []byte {
 		text = text[min(len(line)+1, len(text)):]
 	}
 	return text
-}
-
-func isTitle(content []byte) bool {
-	if first := content[0]; lower(first)-'a' >= 26 && first != '#' && first < utf8.RuneSelf {
-		return false
-	}
-	_, fault := parseFold(content)
-	return fault != nil
-}
-
-func looksLikeWalk(content []byte) bool {
-	word := scan.Word(content)
-	switch len(word) {
-	case 1:
-	case 2:
-		if side := lower(word[1]); side != 'e' && side != 'w' {
-			return false
-		}
-	default:
-		return false
-	}
-	return lower(word[0]) == 'n' || lower(word[0]) == 's'
 }
 
 // Continue reads the end of a chunk. The caller has taken the lines before rest,

@@ -1,0 +1,54 @@
+package reader
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/foldhex/foldhex/internal/solve/scan"
+)
+
+// isTitle reports whether a line, without its leading separators, is prose rather than data.
+// A line that could be a damaged dot is no title, since skipping it would change the answer.
+func isTitle(content []byte) bool {
+	switch first := content[0]; {
+	case first == '#':
+		return true
+	case lower(first)-'a' >= 26 && first < utf8.RuneSelf:
+		return false
+	}
+	_, noFold := parseFold(content)
+	_, noDot := parseDot(bytes.Map(blankIfInvisible, content))
+	return noFold != nil && noDot != nil && !endsLikeDot(content)
+}
+
+// blankIfInvisible also blanks bytes that are not UTF-8, such as the no-break space of Latin-1.
+func blankIfInvisible(r rune) rune {
+	if r == utf8.RuneError || scan.IsInvisible(r) {
+		return ' '
+	}
+	return r
+}
+
+// endsLikeDot reports whether the last number of a line directly follows a comma, a semicolon or a tab.
+// Prose puts a space there: "l0,4" ends like a dot, and "Day 13, 2021" does not.
+func endsLikeDot(line []byte) bool {
+	const digits = "0123456789"
+	before := bytes.TrimRight(line[:bytes.LastIndexAny(line, digits)+1], digits)
+	before = bytes.TrimSuffix(before, []byte("-"))
+	return len(before) > 0 && bytes.ContainsAny(before[len(before)-1:], ",;\t")
+}
+
+// looksLikeWalk reports whether a line starts with a move of the other puzzle.
+func looksLikeWalk(content []byte) bool {
+	word := scan.Word(content)
+	switch len(word) {
+	case 1:
+	case 2:
+		if side := lower(word[1]); side != 'e' && side != 'w' {
+			return false
+		}
+	default:
+		return false
+	}
+	return lower(word[0]) == 'n' || lower(word[0]) == 's'
+}
