@@ -1,0 +1,3 @@
+module example.com/rogues
+
+go 1.26

@@ -1,0 +1,126 @@
+// Package gotest builds, lists, runs and profiles the test binaries of Go packages.
+//
+// It does what go test -bench does, with the same flags, environment and working
+// folder, but it starts a process for each run of each benchmark. A benchmark that
+// panics, exits or hangs then costs only itself.
+package gotest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/perf/command"
+)
+
+// Options says how to call the go command, and which benchmarks to run.
+type Options struct {
+	// Dir is the absolute folder in which patterns and flags are understood.
+	Dir string
+	// Scratch is a folder for binaries and temporary files, which the caller removes.
+	Scratch string
+	// Flags are flags of go build.
+	Flags []string
+	// Unset and Env change the environment of the go command and of the benchmarks.
+	Unset, Env []string
+	// Copy is set if Dir lies in a copy of the user's files.
+	Copy *Copy
+
+	TestFlags
+}
+
+// A Copy tells how the paths in the user's flags carry over to a copy of their files.
+type Copy struct {
+	// From is the folder in which the user typed the flags.
+	From string
+	// Path returns the place in the copy for an absolute path, or the path if it has none.
+	Path func(string) string
+}
+
+// TestFlags are the flags of go test that select benchmarks and say how they run.
+// Where one is empty, its value in GOFLAGS holds, and then the default of go test.
+type TestFlags struct {
+	Bench, Skip, Benchtime, CPU string
+	Short                       bool
+	// Args are passed to the test binary as they are.
+	Args []string
+	// Timeout limits a benchmark's set-up and first iteration.
+	Timeout time.Duration
+}
+
+// A Toolchain calls one go command with one set of flags.
+type Toolchain struct {
+	Options
+	// Version is the version of Go, such as "go1.26.1".
+	Version string
+	// Workspace is the go.work file in use, "off", or empty.
+	Workspace string
+
+	goCommand, goroot string
+	buildFlags        []flag   // from GOFLAGS and then from the options
+	testArgs          []string // the flags of the test binary that every run gets
+	launcher          []string // the value of -exec
+	cpus              []int    // holds just 0 for the default of GOMAXPROCS
+	benchtime         Benchtime
+	commandLine       []string // the import paths that Packages has matched so far
+	binaries          int
+}
+
+// New finds the go command on the PATH of the options, and reads its GOFLAGS.
+func New(ctx context.Context, o Options) (*Toolchain, error) {
+	t := &Toolchain{Options: o}
+	var err error
+	if t.goCommand, err = lookGo(t.getenv("PATH")); err != nil {
+		return nil, err
+	}
+	text, err := t.runGo(ctx, o.Dir, "env", "-json", "GOFLAGS", "GOROOT", "GOVERSION", "GOWORK")
+	if err != nil {
+		return nil, err
+	}
+	var settings map[string]string
+	if err := json.Unmarshal([]byte(text), &settings); err != nil {
+		return nil, fmt.Errorf("the output of go env: %w", err)
+	}
+	t.goroot, t.Version, t.Workspace = settings["GOROOT"], settings["GOVERSION"], settings["GOWORK"]
+	return t, t.readFlags(settings["GOFLAGS"])
+}
+
+// lookGo searches a PATH, which may differ from that of this process.
+func lookGo(path string) (string, error) {
+	for _, dir := range filepath.SplitList(path) {
+		if name, err := filepath.Abs(filepath.Join(dir, "go")); err == nil && dir != "" {
+			if found, err := exec.LookPath(name); err == nil {
+				return found, nil
+			}
+		}
+	}
+	return "", fmt.Errorf("found no go command in the PATH %q", path)
+}
+
+func (t *Toolchain) getenv(name string) string {
+	for _, setting := range slices.Backward(t.Env) {
+		if value, ok := strings.CutPrefix(setting, name+"="); ok {
+			return value
+		}
+	}
+	return os.Getenv(name)
+}
+
+func (t *Toolchain) runGo(ctx context.Context, dir string, args ...string) (string, error) {
+	return command.Command{
+		Args: append([]string{t.goCommand}, args...), Dir: cmp.Or(dir, t.Dir),
+		Unset: t.Unset, Env: slices.Concat(tempEnv(t.Scratch), t.Env),
+	}.Output(ctx)
+}
+
+// tempEnv directs a process's temporary files to a folder, since a process that is killed removes none.
+func tempEnv(dir string) []string {
+	return []string{"TMPDIR=" + dir, "TMP=" + dir, "GOTMPDIR=" + dir}
+}
