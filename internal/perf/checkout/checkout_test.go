@@ -161,11 +161,11 @@ func TestPointersAreNeverRead(t *testing.T) {
 	h := newHome(t, `git config filter.lfs.process ''; git config filter.lfs.clean cat; git config filter.lfs.smudge cat; git config filter.lfs.required false
 		echo '*.bin filter=lfs' >.gitattributes
 		hash() { echo $1 | { sha256sum || shasum -a 256; } 2>/dev/null | cut -c-64; }
-		for f in stored.bin today.bin absent.bin fixture; do printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n' $(hash $f) >$f; done
-		commit; echo today.bin >today.bin
+		for f in stored.bin absent.bin fixture; do printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n' $(hash $f) >$f; done
+		commit
 		sum=$(hash stored.bin); dir=.git/lfs/objects/$(echo $sum | cut -c1-2)/$(echo $sum | cut -c3-4); mkdir -p $dir; echo stored.bin >$dir/$sum`)
 	for _, revision := range []string{"HEAD", WorkingTree} {
-		files := h.expect(revision, "", "cat *.bin 2>/dev/null || echo failed; head -c7 fixture", "stored.bin today.bin failed version")
+		files := h.expect(revision, "", "cat *.bin 2>/dev/null || echo failed; head -c7 fixture", "stored.bin failed version")
 		if !slices.Equal(files.Unfetched, []string{"absent.bin"}) {
 			t.Errorf("unfetched at %s: %v", revision, files.Unfetched)
 		}

@@ -2,6 +2,8 @@ package checkout
 
 import (
 	"context"
+	"hash/maphash"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -66,8 +68,22 @@ func sameFile(a, b *Copy, name string, infoA, infoB fs.FileInfo) bool {
 	case a.predates(infoA) && b.predates(infoB) && infoA.ModTime().Equal(infoB.ModTime()):
 		return true // Both are copies of one file of the working tree, which may be huge.
 	}
-	hash := fileHash(filepath.Join(a.to, name))
-	return hash != "" && hash == fileHash(filepath.Join(b.to, name))
+	seed := maphash.MakeSeed()
+	hashA, errA := hashFile(seed, filepath.Join(a.to, name))
+	hashB, errB := hashFile(seed, filepath.Join(b.to, name))
+	return errA == nil && errB == nil && hashA == hashB
+}
+
+func hashFile(seed maphash.Seed, path string) (uint64, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	_, err = io.Copy(&hash, file)
+	return hash.Sum64(), err
 }
 
 // predates reports whether a file has kept its time from the working tree. The

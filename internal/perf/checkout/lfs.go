@@ -2,9 +2,7 @@ package checkout
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,8 +32,6 @@ func (c *Copy) replacePointers(ctx context.Context, repo, own Checkout) error {
 		}
 		if stored := filepath.Join(common, "lfs", "objects", hash[:2], hash[2:4], hash); exists(stored) {
 			err = copyFile(stored, path)
-		} else if today := filepath.Join(repo.root, name); fileHash(today) == hash {
-			err = copyFile(today, path)
 		} else {
 			c.Unfetched = append(c.Unfetched, c.relative(path))
 			// Where links are not allowed, the file is simply absent.
@@ -50,27 +46,13 @@ func (c *Copy) replacePointers(ctx context.Context, repo, own Checkout) error {
 
 // pointerHash returns the SHA-256 of the content for which a pointer file stands.
 func pointerHash(path string) (hash string, isPointer bool) {
-	const maxPointerBytes = 1024
+	const maxPointerBytes, hashBytes = 1024, 32
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxPointerBytes {
 		return "", false
 	}
 	text, _ := os.ReadFile(path)
 	_, rest, _ := strings.Cut(string(text), "\noid sha256:")
-	hash = rest[:min(len(rest), 2*sha256.Size)]
+	hash = rest[:min(len(rest), 2*hashBytes)]
 	sum, err := hex.DecodeString(hash)
-	return hash, err == nil && len(sum) == sha256.Size && strings.HasPrefix(string(text), "version ")
-}
-
-// fileHash returns the SHA-256 of a file, or "" if it cannot be read.
-func fileHash(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(sum, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(sum.Sum(nil))
+	return hash, err == nil && len(sum) == hashBytes && strings.HasPrefix(string(text), "version ")
 }
