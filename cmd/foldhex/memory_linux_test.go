@@ -11,13 +11,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/outside/runner/peakrss"
+	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -43,9 +42,11 @@ func writeLargeInput(t *testing.T, write func(io.Writer) error) string {
 func foldInShell(t *testing.T, script, input string) (answer paper.Answer, stderr string, peak int64) {
 	t.Helper()
 	var out, errs bytes.Buffer
-	cmd, spools := exec.Command("sh", "-c", script, "sh", input), t.TempDir()
-	cmd.Stdout, cmd.Stderr, cmd.Env = &out, &errs, append(os.Environ(), "TMPDIR="+spools)
-	usage, err := peakrss.Measure(cmd)
+	spools := t.TempDir()
+	usage, err := command.Command{
+		Args: []string{"sh", "-c", script, "sh", input}, Env: []string{"TMPDIR=" + spools},
+		Stdout: &out, Stderr: &errs, Memory: true,
+	}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,11 +6,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/outside/check"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/race"
 	"github.com/foldhex/foldhex/internal/perf/render"
@@ -22,8 +24,9 @@ func newRaceCommand() *cobra.Command {
 		Use:   "race",
 		Short: "Time your own solvers against the built-in ones",
 		Long: `Race times the built-in implementations and your solvers, on your files or on generated
-inputs. It warms up, interleaves rounds in rotating order, and checks every answer. A wrong
-or crashed solver is not ranked, and makes the exit status 1. Ctrl-C keeps the finished rounds.
+inputs. It first tries your solvers on check's real-sized inputs. It then warms up, runs rounds
+in rotating order, and checks every answer. A solver that is wrong anywhere is ranked nowhere.
+A wrong answer or a crash makes the exit status 1. Ctrl-C keeps the finished rounds.
 
 A --solver is timed as a whole process, against the built-ins as whole processes.
 ` + outsideHelp + `
@@ -43,7 +46,7 @@ type raceOptions struct {
 	sizes   []string
 	sheets  inputs.FoldRecipe // the controls of generated origami
 	plot    string
-	shape   string
+	shapes  []string
 	seed    uint64
 	rounds  int
 	output  string
@@ -52,7 +55,7 @@ type raceOptions struct {
 }
 
 func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	o := raceOptions{puzzle: puzzle, shape: puzzle.Shapes[0], format: render.Text}
+	o := raceOptions{puzzle: puzzle, format: render.Text}
 	cmd := &cobra.Command{
 		Use:   puzzle.Name + " [FILE...]",
 		Short: "Race solvers of the " + puzzle.Name + " puzzle",
@@ -66,7 +69,9 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 		o.sizes = append(o.sizes, fmt.Sprint(size))
 	}
 	o.outside.register(cmd)
-	addChoiceFlag(cmd, &o.shape, "shape", puzzle.Shapes, "shape of the generated inputs")
+	cmd.Flags().StringSliceVar(&o.shapes, "shape", puzzle.Shapes[:1], "`shapes` of the generated inputs, with commas between: "+strings.Join(puzzle.Shapes, ", "))
+	// Registering fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("shape", cobra.FixedCompletions(puzzle.Shapes, cobra.ShellCompDirectiveNoFileComp))
 	if puzzle == judge.Fold {
 		addFoldControlFlags(cmd, &o.sheets)
 	}
@@ -134,8 +139,8 @@ func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, 
 	if err != nil {
 		return r, err
 	}
-	r = race.Race{Puzzle: o.puzzle, Rounds: o.rounds}
-	if r.Contestants, err = race.WithBuiltIns(o.puzzle, solvers, o.impls, o.outside.limits.Run); err != nil {
+	r = race.Race{Puzzle: o.puzzle, Checks: check.RealCases(o.puzzle), Rounds: o.rounds}
+	if r.Solvers, err = race.WithBuiltIns(o.puzzle, solvers, o.impls, o.outside.limits.Run); err != nil {
 		return r, usageError{err}
 	}
 	if err := atomicfile.Check([]string{o.output, o.plot}, append(r.Reads(files), o.outside.roster)); err != nil {
@@ -153,6 +158,9 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 	if len(o.sizes) == 0 {
 		return nil, usageErrorf("--%s names no size", o.puzzle.Unit)
 	}
+	if len(o.shapes) == 0 {
+		return nil, usageErrorf("--shape names no shape")
+	}
 	sizes := make([]int64, len(o.sizes))
 	for i, text := range o.sizes {
 		var err error
@@ -166,19 +174,38 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 	if o.plot != "" && slices.Min(sizes) == slices.Max(sizes) {
 		return nil, usageErrorf("--plot needs two sizes or more, as in --%s 1e3,1e4", o.puzzle.Unit)
 	}
-	if o.puzzle == judge.Hex {
-		return race.Generated(ctx, judge.Walks(inputs.HexRecipe{Shape: o.shape}), sizes, o.seed)
-	}
-	o.sheets.Shape = o.shape
-	for _, o.sheets.Dots = range sizes {
-		if err := o.sheets.Validate(); err != nil {
+	var generators []judge.Generator
+	for i, shape := range o.shapes {
+		generator, err := o.generator(shape, sizes)
+		if err != nil {
 			return nil, usageError{err}
 		}
-		if float64(o.sheets.Dots)*(1+o.sheets.Repeat) > race.MaxSize {
-			return nil, usageErrorf("--repeat: a race holds its inputs in memory, and takes up to %d lines", race.MaxSize)
+		if !slices.Contains(o.shapes[:i], shape) {
+			generators = append(generators, generator)
 		}
 	}
-	return race.Generated(ctx, judge.Sheets(o.sheets), sizes, o.seed)
+	return race.Generated(ctx, generators, sizes, o.seed)
+}
+
+// generator returns the generator of a shape, if that can make all the sizes.
+func (o *raceOptions) generator(shape string, sizes []int64) (judge.Generator, error) {
+	if !slices.Contains(o.puzzle.Shapes, shape) {
+		return nil, fmt.Errorf("--shape %q: choose from %s", shape, strings.Join(o.puzzle.Shapes, ", "))
+	}
+	if o.puzzle == judge.Hex {
+		return judge.Walks(inputs.HexRecipe{Shape: shape}), nil
+	}
+	recipe := o.sheets
+	recipe.Shape = shape
+	for _, recipe.Dots = range sizes {
+		if err := recipe.Validate(); err != nil {
+			return nil, err
+		}
+		if float64(recipe.Dots)*(1+recipe.Repeat) > race.MaxSize {
+			return nil, fmt.Errorf("--repeat: a race holds its inputs in memory, and takes up to %d lines", race.MaxSize)
+		}
+	}
+	return judge.Sheets(recipe), nil
 }
 
 // publish saves the benchmark text if asked, and prints and plots the report on it.

@@ -195,6 +195,15 @@ func (c Check) trials() ([]trial, error) {
 	return trials, err
 }
 
+// RealCases returns the inputs of the tier [Real].
+func RealCases(puzzle *judge.Puzzle) (cases []judge.Case) {
+	trials, _ := Check{Puzzle: puzzle, Only: Real}.trials() // Only reading a corpus can fail.
+	for _, t := range trials {
+		cases = append(cases, t.Case)
+	}
+	return cases
+}
+
 // modelOf parses a user's input for shrinking. Smaller inputs are judged by the
 // reference, so there is no model where that disputes the user's answer.
 func (c Check) modelOf(own judge.Case, parse func([]byte) (model, error)) model {

@@ -63,7 +63,7 @@ func (c Check) miscalled(failures []failure) (advice string, found bool) {
 		return "the same answer to every real input; is the solver reading its own copy?\n" + inputAdvice, true
 	case slices.ContainsFunc(failures, answered):
 		return "", false
-	case first.Outcome == judge.Unreadable && len(first.Run.Stdout) > 0:
+	case first.Outcome == judge.TooLong || first.Outcome == judge.Unreadable && len(first.Run.Stdout) > 0:
 		return "no answer could be read for any real input.\n" + outputAdvice, true
 	}
 	return "no answer to any real input.\n" + inputAdvice, true
@@ -108,7 +108,7 @@ func (c Check) newlineHint(ctx context.Context, f failure) (string, error) {
 
 func describe(want judge.Want, asked readout.Part) string {
 	if want.Refusal {
-		return "an exit status other than 0"
+		return "an exit status other than 0, and no crash"
 	}
 	var lines []string
 	if asked.Includes(readout.Part1) {

@@ -22,6 +22,7 @@ const (
 	Right      Outcome = "right"
 	Wrong      Outcome = "wrong"
 	Unreadable Outcome = "unreadable" // no answer, or an ambiguous one
+	TooLong    Outcome = "too long"   // more output than can be read
 	Crashed    Outcome = "crashed"
 	TimedOut   Outcome = "timed out"
 	Broken     Outcome = "broken" // it cannot be built or started
@@ -95,6 +96,7 @@ func (s Solver) eachProgram(try func(Solver) (Verdict, error)) (Verdict, error) 
 	v, err := try(s)
 	v.Got.Part1 = first.Got.Part1
 	v.Run.Elapsed += first.Run.Elapsed
+	v.Run.Suspended = v.Run.Suspended || first.Run.Suspended
 	v.Run.Peak, v.Run.Below = max(v.Run.Peak, first.Run.Peak), min(v.Run.Below, first.Run.Below)
 	for i := range v.Times {
 		v.Times[i] += first.Times[i]
@@ -113,10 +115,10 @@ func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare 
 	case run.Ending == runner.TimedOut:
 		v = Verdict{Outcome: TimedOut, Why: fmt.Sprintf("timed out after %v", s.Timeout)}
 	case run.Ending == runner.Flooded:
-		v = Verdict{Outcome: Unreadable, Why: fmt.Sprintf("stopped after printing %d MiB", runner.MaxOutput>>20)}
-	case run.Ending == runner.Crashed && mustRefuse:
+		v = Verdict{Outcome: TooLong, Why: fmt.Sprintf("stopped after printing %d MiB", runner.MaxOutput>>20)}
+	case run.Ending == runner.Failed && mustRefuse:
 		v = Verdict{Outcome: Right}
-	case run.Ending == runner.Crashed:
+	case run.Ending == runner.Failed || run.Ending == runner.Crashed:
 		v = Verdict{Outcome: Crashed, Why: "crashed with " + run.Failure}
 	case mustRefuse:
 		v = Verdict{Outcome: Wrong, Why: "exit status 0 on an input that should be refused"}

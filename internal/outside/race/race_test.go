@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -24,25 +25,25 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func contestant(name string, clock Clock, args []string) Contestant {
-	return Contestant{Solver: judge.Solver{Name: name, SelfTimed: clock == SelfTimed, Command: runner.Command{Args: args}}}
+func solver(name string, clock Clock, args []string) Solver {
+	return Solver{Solver: judge.Solver{Name: name, SelfTimed: clock == SelfTimed, Command: runner.Command{Args: args}}}
 }
 
-func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, contestants ...Contestant) Race {
+func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, solvers ...Solver) Race {
 	t.Helper()
 	generate := judge.Walks(inputs.HexRecipe{})
 	if puzzle == judge.Fold {
 		generate = judge.Sheets(inputs.FoldRecipe{})
 	}
-	workloads, err := Generated(t.Context(), generate, []int64{200}, 1)
+	workloads, err := Generated(t.Context(), []judge.Generator{generate}, []int64{200}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Race{Puzzle: puzzle, Contestants: contestants, Workloads: workloads, Rounds: rounds, Progress: func(_, _ int64) {}}
+	return Race{Puzzle: puzzle, Solvers: solvers, Workloads: workloads, Rounds: rounds}
 }
 
-// written reads the results back as a report does, by implementation.
-func written(t *testing.T, raced *Results) map[string]*results.Benchmark {
+// readBack reads the results as a report does.
+func readBack(t *testing.T, raced *Results) []*results.Benchmark {
 	t.Helper()
 	var text strings.Builder
 	if err := raced.WriteText(&text); err != nil {
@@ -52,8 +53,17 @@ func written(t *testing.T, raced *Results) map[string]*results.Benchmark {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(file.Benchmarks) != len(raced.benchmarks) {
+		t.Fatalf("want %d benchmarks in\n%s", len(raced.benchmarks), &text)
+	}
+	return file.Benchmarks
+}
+
+// written returns the results by implementation.
+func written(t *testing.T, raced *Results) map[string]*results.Benchmark {
+	t.Helper()
 	byImpl := map[string]*results.Benchmark{}
-	for _, b := range file.Benchmarks {
+	for _, b := range readBack(t, raced) {
 		name, _ := url.PathUnescape(results.ParseName(b.Name).Get("impl"))
 		byImpl[name] = b
 	}
@@ -65,13 +75,13 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	// This one is right in the warm-up and the first round, until the input rotates.
 	inputs := r.Workloads[Process][0].inputs
 	inputs[0] = inputs[1]
-	lucky := contestant("lucky", Process, testsolver.Args("say", inputs[1].Want.Part1+" "+inputs[1].Want.Part2))
-	slow := contestant("slow", Process, testsolver.Args("sleep"))
+	lucky := solver("lucky", Process, testsolver.Args("say", inputs[1].Want.Part1+" "+inputs[1].Want.Part2))
+	slow := solver("slow", Process, testsolver.Args("sleep"))
 	slow.Timeout = time.Millisecond
-	overflow := contestant("overflow", Process, testsolver.Args("fail", "too large"))
+	overflow := solver("overflow", Process, testsolver.Args("fail", "too large"))
 	refuser := overflow
-	refuser.Name, refuser.serve = "refuser", new(contestant("", SelfTimed, testsolver.Args("say", "too-large")).Solver)
-	r.Contestants = []Contestant{contestant("try-2", Process, testsolver.Args("hex", "none")), lucky, slow, overflow, refuser}
+	refuser.Name, refuser.builtIn = "refuser", new(solver("", SelfTimed, testsolver.Args("say", "too-large")).Solver)
+	r.Solvers = []Solver{solver("try-2", Process, testsolver.Args("hex", "none")), lucky, slow, overflow, refuser}
 
 	raced, err := r.Run(t.Context())
 	if err != nil || !raced.Faulty() {
@@ -90,10 +100,44 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	}
 }
 
+func TestWrongAnywhereIsRankedNowhere(t *testing.T) {
+	walk := func(text, part1 string) judge.Case {
+		return judge.Case{Name: text, Text: []byte(text), Want: judge.Want{Part1: part1, Part2: part1}}
+	}
+	easy, hard := walk("n,n", "2"), walk("se,s", "2")
+	long := walk(strings.Repeat("n,", testsolver.MostMoves)+"n", strconv.Itoa(testsolver.MostMoves+1))
+	for name, test := range map[string]struct {
+		mistake       string
+		check, second judge.Case
+		want          [2]results.Failure
+	}{
+		"wrong in a check":        {testsolver.Chessboard, hard, easy, [2]results.Failure{results.Wrong, results.Wrong}},
+		"wrong in a later group":  {testsolver.Chessboard, easy, hard, [2]results.Failure{results.Wrong, results.Wrong}},
+		"crashes in a check":      {testsolver.ShortWalks, long, easy, [2]results.Failure{results.Crashed, results.Crashed}},
+		"crashes on a large size": {testsolver.ShortWalks, easy, long, [2]results.Failure{"", results.Crashed}},
+		"floods on a large size":  {testsolver.Floods, easy, long, [2]results.Failure{"", results.TooLarge}},
+	} {
+		r := Race{
+			Puzzle: judge.Hex, Checks: []judge.Case{test.check}, Rounds: 1,
+			Solvers:   []Solver{solver("mine", Process, testsolver.Args("hex", test.mistake))},
+			Workloads: map[Clock][]Workload{Process: {{"n=1", []judge.Case{easy}}, {"n=2", []judge.Case{test.second}}}},
+		}
+		raced, err := r.Run(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, b := range readBack(t, raced) {
+			if b.Failure != test.want[i] || (len(b.Times()) == 1) != (test.want[i] == "") {
+				t.Errorf("%s: %s has the failure %q and %d times, want %q", name, b.Name, b.Failure, len(b.Times()), test.want[i])
+			}
+		}
+	}
+}
+
 // A self-timed run is refused as a whole, whichever input of its rotation is too large.
 func TestRefusalWithinARotation(t *testing.T) {
-	refuser := contestant("refuser", SelfTimed, testsolver.Args("refuse", "9 1 2\ntoo-large"))
-	refuser.serve = new(contestant("", SelfTimed, testsolver.Args("say", "9 1 2")).Solver)
+	refuser := solver("refuser", SelfTimed, testsolver.Args("refuse", "9 1 2\ntoo-large"))
+	refuser.builtIn = new(solver("", SelfTimed, testsolver.Args("say", "9 1 2")).Solver)
 	raced, err := newRace(t, judge.Hex, 1, refuser).Run(t.Context())
 	if b := written(t, raced)["refuser"]; err != nil || b.Failure != results.TooLarge || raced.Faulty() {
 		t.Errorf("got %+v, %v", b, err)
@@ -102,11 +146,11 @@ func TestRefusalWithinARotation(t *testing.T) {
 
 func TestCancelKeepsFinishedRounds(t *testing.T) {
 	right := testsolver.Args("hex", "none")
-	r := newRace(t, judge.Hex, 10, contestant("a", Process, right), contestant("b", Process, right))
+	r := newRace(t, judge.Hex, 10, solver("a", Process, right), solver("b", Process, right))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	r.Progress = func(done, _ int64) {
-		if done == 7 { // the warm-up, two rounds and a half
+		if done == 4 { // Two solvers have finished two rounds.
 			cancel()
 		}
 	}
@@ -118,10 +162,11 @@ func TestCancelKeepsFinishedRounds(t *testing.T) {
 }
 
 func TestOnlyTheSecondHalfIsTimed(t *testing.T) {
-	if s := secondHalf([]time.Duration{900, 900, 10, 20}, []judge.Case{{Text: []byte("n")}, {Text: []byte("se")}}); s != (sample{calls: 2, elapsed: 30, bytes: 3}) {
+	s := secondHalf([]time.Duration{900, 900, 10, 20}, []judge.Case{{Text: []byte("n")}, {Text: []byte("se")}})
+	if s.Iterations != 2 || s.Value("ns/op") != 15 || s.Value("MB/s") != 100 {
 		t.Errorf("got %+v", s)
 	}
-	r := newRace(t, judge.Hex, 1, contestant("instant", SelfTimed, testsolver.Args("say", "0 1 2\n0 1 2")))
+	r := newRace(t, judge.Hex, 1, solver("instant", SelfTimed, testsolver.Args("say", "0 1 2\n0 1 2")))
 	r.Workloads[SelfTimed][0].inputs = []judge.Case{{Want: judge.Want{Part1: "1", Part2: "2"}}}
 	if raced, err := r.Run(t.Context()); err != nil || !strings.Contains(raced.benchmarks[0].verdict.Why, "every time is zero") {
 		t.Errorf("got %q, %v", raced.benchmarks[0].verdict.Why, err)
@@ -152,7 +197,7 @@ func TestDocumentedSelfTimedSolvers(t *testing.T) {
 			if _, err := exec.LookPath(example.command[0]); err != nil {
 				t.Skip(err)
 			}
-			raced, err := newRace(t, example.puzzle, 1, contestant("doc", SelfTimed, append(example.command, path))).Run(t.Context())
+			raced, err := newRace(t, example.puzzle, 1, solver("doc", SelfTimed, append(example.command, path))).Run(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -34,19 +34,21 @@ const (
 // MaxSize is the most dots or steps in a race, which holds its inputs in memory.
 const MaxSize = 100_000_000
 
-// Generated returns a workload for each size, the same under both clocks.
-func Generated(ctx context.Context, generate judge.Generator, sizes []int64, seed uint64) (map[Clock][]Workload, error) {
+// Generated returns a workload for each generator and size, the same under both clocks.
+func Generated(ctx context.Context, generators []judge.Generator, sizes []int64, seed uint64) (map[Clock][]Workload, error) {
 	var workloads []Workload
-	for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
-		var w Workload
-		for bytes := 0; bytes < rotationBytes && len(w.inputs) < rotationInputs; {
-			input, err := generate(size, seed+uint64(len(w.inputs)))
-			if err := cmp.Or(ctx.Err(), err); err != nil {
-				return nil, err
+	for _, generate := range generators {
+		for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
+			var w Workload
+			for bytes := 0; bytes < rotationBytes && len(w.inputs) < rotationInputs; {
+				input, err := generate(size, seed+uint64(len(w.inputs)))
+				if err := cmp.Or(ctx.Err(), err); err != nil {
+					return nil, err
+				}
+				w.key, w.inputs, bytes = input.Name, append(w.inputs, input), bytes+len(input.Text)
 			}
-			w.key, w.inputs, bytes = input.Name, append(w.inputs, input), bytes+len(input.Text)
+			workloads = append(workloads, w)
 		}
-		workloads = append(workloads, w)
 	}
 	return map[Clock][]Workload{Process: workloads, SelfTimed: workloads}, nil
 }

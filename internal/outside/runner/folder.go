@@ -131,7 +131,7 @@ func (f *Folder) make(ctx context.Context, b *build, input []byte) (failure *Res
 	case TimedOut:
 		run.Failure = fmt.Sprintf("timed out after %v", f.Build.Timeout)
 	case Flooded:
-		run.Failure = errFlood.Error()
+		run.Failure = "too much output"
 	}
 	run.Ending, run.Failure = NotStarted, "the build failed: "+run.Failure
 	return &run, nil

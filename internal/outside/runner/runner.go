@@ -8,14 +8,11 @@ package runner
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/outside/runner/peakrss"
 	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
@@ -25,10 +22,6 @@ const MaxOutput = 8 << 20
 
 // stderrTail is how much of the end of standard error is kept.
 const stderrTail = 16 << 10
-
-// pipeGrace bounds the wait for a background process that outlives the solver
-// and still holds its output open.
-const pipeGrace = 500 * time.Millisecond
 
 // A Command says how to start a solver. The input is always its standard input.
 type Command struct {
@@ -45,7 +38,8 @@ type Ending int
 // The ways in which a run ends.
 const (
 	Finished   Ending = iota // with exit status 0
-	Crashed                  // with another status, or by a signal
+	Failed                   // with another status, which the solver chose
+	Crashed                  // by a signal, or with a status that stands for one
 	TimedOut                 // stopped at the timeout
 	Flooded                  // stopped for printing more than MaxOutput
 	NotStarted               // it could not be built or started; Failure says why
@@ -56,13 +50,8 @@ type Result struct {
 	Ending Ending
 	Stdout []byte
 	Stderr []byte // only its end, if it was long
-	peakrss.Usage
+	command.Usage
 }
-
-var (
-	errTimeout = errors.New("timed out")
-	errFlood   = errors.New("too much output")
-)
 
 // Run runs the command on input. Whatever is the solver's doing is a Result; an
 // error means that the input could not be written or that ctx was cancelled. No
@@ -115,39 +104,42 @@ func (c Command) execute(ctx context.Context, args []string, place placement) (R
 	}
 	defer stdin.Close()
 
-	run, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	if c.Timeout > 0 {
-		defer time.AfterFunc(c.Timeout, func() { stop(errTimeout) }).Stop()
-	}
-	stdout := headWriter{overflow: func() { stop(errFlood) }}
+	untilFlood, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout := headWriter{overflow: stop}
 	var stderr tailWriter
-	cmd := exec.CommandContext(run, args[0], args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = place.workDir, stdin, &stdout, &stderr
-	// A compiler that is stopped leaves its temporary files behind.
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+place.tempDir, "TMP="+place.tempDir)
-	cmd.WaitDelay = pipeGrace
-	defer command.Isolate(cmd)()
-
-	measure := peakrss.Time
-	if c.Memory {
-		measure = peakrss.Measure
-	}
-	usage, err := measure(cmd)
+	usage, err := command.Command{
+		Args: args, Dir: place.workDir, Stdin: stdin, Stdout: &stdout, Stderr: &stderr,
+		// A compiler that is stopped leaves its temporary files behind.
+		Env:     []string{"TMPDIR=" + place.tempDir, "TMP=" + place.tempDir},
+		Timeout: c.Timeout, Memory: c.Memory,
+	}.Run(untilFlood)
 	result := Result{Stdout: stdout.text.Bytes(), Stderr: stderr.text, Usage: usage}
-	switch cause := context.Cause(run); {
+	switch {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()
-	case errors.Is(cause, errFlood):
+	case untilFlood.Err() != nil:
 		result.Ending = Flooded
-	case errors.Is(cause, errTimeout):
+	case usage.TimedOut:
 		result.Ending = TimedOut
 	case err != nil:
 		return *notStarted(fmt.Errorf("cannot start %s: %w", c.Args[0], err)), nil
-	case usage.Failure != "":
+	case crashed(usage):
 		result.Ending = Crashed
+	case usage.Failure != "":
+		result.Ending = Failed
 	}
 	return result, nil
+}
+
+// crashed reports whether a process was ended by something other than its own
+// choice. A shell that wraps a solver exits with 126 or 127 if it cannot start it,
+// and with 128+N if signal N ended it. Windows has a range of statuses for faults.
+func crashed(usage command.Usage) bool {
+	const lastSignal, windowsFaults = 64, 0xC
+	var status uint32
+	_, _ = fmt.Sscanf(usage.Failure, "exit status %v", &status) // Any other text leaves it 0.
+	return usage.Signaled || status >= 126 && status <= 128+lastSignal || status>>28 == windowsFaults
 }
 
 // A headWriter keeps the first MaxOutput bytes and calls overflow for the rest.

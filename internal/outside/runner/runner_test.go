@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
 
@@ -68,7 +69,7 @@ func TestScratchFolderKeepsPathsWorking(t *testing.T) {
 func TestEndings(t *testing.T) {
 	for _, memory := range []bool{false, true} {
 		got := run(t, Command{Args: testsolver.Args("fail", "oops"), Memory: memory})
-		if got.Ending != Crashed || got.Failure != "exit status 3" || string(got.Stderr) != "oops\n" {
+		if got.Ending != Failed || got.Failure != "exit status 3" || string(got.Stderr) != "oops\n" {
 			t.Errorf("crash: got %+v", got)
 		}
 		if got := run(t, Command{Args: testsolver.Args("sleep"), Timeout: time.Millisecond, Memory: memory}); got.Ending != TimedOut {
@@ -76,6 +77,17 @@ func TestEndings(t *testing.T) {
 		}
 		if got := run(t, Command{Args: testsolver.Args("flood"), Memory: memory}); got.Ending != Flooded || len(got.Stdout) != MaxOutput {
 			t.Errorf("flood: got ending %d and %d bytes", got.Ending, len(got.Stdout))
+		}
+	}
+}
+
+func TestCrashesAreToldFromChosenStatuses(t *testing.T) {
+	for failure, want := range map[string]bool{
+		"": false, "exit status 1": false, "exit status 101": false, "exit status 255": false, "exit status 0xffffffff": false,
+		"exit status 127": true, "exit status 139": true, "exit status 0xc0000005": true,
+	} {
+		if got := crashed(command.Usage{Failure: failure}); got != want {
+			t.Errorf("%q: crashed = %v", failure, got)
 		}
 	}
 }

@@ -15,9 +15,20 @@ const (
 	WestOffset  = "west-offset"  // q is stored with 65,536 added, to keep it positive
 	EastOffset  = "east-offset"  // the same for -q
 	OneMebibyte = "one-mebibyte" // the line is read into a buffer of that size
+	ShortWalks  = "short-walks"  // it crashes on more than MostMoves
+	Floods      = "floods"       // it prints without end on more than MostMoves
 )
 
+// MostMoves is the longest walk that some of the solvers can take.
+const MostMoves = 100
+
 func walk(text, mistake string) {
+	switch long := strings.Count(text, ",") >= MostMoves; {
+	case long && mistake == ShortWalks:
+		act("fail", []string{"no room"})
+	case long && mistake == Floods:
+		act("flood", nil)
+	}
 	switch mistake {
 	case Untrimmed:
 	case NoCRLF:

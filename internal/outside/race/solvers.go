@@ -14,14 +14,28 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
-// WithBuiltIns returns everyone who takes part: the outside solvers, and the named
-// implementations under each clock that one of those uses, or under both if there is none.
-func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeout time.Duration) ([]Contestant, error) {
+// A Solver is a built-in or an outside solver, under one clock.
+type Solver struct {
+	judge.Solver
+	// builtIn is the same implementation as a self-timed solver, or nil for an outside one.
+	builtIn *judge.Solver
+}
+
+func (s Solver) clock() Clock {
+	if s.SelfTimed {
+		return SelfTimed
+	}
+	return Process
+}
+
+// WithBuiltIns returns the outside solvers together with the named implementations.
+// These run under each clock that an outside solver uses, or under both if there is none.
+func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeout time.Duration) ([]Solver, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	var all []Contestant
+	var all []Solver
 	for _, impl := range slices.Compact(slices.Sorted(slices.Values(impls))) {
 		if !slices.Contains(p.Impls, impl) {
 			return nil, fmt.Errorf("unknown implementation %q; choose from %s", impl, strings.Join(p.Impls, ", "))
@@ -32,7 +46,7 @@ func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeo
 		solve.Command = runner.Command{Args: []string{self, p.Name, "--impl", impl, "--json", runner.Placeholder}, Timeout: timeout}
 		for _, builtIn := range []judge.Solver{solve, serve} {
 			if len(outside) == 0 || slices.ContainsFunc(outside, func(s judge.Solver) bool { return s.SelfTimed == builtIn.SelfTimed }) {
-				all = append(all, Contestant{builtIn, &serve})
+				all = append(all, Solver{builtIn, &serve})
 			}
 		}
 	}
@@ -40,7 +54,7 @@ func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeo
 		if slices.Contains(impls, s.Name) {
 			return nil, fmt.Errorf("two solvers are called %q: rename yours, or leave the built-in one out of --impl", s.Name)
 		}
-		all = append(all, Contestant{Solver: s})
+		all = append(all, Solver{Solver: s})
 	}
 	if all == nil {
 		return nil, errors.New("there is no solver to race")
@@ -53,7 +67,7 @@ func (r Race) Reads(files []string) (paths []string) {
 	for _, name := range files {
 		paths = append(paths, name, corpus.AnswerName(name))
 	}
-	for _, c := range r.Contestants {
+	for _, c := range r.Solvers {
 		words, dir := slices.Concat(c.Args, c.Part2Args), "."
 		if f := c.Folder; f != nil {
 			words, dir = slices.Concat(words, f.Build.Args, []string{f.Input}), f.Dir
