@@ -1,53 +1,115 @@
 #!/usr/bin/env bash
-# Usage: scripts/bench.sh [--full] [--rounds N] [--benchtime T] [-o FILE] [FILTER]
+# Usage: scripts/bench.sh [--full] [--list] [--base IMPL] [--rounds N] [--benchtime T] [-o FILE] [FILTER]
 #
-# Compares the implementations in interleaved rounds, and prints benchstat's table.
+# Compares the implementations in interleaved rounds. It prints benchstat's table for
+# each of them against a base, and then ranks them all.
 #
 #   FILTER         a regular expression that a benchmark's whole name must contain
 #   --full         allow the largest cases; with no FILTER, run what RESULTS.md shows
+#   --list         print the names of the selected benchmarks, and measure nothing
+#   --base IMPL    the implementation that benchstat compares with (default auto)
 #   --rounds N     samples of each benchmark (default 10)
-#   --benchtime T  the least time for one sample (default 30ms)
+#   --benchtime T  the length of one sample, as in go test (default 30ms)
 #   -o FILE        where to keep the raw text (default: in bench/results/local)
 #
 # Examples:
 #   scripts/bench.sh
-#   scripts/bench.sh 'FoldArea/dots=10000/'
+#   scripts/bench.sh --list .
+#   scripts/bench.sh --base sorted 'FoldArea/dots=10000/'
 #   scripts/bench.sh --full 'Hex/shape=orbit/.*impl=(cube|auto)'
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-quick='^Benchmark(Fold|Hex)/'
-
-# The plain references are left out where one call takes many seconds or gigabytes.
-published=(
-	'Fold/shape=puzzle/dots=10{2,6}/'
-	'Fold/shape=puzzle/dots=10{7}/impl=[^m]'
-	'Hex/shape=puzzle/steps=10{3,7}/'
-	'Hex/shape=puzzle/steps=10{8}/impl=(cube|auto)'
-	'Fold(Parse|Solve)?/shape=.*/dots=10{5}/'
-	'Hex(Parse|Solve)?/shape=.*/steps=10{6}/'
-	'FoldArea/dots=10{2,5}/'
-	'FoldArea/dots=10{6}/.*impl=[^m]'
-	'(Fold|Hex)(Kernel|Threads|Read|Form)/'
+quick=(
+	'Fold/shape=(puzzle|sparse)/dots=10{3,5}/'
+	'Hex/shape=(puzzle|uniform)/steps=1(0{4}|0{6})/'
 )
 
+# The density map leaves out map and roaring, which would take most of its time.
+published=(
+	'(Fold|Hex)Technique/'
+	'Fold/shape=(puzzle|mural|sparse|clustered|stride)/dots=10{5}/'
+	'FoldArea/dots=10{3,6}/.*impl=(hashset|sorted|bitset|auto)$'
+)
+
+command="scripts/bench.sh $*" list=false base='' shared=()
+while (($# > 0)); do
+	case $1 in
+	--list) list=true ;;
+	--base)
+		[[ -n ${2-} ]] || wrong_call "--base takes the name of an implementation"
+		base=$2 && shift
+		;;
+	*) shared+=("$1") ;;
+	esac
+	shift
+done
 flags=(./bench --rounds 10 --benchtime 30ms) status=0
-parse "$@"
+parse ${shared[@]+"${shared[@]}"}
 ((${#operands[@]} <= 1)) || wrong_call "give one filter"
-[[ -z $FOLDHEX_BENCH_LARGE ]] || quick="^Benchmark($(IFS='|' && echo "${published[*]}"))"
+[[ -z $FOLDHEX_BENCH_LARGE ]] || quick=("${published[@]}")
+export FOLDHEX_BENCH_MATCH=${operands[0]:-"^Benchmark($(IFS='|' && echo "${quick[*]}"))"}
+cd "$root"
+
+# selected prints the names of the benchmarks that the filter selects.
+selected() {
+	if ! FOLDHEX_BENCH_LIST=1 go test -vet=off -run '^$' -bench . ./bench >"$scratch/listing"; then
+		grep -m 1 'FOLDHEX_BENCH' "$scratch/listing" >&2 || cat "$scratch/listing" >&2
+		return 1
+	fi
+	sed -n 's/^Benchmark//p' "$scratch/listing"
+}
+
+names=$(selected)
+if [[ -z $names ]]; then
+	if [[ -n $(FOLDHEX_BENCH_LARGE=1 selected) ]]; then
+		echo "$me: only large cases match '$FOLDHEX_BENCH_MATCH', and they need --full" >&2
+	else
+		echo "$me: no benchmark matches '$FOLDHEX_BENCH_MATCH'; '$me --full --list .' prints all names" >&2
+	fi
+	exit 1
+fi
+if $list; then
+	echo "$names"
+	exit
+fi
+
+# impls_of prints each implementation that occurs in its input, in order and once.
+impls_of() {
+	sed -n 's|.*/impl=\([^[:space:]]*\).*|\1|p' | sed 's/-[0-9]*$//' | awk '!seen[$0]++'
+}
+
+if [[ -n $base ]] && ! grep -qxF -- "$base" <<<"$(impls_of <<<"$names")"; then
+	wrong_call "--base $base is not among the selected implementations: $(impls_of <<<"$names" | xargs)"
+fi
+
+# commit names the code that is measured. Raw text and pages do not make it dirty.
+commit() {
+	local name
+	name=$(git rev-parse --short HEAD 2>/dev/null) || { echo unknown && return; }
+	[[ -z $(git status --porcelain -- . ':!bench/results' ':!*.md') ]] || name+=-dirty
+	echo "$name"
+}
+
 output=${output:-$root/bench/results/local/$(date +%Y%m%d-%H%M%S).txt}
 mkdir -p "$(dirname "$output")"
-cd "$root"
-FOLDHEX_BENCH_MATCH=${operands[0]:-$quick} foldhex bench "${flags[@]}" -o "$output" \
-	--label "commit=$(git describe --always --dirty 2>/dev/null || echo unknown)" --label "command=scripts/bench.sh $*" \
+foldhex bench "${flags[@]}" -o "$output" \
+	--label "commit=$(commit)" --label "command=$command" \
 	--label "seeds=from 1 up, one for each input in rotation" >"$scratch/ranking" || status=$?
 [[ -s $scratch/ranking ]] || exit "$status"
 
-# One call for each benchmark function, since each has another first column to compare with.
-for name in $(grep -o '^Benchmark[A-Za-z0-9_]*' "$output" | uniq); do
-	grep "^${name}[^A-Za-z0-9_]" "$output" | benchstat -table .name -col /impl -
-	echo
+# benchstat needs about 40 columns for each implementation, so each gets a table of
+# its own beside the base. Failed runs have no time, and are left to the ranking.
+for name in $(cut -d / -f 1 <<<"$names" | uniq); do
+	grep "^Benchmark$name/.* ns/op" "$output" >"$scratch/times" || continue
+	impls=$(impls_of <"$scratch/times")
+	first=$(grep -xF -- "${base:-auto}" <<<"$impls" || grep -xF auto <<<"$impls" || head -n 1 <<<"$impls")
+	for impl in $(grep -vxF -- "$first" <<<"$impls" || echo "$first"); do
+		benchstat -table .name -col "/impl@(\"$first\" \"$impl\")" - <"$scratch/times"
+		echo
+	done
 done
-printf 'Raw text: %s\nFor rankings, memory and plots: go run ./cmd/foldhex report FILE\n' "$output" >&2
+printf 'Raw text: %s\nFor plots and other units: go run ./cmd/foldhex report FILE\n\n' "$output" >&2
+cat "$scratch/ranking"
 exit "$status"

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"unicode/utf8"
 )
 
 const smallWalks = "Hex/shape=puzzle/steps=1000/"
@@ -64,9 +65,18 @@ func (c checkout) expect(status int, pattern string, args ...string) string {
 
 func TestBench(t *testing.T) {
 	c := newCheckout(t)
-	c.expect(0, "measured 100%.*axial.*cube.*auto.*steps=1000", "scripts/bench.sh", "--rounds", "2", "--benchtime", "1x", "-o", "raw.txt", smallWalks)
-	c.expect(0, "\ncommand: scripts/bench.sh --rounds 2 .*(impl=cube.*){2}impl=auto", "cat", "raw.txt")
-	c.expect(1, "no benchmark .* matches", "scripts/bench.sh", "Nothing")
+	const tables = `│ +cube +│ +axial +│.*steps=1000.*│ +cube +│ +auto +│.*steps=1000`
+	output := c.expect(0, tables+".*best[^│]*$", "scripts/bench.sh", "--rounds", "2", "--benchtime", "1x", "--base", "cube", "-o", "raw.txt", smallWalks)
+	for line := range strings.SplitSeq(output, "\n") {
+		if utf8.RuneCountInString(line) > 120 && !strings.Contains(line, c.root) {
+			t.Errorf("this line is too wide: %s", line)
+		}
+	}
+	c.expect(0, "\ncommand: scripts/bench.sh --rounds 2 .*(impl=cube.*){2}", "cat", "raw.txt")
+	c.expect(0, "^Fold/shape=puzzle/.*\nFold/shape=sparse/.*\nHex/", "scripts/bench.sh", "--list")
+	c.expect(1, "need --full", "scripts/bench.sh", "dots=10000000/")
+	c.expect(1, "no benchmark matches 'Nothing'", "scripts/bench.sh", "Nothing")
+	c.expect(2, "--base map is not among .* cube", "scripts/bench.sh", "--base", "map", smallWalks)
 	c.expect(2, "--rounds", "scripts/bench.sh", "--rounds", "many")
 }
 

@@ -8,6 +8,7 @@
 // The environment selects and orders the benchmarks:
 //
 //	FOLDHEX_BENCH_LARGE    if not empty, include the largest cases
+//	FOLDHEX_BENCH_LIST     if not empty, print the selected names and time nothing
 //	FOLDHEX_BENCH_MATCH    a regular expression that the whole name must contain
 //	FOLDHEX_BENCH_ROUND    a number by which to rotate the order of implementations
 //	FOLDHEX_BENCH_TIMEOUT  the limit on one pass over a case's inputs; default 5m
@@ -67,7 +68,7 @@ func TryRun[A any](b *testing.B, cases []Case[A], impls []Impl[A]) (selected boo
 			if !env.allows(b.Name()+"/"+name, c.Large) {
 				continue
 			}
-			t := &timing[A]{pool: pool, solve: impl.Solve, timeout: env.timeout}
+			t := &timing[A]{pool: pool, solve: impl.Solve, timeout: env.timeout, listOnly: env.list}
 			useFirstCPUCount()
 			// go test prints PASS after a failure in any repetition but the first.
 			if b.Run(name, t.run); t.failed {
@@ -122,6 +123,7 @@ func useFirstCPUCount() {
 // An environment holds the values of the FOLDHEX_BENCH variables.
 type environment struct {
 	large   bool
+	list    bool
 	match   *regexp.Regexp
 	round   int
 	timeout time.Duration
@@ -135,7 +137,11 @@ func readEnvironment(b *testing.B) environment {
 	if err := errors.Join(matchErr, roundErr, timeoutErr); err != nil {
 		b.Fatalf("in a FOLDHEX_BENCH variable: %v", err)
 	}
-	return environment{os.Getenv("FOLDHEX_BENCH_LARGE") != "", match, int(round), timeout}
+	return environment{
+		large: os.Getenv("FOLDHEX_BENCH_LARGE") != "",
+		list:  os.Getenv("FOLDHEX_BENCH_LIST") != "",
+		match: match, round: int(round), timeout: timeout,
+	}
 }
 
 func (env environment) allows(name string, large bool) bool {

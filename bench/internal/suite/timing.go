@@ -19,6 +19,9 @@ type timing[A any] struct {
 	*pool[A]
 	solve   func([]byte) (A, error)
 	timeout time.Duration
+	// listOnly asks for the name alone. Other ways to list sub-benchmarks call each
+	// of them once, which takes minutes on the largest cases.
+	listOnly bool
 	// go test calls run again for each -count and -cpu. runs counts those calls,
 	// and failed says whether any of them failed.
 	runs   int
@@ -32,6 +35,10 @@ func (t *timing[A]) run(b *testing.B) {
 		return
 	}
 	t.runs++
+	if t.listOnly {
+		fmt.Println(b.Name())
+		b.SkipNow()
+	}
 	defer func() { t.failed = t.failed || b.Failed() }()
 	if err := t.fill(); err != nil {
 		b.Fatal(err)
