@@ -2,84 +2,75 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/report"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// data is all the raw text, ranked.
+const rawDir = "bench/results"
+
+// data is all the raw text.
 type data struct {
-	files  []rawFile
-	cases  []*report.Case
-	order  map[string]int // of each implementation's first appearance
-	sweeps map[string]report.Sweep
+	// suite is the run of the kit's own benchmarks.
+	suite rawFile
+	// races holds the races against the peer, newest first.
+	races  []rawFile
 	trials []trial
 }
 
+// A rawFile is one run. Times are compared only within one.
 type rawFile struct {
-	name   string
-	text   []byte
-	rounds int
+	*results.File
+	text []byte
 }
 
 func load(root fs.FS) (*data, error) {
-	names, _ := fs.Glob(root, rawDir+"/*.txt") // the pattern is well formed
-	if len(names) == 0 {
-		return nil, fmt.Errorf("no raw text: run scripts/bench.sh --full -o %s/full.txt", rawDir)
+	suite, err := readRaw(root, rawDir+"/full.txt")
+	if err != nil {
+		return nil, err
 	}
-	d := &data{order: map[string]int{}, sweeps: map[string]report.Sweep{}}
+	d := &data{suite: suite}
+	names, _ := fs.Glob(root, rawDir+"/peer-*.txt") // The pattern is well formed.
 	for _, name := range names {
-		text, err := fs.ReadFile(root, name)
+		race, err := readRaw(root, name)
 		if err != nil {
 			return nil, err
 		}
-		if err := d.add(name, text); err != nil {
-			return nil, err
-		}
+		d.races = append(d.races, race)
 	}
-	var err error
+	slices.SortStableFunc(d.races, func(a, b rawFile) int { return cmp.Compare(b.header("date"), a.header("date")) })
 	d.trials, err = loadTrials(root)
 	return d, err
 }
 
-func (d *data) add(name string, text []byte) error {
+// readRaw refuses a file that has unusable lines, or a solver that went wrong.
+func readRaw(root fs.FS, name string) (rawFile, error) {
+	text, err := fs.ReadFile(root, name)
+	if err != nil {
+		return rawFile{}, err
+	}
 	file, err := results.Read(bytes.NewReader(text), name)
 	if err != nil {
-		return err
+		return rawFile{}, err
 	}
 	if len(file.Notes) > 0 {
-		return errors.New(file.Notes[0])
+		return rawFile{}, errors.New(file.Notes[0])
 	}
-	r, err := report.New(report.Options{By: "impl"}, file)
-	if err != nil {
-		return err
-	}
-	rounds := 0
 	for _, b := range file.Benchmarks {
-		rounds = max(rounds, len(b.Times()))
-		if impl := results.ParseName(b.Name).Get("impl"); d.order[impl] == 0 {
-			d.order[impl] = len(d.order) + 1
+		if b.Failure != "" && !b.Failure.Declined() {
+			return rawFile{}, fmt.Errorf("%s: %s: %s", name, b.Name, b.Failure)
 		}
 	}
-	for _, c := range r.Cases {
-		if earlier := d.find(c.Name); earlier != nil {
-			return fmt.Errorf("%s is in both %s and %s: keep one run", c.Name, earlier.Entries[0].File, name)
-		}
-		d.cases = append(d.cases, c)
-	}
-	for _, sweep := range r.Sweeps {
-		d.sweeps[sweep.Name] = sweep
-	}
-	d.files = append(d.files, rawFile{path.Base(name), text, rounds})
-	return nil
+	return rawFile{file, text}, nil
 }
 
 // header returns the value of the file's first "key: value" line.
@@ -90,70 +81,41 @@ func (f rawFile) header(key string) string {
 	return ""
 }
 
-func (d *data) find(name string) *report.Case {
-	if i := slices.IndexFunc(d.cases, func(c *report.Case) bool { return c.Name == name }); i >= 0 {
-		return d.cases[i]
+// results returns the result of each implementation in a case, in file order.
+func (f rawFile) results(caseName string) []*results.Benchmark {
+	return slices.DeleteFunc(slices.Clone(f.Benchmarks), func(b *results.Benchmark) bool {
+		return !strings.HasPrefix(b.Name, caseName+"/impl=")
+	})
+}
+
+// result returns the result of one implementation in a case, or nil.
+func (f rawFile) result(caseName, impl string) *results.Benchmark {
+	for _, b := range f.results(caseName) {
+		if implOf(b) == impl {
+			return b
+		}
 	}
 	return nil
 }
 
-// entry returns one result, or nil.
-func (d *data) entry(caseName, impl string) *report.Entry {
-	if c := d.find(caseName); c != nil {
-		return c.Entry(impl)
-	}
-	return nil
+func implOf(b *results.Benchmark) string {
+	_, impl, _ := strings.Cut(b.Path(), "/impl=")
+	return impl
 }
 
-// matching returns the cases whose names match a pattern of path.Match.
-func (d *data) matching(patterns ...string) []*report.Case {
-	var cases []*report.Case
-	for _, pattern := range patterns {
-		for _, c := range d.cases {
-			if ok, _ := path.Match(pattern, c.Name); ok { // the patterns are well formed
-				cases = append(cases, c)
-			}
+// machines says where and when each file was measured.
+func (d *data) machines() render.Table {
+	keys := []string{"cpu", "goos", "goarch", "go", "commit", "date"}
+	t := wordTable(slices.Concat([]string{"Raw text"}, keys, []string{"rounds"})...)
+	for _, f := range append([]rawFile{d.suite}, d.races...) {
+		row, rounds := []string{path.Base(f.Name)}, 0
+		for _, key := range keys {
+			row = append(row, f.header(key))
 		}
-	}
-	return cases
-}
-
-// impls returns the implementations of the cases, in the order they first ran.
-func (d *data) impls(cases []*report.Case) []string {
-	var impls []string
-	for _, c := range cases {
-		for _, e := range c.Entries {
-			impls = append(impls, e.Impl)
+		for _, b := range f.Benchmarks {
+			rounds = max(rounds, len(b.Times()))
 		}
+		t.Add(append(row, strconv.Itoa(rounds))...)
 	}
-	slices.SortFunc(impls, func(a, b string) int { return d.order[a] - d.order[b] })
-	return slices.Compact(impls)
-}
-
-func size(c *report.Case, key string) float64 {
-	n, _ := results.Part{Value: c.Keys[key]}.Size()
-	return n
-}
-
-// workload names a case for people, as in "puzzle, 10k dots".
-func workload(c *report.Case) string {
-	name := c.Keys["shape"] + c.Keys["form"] + c.Keys["workload"]
-	for _, key := range []string{"dots", "steps"} {
-		if n := size(c, key); n > 0 {
-			name += ", " + render.Count(n) + " " + key
-		}
-	}
-	if control := controlOf(c); control != "" {
-		name += ", " + control
-	}
-	return name
-}
-
-// sibling returns the name of the same case in another benchmark of its puzzle.
-func sibling(c *report.Case, suffix string) string {
-	_, keys, _ := strings.Cut(c.Name, "/")
-	if strings.HasPrefix(c.Name, "Fold") {
-		return "Fold" + suffix + "/" + keys
-	}
-	return "Hex" + suffix + "/" + keys
+	return t
 }

@@ -1,6 +1,6 @@
 // Command withkernel is auto on one kernel, as a self-timed solver for foldhex race.
 //
-//	withkernel fold|hex KERNEL
+//	withkernel fold|hex KERNEL THREADS
 package main
 
 import (
@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,10 +18,15 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 3 {
-		log.Fatal("usage: withkernel fold|hex KERNEL")
+	if len(os.Args) != 4 {
+		log.Fatal("usage: withkernel fold|hex KERNEL THREADS")
 	}
-	solver, out := foldhex.Solver{Kernel: os.Args[2]}, bufio.NewWriter(os.Stdout)
+	threads, err := strconv.Atoi(os.Args[3])
+	if err != nil {
+		log.Fatal(err)
+	}
+	runtime.GOMAXPROCS(threads)
+	solver, out := foldhex.Solver{Kernel: os.Args[2], Threads: threads}, bufio.NewWriter(os.Stdout)
 	for paths := bufio.NewScanner(os.Stdin); paths.Scan(); {
 		text, err := os.ReadFile(paths.Text())
 		if err != nil {

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/report"
+	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/perf/stats"
+)
+
+const (
+	absent = "–"
+	tie    = "tie"
+)
+
+// wordTable returns an empty table whose columns are aligned left.
+func wordTable(titles ...string) render.Table {
+	var t render.Table
+	for _, title := range titles {
+		t.Columns = append(t.Columns, render.Left(title))
+	}
+	return t
+}
+
+// figureTable returns an empty table whose columns after the first are aligned right.
+func figureTable(first string, figures ...string) render.Table {
+	t := wordTable(first)
+	for _, title := range figures {
+		t.Columns = append(t.Columns, render.Right(title))
+	}
+	return t
+}
+
+func timed(b *results.Benchmark) bool { return b != nil && b.Failure == "" && len(b.Times()) > 0 }
+
+func medianTime(b *results.Benchmark) float64 { return stats.Median(b.Times()).Value }
+
+// timeCell shows a result's median time, or why it has none.
+func timeCell(b *results.Benchmark) string {
+	switch {
+	case b == nil:
+		return absent
+	case !timed(b):
+		return string(b.Failure)
+	}
+	return render.Quantity(medianTime(b), results.Time)
+}
+
+// timeRatio returns the time of a over that of b, taken round by round.
+func timeRatio(a, b *results.Benchmark) stats.Estimate {
+	return stats.Ratio(stats.Median(a.Times()), stats.Median(b.Times()))
+}
+
+// beats reports whether the samples show that a is faster than b. With too few
+// samples for an interval, they show nothing.
+func beats(a, b *results.Benchmark) bool {
+	ratio := timeRatio(b, a)
+	return ratio.Bounded() && !report.Tied(ratio)
+}
+
+// A style writes a ratio of more than 1.
+type style func(stats.Estimate) string
+
+func plain(ratio stats.Estimate) string { return render.Factor(ratio.Value) + "×" }
+
+func withInterval(ratio stats.Estimate) string {
+	return fmt.Sprintf("%s (%s–%s)", plain(ratio), render.Factor(*ratio.Low), render.Factor(*ratio.High))
+}
+
+// gainCell shows how many times faster b is than base. It gives a figure only
+// where the interval excludes 1, so that noise is never published as a lead.
+func gainCell(b, base *results.Benchmark, show style) string {
+	switch {
+	case !timed(b):
+		return timeCell(b)
+	case !timed(base):
+		return absent
+	case beats(b, base):
+		return show(timeRatio(base, b))
+	case beats(base, b):
+		return show(timeRatio(b, base)) + " slower"
+	}
+	return tie
+}
