@@ -6,7 +6,6 @@
 package gotest
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -60,8 +59,6 @@ type Toolchain struct {
 	Options
 	// Version is the version of Go, such as "go1.26.1".
 	Version string
-	// Workspace is the go.work file in use, "off", or empty.
-	Workspace string
 
 	goCommand, goroot string
 	buildFlags        []flag   // from GOFLAGS and then from the options
@@ -76,20 +73,31 @@ type Toolchain struct {
 // New finds the go command on the PATH of the options, and reads its GOFLAGS.
 func New(ctx context.Context, o Options) (*Toolchain, error) {
 	t := &Toolchain{Options: o}
-	var err error
-	if t.goCommand, err = lookGo(t.getenv("PATH")); err != nil {
-		return nil, err
-	}
-	text, err := t.runGo(ctx, o.Dir, "env", "-json", "GOFLAGS", "GOROOT", "GOVERSION", "GOWORK")
+	settings, err := t.readSettings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var settings map[string]string
-	if err := json.Unmarshal([]byte(text), &settings); err != nil {
-		return nil, fmt.Errorf("the output of go env: %w", err)
-	}
-	t.goroot, t.Version, t.Workspace = settings["GOROOT"], settings["GOVERSION"], settings["GOWORK"]
+	t.goroot, t.Version = settings["GOROOT"], settings["GOVERSION"]
 	return t, t.readFlags(settings["GOFLAGS"])
+}
+
+// Workspace returns the value of GOWORK in a folder: a go.work file, "off", or nothing.
+func Workspace(ctx context.Context, dir string, env []string) (string, error) {
+	t := Toolchain{Options: Options{Dir: dir, Env: env, Scratch: os.TempDir()}}
+	settings, err := t.readSettings(ctx)
+	return settings["GOWORK"], err
+}
+
+func (t *Toolchain) readSettings(ctx context.Context) (settings map[string]string, err error) {
+	if t.goCommand, err = lookGo(t.getenv("PATH")); err != nil {
+		return nil, err
+	}
+	text, err := t.runGo(ctx, t.Dir, "env", "-json", "GOFLAGS", "GOROOT", "GOVERSION", "GOWORK")
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal([]byte(text), &settings)
+	return settings, err
 }
 
 // lookGo searches a PATH, which may differ from that of this process.
@@ -115,7 +123,7 @@ func (t *Toolchain) getenv(name string) string {
 
 func (t *Toolchain) runGo(ctx context.Context, dir string, args ...string) (string, error) {
 	return command.Command{
-		Args: append([]string{t.goCommand}, args...), Dir: cmp.Or(dir, t.Dir),
+		Args: append([]string{t.goCommand}, args...), Dir: dir,
 		Unset: t.Unset, Env: slices.Concat(tempEnv(t.Scratch), t.Env),
 	}.Output(ctx)
 }

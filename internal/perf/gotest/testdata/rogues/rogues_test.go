@@ -1,9 +1,11 @@
 package rogues
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -78,13 +80,49 @@ func BenchmarkBad(b *testing.B) {
 	b.Run("last", loop)
 }
 
-func BenchmarkThreads(b *testing.B) { b.Run("sub", inParallel) }
+func BenchmarkParentExits(b *testing.B) {
+	b.Run("first", loop)
+	os.Exit(4)
+}
 
-func inParallel(b *testing.B) {
-	b.RunParallel(func(pb *testing.PB) {
-		for pb.Next() {
-		}
-	})
+func BenchmarkParentFails(b *testing.B) {
+	b.Run("first", loop)
+	b.Fatal("no more data")
+}
+
+func BenchmarkStuckParent(b *testing.B) {
+	b.Run("first", loop)
+	time.Sleep(time.Hour)
+}
+
+func BenchmarkSkipsLater(b *testing.B) {
+	if b.N > 1 {
+		b.Skip()
+	}
+}
+
+func BenchmarkIgnoresN(*testing.B) { kept = make([]byte, 1000) }
+
+func BenchmarkEmptyLoop(b *testing.B) {
+	for range b.N {
+	}
+}
+
+func BenchmarkStopsTimer(b *testing.B) {
+	for range b.N {
+		b.StopTimer()
+		time.Sleep(time.Millisecond)
+		b.StartTimer()
+	}
+}
+
+var word = flag.String("word", "", "a flag of the package's own")
+
+func BenchmarkSettings(b *testing.B) {
+	loop(b)
+	b.ReportMetric(float64(runtime.GOMAXPROCS(0)), "procs")
+	b.ReportMetric(float64(len(*word)), "word")
+	b.ReportMetric(map[bool]float64{false: 1, true: 2}[testing.Short()], "short")
 }
 
 func BenchmarkSetUpPanics(*testing.B) { panic("early") }
