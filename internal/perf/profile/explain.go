@@ -1,0 +1,205 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/foldhex/foldhex/internal/perf/render"
+)
+
+// A Site is a function, with the line in it that matters most.
+type Site struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	// Via is a function outside the user's modules that it calls, if most of the cost lies there.
+	Via string `json:"via,omitempty"`
+}
+
+// String returns text such as "example.com/a.Load (load.go:12) in os.ReadFile".
+func (s Site) String() string {
+	text := fmt.Sprintf("%s (%s:%d)", s.Function, s.File, s.Line)
+	if s.Via != "" {
+		text += " in " + s.Via
+	}
+	return render.Printable(text)
+}
+
+// A Cause is a function whose cost for each operation has changed.
+type Cause struct {
+	Site
+	Old float64 `json:"old"`
+	New float64 `json:"new"`
+}
+
+// Change returns text such as "210.0 ns -> 300.0 ns".
+func (c Cause) Change(unit string) string {
+	return render.Quantity(c.Old, unit) + " -> " + render.Quantity(c.New, unit)
+}
+
+// An Explanation holds either causes, largest first, or a note on why there are none.
+type Explanation struct {
+	Causes []Cause
+	Note   string
+
+	unit          string
+	before, after *costs
+}
+
+// The notes of an explanation without causes.
+const (
+	noteUnexplained = "the profiles do not account for the change"
+	noteWaits       = noteUnexplained + ": the benchmark spends it waiting, or on another number of cores"
+	noteNoise       = "no function's cost changed by more than the profiles' noise"
+)
+
+const (
+	maxFunctions = 5
+	// minDeviations is how many standard deviations a function's change must exceed.
+	minDeviations = 3.3
+	// A function's change must also be this share of the benchmark's change, and of its cost.
+	minShareOfChange, minShareOfCost = 0.1, 0.005
+	// A benchmark that changed by less than this share has no change to account for.
+	minChange = 0.02
+	// A benchmark that keeps this share of a core busy is taken never to wait.
+	fullyBusy = 0.9
+)
+
+// Explain returns the functions whose cost for each operation changed most.
+// The nth runs of the two sides should have been made at about the same time.
+func Explain(before, after Side, unit string) (Explanation, error) {
+	a, err := load(before, unit)
+	if err != nil {
+		return Explanation{}, err
+	}
+	b, err := load(after, unit)
+	if err != nil {
+		return Explanation{}, err
+	}
+	e := Explanation{unit: unit, before: a, after: b}
+	change, size := after.Value-before.Value, min(before.Value, after.Value)
+	changed := math.Abs(change) > minChange*size
+	if unit == timeUnit && !scaleTimes(a, b) && changed {
+		e.Note = noteWaits
+		return e, nil
+	}
+	a.addUp()
+	b.addUp()
+	var total float64
+	for _, name := range names(a, b) {
+		was, is := a.function(name), b.function(name)
+		total += is.mean - was.mean
+		noise := minDeviations * math.Sqrt(a.variance(name, unit == timeUnit)+b.variance(name, unit == timeUnit))
+		switch least := max(noise, minShareOfChange*math.Abs(change), minShareOfCost*size, e.resolution()); {
+		case is.mean-was.mean > least:
+			e.Causes = append(e.Causes, Cause{b.site(name, was), was.mean, is.mean})
+		case was.mean-is.mean > least:
+			e.Causes = append(e.Causes, Cause{a.site(name, is), was.mean, is.mean})
+		}
+	}
+	slices.SortStableFunc(e.Causes, func(x, y Cause) int { return cmp.Compare(math.Abs(y.New-y.Old), math.Abs(x.New-x.Old)) })
+	e.Causes = e.Causes[:min(len(e.Causes), maxFunctions)]
+	switch {
+	case changed && total/change < 0.25:
+		e.Causes, e.Note = nil, noteUnexplained
+	case changed && !slices.ContainsFunc(e.Causes, func(c Cause) bool { return (c.New-c.Old)*change > 0 }):
+		e.Causes, e.Note = nil, noteUnexplained+": "+noteNoise
+	case len(e.Causes) == 0:
+		e.Note = noteNoise
+	}
+	return e, nil
+}
+
+// resolution returns the least change that is worth naming for a benchmark that
+// costs nothing. go test rounds bytes and counts down to whole numbers.
+func (e Explanation) resolution() float64 {
+	if e.unit == timeUnit {
+		return 0
+	}
+	return 0.01
+}
+
+func names(a, b *costs) []string {
+	all := maps.Clone(a.functions)
+	maps.Copy(all, b.functions)
+	return slices.Sorted(maps.Keys(all))
+}
+
+// scaleTimes scales two sides' samples to their measured times, less what the
+// benchmark spends waiting. It reports whether the use of the CPU has grown by at
+// least half as much as the time.
+func scaleTimes(a, b *costs) (accounted bool) {
+	fast, slow := a, b
+	if fast.files.side.Value > slow.files.side.Value {
+		fast, slow = slow, fast
+	}
+	ratio := slow.files.side.Value / fast.files.side.Value
+	fastBusy, slowBusy := fast.busy(), slow.busy()
+	if math.Abs(fastBusy-1) > 1-fullyBusy {
+		// The benchmark may have had to share its cores, and one side more than the
+		// other. That looks like waiting, but leaves the CPU time of an operation alone.
+		slowBusy = max(slowBusy, fastBusy*min(cpuGrowth(fast, slow)/ratio, 1))
+	}
+	fast.scaleTo(fast.files.side.Value * timeShare(fastBusy, slowBusy))
+	slow.scaleTo(slow.files.side.Value * timeShare(slowBusy, fastBusy))
+	const mostlyIdle = 0.1
+	return slowBusy > mostlyIdle && ratio*slowBusy-fastBusy >= fastBusy*(ratio-1)/2
+}
+
+// timeShare returns the share of a side's time that its samples stand for. If
+// both sides are about equally busy, the difference between them is noise.
+func timeShare(busy, other float64) float64 {
+	if min(busy, other) > fullyBusy*max(busy, other) {
+		busy = max(busy, other)
+	}
+	if busy > fullyBusy {
+		return 1
+	}
+	return busy
+}
+
+// cpuGrowth returns a factor by which the CPU time of an operation has grown in
+// most pairs of runs.
+func cpuGrowth(fast, slow *costs) float64 {
+	var ratios []float64
+	for i := range min(len(fast.runs), len(slow.runs)) {
+		if before := fast.runs[i].total(); before > 0 {
+			ratios = append(ratios, slow.runs[i].total()/before)
+		}
+	}
+	if ratios == nil {
+		return 0
+	}
+	slices.Sort(ratios)
+	return ratios[len(ratios)/4]
+}
+
+// A Cost is what a function costs for each operation.
+type Cost struct {
+	Site
+	Value float64 `json:"value"`
+}
+
+// Costliest returns the few functions that cost most, largest first.
+func Costliest(side Side, unit string) ([]Cost, error) {
+	c, err := load(side, unit)
+	if err != nil {
+		return nil, err
+	}
+	if unit == timeUnit {
+		c.scaleTo(side.Value * timeShare(c.busy(), 0))
+	}
+	c.addUp()
+	const minShare = 0.02
+	var list []Cost
+	for _, name := range names(c, c) {
+		if f := c.functions[name]; f.mean > minShare*side.Value {
+			list = append(list, Cost{c.site(name, &functionCost{}), f.mean})
+		}
+	}
+	slices.SortStableFunc(list, func(x, y Cost) int { return cmp.Compare(y.Value, x.Value) })
+	return list[:min(len(list), maxFunctions)], nil
+}

@@ -1,0 +1,95 @@
+package profile
+
+import (
+	"bytes"
+	"math"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	pprof "github.com/google/pprof/profile"
+)
+
+const (
+	module = "github.com/foldhex/foldhex"
+	shop   = module + "/internal/perf/profile/testdata/shop"
+)
+
+func buildShop(t *testing.T, flag string) string {
+	t.Helper()
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip(err)
+	}
+	binary := filepath.Join(t.TempDir(), "shop.exe")
+	if output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-o", binary, flag, shop).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return binary
+}
+
+func profileShop(t *testing.T, binary, benchmark, unit string) Side {
+	t.Helper()
+	const iterations = 1000
+	file := filepath.Join(t.TempDir(), "profile")
+	args := append([]string{"-test.bench=^Benchmark" + benchmark + "$"}, Plan(unit, file, iterations, 1)...)
+	output, err := exec.CommandContext(t.Context(), binary, args...).CombinedOutput()
+	printed := regexp.MustCompile(`(\d+) ` + unit).FindSubmatch(output)
+	if err != nil || printed == nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	value, _ := strconv.ParseFloat(string(printed[1]), 64)
+	root, _ := filepath.Abs("../../..")
+	return Side{Value: value, Runs: []Run{{file, iterations, value}}, Modules: []Module{{module, root}}, Root: root}
+}
+
+func TestAllocationsOfRealBenchmarks(t *testing.T) {
+	cheap, dear := buildShop(t, "-tags="), buildShop(t, "-tags=dear")
+	explain := func(t *testing.T, benchmark, unit string, want ...Cause) Explanation {
+		t.Helper()
+		e, err := Explain(profileShop(t, cheap, benchmark, unit), profileShop(t, dear, benchmark, unit), unit)
+		if err != nil || len(e.Causes) != len(want) {
+			t.Fatalf("got %+v, %q, %v; want %+v", e.Causes, e.Note, err, want)
+		}
+		for i, got := range e.Causes {
+			if got.Site != want[i].Site || math.Abs(got.Old-want[i].Old) > 0.1 || math.Abs(got.New-want[i].New) > 0.1 {
+				t.Errorf("got %v %s, want %v %s", got, got.Change(unit), want[i], want[i].Change(unit))
+			}
+		}
+		return e
+	}
+	const file = "internal/perf/profile/testdata/shop/shop.go"
+	grown, library := Site{shop + ".Grown", file, 16, ""}, Site{shop + ".Library", file, 20, "strings.Repeat"}
+	for benchmark := range strings.FieldsSeq("Reset Loop Pause StopLast Callback Helper Sub Branch Parallel") {
+		t.Run(benchmark, func(t *testing.T) { explain(t, benchmark, allocsUnit, Cause{grown, 1, 4}, Cause{library, 0, 1}) })
+	}
+
+	_, after, err := explain(t, "Loop", bytesUnit, Cause{library, 0, 1024}).Profiles()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := pprof.Parse(bytes.NewReader(after))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var total int64
+	for _, s := range p.Sample {
+		total += s.Value[0]
+	}
+	if want := profileShop(t, dear, "Loop", bytesUnit).Value; p.SampleType[0].Type != "alloc_space_per_1000_ops" || math.Abs(float64(total)/1000-want) > want/50 {
+		t.Errorf("the merged profile has %d of %s, for %v B/op", total, p.SampleType[0].Type, want)
+	}
+}
+
+func TestTrimmedPaths(t *testing.T) {
+	files := newSources(Side{Root: "/r", Modules: []Module{{"a.b/m", "/r"}, {"a.b/m/sub", "/r/elsewhere"}}})
+	for name, want := range map[string]string{
+		"a.b/m/x/y.go": "x/y.go", "a.b/m/sub@v0.0.0/y.go": "elsewhere/y.go", "/r/y.go": "y.go", "a.b/more/y.go": "a.b/more/y.go",
+	} {
+		if got := files.display(name); got != want {
+			t.Errorf("%s is shown as %s, want %s", name, got, want)
+		}
+	}
+}

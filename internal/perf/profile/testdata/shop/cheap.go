@@ -1,0 +1,5 @@
+//go:build !dear
+
+package shop
+
+const extra = 0
