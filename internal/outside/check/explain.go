@@ -95,7 +95,7 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 
 // newlineHint names a cause that no quoted input can show.
 func (c Check) newlineHint(ctx context.Context, f failure) (string, error) {
-	if f.tier == Awkward || f.verdict.Outcome == judge.TimedOut || f.Want.Refusal {
+	if f.tier == Awkward || f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong || f.Want.Refusal {
 		return "", nil
 	}
 	f.Text = []byte(noFinalNewline(string(f.Text)))

@@ -27,14 +27,15 @@ type model interface {
 // input, such as an overflow, would otherwise be pared down move by move.
 const (
 	shrinkRuns  = 200
-	shrinkBytes = 4 << 20
+	shrinkBytes = 4 << 20 // of input
 	shrinkTime  = 20 * time.Second
 )
 
 // shrink returns the smallest input it finds on which the solver fails in the same way.
 func (c Check) shrink(ctx context.Context, f failure) (failure, error) {
+	// Each try after a timeout or a flood would take long.
 	// Two readings of an output are clearest on a whole input, where the numbers differ.
-	if f.model == nil || f.verdict.Outcome == judge.TimedOut || f.verdict.Readings != nil {
+	if f.model == nil || f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong || f.verdict.Readings != nil {
 		return f, nil
 	}
 	tried := map[string]bool{}

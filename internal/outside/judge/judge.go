@@ -78,7 +78,9 @@ func (p *Puzzle) Try(ctx context.Context, s Solver, c Case) (Verdict, error) {
 		return p.TrySelfTimed(ctx, s, []Case{c}, 1)
 	}
 	return s.eachProgram(func(s Solver) (Verdict, error) {
-		return s.run(ctx, c.Text, c.Want.Refusal, func(output []byte) Verdict { return p.Compare(output, s, c.Want) })
+		return s.run(ctx, c.Text, c.Want.Refusal, func(ctx context.Context, output []byte) Verdict {
+			return p.Compare(ctx, output, s, c.Want)
+		})
 	})
 }
 
@@ -105,7 +107,7 @@ func (s Solver) eachProgram(try func(Solver) (Verdict, error)) (Verdict, error) 
 }
 
 // run runs one program, and leaves the verdict to compare if there is output to read.
-func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare func(output []byte) Verdict) (v Verdict, err error) {
+func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare comparison) (v Verdict, err error) {
 	run, err := s.Run(ctx, input)
 	switch {
 	case err != nil:
@@ -123,7 +125,9 @@ func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare 
 	case mustRefuse:
 		v = Verdict{Outcome: Wrong, Why: "exit status 0 on an input that should be refused"}
 	default:
-		v = compare(run.Stdout)
+		if v, err = s.compareInTime(ctx, run.Stdout, compare); err != nil {
+			return v, err
+		}
 	}
 	if s.Part2Args != nil && v.Outcome != Right && v.Outcome != Wrong && v.Outcome != Broken {
 		v.Why = fmt.Sprintf("part %d's program: %s", s.Part, v.Why)
@@ -132,22 +136,49 @@ func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare 
 	return v, nil
 }
 
+// A comparison gives the verdict on a solver's output.
+type comparison func(ctx context.Context, output []byte) Verdict
+
+// compareInTime gives the comparison as long as the solver had, and at least a second.
+// A regular expression cannot be interrupted, so the comparison runs on a
+// goroutine of its own, which ends when it next looks at its context.
+func (s Solver) compareInTime(ctx context.Context, output []byte, compare comparison) (Verdict, error) {
+	limited, limit := ctx, max(s.Timeout, time.Second)
+	if s.Timeout > 0 {
+		var cancel func()
+		limited, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	done := make(chan Verdict, 1)
+	go func() { done <- compare(limited, output) }()
+	select {
+	case v := <-done:
+		if limited.Err() == nil {
+			return v, nil
+		}
+	case <-limited.Done():
+	}
+	return Verdict{Outcome: TooLong, Why: fmt.Sprintf("%v: stopped after %v", readout.ErrTooLong, limit)}, ctx.Err()
+}
+
 // Compare judges what a solver printed.
-func (p *Puzzle) Compare(output []byte, s Solver, want Want) Verdict {
-	asked := s.Part
-	got, err := p.reader.Read(readout.Extract(output, s.Extract), asked)
+func (p *Puzzle) Compare(ctx context.Context, output []byte, s Solver, want Want) Verdict {
+	asked, output := s.Part, readout.Extract(output, s.Extract)
+	got, err := p.reader.Read(ctx, output, asked)
 	// A picture that is too large has no answer, and one that spells nothing has none in letters.
 	if want.Part2 == "" && asked.Includes(readout.Part2) && (want.Picture == nil || s.Style == LettersOnly && err != nil) {
 		if asked == readout.Part2 {
 			return Verdict{Outcome: Right}
 		}
 		asked = readout.Part1
-		got, err = p.reader.Read(readout.Extract(output, s.Extract), asked)
+		got, err = p.reader.Read(ctx, output, asked)
 	}
 	if err != nil {
 		v := Verdict{Outcome: Unreadable, Why: err.Error()}
-		if errors.Is(err, readout.ErrAmbiguous) && s.Extract == nil {
-			v.Readings = p.reader.Readings(output, asked)
+		if errors.Is(err, readout.ErrTooLong) {
+			v.Outcome = TooLong
+		} else if errors.Is(err, readout.ErrAmbiguous) && s.Extract == nil {
+			v.Readings = p.reader.Readings(ctx, output, asked)
 		}
 		return v
 	}

@@ -20,15 +20,16 @@ func Quote(title, text string) string {
 	if strings.TrimSpace(text) == "" {
 		return ""
 	}
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	text = strings.TrimSuffix(text, "\n")
 	var quoted strings.Builder
 	fmt.Fprintf(&quoted, "  %s:\n", title)
-	for i, line := range lines {
-		switch {
-		case i < quotedLines/2 || i >= len(lines)-quotedLines/2:
+	i, lines := -1, strings.Count(text, "\n")+1
+	for line := range strings.SplitSeq(text, "\n") {
+		switch i++; {
+		case i < quotedLines/2 || i >= lines-quotedLines/2:
 			fmt.Fprintln(&quoted, strings.TrimRight("    "+Printable(line), " "))
 		case i == quotedLines/2:
-			fmt.Fprintf(&quoted, "    (%d more lines)\n", len(lines)-quotedLines)
+			fmt.Fprintf(&quoted, "    (%d more lines)\n", lines-quotedLines)
 		}
 	}
 	return quoted.String()

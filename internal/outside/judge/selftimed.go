@@ -36,13 +36,13 @@ func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, passe
 			}
 			fmt.Fprintln(&paths, path)
 		}
-		return s.run(ctx, []byte(strings.Repeat(paths.String(), passes)), cases[0].Want.Refusal, func(output []byte) Verdict {
-			return p.readTimes(s, string(output), cases, passes)
+		return s.run(ctx, []byte(strings.Repeat(paths.String(), passes)), cases[0].Want.Refusal, func(ctx context.Context, output []byte) Verdict {
+			return p.readTimes(ctx, s, string(output), cases, passes)
 		})
 	})
 }
 
-func (p *Puzzle) readTimes(s Solver, output string, cases []Case, passes int) (v Verdict) {
+func (p *Puzzle) readTimes(ctx context.Context, s Solver, output string, cases []Case, passes int) (v Verdict) {
 	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' || r == '\r' })
 	if paths := passes * len(cases); len(lines) != paths {
 		return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("expected a line for each of %d paths, found %d", paths, len(lines))}
@@ -54,7 +54,7 @@ func (p *Puzzle) readTimes(s Solver, output string, cases []Case, passes int) (v
 		if times[i], err = time.ParseDuration(nanoseconds + "ns"); err != nil || times[i] < 0 {
 			return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("line %d does not start with a count of nanoseconds", i+1)}
 		}
-		if v = p.Compare(asOutput(answers, s.Part), s, cases[i%len(cases)].Want); v.Outcome != Right {
+		if v = p.Compare(ctx, asOutput(answers, s.Part), s, cases[i%len(cases)].Want); v.Outcome != Right {
 			v.Why, v.Readings = fmt.Sprintf("line %d: %s", i+1, v.Why), nil // no --extract applies
 			return v
 		}

@@ -78,13 +78,13 @@ func isRuleAbove(line string, rows []string) bool {
 
 // eraseUnderlines erases a rule in a picture's own ink, such as "#######", below
 // each label. It is known for a rule by standing below part 1's, above a number.
-func eraseUnderlines(lines []string) {
+func (s *search) eraseUnderlines(lines []string) {
 	rule := ""
 	for n := 1; n < len(lines); n++ {
-		if len(lines[n]) < 3 || len(symbolsOf(lines[n])) != 1 || !isRow(lines[n]) {
+		if len(lines[n]) < 3 || len(symbolsOf(lines[n])) != 1 || !isRow(lines[n]) || !mayHaveLabel(lines[n-1]) {
 			continue
 		}
-		above := splitSections(lines[n-1 : n])
+		above := s.splitSections(lines[n-1 : n])
 		if len(above) == 1 && above[0].part == Part1 && numbersIn(above[0].text) == nil {
 			rule = lines[n]
 		}
@@ -95,10 +95,10 @@ func eraseUnderlines(lines []string) {
 }
 
 // cutDrawings returns the drawings among lines, and erases them there.
-func cutDrawings(lines []string) []drawing {
-	eraseUnderlines(lines)
+func (s *search) cutDrawings(lines []string) []drawing {
+	s.eraseUnderlines(lines)
 	var drawings []drawing
-	for n := 0; n < len(lines); n++ {
+	for n := 0; n < len(lines) && s.err() == nil; n++ {
 		prefix, first := splitLabel(lines[n])
 		if isSpacing(first) || !isRow(first) || isRuleAbove(first, lines[n+1:]) || prefix != "" && isWordAbove(first, lines[n+1:]) {
 			continue
@@ -116,7 +116,7 @@ func cutDrawings(lines []string) []drawing {
 		for isSpacing(d.rows[len(d.rows)-1]) && len(d.rows) > 1 {
 			d.rows = d.rows[:len(d.rows)-1]
 		}
-		if d.isPicture() {
+		if d.isPicture() && s.spend(prefix) {
 			clear(lines[n : n+len(d.rows)])
 			lines[n] = prefix
 			drawings = append(drawings, d)

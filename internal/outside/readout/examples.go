@@ -1,9 +1,13 @@
 package readout
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	exampleWord     = pattern{expr: `(?i)(?:\b|_)(?:example|sample|test|demo)(?:s|ing|\d+|input|data)?(?:\b|_)`}
+	testWord        = pattern{expr: `(?i)(?:\b|_)test(?:s|ing)?(?: #\d+|\b|_)`}
 	realWord        = pattern{expr: `(?i)\b(?:real|actual|puzzle|input|full|main)\b`}
 	numberedExample = pattern{expr: `(?i)(?:example|sample|test) #?\d\b`}
 	// notAnExample matches what has an example's word, and yet marks none: an
@@ -13,28 +17,38 @@ var (
 		`|\((?:example|sample|test)[^()\d]*[:=] *\d+\) *$`}
 )
 
+// isExample reports whether a line has a word that marks an example. Most lines
+// have none, and are spared the regular expression.
+func isExample(line string) bool {
+	return containsAny(strings.ToLower(line), []string{"ample", "test", "demo"}) && exampleWord.re().MatchString(line)
+}
+
 // eraseExamples erases what a solver prints about the puzzle's example, or its own tests.
-func eraseExamples(lines []string) {
+func (s *search) eraseExamples(lines []string) {
 	for n, line := range lines {
-		if exampleWord.re().MatchString(line) {
+		if isExample(line) && s.spend(line) {
 			lines[n] = notAnExample.re().ReplaceAllString(line, " ")
 		}
 	}
-	nextReal := -1 // found once for all the headings before it, or the search would be quadratic
+	// These two are found once, and not for each heading, or the search would be quadratic.
+	nextReal, last := -1, len(lines)-1
+	for last >= 0 && lines[last] == "" {
+		last--
+	}
 	for n, line := range lines {
-		if !exampleWord.re().MatchString(line) {
+		if s.err() != nil || !isExample(line) {
 			continue
 		}
 		lines[n] = ""
 		switch {
-		case label.re().MatchString(line):
+		case findLabels(line) != nil:
 			eraseBelowLabel(lines[n:], numbersIn(label.re().ReplaceAllString(line, " ")) != nil)
 		case numbersIn(numberedExample.re().ReplaceAllString(line, " ")) == nil: // a heading
 			if nextReal < n {
 				nextReal = nextLine(lines, n, isReal)
 			}
 			// Only a heading that another one ends says which lines it covers.
-			if slices.ContainsFunc(lines[min(nextReal+1, len(lines)):], func(l string) bool { return l != "" }) {
+			if nextReal < last {
 				clear(lines[n:nextReal])
 			}
 		}
@@ -44,7 +58,7 @@ func eraseExamples(lines []string) {
 // eraseBelowLabel erases the lines from an example's label to the next one. If the
 // label has its number beside it, only a picture there is still the example's.
 func eraseBelowLabel(lines []string, hasNumber bool) {
-	end := nextLine(lines, 0, func(l string) bool { return label.re().MatchString(l) || isReal(l) })
+	end := nextLine(lines, 0, func(l string) bool { return findLabels(l) != nil || isReal(l) })
 	for n, line := range lines[:end] {
 		if !hasNumber || end < len(lines) && isRow(line) {
 			lines[n] = ""
@@ -53,7 +67,7 @@ func eraseBelowLabel(lines []string, hasNumber bool) {
 }
 
 func isReal(line string) bool {
-	return realWord.re().MatchString(line) && !exampleWord.re().MatchString(line)
+	return realWord.re().MatchString(line) && !isExample(line)
 }
 
 // nextLine returns the index of the first line after n that matches, or len(lines).

@@ -1,6 +1,8 @@
 package readout
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,16 +17,20 @@ func Extract(output []byte, re *regexp.Regexp) []byte {
 	if re == nil {
 		return output
 	}
-	var lines []string
-	for _, match := range re.FindAllSubmatch(output, -1) {
-		for i := min(1, re.NumSubexp()); i < len(match); i++ {
-			if name := re.SubexpNames()[i]; match[i] != nil && (name == "part1" || name == "part2") {
-				lines = append(lines, name+":")
+	var lines []byte
+	// Further matches would change nothing, since these already make too many lines to read.
+	for _, match := range re.FindAllSubmatchIndex(output, maxLines/max(1, re.NumSubexp())+2) {
+		for i := min(1, re.NumSubexp()); i <= re.NumSubexp(); i++ {
+			if start, end := match[2*i], match[2*i+1]; start >= 0 {
+				if name := re.SubexpNames()[i]; name == "part1" || name == "part2" {
+					lines = append(lines, name+":\n"...)
+				}
+				lines = append(lines, output[start:end]...)
 			}
-			lines = append(lines, string(match[i]))
+			lines = append(lines, '\n')
 		}
 	}
-	return []byte(strings.Join(lines, "\n"))
+	return bytes.TrimSuffix(lines, []byte("\n"))
 }
 
 // A Reading is one way to understand an ambiguous output.
@@ -38,14 +44,14 @@ const maxReread = 64 << 10
 
 // Readings returns the two ends of an ambiguous output: the answers that come
 // first, and those that come last. It is empty if those do not differ, or the output is long.
-func (r Reader) Readings(output []byte, asked Part) []Reading {
+func (r Reader) Readings(ctx context.Context, output []byte, asked Part) []Reading {
 	if len(output) > maxReread {
 		return nil
 	}
 	var readings []Reading
 	for _, tie := range []tieBreak{takeFirst, takeLast} {
-		s := search{asked: asked, tie: tie}
-		answer, err := r(&s, splitLines(output))
+		s := search{ctx: ctx, asked: asked, tie: tie}
+		answer, err := r.search(&s, plainText(output))
 		if err != nil {
 			return nil
 		}
@@ -73,7 +79,7 @@ func (r Reader) settle(output string, s search, want Answer) string {
 				if err != nil || spans == nil || strings.ContainsFunc(expr, unicode.IsControl) {
 					return ""
 				}
-				if got, err := r.Read(Extract([]byte(output), re), s.asked); err == nil && got.String() == want.String() {
+				if got, err := r.Read(s.ctx, Extract([]byte(output), re), s.asked); err == nil && got.String() == want.String() {
 					return re.String()
 				}
 			}

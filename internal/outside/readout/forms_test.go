@@ -28,6 +28,8 @@ var talkative = []string{
 	"2021/12/13 10:00:01 solving part 1\n2021/12/13 10:00:02 output: <1>\n2021-12-13T10:00:03.5 solving part 2\nanswer = <2>",
 	"Example 1\nPart 1: 3\nPart 2: 4\nMain\nPart 1: <1>\nPart 2: <2>",
 	"Part 1 (testInput): 3\n###\n#.#\nPart 1: <1>\n<2>",
+	"Test case #1: <1>\nTest case #1: <2>", "Test case #1\n<1>\n<2>", "Case #7\n<1>\n<2>", "Test #3 part 1: <1>\nTest #3 part 2: <2>",
+	"Testing\nPart 1: <1>\nPart 2: <2>\nThat was the full input.\nBye",
 	"Example: 3\n<1>\n<2>", "<1>\n<2>", "Part 1: <1>\n<2>", "Answer: <1>\nPart 2: <2>",
 }
 
@@ -43,7 +45,7 @@ func TestTalkativeSolvers(t *testing.T) {
 					want.Part2, want.Pictures = "", nil
 				}
 				output := strings.NewReplacer("<1>", part1, "<2>", part2).Replace(form)
-				if got, err := read.Read([]byte(output), asked); err != nil || got.String() != want.String() {
+				if got, err := read.Read(t.Context(), []byte(output), asked); err != nil || got.String() != want.String() {
 					t.Errorf("part %d of\n%s\ngot %q, %v", asked, output, got, err)
 				}
 			}
@@ -57,12 +59,12 @@ func TestTalkativeSolvers(t *testing.T) {
 
 func TestExamplesAnswerNothing(t *testing.T) {
 	for _, output := range []string{"Part 1 (example): 17", "Part 1, sample\n17", `{"example": {"part1": 17}}`, "Part 1: failed\nchecked 17 cells"} {
-		if got, err := Hex.Read([]byte(output), Part1); !errors.Is(err, ErrMissing) {
+		if got, err := Hex.Read(t.Context(), []byte(output), Part1); !errors.Is(err, ErrMissing) {
 			t.Errorf("%q: got %q, %v", output, got, err)
 		}
 	}
 	output := "Part 2 (example):\n###\n#.#\nPart 2:\n" + drawn + "Output: HE"
-	if got, err := Fold.Read([]byte(output), Part2); err != nil || !hasPicture(got) || got.Part2 != "HE" {
+	if got, err := Fold.Read(t.Context(), []byte(output), Part2); err != nil || !hasPicture(got) || got.Part2 != "HE" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -80,13 +82,13 @@ func TestEmptyLinesBetweenRows(t *testing.T) {
 		"# #\n\n###":                                          gap,
 		"p2: # #\np2:\np2: ###":                               gap,
 	} {
-		got, err := Fold.Read([]byte(output), Part2)
+		got, err := Fold.Read(t.Context(), []byte(output), Part2)
 		if err != nil || !hasThisPicture(got, want) {
 			t.Errorf("%q: got %q, %v", output, got.Pictures, err)
 		}
 	}
 	for _, output := range []string{strings.ReplaceAll(drawn, "\n", "\n..........\n"), strings.ReplaceAll(redrawn("#", " "), "\n", "\n          \n")} {
-		if got, _ := Fold.Read([]byte(output), Part2); hasPicture(got) {
+		if got, _ := Fold.Read(t.Context(), []byte(output), Part2); hasPicture(got) {
 			t.Errorf("rows without dots were dropped from\n%s", output)
 		}
 	}
@@ -110,15 +112,15 @@ func TestEachReadingHasAnExtract(t *testing.T) {
 		{Fold, "11\n##\n#.\nfolded:\n" + drawn, "part 1: 11\npart 2: \n##\n#", "part 1: 11" + drawnAnswer},
 		{Fold, "11\nHZKEFJAC\nBLURGPEZ\n", "part 1: 11\npart 2: HZKEFJAC", "part 1: 11\npart 2: BLURGPEZ"},
 	} {
-		readings := test.read.Readings([]byte(test.output), Both)
-		if _, err := test.read.Read([]byte(test.output), Both); !errors.Is(err, ErrAmbiguous) || len(readings) != 2 {
+		readings := test.read.Readings(t.Context(), []byte(test.output), Both)
+		if _, err := test.read.Read(t.Context(), []byte(test.output), Both); !errors.Is(err, ErrAmbiguous) || len(readings) != 2 {
 			t.Errorf("%q: %v, with %d readings", test.output, err, len(readings))
 			continue
 		}
 		// The expression must serve for another input's answers too.
 		another := strings.NewReplacer("17", "905", "42", "1", "11", "7", "HZKEFJAC", "UFKCRHLB").Replace
 		for i, want := range []string{test.first, test.last} {
-			got, err := test.read.Read(Extract([]byte(another(test.output)), regexp.MustCompile(readings[i].Extract)), Both)
+			got, err := test.read.Read(t.Context(), Extract([]byte(another(test.output)), regexp.MustCompile(readings[i].Extract)), Both)
 			if readings[i].String() != want || err != nil || got.String() != another(want) {
 				t.Errorf("%q: read as %q, and with %s as %q, %v; want %q", test.output, readings[i], readings[i].Extract, got, err, want)
 			}
@@ -145,12 +147,12 @@ func FuzzReadings(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output []byte, part uint8) {
 		asked := Part(part % 3)
 		for _, read := range []Reader{Hex, Fold} {
-			readings := read.Readings(output, asked)
-			if _, err := read.Read(output, asked); err == nil && readings != nil {
+			readings := read.Readings(t.Context(), output, asked)
+			if _, err := read.Read(t.Context(), output, asked); err == nil && readings != nil {
 				t.Fatalf("an output with one reading has %q", readings)
 			}
 			for _, reading := range readings {
-				got, err := read.Read(Extract(output, regexp.MustCompile(reading.Extract)), asked)
+				got, err := read.Read(t.Context(), Extract(output, regexp.MustCompile(reading.Extract)), asked)
 				if reading.Extract != "" && (err != nil || got.String() != reading.String()) {
 					t.Fatalf("%s gives %q, %v; want %q", reading.Extract, got, err, reading)
 				}

@@ -11,7 +11,9 @@ import (
 // fromJSON rewrites a JSON object or array as the lines that a solver would
 // have printed, so that one set of rules serves both. Other text is unchanged.
 func fromJSON(text string) string {
-	if !json.Valid([]byte(text)) {
+	// Decoding takes tens of bytes for each value, however short its text is.
+	values := strings.Count(text, ",") + strings.Count(text, "[") + strings.Count(text, "{")
+	if values > maxLines || !json.Valid([]byte(text)) {
 		return text
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
@@ -21,20 +23,27 @@ func fromJSON(text string) string {
 		return text
 	}
 	var lines strings.Builder
-	writeValue(&lines, value)
+	writeValue(&lines, value, 0)
 	return lines.String()
 }
 
-func writeValue(lines *strings.Builder, value any) {
+// maxDepth is how deep in a JSON value answers are looked for. Each level may copy
+// the text below it, so without a limit the time would be quadratic.
+const maxDepth = 16
+
+func writeValue(lines *strings.Builder, value any, depth int) {
+	if depth > maxDepth {
+		return
+	}
 	switch value := value.(type) {
 	case nil:
 	case []any:
 		for _, item := range value {
-			writeValue(lines, item)
+			writeValue(lines, item, depth+1)
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			writeMember(lines, key, value[key])
+			writeMember(lines, key, value[key], depth+1)
 		}
 	default:
 		fmt.Fprintln(lines, value)
@@ -43,19 +52,19 @@ func writeValue(lines *strings.Builder, value any) {
 
 // writeMember drops the members whose key names an example, or no part: an object has no
 // order that could tell which of its numbers is which.
-func writeMember(lines *strings.Builder, key string, value any) {
-	if exampleWord.re().MatchString(key) {
+func writeMember(lines *strings.Builder, key string, value any, depth int) {
+	if isExample(key) {
 		return
 	}
 	if _, nested := value.(map[string]any); nested || key == "picture" {
-		writeValue(lines, value)
+		writeValue(lines, value, depth)
 		return
 	}
-	if at := label.re().FindStringIndex(key + ":"); at == nil || at[1] < len(key) {
+	if at := findLabels(key + ":"); at == nil || at[0][1] < len(key) {
 		return
 	}
 	var text strings.Builder
-	writeValue(&text, value)
+	writeValue(&text, value, depth)
 	rows := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 	if len(rows) > 1 && slices.ContainsFunc(rows, isRow) {
 		fmt.Fprintf(lines, "%s:\n%s", key, &text)

@@ -18,6 +18,31 @@ var label = pattern{expr: `(?i)` + strings.Join([]string{
 	`^ *[#(\[]?(1|2|a|b)[:)\]]`,
 }, "|")}
 
+// findLabels returns the labels in a line, as [regexp.Regexp.FindAllStringSubmatchIndex] does.
+func findLabels(line string) [][]int {
+	if !mayHaveLabel(line) {
+		return nil
+	}
+	return label.re().FindAllStringSubmatchIndex(line, budget/minCost+1) // One more would be over budget.
+}
+
+var (
+	labelWords = []string{"part", "ans", "solution", "result", "star", "puzzle", "task", "problem", "first", "second", "silver", "gold"}
+	shortLabel = pattern{expr: `pt?[ _#.-]*0?(?:1|2|one|two)\b`}
+	leadLabel  = pattern{expr: `^ *(?:(?:day ?)?1[13][._-]?|[#(\[])?[12ab] *[:)\]]`}
+)
+
+// mayHaveLabel is true of every line that label matches. It is many times quicker
+// than that expression, which counts where a solver prints a long log.
+func mayHaveLabel(line string) bool {
+	line = strings.ToLower(strings.ToUpper(line))
+	return containsAny(line, labelWords) || leadLabel.re().MatchString(line) || shortLabel.re().MatchString(line)
+}
+
+func containsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
 // unlabelled is the part of a section that no label claims.
 const unlabelled = Both
 
@@ -30,10 +55,13 @@ type section struct {
 
 // splitSections drops empty lines and gives each label its text: the whole line
 // where it is the only one there, else what follows it up to the next.
-func splitSections(lines []string) []section {
-	var sections []section
+func (s *search) splitSections(lines []string) []section {
+	sections := make([]section, 0, len(lines))
 	for n, line := range lines {
-		labels := label.re().FindAllStringSubmatchIndex(line, -1)
+		if s.err() != nil {
+			return nil
+		}
+		labels := findLabels(line)
 		if labels == nil && strings.TrimSpace(line) != "" {
 			sections = append(sections, section{unlabelled, n, line})
 		}
@@ -43,6 +71,9 @@ func splitSections(lines []string) []section {
 				text = line[at[1]:labels[i+1][0]]
 			} else if i == 0 {
 				text = line[:at[0]] + " " + text
+			}
+			if !s.spend(text) {
+				return nil
 			}
 			sections = append(sections, section{namedPart(line, at), n, text})
 		}
@@ -103,31 +134,32 @@ func (s section) called(find finder) []value {
 // labelled collects the candidates for a part. A label's answer is beside it, or
 // else in the lines up to the next label. A value that is merely among the
 // words of those lines counts only if no label of the part has a plainer one.
-func labelled(sections []section, part Part, find finder) (values []value, hasLabel bool) {
+func (s *search) labelled(sections []section, part Part, find finder) (values []value, hasLabel bool) {
 	var guesses []value
-	for i, s := range sections {
-		if s.part != part {
+	for i, own := range sections {
+		if own.part != part {
 			continue
 		}
 		hasLabel = true
-		if s.isHeading() {
-			guesses = append(guesses, s.values(find.within)...)
-		} else if beside := s.values(find.beside); beside != nil {
-			if values = append(values, beside...); afterColon.re().MatchString(s.text) {
+		if own.isHeading() {
+			guesses = append(guesses, own.values(find.within)...)
+		} else if beside := own.values(find.beside); beside != nil {
+			if values = append(values, beside...); afterColon.re().MatchString(own.text) {
 				continue
 			}
 			// Without a colon the value may be a remark, as in "Part 1 on 900 dots".
-			for _, below := range leadingUnlabelled(sections[i+1:]) {
+			for below := range s.each(leadingUnlabelled(sections[i+1:])) {
 				values = append(values, below.called(find)...)
 			}
 			continue
 		}
-		for _, below := range leadingUnlabelled(sections[i+1:]) {
+		failed := failureWord.re().MatchString(own.text)
+		for below := range s.each(leadingUnlabelled(sections[i+1:])) {
 			if called := below.called(find); called != nil {
 				values = append(values, called...)
 			} else if alone := below.values(find.alone); alone != nil {
 				values = append(values, alone...)
-			} else if !failureWord.re().MatchString(s.text) {
+			} else if !failed {
 				guesses = append(guesses, below.values(find.within)...)
 			}
 		}

@@ -1,6 +1,7 @@
 package readout
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -37,17 +38,16 @@ func lettersIn(text string) []string {
 func (s *search) readLetters(sections []section, hasPicture bool) (string, error) {
 	if hasPicture {
 		nothing := func(string) []string { return nil }
-		candidates, _ := labelled(sections, Part2, finder{capitalsIn, nothing, nothing})
+		candidates, _ := s.labelled(sections, Part2, finder{capitalsIn, nothing, nothing})
 		if candidates == nil {
 			return "", nil
 		}
 		return s.choose(candidates, Part2)
 	}
-	candidates, hasLabel := labelled(sections, Part2, finder{lettersIn, capitalsIn, capitalsIn})
-	for _, section := range sections {
-		if !hasLabel && section.part == unlabelled {
-			candidates = append(candidates, section.values(capitalsIn)...)
-		}
+	candidates, hasLabel := s.labelled(sections, Part2, finder{lettersIn, capitalsIn, capitalsIn})
+	if !hasLabel {
+		hasPart := func(s section) bool { return s.part != unlabelled }
+		candidates = s.valuesIn(slices.DeleteFunc(slices.Clone(sections), hasPart), capitalsIn)
 	}
 	return s.choose(candidates, Part2)
 }

@@ -8,7 +8,7 @@ import (
 
 // aside matches numbers that say what they are, and are no answer: times, dates,
 // the input's size, an answer that the solver expects, a remark before a colon,
-// which fold is meant, and the digit of a label of unknown form. It also matches
+// which fold or case is meant, and the digit of a label of unknown form. It also matches
 // a run of dashes, which is no minus sign.
 var aside = pattern{expr: `(?i)` + strings.Join([]string{
 	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b`,
@@ -19,6 +19,7 @@ var aside = pattern{expr: `(?i)` + strings.Join([]string{
 	`\b(?:expected|should be)[ :=]+\d+`,
 	`\([^()]*\) *:`,
 	`\b\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d[.,]?\d*`,
+	`\bcase #\d+`,
 	`--+`,
 	`\bfold along [xy] ?= ?\d+`,
 	`\bafter (?:\d+ folds?\b|fold #?\d+)`,
@@ -71,18 +72,21 @@ func plainNumber(text string) []string {
 // readNumbers finds a number for each part that is asked for. numeric lists the
 // puzzle's parts that have one.
 func (s *search) readNumbers(sections []section, numeric []Part) (map[Part]string, error) {
+	sections = slices.DeleteFunc(slices.Clone(sections), func(s section) bool {
+		return s.part == unlabelled && !strings.ContainsAny(s.text, "0123456789")
+	})
 	before := leadingUnlabelled(sections)
 	if len(before) == len(sections) {
 		return s.readInOrder(sections, numeric)
 	}
 	numbers := map[Part]string{}
 	for _, part := range s.askedOf(numeric) {
-		candidates, hasLabel := labelled(sections, part, finder{numbersIn, loneNumber, numbersIn})
+		candidates, hasLabel := s.labelled(sections, part, finder{numbersIn, loneNumber, numbersIn})
 		// A solver may label the other part alone.
 		if first := sections[len(before)]; !hasLabel && part == Part1 {
-			candidates = valuesIn(before, plainNumber)
+			candidates = s.valuesIn(before, plainNumber)
 		} else if !hasLabel && !first.isHeading() && numbersIn(first.text) != nil {
-			candidates = valuesIn(leadingUnlabelled(sections[len(before)+1:]), plainNumber)
+			candidates = s.valuesIn(leadingUnlabelled(sections[len(before)+1:]), plainNumber)
 		}
 		var err error
 		if numbers[part], err = s.choose(candidates, part); err != nil {
@@ -96,8 +100,8 @@ func (s *search) askedOf(parts []Part) []Part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return !s.asked.Includes(p) })
 }
 
-func valuesIn(sections []section, find func(string) []string) (values []value) {
-	for _, section := range sections {
+func (s *search) valuesIn(sections []section, find func(string) []string) (values []value) {
+	for section := range s.each(sections) {
 		values = append(values, section.values(find)...)
 	}
 	return values
@@ -109,7 +113,7 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 	parts := s.askedOf(numeric)
 	var found, called []value
 	var withNumbers []section
-	for _, section := range sections {
+	for section := range s.each(sections) {
 		values := section.values(numbersIn)
 		if values == nil {
 			continue

@@ -6,6 +6,7 @@
 package readout
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -64,10 +65,11 @@ func (a Answer) String() string {
 	return strings.Join(lines, "\n")
 }
 
-// Every error of a [Reader] matches one of these.
+// Every error of a [Reader] matches one of these, unless it is its context's.
 var (
 	ErrAmbiguous = errors.New("ambiguous output")
 	ErrMissing   = errors.New("no answer")
+	ErrTooLong   = errors.New("too much output to search")
 )
 
 // A Reader finds one puzzle's answers.
@@ -80,12 +82,34 @@ var (
 )
 
 // Read returns the answers to the parts that are asked for.
-func (r Reader) Read(output []byte, asked Part) (Answer, error) {
-	return r(&search{asked: asked}, splitLines(output))
+func (r Reader) Read(ctx context.Context, output []byte, asked Part) (Answer, error) {
+	text := plainText(output)
+	answer, err := r.search(&search{ctx: ctx, asked: asked}, text)
+	// "Test" sets a solver's tests apart from its answers. Where nothing else
+	// answers, the word means the input itself, as in "Test case #1: 17".
+	if errors.Is(err, ErrMissing) && strings.Contains(strings.ToLower(text), "test") {
+		return r.search(&search{ctx: ctx, asked: asked}, testWord.re().ReplaceAllString(text, " "))
+	}
+	return answer, err
+}
+
+func (r Reader) search(s *search, text string) (Answer, error) {
+	if strings.Count(text, "\n") >= maxLines {
+		return Answer{}, fmt.Errorf("%w: over %d lines", ErrTooLong, maxLines)
+	}
+	lines := strings.Split(text, "\n")
+	s.eraseExamples(lines)
+	answer, err := r(s, lines)
+	if stopped := s.err(); stopped != nil { // What was found may rest on half of the output.
+		return Answer{}, stopped
+	}
+	return answer, err
 }
 
 // A search is one pass over an output.
 type search struct {
+	ctx    context.Context
+	spent  int // bytes of the budget
 	asked  Part
 	tie    tieBreak
 	chosen []value // the answers so far
@@ -109,13 +133,13 @@ type value struct {
 }
 
 func (s *search) hex(lines []string) (Answer, error) {
-	numbers, err := s.readNumbers(splitSections(lines), []Part{Part1, Part2})
+	numbers, err := s.readNumbers(s.splitSections(lines), []Part{Part1, Part2})
 	return Answer{Part1: numbers[Part1], Part2: numbers[Part2]}, err
 }
 
 func (s *search) fold(lines []string) (answer Answer, err error) {
-	drawings := cutDrawings(lines)
-	sections := splitSections(lines)
+	drawings := s.cutDrawings(lines)
+	sections := s.splitSections(lines)
 	if s.asked.Includes(Part1) {
 		numbers, err := s.readNumbers(sections, []Part{Part1})
 		if err != nil {
@@ -135,19 +159,17 @@ func (s *search) fold(lines []string) (answer Answer, err error) {
 	return answer, nil
 }
 
-// invisible matches terminal escapes, and the selector that makes an emoji.
-var invisible = pattern{expr: `\x1b\[[0-9;?]*[A-Za-z]|\x{FE0F}`}
+var terminalEscape = pattern{expr: `\x1b\[[0-9;?]*[A-Za-z]`}
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// splitLines returns the lines of output as plain text, with those about an example empty.
-func splitLines(output []byte) []string {
+// plainText returns output as UTF-8 with LF line ends, and without colours or JSON's syntax.
+func plainText(output []byte) string {
+	const emojiSelector = "\ufe0f"
 	// Decoding replaces what is malformed, and so has no error to report.
 	output, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), output)
-	text := invisible.re().ReplaceAllString(string(output), "")
-	lines := strings.Split(lineEnds.Replace(fromJSON(text)), "\n")
-	eraseExamples(lines)
-	return lines
+	text := terminalEscape.re().ReplaceAllString(strings.ReplaceAll(string(output), emojiSelector, ""), "")
+	return lineEnds.Replace(fromJSON(text))
 }
 
 // A pattern is a regular expression that is compiled on first use, so that the

@@ -25,7 +25,7 @@ var hexOutputs = []string{
 
 func TestHex(t *testing.T) {
 	for _, output := range hexOutputs {
-		if got, err := Hex.Read([]byte(output), Both); err != nil || got.Part1 != "17" || got.Part2 != "42" {
+		if got, err := Hex.Read(t.Context(), []byte(output), Both); err != nil || got.Part1 != "17" || got.Part2 != "42" {
 			t.Errorf("%q: got %+v, %v", output, got, err)
 		}
 	}
@@ -33,7 +33,7 @@ func TestHex(t *testing.T) {
 
 func TestOnePart(t *testing.T) {
 	for _, output := range []string{"42", "Answer: 42", "Part 2: 42", "Part 1: 17\nPart 2: 42", "Result 42\n12 ms"} {
-		if got, err := Hex.Read([]byte(output), Part2); err != nil || got.Part1 != "" || got.Part2 != "42" {
+		if got, err := Hex.Read(t.Context(), []byte(output), Part2); err != nil || got.Part1 != "" || got.Part2 != "42" {
 			t.Errorf("%q: got %+v, %v", output, got, err)
 		}
 	}
@@ -60,7 +60,7 @@ func TestStrayNumbersAnswerNothing(t *testing.T) {
 		"Part 1: 5\nPart 2: 7":                 nil,
 		"Part 1: -1\nPart 2: 2.5":              nil,
 	} {
-		got, err := Hex.Read([]byte(output), Both)
+		got, err := Hex.Read(t.Context(), []byte(output), Both)
 		if !errors.Is(err, want) || got.Part1 == "1" || got.Part2 == "2" {
 			t.Errorf("%q: got %+v, %v; want error %v", output, got, err, want)
 		}
@@ -107,7 +107,7 @@ func hasThisPicture(a Answer, want Picture) bool {
 
 func TestFoldPictures(t *testing.T) {
 	for _, output := range foldOutputs() {
-		if got, err := Fold.Read([]byte(output), Both); err != nil || got.Part1 != "11" || got.Part2 != "" || !hasPicture(got) {
+		if got, err := Fold.Read(t.Context(), []byte(output), Both); err != nil || got.Part1 != "11" || got.Part2 != "" || !hasPicture(got) {
 			t.Errorf("%s\ngot %+v, %v", output, got, err)
 		}
 	}
@@ -115,11 +115,11 @@ func TestFoldPictures(t *testing.T) {
 
 func TestOtherPicturesAreNotTaken(t *testing.T) {
 	for _, output := range []string{redrawn(".", "#"), strings.Replace(drawn, "#", ".", 1), drawn + "#\n"} {
-		if got, err := Fold.Read([]byte(output), Part2); err != nil || hasPicture(got) {
+		if got, err := Fold.Read(t.Context(), []byte(output), Part2); err != nil || hasPicture(got) {
 			t.Errorf("%s\ngot %+v, %v", output, got, err)
 		}
 	}
-	if _, err := Fold.Read([]byte(drawn+"or else\n##\n#.\n"), Part2); !errors.Is(err, ErrAmbiguous) {
+	if _, err := Fold.Read(t.Context(), []byte(drawn+"or else\n##\n#.\n"), Part2); !errors.Is(err, ErrAmbiguous) {
 		t.Errorf("two pictures: got %v", err)
 	}
 }
@@ -129,28 +129,28 @@ func TestFoldLetters(t *testing.T) {
 		"11\nHZKEFJAC", "11 HZKEFJAC", "Part 1: 11\nPart 2: hzkefjac", "11\nThe code is HZKEFJAC.",
 		`{"part1": 11, "part2": "HZKEFJAC"}`, "part 1: 11\npart 2: HZKEFJAC (3 ms)\n" + drawn,
 	} {
-		if got, err := Fold.Read([]byte(output), Both); err != nil || got.Part1 != "11" || got.Part2 != "HZKEFJAC" {
+		if got, err := Fold.Read(t.Context(), []byte(output), Both); err != nil || got.Part1 != "11" || got.Part2 != "HZKEFJAC" {
 			t.Errorf("%q: got %+v, %v", output, got, err)
 		}
 	}
 	for output, want := range map[string]error{"11\n": ErrMissing, "11\nHZKEFJAC\nBLURGPEZ": ErrAmbiguous, "11\n12\n" + drawn: ErrAmbiguous} {
-		if _, err := Fold.Read([]byte(output), Both); !errors.Is(err, want) {
+		if _, err := Fold.Read(t.Context(), []byte(output), Both); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", output, err, want)
 		}
 	}
 }
 
-// FuzzRead checks that any output gives a whole answer or one of the two errors.
+// FuzzRead checks that any output gives a whole answer or one of the package's errors.
 func FuzzRead(f *testing.F) {
 	for _, output := range slices.Concat(hexOutputs, foldOutputs(), talkative) {
 		f.Add([]byte(output), uint8(Both))
 	}
 	f.Fuzz(func(t *testing.T, output []byte, part uint8) {
 		asked := Part(part % 3)
-		for _, read := range []func([]byte, Part) (Answer, error){Hex.Read, Fold.Read} {
-			got, err := read(output, asked)
+		for _, read := range []Reader{Hex, Fold} {
+			got, err := read.Read(t.Context(), output, asked)
 			if err != nil {
-				if !errors.Is(err, ErrMissing) && !errors.Is(err, ErrAmbiguous) {
+				if !errors.Is(err, ErrMissing) && !errors.Is(err, ErrAmbiguous) && !errors.Is(err, ErrTooLong) {
 					t.Fatalf("unexpected error %v", err)
 				}
 				continue
