@@ -9,7 +9,6 @@
 package corpus
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,9 +16,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Want is what an answer file expects of a solver.
@@ -95,30 +91,4 @@ func ReadAnswer[A any](input string) (Want[A], error) {
 // AnswerName returns the name of the answer file that belongs to an input.
 func AnswerName(input string) string {
 	return strings.TrimSuffix(input, filepath.Ext(input)) + ".json"
-}
-
-func decode[A any](name string, data []byte) (want Want[A], err error) {
-	// PowerShell redirects into UTF-16, and Notepad may add a byte order mark.
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return want, fmt.Errorf("%s: %w", name, err)
-	}
-	var keys struct {
-		Error string
-		Part1 *int64
-		Part2 json.RawMessage // may be null
-	}
-	switch err = json.Unmarshal(data, &keys); {
-	case err != nil:
-	case keys.Error != "":
-		want.Error = keys.Error
-	case keys.Part1 == nil || keys.Part2 == nil:
-		err = errors.New(`expected a number for "part1" and a "part2", or an "error"`)
-	default:
-		err = json.Unmarshal(data, &want.Answer)
-	}
-	if err != nil {
-		return Want[A]{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return want, nil
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/foldhex/foldhex/internal/corpus"
+	"github.com/foldhex/foldhex/paper"
 )
 
 type answer struct{ Part1, Part2 int64 }
@@ -55,11 +56,31 @@ func TestReadFSRefuses(t *testing.T) {
 		{map[string]string{"a.txt": "n", "a.json": ""}, "a.json: unexpected end"},
 		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1}`}, `a.json: expected a number for "part1" and a "part2"`},
 		{map[string]string{"a.txt": "n", "a.json": `{"part1": null, "part2": 1}`}, `a.json: expected a number for "part1"`},
-		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": "AB"}`}, "a.json: json: cannot unmarshal"},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": "AB"}`}, `a.json: found "AB" for "part2", expected a whole number`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": null}`}, `found null for "part2"`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1.5, "part2": 1}`}, `found 1.5 for "part1", expected a whole number`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1e999999999, "part2": 1}`}, "expected a whole number"},
+		{map[string]string{"a.txt": "n", "a.json": `{"error": true}`}, `found true for "error"`},
+		{map[string]string{"a.txt": "n", "a.json": `[1, 2]`}, "a.json: expected an object"},
 	} {
 		_, err := corpus.ReadFS[answer](folder(tt.files), ".")
 		if err == nil || !strings.Contains(err.Error(), tt.want) {
 			t.Errorf("%v: got error %v, want %q", tt.files, err, tt.want)
+		}
+	}
+}
+
+func TestOrigamiAnswerFiles(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"part1": "17", "part2": "AB", "dots": 9.0}`:  "",
+		`{"part1": 17, "part2": null}`:                 "",
+		`{"part1": 17, "part2": 5}`:                    `found 5 for "part2", expected letters`,
+		`{"part1": 17, "part2": "", "origin": "0,0"}`:  `for "origin", expected two whole numbers`,
+		`{"part1": 17, "part2": "", "picture": [1,2]}`: `found [1,2] for "picture", expected a list`,
+	} {
+		got, err := corpus.ReadFS[paper.Answer](folder(map[string]string{"a.txt": "", "a.json": text}), ".")
+		if want == "" && (err != nil || got[0].Answer.Part1 != 17) || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
 }
@@ -76,7 +97,7 @@ func TestReadAnswer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, saved := range []string{plain, "\ufeff" + plain, utf16} {
+	for _, saved := range []string{plain, "\ufeff" + plain, utf16, `{"part1": 2.0, "part2": "3"}`, `{"Part1": "2.00", "Part2": 0.3e1}`} {
 		if err := os.WriteFile(filepath.Join(dir, "walk.json"), []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}
