@@ -33,6 +33,17 @@ func Create(name string) (*File, error) {
 	return t.create()
 }
 
+// CreatePrivate is [Create] for a file that only its owner may read, even if the
+// file that it replaces was open to others.
+func CreatePrivate(name string) (*File, error) {
+	t, err := resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	t.withheld = 0o077
+	return t.create()
+}
+
 func (t target) create() (*File, error) {
 	f := &File{target: t}
 	var err error
@@ -59,7 +70,7 @@ func (t target) createTemporary() (*os.File, error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	name := t.folder + ".foldhex-" + strconv.FormatUint(rand.Uint64(), 36)
 	if t.info == nil {
-		return os.OpenFile(name, flags, 0o666)
+		return os.OpenFile(name, flags, 0o666&^t.withheld)
 	}
 	// A rename ignores the old file's permissions, so they are checked here.
 	// The mode is tested too, since the superuser can open anything.
@@ -71,9 +82,9 @@ func (t target) createTemporary() (*os.File, error) {
 		return nil, err
 	}
 	_ = old.Close()
-	file, err := os.OpenFile(name, flags, t.info.Mode().Perm())
+	file, err := os.OpenFile(name, flags, t.info.Mode().Perm()&^t.withheld)
 	if err == nil {
-		_ = file.Chmod(t.info.Mode().Perm()) // undoes the umask, where the file system has modes
+		_ = file.Chmod(t.info.Mode().Perm() &^ t.withheld) // undoes the umask, where the file system has modes
 	}
 	return file, err
 }

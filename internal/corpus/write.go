@@ -42,13 +42,24 @@ func marshal[T any](value T) []byte {
 // Before it calls write, it refuses with [atomicfile.ErrConflict] to put the answers
 // over a file that is no answer file, or where another input would find them.
 func Write(input string, write func(text io.Writer) (AnswerFile, error)) error {
+	return store(input, atomicfile.Create, write)
+}
+
+// WritePrivate is [Write] for text that comes from a user's file. Who may read
+// that file also depends on its group and on the folders above it, so the copy
+// and its answers are for their owner alone.
+func WritePrivate(input string, write func(text io.Writer) (AnswerFile, error)) error {
+	return store(input, atomicfile.CreatePrivate, write)
+}
+
+func store(input string, create func(name string) (*atomicfile.File, error), write func(text io.Writer) (AnswerFile, error)) error {
 	answerNames, err := checkNames(input)
 	if err != nil {
 		return err
 	}
 	var files []*atomicfile.File
 	for _, name := range append([]string{input}, answerNames...) {
-		f, err := atomicfile.Create(name)
+		f, err := create(name)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package check
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -78,6 +79,31 @@ func TestPublishedMistakes(t *testing.T) {
 			c.Solver = newCheck(t, test.puzzle, "none").Solver
 			run(t, c, true, "PASS: 1 input")
 		})
+	}
+}
+
+func TestCopyOfAUsersInputIsPrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("files have no modes there")
+	}
+	c := newCheck(t, judge.Hex, testsolver.Chessboard)
+	c.Corpus, c.Only = t.TempDir(), Corpus
+	for name, text := range map[string]string{"a.txt": "se,s", "a.json": `{"part1": 2, "part2": 2}`} {
+		if err := os.WriteFile(filepath.Join(c.Corpus, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range 2 { // The second run replaces files that anyone may read.
+		run(t, c, false, "repeat with")
+		for _, name := range []string{"corpus-a.txt", "corpus-a.json"} {
+			saved := filepath.Join(c.SaveTo, "hex", name)
+			if info, err := os.Stat(saved); err != nil || info.Mode() != 0o600 {
+				t.Fatalf("%s: %v, %v", name, info, err)
+			}
+			if err := os.Chmod(saved, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
 	}
 }
 

@@ -132,7 +132,11 @@ func (c Check) store(t trial) (repeat string, err error) {
 	}
 	// The tier in the name keeps a shrunk input from replacing the user's original.
 	path := filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
-	return "  repeat with:\n    " + render.Printable(c.repeatCommand(path)) + "\n", corpus.Write(path, func(w io.Writer) (corpus.AnswerFile, error) {
+	write := corpus.Write
+	if t.tier == Corpus {
+		write = corpus.WritePrivate
+	}
+	return "  repeat with:\n    " + render.Printable(c.repeatCommand(path)) + "\n", write(path, func(w io.Writer) (corpus.AnswerFile, error) {
 		_, err := w.Write(t.Text)
 		return t.Want.File, err
 	})
