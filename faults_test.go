@@ -148,7 +148,7 @@ func TestCancellingStopsAndLeavesNoGoroutine(t *testing.T) {
 
 func TestUnknownChoicesAreErrors(t *testing.T) {
 	_, err := foldhex.Solver{Impl: "cube"}.Fold([]byte("1,1\nfold along x=1"))
-	wantError(t, err, "map, sorted, bitset, roaring, auto")
+	wantError(t, err, strings.Join(foldhex.FoldImpls(), ", "))
 	_, err = foldhex.Solver{Kernel: "mmx"}.Hex([]byte("n"))
 	wantError(t, err, "portable")
 }

@@ -106,7 +106,7 @@ func afterFolds[K key](ctx context.Context, dots iter.Seq[paper.Dot], n int, box
 			if len(batch) < keysPerBatch && left > 0 {
 				continue
 			}
-			if foldKeys(ctx, batch, box, folds) != nil {
+			if foldKeys(ctx, batch, box, folds, nil) != nil {
 				return
 			}
 			for i, k := range batch {
@@ -133,13 +133,13 @@ func collect[K key, B bitmap[K, B]](newBitmap func() B, batches iter.Seq[[]K], n
 	if limit := int(16 * math.Sqrt(float64(n))); partSize < n && keyBits > 32 && moreHighHalvesThan(limit, batches) {
 		partSize = n
 	}
-	set, keys, spare := newBitmap(), make([]K, 0, partSize), []K(nil)
+	set, keys, sorter := newBitmap(), make([]K, 0, partSize), sorter[K]{maxKeys: partSize}
 	for batch := range batches {
 		if keys, n = append(keys, batch...), n-len(batch); len(keys) < partSize && n > 0 {
 			continue
 		}
 		if !slices.IsSorted(keys) {
-			keys, spare = sortDistinct(keys, slices.Grow(spare[:0], partSize)[:len(keys)], keyBits)
+			keys = sorter.distinct(keys, keyBits)
 		}
 		if set.IsEmpty() {
 			set.AddMany(keys)

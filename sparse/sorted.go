@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"context"
+	"slices"
 
 	"github.com/foldhex/foldhex/internal/bounds"
 	"github.com/foldhex/foldhex/paper"
@@ -33,32 +34,22 @@ func Sorted(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
 
 // sorted solves a sheet whose dots lie in box after the first fold.
 func sorted[K key](ctx context.Context, sheet paper.Sheet, box bounds.Box) (paper.Answer, error) {
-	keys, spare := make([]K, len(sheet.Dots)), make([]K, len(sheet.Dots))
-	foldAndPack(keys, sheet.Dots, sheet.Folds[0], layoutOf(box))
-	keys, spare = sortDistinct(keys, spare, layoutOf(box).keyBits())
-	part1 := int64(len(keys))
-
-	if err := foldKeys(ctx, keys, box, sheet.Folds[1:]); err != nil {
-		return paper.Answer{}, err
-	}
-	last := box.After(sheet.Folds[1:]...)
-	l := layoutOf(last)
-	if last != box { // Otherwise no later fold has moved a dot.
-		keys, _ = sortDistinct(keys, spare, l.keyBits())
-	}
-	return paper.NewAnswer(part1, func(yield func(paper.Dot) bool) {
-		for _, k := range keys {
-			if !yield(l.unpack(uint64(k))) {
-				return
+	s := newScratch[K]()
+	defer s.release()
+	sorter := sorter[K]{scratch: s, maxKeys: len(sheet.Dots)}
+	keys, l := s.take(len(sheet.Dots)), layoutOf(box)
+	if len(keys) <= cachedKeys || l.keyBits() <= maxDigitBits {
+		keys = sorter.distinct(foldAndPack(keys, sheet.Dots, sheet.Folds[0], l), l.keyBits())
+	} else {
+		// Folding every dot twice is cheaper than the memory for a second copy of the keys.
+		batch := s.take(1024)
+		keys = sorter.distinctOfMany(keys, l.keyBits(), func(yield func([]K) bool) {
+			for dots := range slices.Chunk(sheet.Dots, len(batch)) {
+				if !yield(foldAndPack(batch, dots, sheet.Folds[0], l)) {
+					return
+				}
 			}
-		}
-	}), nil
-}
-
-// foldAndPack sets keys to those of the folded dots.
-func foldAndPack[K key](keys []K, dots []paper.Dot, fold paper.Fold, l layout) {
-	keys = keys[:len(dots)]
-	for i, d := range dots {
-		keys[i] = K(l.pack(fold.Apply(d)))
+		})
 	}
+	return finish(ctx, keys, box, sheet.Folds[1:], s, sorter.distinct)
 }

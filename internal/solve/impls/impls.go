@@ -18,7 +18,8 @@ const Auto = "auto"
 var (
 	Fold = List[SheetSolver]{
 		{"map", SheetSolver{WithSet: sparse.Map}},
-		{"sorted", SheetSolver{WithSet: sparse.Sorted, BytesPerDot: 16}},
+		{"hashset", SheetSolver{WithSet: sparse.HashSet, BytesPerDot: 24}},
+		{"sorted", SheetSolver{WithSet: sparse.Sorted, BytesPerDot: 17}},
 		{"bitset", SheetSolver{WithGrid: dense.Bitset}},
 		{"roaring", SheetSolver{WithSet: sparse.Roaring, BytesPerDot: 64, BytesPerSquare: 448}},
 	}

@@ -21,7 +21,7 @@ const (
 // A fold changes one coordinate and ignores the other, so all folds together are one function
 // of x and one of y. On a narrow sheet each function is a table, and a dot costs two look-ups
 // however many folds there are. A wide sheet is first folded by arithmetic until it is narrow.
-func foldKeys[K key](ctx context.Context, keys []K, box bounds.Box, folds []paper.Fold) error {
+func foldKeys[K key](ctx context.Context, keys []K, box bounds.Box, folds []paper.Fold, s *scratch[K]) error {
 	last := box.After(folds...)
 	limit := min(maxEntries, maxEntriesPerKey*int64(len(keys)))
 
@@ -33,35 +33,27 @@ func foldKeys[K key](ctx context.Context, keys []K, box bounds.Box, folds []pape
 		}
 	}
 	if narrow != box {
+		xs, ys := newCreases(box.X, lines[paper.X]), newCreases(box.Y, lines[paper.Y])
 		for part := range slices.Chunk(keys, keysPerCheck) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			foldByArithmetic(part, layoutOf(box), layoutOf(narrow), lines[paper.X], lines[paper.Y])
+			foldByArithmetic(part, layoutOf(box), layoutOf(narrow), xs, ys)
 		}
 	}
 	if narrow != last {
-		xs := newTable[K](narrow.X, last.X, folds, paper.X, 0)
-		ys := newTable[K](narrow.Y, last.Y, folds, paper.Y, layoutOf(last).xBits)
+		xs := newTable(s.take(int(tableSize(narrow.X, last.X))), narrow.X, last.X, folds, paper.X, 0)
+		ys := newTable(s.take(int(tableSize(narrow.Y, last.Y))), narrow.Y, last.Y, folds, paper.Y, layoutOf(last).xBits)
 		foldByTable(keys, layoutOf(narrow).xBits, xs, ys)
 	}
 	return ctx.Err()
 }
 
-func foldByArithmetic[K key](keys []K, from, to layout, xLines, yLines []int32) {
+func foldByArithmetic[K key](keys []K, from, to layout, xs, ys creases) {
 	for i, k := range keys {
 		d := from.unpack(uint64(k))
-		keys[i] = K(to.pack(paper.Dot{X: foldAlong(xLines, d.X), Y: foldAlong(yLines, d.Y)}))
+		keys[i] = K(to.pack(paper.Dot{X: xs.fold(d.X), Y: ys.fold(d.Y)}))
 	}
-}
-
-// foldAlong takes the lower of v and its mirror image, which needs 64 bits, for each line.
-func foldAlong(lines []int32, v int32) int32 {
-	folded := int64(v)
-	for _, line := range lines {
-		folded = min(folded, 2*int64(line)-folded)
-	}
-	return int32(folded)
 }
 
 func foldByTable[K key](keys []K, xBits uint8, xs, ys []K) {
@@ -75,9 +67,8 @@ func foldByTable[K key](keys []K, xBits uint8, xs, ys []K) {
 func tableSize(s, last bounds.Span) int64 { return int64(s.High) - int64(last.Low) + 1 }
 
 // newTable returns, for each coordinate of s, its place in last after the folds on that axis,
-// shifted to where a key holds it.
-func newTable[K key](s, last bounds.Span, folds []paper.Fold, axis paper.Axis, shift uint8) []K {
-	table := make([]K, tableSize(s, last))
+// shifted to where a key holds it. It is built in table, whose length is [tableSize].
+func newTable[K key](table []K, s, last bounds.Span, folds []paper.Fold, axis paper.Axis, shift uint8) []K {
 	for i := range int(last.High-last.Low) + 1 {
 		table[i] = K(i) << shift
 	}
