@@ -52,13 +52,20 @@ func Bitset(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer
 	}
 	defer g.release()
 
-	g.mark(sheet.Dots, first)
-	part1 := g.count()
+	part1 := g.mark(sheet.Dots, first)
+	waiting := noFlap // The y folds are done in pairs.
 	for _, fold := range later {
-		if fold.Axis == paper.Y && ctx.Err() == nil {
-			g.foldRows(g.y.fold(fold.Line))
+		if fold.Axis != paper.Y || ctx.Err() != nil {
+			continue
+		}
+		if next := g.y.fold(fold.Line); waiting.length() <= 0 {
+			waiting = next
+		} else {
+			g.foldRowsTwice(waiting, next)
+			waiting = noFlap
 		}
 	}
+	g.foldRows(waiting)
 	for _, fold := range later {
 		if fold.Axis == paper.X && ctx.Err() == nil {
 			g.foldColumns(g.x.fold(fold.Line))

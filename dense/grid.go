@@ -57,11 +57,12 @@ func (g *grid) release() {
 	}
 }
 
-// mark sets the bits where a fold leaves dots.
+// mark sets the bits where a fold leaves dots, and returns how many bits that is.
+// Counting them here spares a pass over the whole grid.
 //
 // It finds a batch of bits, and then sets them. In one loop the compiler would fold with a branch,
 // mispredicted at every other dot, and fewer of a large grid's cache misses would overlap.
-func (g *grid) mark(dots []paper.Dot, fold paper.Fold) {
+func (g *grid) mark(dots []paper.Dot, fold paper.Fold) (count int64) {
 	rowBits := g.stride * wordBits
 	corner := g.y.origin*rowBits + g.x.origin
 	words := g.cells.Words() // Writing words spares a call to Set for each dot.
@@ -74,10 +75,13 @@ func (g *grid) mark(dots []paper.Dot, fold paper.Fold) {
 			batch[i] = uint64(int64(d.Y)*rowBits + int64(d.X) - corner)
 		}
 		for _, bit := range batch[:n] {
-			words[bit/wordBits] |= 1 << (bit % wordBits)
+			word := words[bit/wordBits]
+			words[bit/wordBits] = word | 1<<(bit%wordBits)
+			count += int64(^word >> (bit % wordBits) & 1)
 		}
 		dots = dots[n:]
 	}
+	return count
 }
 
 // row returns the words of a row that cover columns.
@@ -85,12 +89,35 @@ func (g *grid) row(y int64, columns span) []uint64 {
 	return g.cells.Words()[y*g.stride+columns.first/wordBits : y*g.stride+columns.last/wordBits+1]
 }
 
-func (g *grid) foldRows(flap span, crease int64) {
+func (g *grid) foldRows(f flap) {
 	words, stride := g.cells.Words(), g.stride
-	from, onto := flap.first*stride, (2*crease-flap.first)*stride
-	for range flap.length() {
-		or(words[onto:onto+stride], words[from:from+stride])
-		from, onto = from+stride, onto-stride
+	for y := f.first; y <= f.last; y++ {
+		or(words[(2*f.crease-y)*stride:][:stride], words[y*stride:][:stride])
+	}
+}
+
+// foldRowsTwice does the last two folds of the axis. Each row that is left gathers the three
+// that land on it, with one store for each word where folding twice would take three.
+func (g *grid) foldRowsTwice(first, second flap) {
+	if first.length() < g.y.length() || 2*second.length() < g.y.length() { // Many rows would gather nothing.
+		g.foldRows(first)
+		g.foldRows(second)
+		return
+	}
+	words, stride := g.cells.Words(), g.stride
+	for y := g.y.first; y <= g.y.last; y++ {
+		under := second.source(y)
+		orThree(words[y*stride:][:stride], words[under*stride:], words[first.source(y)*stride:], words[first.source(under)*stride:])
+	}
+}
+
+// orThree is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
+func orThree(onto, a, b, c []uint64) {
+	a, b, c = a[:len(onto)], b[:len(onto)], c[:len(onto)]
+	for i := range onto {
+		onto[i] |= a[i] | b[i] | c[i]
 	}
 }
 
@@ -109,17 +136,17 @@ func or(onto, from []uint64) {
 	}
 }
 
-func (g *grid) foldColumns(flap span, crease int64) {
-	if flap.length() <= 0 {
+func (g *grid) foldColumns(f flap) {
+	if f.length() <= 0 {
 		return
 	}
-	firstMask, lastMask := ^uint64(0)<<(flap.first%wordBits), ^uint64(0)>>(wordBits-1-flap.last%wordBits)
+	firstMask, lastMask := ^uint64(0)<<(f.first%wordBits), ^uint64(0)>>(wordBits-1-f.last%wordBits)
 	// The first word, reversed, starts at this column, and each later word one word lower.
-	landing := 2*crease - (flap.first | (wordBits - 1))
+	landing := 2*f.crease - (f.first | (wordBits - 1))
 	shift := uint(landing) % wordBits
 
 	for y := g.y.first; y <= g.y.last; y++ {
-		row, from := g.cells.Words()[y*g.stride:][:g.stride], g.row(y, flap)
+		row, from := g.cells.Words()[y*g.stride:][:g.stride], g.row(y, f.span)
 		for i, word := range from {
 			if i == 0 {
 				word &= firstMask
@@ -142,11 +169,6 @@ func (g *grid) foldColumns(flap span, crease int64) {
 			}
 		}
 	}
-}
-
-// count returns the number of dots in a grid whose rows are all in use.
-func (g *grid) count() int64 {
-	return int64(bitset.From(g.cells.Words()[:g.words()]).Count())
 }
 
 // dots yields the grid's dots.
