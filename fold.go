@@ -62,7 +62,7 @@ func (s Solver) ReadDots(ctx context.Context, r io.Reader, each func([]paper.Dot
 // ParseSheet parses an origami input with the general reader.
 func ParseSheet(text []byte) (paper.Sheet, error) {
 	source := scan.FromText(text)
-	sheet, _, err := reader.Sheet(context.Background(), &source, nil, func(_, _ int64) bool { return true })
+	sheet, _, err := reader.Sheet(context.Background(), &source, nil, nil, func(_, _ int64) bool { return true })
 	return sheet, err
 }
 

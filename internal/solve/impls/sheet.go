@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/internal/bounds"
@@ -14,6 +15,7 @@ import (
 )
 
 // A SheetSolver solves a parsed sheet. Exactly one of its functions is set.
+// It must not keep the sheet's dots after it returns.
 type SheetSolver struct {
 	// WithSet is for an implementation whose memory follows the number of dots.
 	WithSet func(ctx context.Context, sheet paper.Sheet) (paper.Answer, error)
@@ -62,13 +64,21 @@ type Limits struct{ Grid, Memory int64 }
 // answerBytes is the size of the largest answer: a picture one cell wide has a string for each cell.
 const answerBytes = paper.MaxPictureCells * (16 + 2)
 
+// A dotBuffer holds a small sheet, and is kept for the next.
+// Collecting it as garbage would cost about as much as parsing it.
+type dotBuffer [4096]paper.Dot
+
+var buffers = sync.Pool{New: func() any { return new(dotBuffer) }}
+
 // Source reads an input and solves it within the limits, or refuses before it would pass them.
 func (s SheetSolver) Source(ctx context.Context, source *scan.Source, note func(string), limits Limits) (paper.Answer, error) {
 	if err := memory.Check(limits.Memory); err != nil {
 		return paper.Answer{}, err
 	}
 	budget := &memory.Budget{Max: limits.Memory}
-	sheet, allocated, err := reader.Sheet(ctx, source, note, func(bytes, dots int64) bool {
+	buffer := buffers.Get().(*dotBuffer)
+	defer buffers.Put(buffer)
+	sheet, allocated, err := reader.Sheet(ctx, source, note, buffer[:], func(bytes, dots int64) bool {
 		bytes += dots * s.bytesPerDot()
 		return bytes <= memory.Small || budget.Fits(bytes+answerBytes)
 	})

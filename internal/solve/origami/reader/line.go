@@ -34,10 +34,14 @@ func parseDot(line []byte) (paper.Dot, *scan.Fault) {
 // parseFold reads a line such as "fold along x=5".
 func parseFold(line []byte) (paper.Fold, *scan.Fault) {
 	c := cursor{line: line}
-	c.separators()
-	c.keyword("fold")
-	c.blanks()
-	c.keyword("along")
+	if usual := "fold along "; bytes.HasPrefix(line, []byte(usual)) {
+		c.at = len(usual) // This spares the common spelling the search for blanks and upper case.
+	} else {
+		c.separators()
+		c.keyword("fold")
+		c.blanks()
+		c.keyword("along")
+	}
 	c.blanks()
 	axis := c.axis()
 	c.blanks()

@@ -88,7 +88,7 @@ func TestSheetStaysWithinWhatFits(t *testing.T) {
 			if c.stream {
 				source = scan.FromReader(strings.NewReader(text))
 			}
-			got, allocated, err := Sheet(t.Context(), &source, nil, func(bytes, _ int64) bool { return bytes <= room })
+			got, allocated, err := Sheet(t.Context(), &source, nil, nil, func(bytes, _ int64) bool { return bytes <= room })
 			if !errors.Is(err, wantErr) || err == nil && (allocated > room || allocated < int64(cap(got.Dots))*dotBytes || !slices.Equal(got.Dots, want.Dots)) {
 				t.Errorf("%s in %d bytes: got %d dots in %d bytes, %v; want error %v", name, room, len(got.Dots), allocated, err, wantErr)
 			}

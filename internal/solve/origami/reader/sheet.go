@@ -17,8 +17,9 @@ var ErrNoRoom = errors.New("no room for the sheet")
 //
 // Before it allocates, it asks fits whether there is room for so many bytes in all, and for
 // solving so many dots. It stops with [ErrNoRoom] as soon as the dots that it has read leave none.
-func Sheet(ctx context.Context, source *scan.Source, note func(string), fits func(bytes, dots int64) bool) (paper.Sheet, int64, error) {
-	list := dotList{fits: fits}
+// The dots of a small sheet are put into buffer, which may be nil.
+func Sheet(ctx context.Context, source *scan.Source, note func(string), buffer []paper.Dot, fits func(bytes, dots int64) bool) (paper.Sheet, int64, error) {
+	list := dotList{buffer: buffer, fits: fits}
 	folds, err := read(ctx, source, fastest, note, list.add)
 	if err != nil {
 		return paper.Sheet{}, 0, err
@@ -37,8 +38,9 @@ const dotBytes = 8
 type dotList struct {
 	full     [][]paper.Dot
 	last     []paper.Dot
-	count    int64 // of dots
-	capacity int64 // of all blocks
+	buffer   []paper.Dot // serves as the first block if it is large enough
+	count    int64       // of dots
+	capacity int64       // of all blocks
 	fits     func(bytes, dots int64) bool
 }
 
@@ -51,7 +53,11 @@ func (l *dotList) add(dots []paper.Dot, following int64) error {
 		if l.count > 0 {
 			l.full = append(l.full, l.last)
 		}
-		l.last, l.capacity = make([]paper.Dot, 0, size), l.capacity+size
+		if l.capacity += size; l.count == 0 && size <= int64(cap(l.buffer)) {
+			l.last = l.buffer[:0:size]
+		} else {
+			l.last = make([]paper.Dot, 0, size)
+		}
 	}
 	l.last, l.count = append(l.last, dots...), l.count+int64(len(dots))
 	return nil
