@@ -27,7 +27,7 @@ func BenchmarkHexTechnique(b *testing.B) {
 }
 
 // withRestrictedAuto adds auto on one thread, with and without its vector kernels.
-// They separate the gains of its algorithm from those of the hardware.
+// The two separate the gains of its algorithm from those of the hardware.
 func withRestrictedAuto[A any](impls []suite.Impl[A], solve func(foldhex.Solver, []byte) (A, error)) []suite.Impl[A] {
 	return append(impls,
 		suite.Bind("impl=one-thread", foldhex.Solver{Threads: 1}, solve),

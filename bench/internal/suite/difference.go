@@ -9,8 +9,8 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// difference names the fields in which an answer is wrong, a line for each. Most
-// solvers start with only the two parts, so it says how to fill the others.
+// difference names the fields in which an answer is wrong, a line for each. A new
+// solver often fills only the two parts, so it also says how to fill the other fields.
 func difference(got, want any) string {
 	g, w := reflect.ValueOf(got), reflect.ValueOf(want)
 	var text strings.Builder

@@ -2,8 +2,8 @@ package suite
 
 import "hash/maphash"
 
-// rotationItems is how many dots or steps pass before an input comes round
-// again. That is more branches than a predictor can learn.
+// rotationItems is the least number of dots or steps that are solved before an
+// input is repeated. That is more branches than a predictor can learn.
 const rotationItems = 100_000
 
 // An input is a text with its right answer.

@@ -32,12 +32,13 @@ import (
 type Case[A any] struct {
 	// Name is the case's part of a benchmark's name, such as "shape=puzzle/dots=1000".
 	Name string
-	// Each input has Items of the kind Item, which is "dot" or "step".
+	// Items is the number of dots or steps in each input, and Item is "dot" or "step".
 	Items int64
 	Item  string
 	// Large says that the case runs only if FOLDHEX_BENCH_LARGE is set.
 	Large bool
 
+	// Load generates an input and its answer, and Equal compares answers.
 	Load  func(seed uint64) (text []byte, want A, err error)
 	Equal func(got, want A) bool
 }

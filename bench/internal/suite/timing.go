@@ -14,7 +14,7 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// A timing is one implementation on one case.
+// A timing is the benchmark of one implementation on one case.
 type timing[A any] struct {
 	*pool[A]
 	solve   func([]byte) (A, error)
@@ -53,7 +53,7 @@ func (t *timing[A]) run(b *testing.B) {
 
 	err := t.measure(b, watchdog)
 	if t.sum() != t.checksum {
-		t.inputs = nil // the next implementation gets fresh ones
+		t.inputs = nil // The next implementation must get unchanged inputs.
 		err = fmt.Errorf("%w: the solver changed its input", errWrong)
 	}
 	switch {
@@ -75,14 +75,14 @@ func (t *timing[A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	// A first call pays for cold caches and pools. On a large input that is lost
-	// in the time of the call, and a second would double the wait.
+	// The first call pays for cold caches and empty pools, so it is not timed. On a
+	// large input that cost is negligible, and an extra call would double the wait.
 	if t.Items <= rotationItems {
 		if err := t.call(len(t.inputs) - 1); err != nil {
 			return err
 		}
 	}
-	runtime.GC() // the generator's garbage is not the solver's
+	runtime.GC() // The solver should not pay for collecting the generator's garbage.
 
 	next, bytes := 0, 0
 	for b.Loop() {
@@ -114,7 +114,7 @@ func (t *timing[A]) call(i int) error {
 func (t *timing[A]) printFailure(b *testing.B, failure results.Failure) {
 	w := results.NewWriter(os.Stdout)
 	if t.runs > 1 && !testing.Verbose() {
-		w.FinishFailure(failure) // go test has already begun the line
+		w.FinishFailure(failure) // On a repeated run, go test has already printed the name.
 	} else {
 		w.Failure(results.WithProcs(strings.TrimPrefix(b.Name(), "Benchmark"), runtime.GOMAXPROCS(0)), failure)
 	}

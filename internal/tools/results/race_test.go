@@ -39,9 +39,12 @@ func TestPeerTablesCanBeRenewed(t *testing.T) {
 	if strings.Contains(page, absent) || strings.Count(page, "cube: ") != 3 || !strings.Contains(page, "portable") {
 		t.Errorf("the table is not complete:\n%s", page)
 	}
+	if got, want := strings.Count(string(text), "# round "), strings.Count(string(text), "\nBenchmark"); got != want {
+		t.Errorf("%d of %d samples kept their round:\n%s", got, want, text)
+	}
 
 	race.adapter = write("guess", "#!/bin/sh\nwhile read -r path; do echo 1000 7 A; done\n")
-	if _, err := race.measure(t.Context()); err == nil || !strings.Contains(err.Error(), "fold-real: foldhex: peer on") {
+	if _, err := race.measure(t.Context()); err == nil || !strings.Contains(err.Error(), "part 1 is 7") {
 		t.Errorf("a wrong peer gives the error %v", err)
 	}
 }
