@@ -14,8 +14,7 @@ import (
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/measure/experiment"
 	"github.com/foldhex/foldhex/internal/perf/checkout"
-	"github.com/foldhex/foldhex/internal/perf/gate"
-	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -23,12 +22,11 @@ type abOptions struct {
 	measureFlags
 	base, output  string
 	before, after variantFlags
-	verdicts      gate.Options
-	format        render.Format
+	verdicts      verdictFlags
 }
 
 func newABCommand() *cobra.Command {
-	o := abOptions{format: render.Text, verdicts: gate.Options{Units: []string{gate.AllUnits}}}
+	var o abOptions
 	cmd := &cobra.Command{
 		Use:   "ab [PACKAGE...]",
 		Short: "Tell whether a change made a Go package's benchmarks worse",
@@ -44,14 +42,11 @@ failed or is missing.`,
 		RunE: o.run,
 	}
 	o.add(cmd, 5*time.Second, "how long to measure each benchmark, both sides together")
-	addFormatFlag(cmd, &o.format)
-	addThresholdFlag(cmd, &o.verdicts.Threshold)
+	o.verdicts.add(cmd)
 	o.before.add(cmd, "old")
 	o.after.add(cmd, "new")
 	cmd.Flags().StringVar(&o.base, "base", "HEAD", "the git `revision` of the old side, or . for the working tree")
 	cmd.Flags().StringVarP(&o.output, "output", "o", "", "keep old.txt and new.txt in a `folder`")
-	cmd.Flags().BoolVar(&o.verdicts.AllowMissing, "allow-missing", false, "pass although a benchmark is only on the old side")
-	cmd.Flags().BoolVar(&o.verdicts.Strict, "strict", false, "fail on an undecided result too")
 	return cmd
 }
 
@@ -82,7 +77,7 @@ func (o *abOptions) run(cmd *cobra.Command, packages []string) error {
 	if oldErr != nil || newErr != nil {
 		return cmp.Or(err, newErr, oldErr)
 	}
-	return cmp.Or(err, writeVerdicts(cmd, gate.Compare(oldFile, newFile, o.verdicts), o.format))
+	return cmp.Or(err, o.verdicts.print(cmd, compare.Compare(oldFile, newFile, o.verdicts.options)))
 }
 
 // checkFolder checks the files of an output folder, which need not exist yet.

@@ -43,7 +43,7 @@ A benchmark that panics, exits or hangs costs only itself, and makes the status 
 
 func (o *benchOptions) run(cmd *cobra.Command, packages []string) error {
 	options, err := o.check(cmd, packages)
-	if err := cmp.Or(err, checkRanking(report.Options{By: o.by}, o.plot)); err != nil {
+	if err := cmp.Or(err, (&rankingFlags{plot: o.plot}).check()); err != nil {
 		return err
 	}
 	if err := atomicfile.Check([]string{o.output, o.plot}, experiment.Sources(cmd.Context(), options.Patterns)); err != nil {

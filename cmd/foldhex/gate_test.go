@@ -85,21 +85,26 @@ func TestGateCases(t *testing.T) {
 
 func TestReportCases(t *testing.T) {
 	type reportCase struct {
+		Flags  []string
 		Rivals [][]string
 		Says   string
 	}
 	forEachCase(t, "report/*.json", func(t *testing.T, file string, want reportCase) {
 		var got struct {
-			Cases []struct{ Entries []struct{ Benchmark string } }
+			Cases []struct {
+				Entries []struct{ Benchmark, Status string }
+			}
 		}
-		runInEveryFormat(t, []string{"report", strings.TrimSuffix(file, ".json") + ".txt"}, 0, want.Says, &got)
+		runInEveryFormat(t, append([]string{"report", strings.TrimSuffix(file, ".json") + ".txt"}, want.Flags...), 0, want.Says, &got)
 		var rivals [][]string
 		for _, c := range got.Cases {
 			var names []string
 			for _, e := range c.Entries {
-				names = append(names, strings.TrimSuffix(e.Benchmark, "-2"))
+				if e.Status != "listed" {
+					names = append(names, strings.TrimSuffix(e.Benchmark, "-2"))
+				}
 			}
-			if slices.Sort(names); len(names) > 1 {
+			if slices.Sort(names); len(names) > 0 {
 				rivals = append(rivals, names)
 			}
 		}

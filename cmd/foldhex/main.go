@@ -15,14 +15,18 @@ import (
 
 // The exit statuses.
 const (
-	statusOK          = 0
-	statusFailed      = 1 // bad input or a failed verdict
-	statusUsage       = 2
-	statusInterrupted = 130 // what shells report for Ctrl-C
+	statusOK           = 0
+	statusFailed       = 1 // bad input or a failed verdict
+	statusUsage        = 2
+	statusInconclusive = 3
+	statusInterrupted  = 130 // what shells report for Ctrl-C
 )
 
 // errVerdict ends a command with status 1 when its output has already said why.
 var errVerdict = errors.New("failed verdict")
+
+// errInconclusive does the same with status 3.
+var errInconclusive = errors.New("inconclusive")
 
 func main() {
 	memory.ReclaimAddressSpace()
@@ -51,6 +55,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return statusOK
 	case errors.Is(err, errVerdict):
 		return statusFailed
+	case errors.Is(err, errInconclusive):
+		return statusInconclusive
 	case errors.Is(err, context.Canceled):
 		return statusInterrupted
 	}

@@ -128,7 +128,7 @@ func (o *raceOptions) validate(cmd *cobra.Command, files []string) error {
 	case o.plot != "" && len(files) > 0:
 		return usageErrorf("--plot draws time against size, so it needs generated inputs, not files")
 	}
-	return checkRanking(report.Options{}, o.plot)
+	return (&rankingFlags{plot: o.plot}).check()
 }
 
 func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, err error) {

@@ -12,22 +12,21 @@ import (
 	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/report"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 func newReportCommand() *cobra.Command {
-	var o report.Options
+	var flags rankingFlags
 	var filter filterValue
-	format, plot := render.Text, ""
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Rank the implementations in Go benchmark text",
 		Long: `Report ranks benchmarks whose names differ only in /impl=, or else in the last
-part that is no number. It gives each median time over the best with an interval,
-which needs six samples, and marks ties and failed runs. Where a name holds a size,
-it gives the log-log slopes and the sizes at which the winner changes.
+part that is no number. It gives each time over the best with an interval, which
+needs six samples, and marks ties, undecided ranks and failed runs. Where a name holds
+a size, it gives the log-log slopes and the sizes at which the winner changes.
 It reads what go test prints: plain, -v or -json. A FILE of - is standard input.`,
 		Example: `  go test -bench . -count 10 | foldhex report -
   foldhex report results.txt --format markdown --plot scaling.svg
@@ -35,47 +34,62 @@ It reads what go test prints: plain, -v or -json. A FILE of - is standard input.
   foldhex report results.txt --by none --filter .name:Parse`,
 		Args: usageArgs(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if err := checkRanking(o, plot); err != nil {
+			if err := flags.check(); err != nil {
 				return err
 			}
-			if err := atomicfile.Check([]string{plot}, names); err != nil {
+			if err := atomicfile.Check([]string{flags.plot}, names); err != nil {
 				return err
 			}
 			files, err := readBenchmarkFiles(cmd, names, filter.filter)
 			if err != nil {
 				return err
 			}
-			r, err := report.New(o, files...)
+			r, err := compare.Rank(flags.options, files...)
 			if err != nil {
 				return err
 			}
-			if plot != "" {
-				if err := atomicfile.Write(plot, r.Plot); err != nil {
-					return err
-				}
-			}
-			printBenchmarkNotes(cmd, r.Notes)
-			return r.Write(cmd.OutOrStdout(), format)
+			return flags.print(cmd, r)
 		},
 	}
-	addFormatFlag(cmd, &format)
+	flags.add(cmd)
 	addFilterFlag(cmd, &filter)
-	cmd.Flags().StringVar(&o.By, "by", "", "the name `key` that tells implementations apart (default impl), or none to rank nothing")
-	cmd.Flags().StringVar(&o.Unit, "unit", "", "rank by this `unit`, such as B/op (default sec/op)")
-	cmd.Flags().StringVar(&o.Base, "base", "", "give ratios against the implementation of this `name` (default the best)")
-	cmd.Flags().StringVar(&plot, "plot", "", "draw the results against size into `OUT.svg`")
 	return cmd
 }
 
-// checkRanking refuses a ranking or a plot that no results could give.
-func checkRanking(o report.Options, plot string) error {
+// rankingFlags are the flags of the commands that rank rivals.
+type rankingFlags struct {
+	options compare.RankOptions
+	format  render.Format
+	plot    string
+}
+
+func (f *rankingFlags) add(cmd *cobra.Command) {
+	f.format = render.Text
+	addFormatFlag(cmd, &f.format)
+	cmd.Flags().StringVar(&f.options.By, "by", "", "the name `key` that tells rivals apart (default impl), .fullname, or none to rank nothing")
+	cmd.Flags().StringVar(&f.options.Unit, "unit", "", "rank by this `unit`, such as B/op (default sec/op)")
+	cmd.Flags().StringVar(&f.options.Base, "base", "", "give ratios against the implementation of this `name` (default the best)")
+	cmd.Flags().StringVar(&f.plot, "plot", "", "draw the results against size into `OUT.svg`")
+}
+
+// check refuses a ranking or a plot that no results could give.
+func (f *rankingFlags) check() error {
 	switch {
-	case plot != "" && !strings.EqualFold(filepath.Ext(plot), ".svg"):
+	case f.plot != "" && !strings.EqualFold(filepath.Ext(f.plot), ".svg"):
 		return usageErrorf("--plot writes SVG, so its name must end in .svg")
-	case o.By == report.ByNone && (o.Base != "" || plot != ""):
+	case f.options.By == compare.ByNone && (f.options.Base != "" || f.plot != ""):
 		return usageErrorf("--by none compares nothing, so it takes neither --base nor --plot")
 	}
 	return nil
+}
+
+// print writes a ranking, and draws last, so that a plot that fails loses nothing else.
+func (f *rankingFlags) print(cmd *cobra.Command, r *compare.Ranking) error {
+	printBenchmarkNotes(cmd, r.Notes)
+	if err := render.Ranking(cmd.OutOrStdout(), r, f.format); err != nil || f.plot == "" {
+		return err
+	}
+	return atomicfile.Write(f.plot, func(w io.Writer) error { return render.Plot(w, r) })
 }
 
 // A filterValue is a flag in benchstat's filter syntax.

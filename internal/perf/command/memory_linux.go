@@ -12,7 +12,7 @@ import (
 
 const (
 	launcherName = "foldhex-measure" // as os.Args[0], makes this program the launcher
-	reportFD     = 3                  // the launcher's end of the pipe for its report
+	reportFD     = 3                 // the launcher's end of the pipe for its report
 	reportFormat = "%q %q %t %d %d %d %d\n"
 )
 

@@ -18,7 +18,7 @@ func Quantity(value float64, unit string) string {
 		scale.Prec = 0
 	}
 	switch number := scale.Format(value); {
-	case strings.HasPrefix(unit, "sec/") || strings.HasSuffix(unit, "-sec"):
+	case inSeconds(unit):
 		return number + " " + prefix + "s"
 	case unit == "B/s":
 		return number + " " + prefix + "B/s"
@@ -27,6 +27,11 @@ func Quantity(value float64, unit string) string {
 	default:
 		return number + prefix
 	}
+}
+
+func inSeconds(unit string) bool {
+	numerator, _, _ := strings.Cut(unit, "/")
+	return numerator == "sec" || strings.HasSuffix(numerator, "-sec")
 }
 
 // Factor formats a ratio to about three digits: "1.25", "12.5", "125".

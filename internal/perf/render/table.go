@@ -1,5 +1,6 @@
-// Package render lays out rows of text for a terminal or as Markdown. Whatever a
-// cell holds stays text: it cannot move the cursor, end a row or start a link.
+// Package render writes verdicts, rankings and plain tables as text, Markdown, CSV
+// and JSON. Whatever a cell holds stays text: it cannot move the cursor, end a row
+// or start a link.
 package render
 
 import (
@@ -121,9 +122,18 @@ func (t *Table) Markdown() string {
 	}
 	var out strings.Builder
 	for _, row := range slices.Insert(t.cells(EscapeMarkdown), 1, rule) {
-		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
+		out.WriteString(markdownRow(row))
 	}
 	return out.String()
+}
+
+// markdownRow joins cells that are Markdown already. A bar needs its backslash even in a code span.
+func markdownRow(cells []string) string {
+	row := "|"
+	for _, cell := range cells {
+		row += " " + strings.ReplaceAll(cell, "|", `\|`) + " |"
+	}
+	return row + "\n"
 }
 
 func naturalWidths(rows [][]string) []int {
@@ -193,14 +203,35 @@ func Printable(s string) string {
 }
 
 // EscapeMarkdown returns Markdown that shows s as it is, anywhere but at the
-// start of a line.
+// start of a line. No backslash keeps GitHub from reading a mention, a reference
+// or an address, so a word that could be one stands in a code span.
 func EscapeMarkdown(s string) string {
-	var out strings.Builder
-	for _, r := range Printable(s) {
-		if strings.ContainsRune("\\`*_[]<>|&~#$@", r) {
-			out.WriteByte('\\')
+	words := strings.Split(Printable(s), " ")
+	for i, word := range words {
+		if strings.ContainsAny(word, "@#") || strings.Contains(word, "://") || strings.Contains(word, "www.") || strings.Contains(word, "GH-") {
+			words[i] = codeSpan(word)
+			continue
 		}
-		out.WriteRune(r)
+		var escaped strings.Builder
+		for _, r := range word {
+			if strings.ContainsRune("\\`*_[]<>&~$", r) {
+				escaped.WriteByte('\\')
+			}
+			escaped.WriteRune(r)
+		}
+		words[i] = escaped.String()
 	}
-	return out.String()
+	return strings.Join(words, " ")
+}
+
+// codeSpan puts printable text between more backquotes than it has in a row.
+func codeSpan(s string) string {
+	fence := "`"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	if fence != "`" || s == "" {
+		s = " " + s + " "
+	}
+	return fence + s + fence
 }

@@ -29,6 +29,7 @@ func (s *stream) benchmark(name string, exact bool) *Benchmark {
 		}
 		s.batch.byName[b.Name] = b
 		s.batch.runs = append(s.batch.runs, b)
+		s.batched++
 	}
 	if exact && !b.procsStated {
 		procs := s.statedProcs(name)
@@ -80,8 +81,7 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 		return
 	}
 	b := s.benchmark(name, true)
-	s.notePooled(b.Config, s.config)
-	run := Run{Iterations: result.Iters, Round: s.round}
+	run := Run{Iterations: result.Iters, Round: s.round, Config: s.config}
 	for _, v := range result.Values {
 		unit := NormalUnit(v.Unit) // benchfmt leaves the unit of a zero as it was
 		switch {
@@ -135,6 +135,7 @@ func (s *stream) flush(pkg string) string {
 		}
 		s.collect(b)
 	}
+	s.batched -= len(s.batch.runs)
 	s.batch = batch{}
 	return pkg
 }

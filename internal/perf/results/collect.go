@@ -16,8 +16,7 @@ type collector struct {
 	filter     filter
 	index      map[identity]*Benchmark
 	failed     map[string]bool   // the set of file.FailedPackages
-	pooled     map[string]bool   // keys whose value differs between the runs of one benchmark
-	compared   [2]*Config        // the last arguments of notePooled
+	batched    int               // counts the benchmarks that still wait in batches
 	pairedRuns map[[3]string]int // counts the runs by value of PairingKey, package and name
 	lineNotes  int
 	anyResult  bool // before filtering
@@ -33,7 +32,7 @@ func (b *Benchmark) identity(name string) identity {
 func newCollector(name string, query *benchproc.Filter) *collector {
 	return &collector{
 		file: &File{Name: name, Units: Units{}}, filter: filter{query: query},
-		index: map[identity]*Benchmark{}, failed: map[string]bool{}, pooled: map[string]bool{},
+		index: map[identity]*Benchmark{}, failed: map[string]bool{},
 		pairedRuns: map[[3]string]int{},
 	}
 }
@@ -45,19 +44,6 @@ func (c *collector) notef(format string, args ...any) {
 func (c *collector) noteLine(line int, message string) {
 	if c.lineNotes++; c.lineNotes <= maxNotes {
 		c.file.Notes = append(c.file.Notes, fmt.Sprintf("%s:%d: %.300s", c.file.Name, line, message))
-	}
-}
-
-// notePooled remembers the keys in which two runs of one benchmark differ.
-func (c *collector) notePooled(first, later *Config) {
-	if first == later || c.compared == [2]*Config{first, later} {
-		return
-	}
-	c.compared = [2]*Config{first, later}
-	for key, value := range first.values {
-		if other := later.Get(key); value != "" && other != "" && other != value && key != "pkg" {
-			c.pooled[key] = true
-		}
 	}
 }
 
@@ -76,7 +62,6 @@ func (c *collector) collect(b *Benchmark) {
 		c.file.Benchmarks = append(c.file.Benchmarks, b)
 		return
 	}
-	c.notePooled(first.Config, b.Config)
 	if !first.procsStated {
 		first.Procs, first.procsStated = max(first.Procs, b.Procs), b.procsStated
 	}
@@ -109,9 +94,6 @@ func (c *collector) finish() (*File, error) {
 	}
 	for _, key := range splitKeys(f.Benchmarks) {
 		c.notef("runs of one benchmark differ in %q, and are kept apart", key)
-	}
-	for _, key := range slices.Sorted(maps.Keys(c.pooled)) {
-		c.notef("runs of one benchmark differ in %q, and are pooled; choose some with --filter %s:VALUE", key, key)
 	}
 	return f, nil
 }

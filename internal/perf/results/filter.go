@@ -1,6 +1,8 @@
 package results
 
 import (
+	"strings"
+
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchproc"
 )
@@ -27,6 +29,16 @@ func (f *filter) keep(result *benchfmt.Result, config *Config) bool {
 	kept, _ := f.query.Apply(&f.probe) // its error is always nil
 	result.Values = f.probe.Values
 	return kept
+}
+
+// Matches reports whether a filter, which may be nil, keeps b's results in a normalised unit.
+func (b *Benchmark) Matches(query *benchproc.Filter, unit string) bool {
+	if query == nil {
+		return true
+	}
+	printed := strings.NewReplacer("sec", "ns", "B/s", "MB/s").Replace(unit)
+	result := benchfmt.Result{Name: benchfmt.Name(b.Name), Values: []benchfmt.Value{{Unit: unit, OrigUnit: printed}}}
+	return (&filter{query: query}).keep(&result, b.with(map[string]string{"pkg": b.Package}))
 }
 
 // covers reports whether the filter would keep some result of b, if b were in

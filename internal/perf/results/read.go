@@ -20,8 +20,9 @@ import (
 var ErrEmpty = errors.New("no benchmark results")
 
 const (
-	maxText  = 1 << 30 // ends an endless pipe
-	maxNotes = 100     // about single lines
+	maxText       = 1 << 30 // ends an endless pipe
+	maxBenchmarks = 200_000
+	maxNotes      = 100 // about single lines
 )
 
 // Read loads benchmark text. The name is used in messages.
@@ -35,17 +36,29 @@ func ReadFiltered(text io.Reader, name string, filter *benchproc.Filter) (*File,
 	r.plain = r.newStream(&Config{}, "")
 
 	lines := LineSplitter{Emit: r.readLine}
-	size, err := io.Copy(&lines, io.LimitReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), maxText+1))
-	if err != nil {
-		return nil, err
-	}
-	if size > maxText {
-		return nil, fmt.Errorf("%s: too large: benchmark text may have %d GiB", name, maxText>>30)
+	text = transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+	tooMany := fmt.Errorf("%s: too large: benchmark text may have %d distinct benchmarks", name, maxBenchmarks)
+	for size := int64(0); ; {
+		n, err := io.CopyN(&lines, text, 1<<20)
+		switch size += n; {
+		case err != nil && !errors.Is(err, io.EOF):
+			return nil, err
+		case size > maxText:
+			return nil, fmt.Errorf("%s: too large: benchmark text may have %d GiB", name, maxText>>30)
+		case max(r.batched, len(r.file.Benchmarks)) > maxBenchmarks:
+			return nil, tooMany
+		}
+		if err != nil {
+			break
+		}
 	}
 	lines.Flush()
 	r.plain.close()
 	for _, pkg := range slices.Sorted(maps.Keys(r.packages)) {
 		r.packages[pkg].close()
+	}
+	if len(r.file.Benchmarks) > maxBenchmarks {
+		return nil, tooMany
 	}
 	return r.finish()
 }

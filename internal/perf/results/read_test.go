@@ -165,7 +165,6 @@ func TestNotes(t *testing.T) {
 		a + `{"Action":"output","Output":"Bench`:        "in:2: broken JSON",
 		a + "Unit x better=lower\nUnit x better=higher": "in:3: x already has better=lower",
 		"goos: linux\n" + a + "ok  \tx\t0.1s\n":         "in:3: x ended without PASS",
-		"seed: 1\n" + a + "seed: 2\n" + a:               `in: runs of one benchmark differ in "seed", and are pooled`,
 		"cpu: x\n" + a + "cpu: y\n" + a:                 `in: runs of one benchmark differ in "cpu", and are kept apart`,
 	} {
 		if notes := read(t, text).Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], want) {

@@ -40,6 +40,7 @@ type Run struct {
 	Iterations int
 	Values     []Value
 	Round      Round
+	Config     *Config // the "key: value" lines above it
 }
 
 // A Value is one measurement, in its unit as go test spells it: "ns/op", "MB/s".

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
@@ -46,10 +47,12 @@ func IsRate(unit string) bool {
 	return strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec")
 }
 
-// IsDuration reports whether a normalised unit is a time, such as "sec/op" or "p99-sec".
+// IsDuration reports whether a normalised unit is a time, such as "sec/op", "ms/op" or "p99-µs".
 func IsDuration(unit string) bool {
 	numerator, _, _ := strings.Cut(unit, "/")
-	return numerator == "sec" || strings.HasSuffix(numerator, "-sec")
+	return slices.ContainsFunc(strings.FieldsFunc(numerator, func(r rune) bool { return r == '-' || r == '_' }), func(word string) bool {
+		return slices.Contains([]string{"sec", "s", "ms", "us", "\u00b5s", "\u03bcs", "ns"}, word) // the micro sign, and mu
+	})
 }
 
 // NormalUnit spells a unit as benchstat does: "sec/op" for "ns/op", "B/s" for "MB/s".

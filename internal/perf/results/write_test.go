@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func TestWriter(t *testing.T) {
@@ -42,8 +43,9 @@ func TestWriterKeepsItsFirstError(t *testing.T) {
 
 func TestRunsSurviveWritingAndReading(t *testing.T) {
 	printed := read(t, "Unit x/op better=higher\nBenchmarkSum\nBenchmarkSum/sha-256\nBenchmarkSum/sha-256 \t7\t12.5 ns/op\t0.02 MB/s\t0 x/op\n")
+	ignoreConfig := cmpopts.IgnoreFields(Run{}, "Config")
 	values := []Value{{12.5, "ns/op"}, {0.02, "MB/s"}, {0, "x/op"}}
-	if b := printed.Benchmarks[0]; b.Path() != "Sum/sha-256" || b.Procs != 1 || !cmp.Equal(b.Runs, []Run{{7, values, Round{}}}) {
+	if b := printed.Benchmarks[0]; b.Path() != "Sum/sha-256" || b.Procs != 1 || !cmp.Equal(b.Runs, []Run{{7, values, Round{}, nil}}, ignoreConfig) {
 		t.Fatalf("read %+v", b)
 	}
 	var text strings.Builder
@@ -57,12 +59,12 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 		w.Units(printed.Units)
 		w.PackageFailure("b")
 		w.Result("Sum/sha-256", 7, values...)
-		want = append(want, Run{7, values, Round{"e", round}})
+		want = append(want, Run{7, values, Round{"e", round}, nil})
 	}
 	// Text that is appended later belongs to no round.
 	file := read(t, text.String()+"goos: linux\nBenchmarkSum/sha-256 7 12.5 ns/op 0.02 MB/s 0 x/op\n")
 	b := file.Benchmarks[0]
-	if diff := cmp.Diff(append(want, Run{7, values, Round{}}), b.Runs); diff != "" || b.Procs != 1 || b.Failure != "" {
+	if diff := cmp.Diff(append(want, Run{7, values, Round{}, nil}), b.Runs, ignoreConfig); diff != "" || b.Procs != 1 || b.Failure != "" {
 		t.Errorf("%+v\n%s", b, diff)
 	}
 	if file.Units.Direction("x/op") != HigherIsBetter || strings.Count(text.String(), "Unit") != 1 {

@@ -1,0 +1,100 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"golang.org/x/perf/benchmath"
+)
+
+const (
+	// medianConfidence is the level of a median's interval.
+	medianConfidence = 0.95
+	// IntervalSamples is the fewest samples that give an interval at that level.
+	IntervalSamples = 6
+)
+
+// An Estimate is a value with its interval. Low and High are nil when there
+// were too few samples for one.
+type Estimate struct {
+	Value float64  `json:"value"`
+	Low   *float64 `json:"low"`
+	High  *float64 `json:"high"`
+}
+
+// Bounded reports whether the estimate has an interval.
+func (e Estimate) Bounded() bool { return e.Low != nil }
+
+// Spread returns how far the interval's further end lies from the value, as a
+// share of the value. The estimate must be bounded and positive.
+func (e Estimate) Spread() float64 {
+	return max(*e.High/e.Value-1, 1-*e.Low/e.Value)
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// Median returns the median of at least one value, with the interval that
+// benchstat gives.
+func Median(values []float64) Estimate {
+	s := benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds), medianConfidence)
+	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
+		return Estimate{Value: s.Center}
+	}
+	return Estimate{s.Center, &s.Lo, &s.Hi}
+}
+
+// quotient divides one positive median by another. Its interval spans every
+// quotient that the two intervals allow. It can miss only if one of them does,
+// so it holds at least 90% of the time under any distribution, and about 99%
+// of the time when the two are equally noisy.
+func quotient(a, b Estimate) Estimate {
+	ratio := Estimate{Value: a.Value / b.Value}
+	if a.Bounded() && b.Bounded() && *b.Low > 0 {
+		ratio.Low, ratio.High = new(*a.Low / *b.High), new(*a.High / *b.Low)
+	}
+	return ratio
+}
+
+// holm adjusts a family of p-values. Calling those at or below α significant
+// raises any false alarm with a probability of at most α.
+func holm(ps []float64) []float64 {
+	order := make([]int, len(ps))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(ps[i], ps[j]) })
+
+	adjusted := make([]float64, len(ps))
+	highest := 0.0
+	for rank, i := range order {
+		highest = max(highest, min(1, ps[i]*float64(len(ps)-rank)))
+		adjusted[i] = highest
+	}
+	return adjusted
+}
+
+// GeoMean returns the geometric mean of at least one positive value.
+func GeoMean(values []float64) float64 {
+	sum := 0.0
+	for _, v := range values {
+		sum += math.Log(v)
+	}
+	return math.Exp(sum / float64(len(values)))
+}
+
+// slope returns the k for which y = c·xᵏ fits best, by least squares on the
+// logarithms. It needs two different xs.
+func slope(xs, ys []float64) float64 {
+	centreX, centreY := GeoMean(xs), GeoMean(ys)
+	var covariance, variance float64
+	for i := range xs {
+		dx := math.Log(xs[i] / centreX)
+		covariance += dx * math.Log(ys[i]/centreY)
+		variance += dx * dx
+	}
+	return covariance / variance
+}

@@ -1,0 +1,246 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/results"
+)
+
+// group sorts the benchmarks into cases, in order of first appearance.
+func group(by, unit string, files []*results.File) ([]*Case, error) {
+	var cases []*Case
+	index := map[string]*Case{}
+	setting := settings(files)
+	keyFound := by == "" || by == ByNone || by == ByFullName
+	for _, file := range files {
+		severalPackages := slices.ContainsFunc(file.Benchmarks, func(b *results.Benchmark) bool {
+			return b.Package != file.Benchmarks[0].Package
+		})
+		for _, b := range file.Benchmarks {
+			var parts []results.Part
+			impl, at := results.Part{Value: b.Path()}, 0
+			if by != ByNone {
+				parts = b.Parts()
+				if _, below, _ := strings.Cut(b.Path(), "/"); by == ByFullName && below != "" {
+					parts = []results.Part{parts[0], {Value: below}}
+				}
+				at = implPart(parts, cmp.Or(by, "impl"))
+				impl, keyFound = parts[at], keyFound || parts[at].Key == by
+				parts = slices.Delete(parts, at, at+1)
+			}
+			where := setting(b, severalPackages && at == 0) // functions of two packages are no rivals
+			c := index[title(parts, where)]
+			if c == nil {
+				c = newCase(parts, where)
+				if c.Unranked = by == ByNone; at > 0 {
+					c.family = parts[0].Value
+				}
+				index[c.Name] = c
+				cases = append(cases, c)
+			}
+			e := newEntry(implName(impl), unit, file, b)
+			e.part = impl
+			c.Entries = append(c.Entries, e)
+		}
+	}
+	if !keyFound && len(cases) > 0 {
+		return nil, fmt.Errorf("no benchmark has /%s= in its name", by)
+	}
+	labelByKey(cases)
+	labelByFile(cases)
+	return cases, nil
+}
+
+// splitByKeys keeps apart the runs under different values of a key, such as "codec",
+// by adding the key to their version. Dates and run numbers are pooled.
+func (r *Ranking) splitByKeys(file *results.File) *results.File {
+	keys := map[string]bool{}
+	for _, b := range file.Benchmarks {
+		for _, key := range b.MixedKeys() {
+			if key != "date" && len(b.KeyValues(key)) < len(b.Runs) {
+				keys[key] = true
+				r.notef("runs of one benchmark differ in %q, and are kept apart", key)
+			} else {
+				r.notePooled(key)
+			}
+		}
+	}
+	if len(keys) == 0 {
+		return file
+	}
+	split := *file
+	split.Benchmarks = nil
+	for _, b := range file.Benchmarks {
+		parts := b.Split(slices.Sorted(maps.Keys(keys)))
+		for _, label := range slices.Sorted(maps.Keys(parts)) {
+			config := *parts[label].Config
+			config.Version = strings.TrimSpace(config.Version + " " + label)
+			parts[label].Config = &config
+			split.Benchmarks = append(split.Benchmarks, parts[label])
+		}
+	}
+	return &split
+}
+
+// implPart returns the index of the part that names the implementation.
+func implPart(parts []results.Part, key string) int {
+	if key == ByFullName {
+		return len(parts) - 1
+	}
+	if i := slices.IndexFunc(parts, func(p results.Part) bool { return p.Key == key }); i >= 0 {
+		return i
+	}
+	for i, part := range slices.Backward(parts) {
+		if _, isSize := part.Size(); !isSize && part.Value != "0" {
+			return i
+		}
+	}
+	return 0
+}
+
+// implName undoes the percent-encoding that lets the value of impl= hold a space
+// or a slash. Any other value stays as it is.
+func implName(part results.Part) string {
+	if name, err := url.PathUnescape(part.Value); err == nil && part.Key == "impl" {
+		return name
+	}
+	return part.Value
+}
+
+func newCase(parts []results.Part, setting string) *Case {
+	c := &Case{Name: title(parts, setting), Keys: map[string]string{}, parts: parts, setting: setting}
+	for _, part := range parts {
+		if part.Key != "" {
+			c.Keys[part.Key] = part.Value
+		}
+	}
+	return c
+}
+
+func title(parts []results.Part, setting string) string {
+	name := cmp.Or(results.Name{Parts: parts}.Path(), "Benchmarks")
+	if setting != "" {
+		name += " (" + setting + ")"
+	}
+	return name
+}
+
+// settings returns a function that describes what a benchmark ran on, leaving
+// out what all have in common. Times from different settings are never ranked
+// together.
+func settings(files []*results.File) func(b *results.Benchmark, withPackage bool) string {
+	machine := func(b *results.Benchmark) string { return b.Machine }
+	procs := func(b *results.Benchmark) string {
+		if b.Procs == 0 {
+			return ""
+		}
+		return "GOMAXPROCS=" + strconv.Itoa(b.Procs)
+	}
+	var all []*results.Benchmark
+	for _, file := range files {
+		all = append(all, file.Benchmarks...)
+	}
+	var varying []func(*results.Benchmark) string
+	for _, aspect := range []func(*results.Benchmark) string{machine, procs} {
+		values := map[string]bool{}
+		for _, b := range all {
+			values[aspect(b)] = true
+		}
+		delete(values, "") // text without a header may join any other
+		if len(values) > 1 {
+			varying = append(varying, aspect)
+		}
+	}
+	// A user's own package joins the built-in cases, and an old file's commit a
+	// new one's, so these count only where one file has a name under two of them.
+	pkg := func(b *results.Benchmark) string { return b.Package }
+	version := func(b *results.Benchmark) string { return b.Version }
+	if slices.ContainsFunc(files, func(f *results.File) bool { return f.Varies(version) }) {
+		varying = append(varying, version)
+	}
+	packagesCount := slices.ContainsFunc(files, func(f *results.File) bool { return f.Varies(pkg) })
+	return func(b *results.Benchmark, withPackage bool) string {
+		var words []string
+		for _, aspect := range varying {
+			if word := aspect(b); word != "" {
+				words = append(words, word)
+			}
+		}
+		if (packagesCount || withPackage) && b.Package != "" {
+			words = append(words, b.Package)
+		}
+		return strings.Join(words, ", ")
+	}
+}
+
+// labelByKey shows the keys of rivals that have different ones, as in "min=1" and "max=1".
+func labelByKey(cases []*Case) {
+	for _, c := range cases {
+		keys := map[string]bool{}
+		for _, e := range c.Entries {
+			keys[e.part.Key] = true
+		}
+		if delete(keys, ""); len(keys) > 1 {
+			for _, e := range c.Entries {
+				e.Impl = e.part.String()
+			}
+		}
+	}
+}
+
+// labelByFile adds the file to the name of each implementation that several
+// files measured in one case. Pooling them would blur an old and a new version.
+// It then indexes each case by those names.
+func labelByFile(cases []*Case) {
+	repeated := map[string]bool{}
+	for _, c := range cases {
+		seen := map[string]bool{}
+		for _, e := range c.Entries {
+			repeated[e.Impl] = repeated[e.Impl] || seen[e.Impl]
+			seen[e.Impl] = true
+		}
+	}
+	for _, c := range cases {
+		c.byImpl = map[string]*Entry{}
+		for _, e := range c.Entries {
+			if repeated[e.Impl] {
+				e.Impl += " (" + e.File + ")"
+			}
+			c.byImpl[e.Impl] = e
+		}
+	}
+}
+
+// implsOf returns the implementations of any of the cases, sorted by name.
+func implsOf(cases []*Case) []string {
+	var impls []string
+	for _, c := range cases {
+		for _, e := range c.Entries {
+			impls = append(impls, e.Impl)
+		}
+	}
+	slices.Sort(impls)
+	return slices.Compact(impls)
+}
+
+// Partition groups items by key, keeping the order of first appearance.
+func Partition[T any](items []T, key func(T) string) [][]T {
+	var groups [][]T
+	index := map[string]int{}
+	for _, item := range items {
+		i, seen := index[key(item)]
+		if !seen {
+			i = len(groups)
+			index[key(item)] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}

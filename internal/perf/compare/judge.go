@@ -1,0 +1,177 @@
+package compare
+
+import (
+	"math"
+
+	"github.com/foldhex/foldhex/internal/perf/results"
+)
+
+const (
+	// A mean that has worsened by this many percent is never "the same", whatever the typical run did.
+	maxMeanWorsening = 50
+	// Below this many samples, a benchmark's own noise is too uncertain to trust alone.
+	fewSamples = 10
+)
+
+// judgeFamily gives verdicts to the compared rows whose unit can fail the run,
+// or to the rest. Only those that needed a test share Alpha.
+func (c *Comparison) judgeFamily(counts bool) {
+	var tested, restated []*Row
+	noises := map[string][]float64{}
+	for _, row := range c.Rows {
+		switch {
+		case row.change == nil || row.Counts != counts:
+		case row.Exact:
+			c.judge(row, row.change.p(0))
+		case !row.change.tested:
+			row.Change, row.Paired = finite(row.Percent()), row.change.paired
+			row.Verdict, row.Reason, row.Fails = Undecided, TooFewSamples, row.Counts
+		case row.time != nil:
+			restated = append(restated, row)
+		default:
+			tested = append(tested, row)
+			if row.change.logarithmic {
+				noises[row.Unit] = append(noises[row.Unit], row.change.noise)
+			}
+		}
+	}
+	// Among many benchmarks that flip between two speeds, one will by chance have a few
+	// fast runs on one side and a few slow ones on the other. Only the others show that.
+	minNoise := map[string]float64{}
+	for unit, all := range noises {
+		if len(all) >= MinSamples {
+			minNoise[unit] = median(all) / math.Sqrt2
+		}
+	}
+	ps := make([]float64, len(tested))
+	for i, row := range tested {
+		if row.change.logarithmic && row.change.count < fewSamples {
+			ps[i] = row.change.p(minNoise[row.Unit])
+		} else {
+			ps[i] = row.change.p(0)
+		}
+	}
+	for i, p := range holm(ps) {
+		c.judge(tested[i], p)
+	}
+	for _, row := range restated {
+		c.judge(row, *row.time.P)
+	}
+}
+
+// judge gives a row its verdict, from its corrected p-value.
+func (c *Comparison) judge(row *Row, p float64) {
+	low, high := row.Interval()
+	row.Change, row.Low, row.High = finite(row.Percent()), finite(low), finite(high)
+	row.Verdict, row.P, row.Paired = Undecided, &p, row.change.paired
+
+	limit := row.Threshold + 1e-9 // Exactly the threshold is not past it.
+	large := math.Abs(row.Percent()) > limit
+	moved := large && p <= Alpha
+	switch {
+	case moved && row.direction == results.UnknownDirection:
+		c.notef("%s changed, but which way is better? Declare it with a line such as \"Unit %[1]s better=lower\"", row.Unit)
+		row.Reason, row.Fails = NoDirection, row.Counts
+	case moved && row.Worsening() > 0:
+		row.Verdict, row.Fails = Worse, row.Counts
+	case row.meanWorsening() >= max(maxMeanWorsening, row.Threshold) && (moved || row.worstCase() <= row.tolerance()):
+		row.Reason = SomeRuns
+	case moved:
+		row.Verdict = Better
+	case row.worstCase() <= limit:
+		if row.Verdict = Same; row.meanWorsening() > row.tolerance() {
+			row.Reason = SomeRuns
+		}
+	case large && low*high > 0:
+		row.Reason = ManyResults
+	}
+	row.Fails = row.Fails || row.Verdict == Undecided && row.Counts && c.Options.Strict
+}
+
+// Compared reports whether both sides have samples, so that there is a change.
+func (row *Row) Compared() bool { return row.change != nil }
+
+// Restates reports whether the row is a throughput that adds nothing to its benchmark's time.
+func (row *Row) Restates() bool { return row.time != nil && (row.time.Fails || !row.Fails) }
+
+// Percent returns the change, which is infinite if it is from zero, and 0 if there is none.
+func (row *Row) Percent() float64 {
+	if row.change == nil {
+		return 0
+	}
+	return row.change.percent(row.change.difference)
+}
+
+// Interval returns Low and High, which may be infinite. The row must have a P.
+func (row *Row) Interval() (low, high float64) { return row.change.interval(Alpha) }
+
+// Worsening returns Percent, turned so that positive is worse.
+func (row *Row) Worsening() float64 { return row.asWorsening(row.Percent()) }
+
+// asWorsening turns a change so that positive is worse. In an unknown direction,
+// any change may be.
+func (row *Row) asWorsening(percent float64) float64 {
+	if row.direction == results.UnknownDirection {
+		return math.Abs(percent)
+	}
+	return -float64(row.direction) * percent
+}
+
+// worstCase returns the largest worsening that the interval allows.
+func (row *Row) worstCase() float64 {
+	low, high := row.Interval()
+	return max(row.asWorsening(low), row.asWorsening(high))
+}
+
+// meanWorsening returns how far the plain mean has worsened, which no trimming hides.
+func (row *Row) meanWorsening() float64 {
+	if row.Exact || row.time != nil {
+		return 0
+	}
+	plain := exactChange(*row.Old.Mean, *row.New.Mean)
+	return row.asWorsening(plain.percent(plain.difference))
+}
+
+// tolerance returns the worsening that an undecided result may hide in a run that passes.
+func (row *Row) tolerance() float64 { return max(2*row.Threshold, 10) }
+
+// Inconclusive reports whether the row counts, is undecided, and could be much worse.
+func (row *Row) Inconclusive() bool {
+	return row.Verdict == Undecided && row.Counts && row.P != nil && !row.Restates() &&
+		(row.Reason == SomeRuns || row.worstCase() > row.tolerance())
+}
+
+// Open reports whether more rounds could change the row's verdict in a way that matters.
+func (row *Row) Open() bool {
+	switch {
+	case !row.Counts || row.change == nil || row.Exact || row.Reason == NoDirection:
+		return false
+	case row.Verdict == Same:
+		// A gain may yet become significant, and a cost in some runs may prove to be common.
+		return row.change.count < 2*MinRounds && (row.Reason == SomeRuns || row.Worsening() < -max(row.Threshold, DefaultThreshold))
+	}
+	return row.Verdict == Undecided
+}
+
+// SamplesNeeded estimates how many samples on each side would settle an inconclusive
+// row, if the change and the noise stay as they are.
+func (row *Row) SamplesNeeded() int {
+	c := *row.change
+	for n := float64(c.count) * 1.5; ; n *= 1.25 {
+		growth := n / float64(c.count)
+		more := c
+		more.standardError, more.freedom = c.standardError/math.Sqrt(growth), math.Round(c.freedom*growth)
+		low, high := more.interval(Alpha)
+		significant := row.Worsening() > row.Threshold && more.p(0) <= Alpha/10 // The rest is for Holm's correction.
+		if significant || max(row.asWorsening(low), row.asWorsening(high)) <= row.tolerance() || growth > 100 {
+			return int(math.Ceil(n))
+		}
+	}
+}
+
+func finite(x float64) *float64 {
+	if math.IsInf(x, 0) || math.IsNaN(x) {
+		return nil
+	}
+	return &x
+}

@@ -1,0 +1,186 @@
+package compare
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/results"
+)
+
+// A match is one benchmark in the old file and the new. One side may be nil.
+type match struct {
+	before, after *results.Benchmark
+	setting       string // tells it from other matches of the same package and name
+}
+
+func (m match) either() *results.Benchmark { return cmp.Or(m.after, m.before) }
+
+// match pairs benchmarks by package and name. If the old file has one several
+// times, the run on the same machine, and then of the same version, is taken.
+func (c *Comparison) match(before, after *results.File) []match {
+	key := c.matchKey(before, after)
+	candidates, byPath := map[[2]string][]*results.Benchmark{}, map[[2]string][]*results.Benchmark{}
+	for _, b := range before.Benchmarks {
+		candidates[key(b, b.Name)] = append(candidates[key(b, b.Name)], b)
+		byPath[key(b, b.Path())] = append(byPath[key(b, b.Path())], b)
+	}
+	var matches []match
+	used, occurrences := map[*results.Benchmark]bool{}, map[[2]string]int{}
+	for _, b := range after.Benchmarks {
+		olds := candidates[key(b, b.Name)]
+		if b.Procs == 0 && olds == nil { // it failed before go test printed its suffix
+			olds = byPath[key(b, b.Name)]
+		}
+		m := match{before: closest(olds, b), after: b}
+		for _, old := range olds {
+			used[old] = used[old] || old.Machine == m.before.Machine
+		}
+		matches = append(matches, m)
+	}
+	for _, b := range before.Benchmarks {
+		if !used[b] {
+			matches = append(matches, match{before: b})
+		}
+	}
+	id := func(m match) [2]string { return [2]string{m.either().Package, m.either().Name} }
+	for _, m := range matches {
+		occurrences[id(m)]++
+	}
+	for i, m := range matches {
+		if occurrences[id(m)] > 1 {
+			matches[i].setting = strings.TrimSpace(m.either().Machine + " " + m.either().Version)
+		}
+	}
+	return matches
+}
+
+// closest returns the last of the candidates that share the most with b, or nil.
+func closest(candidates []*results.Benchmark, b *results.Benchmark) *results.Benchmark {
+	var best *results.Benchmark
+	bestScore := 0
+	for _, c := range candidates {
+		score := 0
+		if c.Machine == b.Machine {
+			score += 2
+		}
+		if c.Version == b.Version {
+			score++
+		}
+		if score >= bestScore {
+			best, bestScore = c, score
+		}
+	}
+	return best
+}
+
+// matchKey returns the key under which a benchmark is looked up by a name.
+// Packages are ignored if the files have none in common and no name needs one,
+// as when a module was renamed or one file has no header.
+func (c *Comparison) matchKey(before, after *results.File) func(*results.Benchmark, string) [2]string {
+	pkg := func(b *results.Benchmark) string { return b.Package }
+	olds, news := valuesOf(before, pkg), valuesOf(after, pkg)
+	shared := intersect(olds, news)
+	if shared || before.Varies(pkg) || after.Varies(pkg) {
+		return func(b *results.Benchmark, name string) [2]string { return [2]string{b.Package, name} }
+	}
+	if len(olds) > 0 && len(news) > 0 {
+		c.notef("the files have no package in common (%s and %s), so benchmarks are matched by name alone", olds[0], news[0])
+	}
+	return func(_ *results.Benchmark, name string) [2]string { return [2]string{"", name} }
+}
+
+// intersect reports whether two sorted lists have a value in common.
+func intersect(a, b []string) bool {
+	return slices.ContainsFunc(a, func(value string) bool {
+		_, found := slices.BinarySearch(b, value)
+		return found
+	})
+}
+
+// valuesOf returns the values other than "" that an aspect has in a file, sorted.
+func valuesOf(file *results.File, aspect func(*results.Benchmark) string) []string {
+	values := map[string]bool{}
+	for _, b := range file.Benchmarks {
+		values[aspect(b)] = true
+	}
+	delete(values, "")
+	return slices.Sorted(maps.Keys(values))
+}
+
+// noteSettings names what differs between the files other than the code.
+func (c *Comparison) noteSettings(before, after *results.File, matches []match) {
+	differs := func(what, a, b string) {
+		c.notef("the %s differs: %s in %s, %s in %s", what, a, before.Name, b, after.Name)
+	}
+	for _, m := range matches {
+		if a, b := m.before, m.after; a != nil && b != nil {
+			for _, aspect := range [][3]string{
+				{"CPU", a.Get("cpu"), b.Get("cpu")},
+				{"platform", a.Platform(), b.Platform()},
+				{"Go version", a.GoVersion(), b.GoVersion()},
+			} {
+				if aspect[1] != aspect[2] && aspect[1] != "" && aspect[2] != "" {
+					differs(aspect[0], strconv.Quote(aspect[1]), strconv.Quote(aspect[2]))
+				}
+			}
+		}
+	}
+	procs := func(b *results.Benchmark) string {
+		if b.Procs == 0 {
+			return ""
+		}
+		return strconv.Itoa(b.Procs)
+	}
+	olds, news := valuesOf(before, procs), valuesOf(after, procs)
+	if len(olds) > 0 && len(news) > 0 && !slices.Equal(olds, news) {
+		c.notef("GOMAXPROCS differs: %s in %s, %s in %s; only runs with the same value are compared, and go test -cpu sets it",
+			strings.Join(olds, ","), before.Name, strings.Join(news, ","), after.Name)
+	}
+}
+
+// baseOf returns the old file without the commit of the new one and those after it.
+// A history to which the new results were appended would otherwise compare them with themselves.
+func (c *Comparison) baseOf(before, after *results.File) *results.File {
+	commit := func(b *results.Benchmark) string { return cmp.Or(b.Get("commit"), b.Get("revision")) }
+	commits := valuesOf(after, commit)
+	if len(commits) != 1 {
+		return before
+	}
+	own := slices.IndexFunc(before.Benchmarks, func(b *results.Benchmark) bool { return commit(b) == commits[0] })
+	if own <= 0 || commit(before.Benchmarks[own-1]) == "" {
+		return before
+	}
+	c.notef("%s already holds commit %s, so the base is the commit before it, %s", before.Name, commits[0], commit(before.Benchmarks[own-1]))
+	return &results.File{Name: before.Name, Benchmarks: before.Benchmarks[:own]}
+}
+
+// splitByKeys compares runs value by value where a key, such as "codec", has several
+// values and both sides share one. With none in common, the key is more like a date.
+func (c *Comparison) splitByKeys(m match) []match {
+	if !completed(m.before) || !completed(m.after) {
+		return []match{m}
+	}
+	var keys []string
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.before.MixedKeys(), m.after.MixedKeys())))) {
+		olds, news := m.before.KeyValues(key), m.after.KeyValues(key)
+		if intersect(olds, news) && len(news) < len(m.after.Runs) { // A key that changes with every run only numbers them.
+			keys = append(keys, key)
+			c.notef("runs of one benchmark differ in %q, and are compared value by value", key)
+		} else {
+			c.notePooled(key)
+		}
+	}
+	if keys == nil {
+		return []match{m}
+	}
+	olds, news := m.before.Split(keys), m.after.Split(keys)
+	labels := slices.Concat(slices.Collect(maps.Keys(olds)), slices.Collect(maps.Keys(news)))
+	var parts []match
+	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
+		parts = append(parts, match{olds[label], news[label], strings.TrimSpace(m.setting + " " + label)})
+	}
+	return parts
+}

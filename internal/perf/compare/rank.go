@@ -1,0 +1,156 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/results"
+)
+
+const (
+	layoutMargin = 1.02 // Code layout alone can change a time by this factor.
+	tieMargin    = 1.05 // A tie rules out a difference above this factor.
+	// Without an interval, a rival is only called slower if it is this far behind.
+	roughMargin  = 1.1
+	maxLogMargin = 100 // This keeps the ends of any interval finite.
+)
+
+// Standing returns Slower, Tie or Undecided for the ratio of a time to a better one.
+func Standing(ratio Estimate) Verdict {
+	switch {
+	case !ratio.Bounded() && ratio.Value >= roughMargin, ratio.Bounded() && *ratio.Low > 1 && ratio.Value >= layoutMargin:
+		return Slower
+	case ratio.Bounded() && *ratio.High <= tieMargin && *ratio.Low >= 1/tieMargin:
+		return Tie
+	}
+	return Undecided
+}
+
+// compareScores orders the better of two values first.
+func compareScores(a, b float64, direction results.Direction) int {
+	return -int(direction) * cmp.Compare(a, b)
+}
+
+// rank sorts the entries, and gives each that has a score and a rival its status and ratio.
+func (c *Case) rank(direction results.Direction) {
+	slices.SortStableFunc(c.Entries, func(a, b *Entry) int {
+		if a.score.Samples == 0 || b.score.Samples == 0 {
+			return cmp.Compare(min(b.score.Samples, 1), min(a.score.Samples, 1))
+		}
+		return compareScores(a.score.Value, b.score.Value, direction)
+	})
+	rivals := c.Entries
+	if i := slices.IndexFunc(rivals, func(e *Entry) bool { return e.score.Samples == 0 }); i >= 0 {
+		rivals = rivals[:i]
+	}
+	if len(rivals) < 2 {
+		return
+	}
+	// Ratios taken round by round are free of drift, and overrule the order of the medians.
+	for _, e := range rivals {
+		e.Ratio = ratio(e, rivals[0])
+	}
+	if !slices.ContainsFunc(rivals, func(e *Entry) bool { return e.Ratio == nil }) {
+		slices.SortStableFunc(rivals, func(a, b *Entry) int { return compareScores(a.Ratio.Value, b.Ratio.Value, direction) })
+	}
+	best := rivals[0]
+	best.Status, best.Ratio, best.behind = Best, ratio(best, best), 1
+	for _, e := range rivals[1:] {
+		e.Ratio = ratio(e, best)
+		lag := e.Ratio
+		if direction == results.HigherIsBetter {
+			lag = ratio(best, e)
+		}
+		if lag != nil {
+			e.behind = lag.Value
+		}
+		e.Status = standing(e, best, lag)
+		e.open = e.Status == Undecided || !e.score.Bounded()
+		best.open = best.open || e.open
+	}
+}
+
+// standing compares an entry with the best. The lag is how many times worse it is, or nil.
+func standing(e, best *Entry, lag *Estimate) Verdict {
+	unit := e.score.Unit
+	a, b := e.source.Samples[unit], best.source.Samples[unit]
+	overlap := slices.Min(a) <= slices.Max(b) && slices.Min(b) <= slices.Max(a)
+	status := Slower
+	switch {
+	case !isTiming(unit) && constant(a) && constant(b):
+		if overlap {
+			return Tie
+		}
+	case overlap && (lag == nil || !lag.Bounded()):
+		return Undecided
+	case lag != nil:
+		status = Standing(*lag)
+	}
+	if status == Slower && !isTiming(unit) {
+		return Worse
+	}
+	return status
+}
+
+// ratio returns one entry's score over another's, or nil if that has no meaning.
+func ratio(e, base *Entry) *Estimate {
+	a, b := e.score.Estimate, base.score.Estimate
+	switch {
+	case e.score.Samples == 0 || base.score.Samples == 0:
+		return nil
+	case e == base:
+		return &Estimate{Value: 1}
+	case a.Value < 0 || b.Value <= 0:
+		return nil
+	}
+	return new(Ratio(e.source, base.source, e.score.Unit))
+}
+
+// Ratio divides one benchmark by another, in a unit in which both are positive. It is
+// taken round by round if the two ran in the same rounds, and otherwise from the medians.
+func Ratio(a, b *results.Benchmark, unit string) Estimate {
+	if x, y := pairUp(b, a, unit); len(x) >= MinSamples {
+		if c := pairedChange(x, y); c.logarithmic {
+			margin := min(c.margin(1-medianConfidence), maxLogMargin)
+			return Estimate{math.Exp(c.difference), new(math.Exp(c.difference - margin)), new(math.Exp(c.difference + margin))}
+		}
+	}
+	return quotient(Median(a.Samples[unit]), Median(b.Samples[unit]))
+}
+
+// rebase takes the ratios of each case against the named implementation. Cases
+// in which it has no result get none.
+func (r *Ranking) rebase(name string) error {
+	if name == "" {
+		return nil
+	}
+	isBase := func(e *Entry) bool { return e.Impl == name }
+	if !r.any(isBase) { // files that share implementations add their names to them
+		isBase = func(e *Entry) bool { return e.Impl == name+" ("+e.File+")" || e.File == name }
+	}
+	if !r.any(isBase) {
+		impls := implsOf(r.Cases)
+		return fmt.Errorf("no implementation is named %q; choose from %s", name, strings.Join(impls[:min(len(impls), 20)], ", "))
+	}
+	lacking := 0
+	for _, c := range r.Cases {
+		c.Base = &Entry{Impl: name}
+		if i := slices.IndexFunc(c.Entries, isBase); i >= 0 {
+			c.Base = c.Entries[i]
+		}
+		if c.Base.score.Samples == 0 {
+			lacking++
+		}
+		for _, e := range c.Entries {
+			e.Ratio = ratio(e, c.Base)
+			c.Base.open = c.Base.open || e.open
+		}
+	}
+	if lacking > 0 {
+		r.notef("%s has no result in %d of %d cases, which therefore have no ratios", name, lacking, len(r.Cases))
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/foldhex/foldhex/internal/perf/results"
+)
+
+// warn notes whatever could make a ranking mislead.
+func (r *Ranking) warn(o RankOptions, direction results.Direction) {
+	if r.any(func(e *Entry) bool { return e.score.Samples > 0 && !e.score.Bounded() }) {
+		r.notef("an interval needs %d samples; results with fewer are marked ? and may be noise", IntervalSamples)
+	}
+	if o.By != ByNone && direction == results.UnknownDirection {
+		r.notef("%s is listed, not ranked; a line \"Unit %[1]s better=higher\" or better=lower says which end is best", r.Unit)
+	}
+	var instant []string
+	depths := map[string]int{} // by benchmark function, of the names that have neither keys nor sizes
+	for _, c := range r.Cases {
+		for _, e := range c.Entries {
+			if e.Timed() && e.Time().Value < 1e-9 {
+				instant = append(instant, e.Benchmark)
+			}
+			if o.By == "" && c.family == "" && e.Benchmark != c.Entries[0].Benchmark {
+				r.notef("different benchmark functions are ranked against each other; if they do different work, use --by none")
+			}
+			if e.Ratio != nil && isTiming(r.Unit) && !recordedTogether(e, c.Entries[0]) {
+				r.notef("some rivals were recorded in separate runs, so drift in the machine can outweigh their difference; " +
+					"foldhex bench measures rivals together")
+			}
+		}
+		if o.By != "" || c.family == "" || slices.ContainsFunc(c.parts, func(p results.Part) bool { return p.Key != "" }) {
+			continue
+		}
+		if depth, seen := depths[c.family]; seen && depth != len(c.parts) {
+			r.notef("the names under %s differ in depth, so some are not ranked against each other; --by %s ranks them all", c.family, ByFullName)
+		}
+		depths[c.family] = len(c.parts)
+	}
+	if len(instant) > 1 {
+		instant[0] += fmt.Sprintf(" and %d more", len(instant)-1)
+	}
+	if len(instant) > 0 {
+		r.notef("%s took under a nanosecond: the work was probably optimised away; b.Loop prevents that", instant[0])
+	}
+}
+
+// recordedTogether reports whether two measured entries come from one experiment, or else from one file.
+func recordedTogether(a, b *Entry) bool {
+	experiment := a.source.Runs[0].Round.Experiment
+	return experiment == b.source.Runs[0].Round.Experiment && (experiment != "" || a.File == b.File)
+}

@@ -1,0 +1,68 @@
+package render
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/compare"
+)
+
+// writeRankingCSV writes one row for each benchmark and unit, and one for each failure.
+// The commonest name keys get columns, headed "/key" as in benchstat.
+func writeRankingCSV(w io.Writer, r *compare.Ranking) error {
+	uses := map[string]int{}
+	for _, c := range r.Cases {
+		for key := range c.Keys {
+			uses[key]++
+		}
+	}
+	keys := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
+	keys = slices.Sorted(slices.Values(keys[:min(len(keys), maxExtraColumns)]))
+
+	header := strings.Fields("file benchmark case impl status unit samples median low high ratio ratio_low ratio_high")
+	for _, key := range keys {
+		header = append(header, Inert("/"+key))
+	}
+	rows := [][]string{header}
+	for _, c := range r.Cases {
+		var values []string
+		for _, key := range keys {
+			values = append(values, Inert(c.Keys[key]))
+		}
+		for _, e := range c.Entries {
+			names := []string{Inert(e.File), Inert(e.Benchmark), Inert(c.Name), Inert(e.Impl), string(e.Status)}
+			for _, figures := range csvFigures(e, r.Unit) {
+				rows = append(rows, slices.Concat(names, figures, values))
+			}
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// csvFigures returns the columns from unit to ratio_high for each of e's rows.
+func csvFigures(e *compare.Entry, unit string) [][]string {
+	var rows [][]string
+	for _, m := range e.Metrics {
+		var ratio *compare.Estimate
+		if m.Unit == unit {
+			ratio = e.Ratio
+		}
+		rows = append(rows, slices.Concat([]string{Inert(m.Unit), strconv.Itoa(m.Samples)}, csvEstimate(&m.Estimate), csvEstimate(ratio)))
+	}
+	if rows == nil {
+		rows = append(rows, slices.Concat([]string{"", "0"}, csvEstimate(nil), csvEstimate(nil)))
+	}
+	return rows
+}
+
+func csvEstimate(e *compare.Estimate) []string {
+	if e == nil {
+		return make([]string, 3)
+	}
+	return []string{CSVNumber(&e.Value), CSVNumber(e.Low), CSVNumber(e.High)}
+}
