@@ -3,15 +3,14 @@ package main
 import (
 	"fmt"
 
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/report"
 	"github.com/foldhex/foldhex/internal/perf/results"
-	"github.com/foldhex/foldhex/internal/perf/stats"
 )
 
 const (
 	absent = "–"
-	tie    = "tie"
+	noLead = "no lead"
 )
 
 // wordTable returns an empty table whose columns are aligned left.
@@ -34,7 +33,7 @@ func figureTable(first string, figures ...string) render.Table {
 
 func timed(b *results.Benchmark) bool { return b != nil && b.Failure == "" && len(b.Times()) > 0 }
 
-func medianTime(b *results.Benchmark) float64 { return stats.Median(b.Times()).Value }
+func medianTime(b *results.Benchmark) float64 { return compare.Median(b.Times()).Value }
 
 // timeCell shows a result's median time, or why it has none.
 func timeCell(b *results.Benchmark) string {
@@ -48,23 +47,23 @@ func timeCell(b *results.Benchmark) string {
 }
 
 // timeRatio returns the time of a over that of b, taken round by round.
-func timeRatio(a, b *results.Benchmark) stats.Estimate {
-	return stats.Ratio(stats.Median(a.Times()), stats.Median(b.Times()))
+func timeRatio(a, b *results.Benchmark) compare.Estimate {
+	return compare.Ratio(a, b, results.Time)
 }
 
 // beats reports whether the samples show that a is faster than b. With too few
 // samples for an interval, they show nothing.
 func beats(a, b *results.Benchmark) bool {
 	ratio := timeRatio(b, a)
-	return ratio.Bounded() && !report.Tied(ratio)
+	return ratio.Bounded() && ratio.Value > 1 && compare.Standing(ratio) == compare.Slower
 }
 
 // A style writes a ratio of more than 1.
-type style func(stats.Estimate) string
+type style func(compare.Estimate) string
 
-func plain(ratio stats.Estimate) string { return render.Factor(ratio.Value) + "×" }
+func plain(ratio compare.Estimate) string { return render.Factor(ratio.Value) + "×" }
 
-func withInterval(ratio stats.Estimate) string {
+func withInterval(ratio compare.Estimate) string {
 	return fmt.Sprintf("%s (%s–%s)", plain(ratio), render.Factor(*ratio.Low), render.Factor(*ratio.High))
 }
 
@@ -81,5 +80,5 @@ func gainCell(b, base *results.Benchmark, show style) string {
 	case beats(base, b):
 		return show(timeRatio(b, base)) + " slower"
 	}
-	return tie
+	return noLead
 }

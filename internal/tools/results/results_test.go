@@ -73,8 +73,8 @@ func TestTables(t *testing.T) {
 	for _, test := range []struct{ name, table, suite, want string }{
 		{"a gain", "hex-steps", steady(walk, "axial", 600) + steady(walk, "cube", 200), "| 3.00× (3.00–3.00) | – |"},
 		{"a loss", "hex-steps", steady(walk, "axial", 200) + steady(walk, "cube", 600), "| 3.00× (3.00–3.00) slower |"},
-		{"noise is no lead", "hex-steps", steady(walk, "axial", 600) + samples(walk, "cube", 300, 900, 400, 1000, 400, 500, 1100, 500), "| tie |"},
-		{"few samples are no lead", "hex-steps", samples(walk, "axial", 600) + samples(walk, "cube", 200), "| tie |"},
+		{"noise is no lead", "hex-steps", steady(walk, "axial", 600) + samples(walk, "cube", 300, 900, 400, 1000, 400, 500, 1100, 500), "| no lead |"},
+		{"few samples are no lead", "hex-steps", samples(walk, "axial", 600) + samples(walk, "cube", 200), "| no lead |"},
 		{
 			"winners", "density",
 			steady(dense, "hashset", 900) + steady(dense, "sorted", 404) + steady(dense, "bitset", 400) + steady(dense, "auto", 100),

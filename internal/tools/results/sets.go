@@ -8,10 +8,9 @@ import (
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/draw/chart"
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/report"
 	"github.com/foldhex/foldhex/internal/perf/results"
-	"github.com/foldhex/foldhex/internal/perf/stats"
 )
 
 // The cases of the study of sets. scripts/bench.sh --full measures them.
@@ -58,14 +57,14 @@ func (d *data) winnerCell(caseName string) string {
 
 // areaPanels draws time against area, for a small and a large number of dots.
 func (d *data) areaPanels() ([]chart.Panel, error) {
-	ranking, err := report.New(report.Options{By: "impl"}, d.suite.File)
+	ranking, err := compare.Rank(compare.RankOptions{By: "impl"}, d.suite.File)
 	if err != nil {
 		return nil, err
 	}
 	var panels []chart.Panel
 	for _, sweep := range ranking.Sweeps {
 		if sweep.Name == "FoldArea/dots=1000/area=*" || sweep.Name == "FoldArea/dots=100000/area=*" {
-			panels = append(panels, sweep.Panel())
+			panels = append(panels, render.Panel(sweep))
 		}
 	}
 	return panels, nil
@@ -113,6 +112,6 @@ func (d *data) memory() render.Table {
 		if len(b.Samples["B/op"]) == 0 {
 			return absent
 		}
-		return fmt.Sprintf("%.0f", stats.Median(b.Samples["B/op"]).Value/shapeDots)
+		return fmt.Sprintf("%.0f", compare.Median(b.Samples["B/op"]).Value/shapeDots)
 	})
 }

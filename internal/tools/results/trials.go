@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/perf/gate"
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
@@ -17,7 +17,7 @@ import (
 type trial struct {
 	kind    string
 	planted string // the benchmark that was changed
-	rows    []*gate.Row
+	rows    []*compare.Row
 }
 
 func loadTrials(root fs.FS) (trials []trial, err error) {
@@ -36,7 +36,7 @@ func loadTrials(root fs.FS) (trials []trial, err error) {
 			files = append(files, file)
 		}
 		_, planted, _ := strings.Cut(path.Base(folder), "-")
-		result := gate.Compare(files[0], files[1], gate.Options{Threshold: 5, Units: []string{gate.AllUnits}})
+		result := compare.Compare(files[0], files[1], compare.Options{})
 		trials = append(trials, trial{path.Base(path.Dir(folder)), planted, result.Rows})
 	}
 	return trials, nil
@@ -66,7 +66,7 @@ func caught(trials []trial, kind, unit string) string {
 			continue
 		}
 		runs++
-		if slices.ContainsFunc(t.rows, func(r *gate.Row) bool { return r.Name == t.planted && r.Unit == unit && r.Verdict == gate.Worse }) {
+		if slices.ContainsFunc(t.rows, func(r *compare.Row) bool { return r.Name == t.planted && r.Unit == unit && r.Verdict == compare.Worse }) {
 			hits++
 		}
 	}
@@ -82,7 +82,7 @@ func falseAlarms(trials []trial) string {
 	for run, t := range trials {
 		for _, r := range t.rows {
 			if key := fmt.Sprint(run, r.Name); r.Name != t.planted {
-				if unchanged[key] = true; r.Verdict == gate.Worse {
+				if unchanged[key] = true; r.Verdict == compare.Worse {
 					alarms[key] = true
 				}
 			}
