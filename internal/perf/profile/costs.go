@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	pprof "github.com/google/pprof/profile"
+
+	"github.com/foldhex/foldhex/internal/perf/compare"
 )
 
 // costs holds the profiles of one side, and adds them up by function.
@@ -116,16 +118,16 @@ func (c *costs) variance(name string, fixedTotal bool) float64 {
 	return max(sampling, squares/max(1, n-1)/n)
 }
 
-// site says where in a function its cost exceeds that of other the most.
-func (c *costs) site(name string, other *functionCost) Site {
+// location says where in a function its cost exceeds that of other the most.
+func (c *costs) location(name string, other *functionCost) compare.Location {
 	f := c.function(name)
 	text, _ := largestExcess(f.byLine, other.byLine)
 	line := f.lines[text]
-	site := Site{Function: name, File: c.files.display(line.Function.Filename), Line: int(line.Line)}
+	at := compare.Location{Function: name, File: c.files.display(line.Function.Filename), Line: int(line.Line)}
 	if callee, excess := largestExcess(f.byCallee, other.byCallee); excess > (f.mean-other.mean)/2 {
-		site.Via = callee
+		at.Callee = callee
 	}
-	return site
+	return at
 }
 
 func largestExcess(a, b map[string]float64) (key string, excess float64) {

@@ -2,47 +2,16 @@ package profile
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 
-	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/compare"
 )
-
-// A Site is a function, with the line in it that matters most.
-type Site struct {
-	Function string `json:"function"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	// Via is a function outside the user's modules that it calls, if most of the cost lies there.
-	Via string `json:"via,omitempty"`
-}
-
-// String returns text such as "example.com/a.Load (load.go:12) in os.ReadFile".
-func (s Site) String() string {
-	text := fmt.Sprintf("%s (%s:%d)", s.Function, s.File, s.Line)
-	if s.Via != "" {
-		text += " in " + s.Via
-	}
-	return render.Printable(text)
-}
-
-// A Cause is a function whose cost for each operation has changed.
-type Cause struct {
-	Site
-	Old float64 `json:"old"`
-	New float64 `json:"new"`
-}
-
-// Change returns text such as "210.0 ns -> 300.0 ns".
-func (c Cause) Change(unit string) string {
-	return render.Quantity(c.Old, unit) + " -> " + render.Quantity(c.New, unit)
-}
 
 // An Explanation holds either causes, largest first, or a note on why there are none.
 type Explanation struct {
-	Causes []Cause
+	Causes []compare.Cause
 	Note   string
 
 	unit          string
@@ -95,17 +64,17 @@ func Explain(before, after Side, unit string) (Explanation, error) {
 		noise := minDeviations * math.Sqrt(a.variance(name, unit == timeUnit)+b.variance(name, unit == timeUnit))
 		switch least := max(noise, minShareOfChange*math.Abs(change), minShareOfCost*size, e.resolution()); {
 		case is.mean-was.mean > least:
-			e.Causes = append(e.Causes, Cause{b.site(name, was), was.mean, is.mean})
+			e.Causes = append(e.Causes, compare.Cause{Location: b.location(name, was), Old: was.mean, New: is.mean})
 		case was.mean-is.mean > least:
-			e.Causes = append(e.Causes, Cause{a.site(name, is), was.mean, is.mean})
+			e.Causes = append(e.Causes, compare.Cause{Location: a.location(name, is), Old: was.mean, New: is.mean})
 		}
 	}
-	slices.SortStableFunc(e.Causes, func(x, y Cause) int { return cmp.Compare(math.Abs(y.New-y.Old), math.Abs(x.New-x.Old)) })
+	slices.SortStableFunc(e.Causes, func(x, y compare.Cause) int { return cmp.Compare(math.Abs(y.New-y.Old), math.Abs(x.New-x.Old)) })
 	e.Causes = e.Causes[:min(len(e.Causes), maxFunctions)]
 	switch {
 	case changed && total/change < 0.25:
 		e.Causes, e.Note = nil, noteUnexplained
-	case changed && !slices.ContainsFunc(e.Causes, func(c Cause) bool { return (c.New-c.Old)*change > 0 }):
+	case changed && !slices.ContainsFunc(e.Causes, func(c compare.Cause) bool { return (c.New-c.Old)*change > 0 }):
 		e.Causes, e.Note = nil, noteUnexplained+": "+noteNoise
 	case len(e.Causes) == 0:
 		e.Note = noteNoise
@@ -177,29 +146,21 @@ func cpuGrowth(fast, slow *costs) float64 {
 	return ratios[len(ratios)/4]
 }
 
-// A Cost is what a function costs for each operation.
-type Cost struct {
-	Site
-	Value float64 `json:"value"`
-}
-
-// Costliest returns the few functions that cost most, largest first.
-func Costliest(side Side, unit string) ([]Cost, error) {
-	c, err := load(side, unit)
+// Costliest returns the few functions that take most time in CPU profiles, largest first.
+func Costliest(side Side) ([]compare.Cost, error) {
+	c, err := load(side, timeUnit)
 	if err != nil {
 		return nil, err
 	}
-	if unit == timeUnit {
-		c.scaleTo(side.Value * timeShare(c.busy(), 0))
-	}
+	c.scaleTo(side.Value * timeShare(c.busy(), 0))
 	c.addUp()
 	const minShare = 0.02
-	var list []Cost
+	var list []compare.Cost
 	for _, name := range names(c, c) {
 		if f := c.functions[name]; f.mean > minShare*side.Value {
-			list = append(list, Cost{c.site(name, &functionCost{}), f.mean})
+			list = append(list, compare.Cost{Location: c.location(name, &functionCost{}), Seconds: f.mean})
 		}
 	}
-	slices.SortStableFunc(list, func(x, y Cost) int { return cmp.Compare(y.Value, x.Value) })
+	slices.SortStableFunc(list, func(x, y compare.Cost) int { return cmp.Compare(y.Seconds, x.Seconds) })
 	return list[:min(len(list), maxFunctions)], nil
 }

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	pprof "github.com/google/pprof/profile"
+
+	"github.com/foldhex/foldhex/internal/perf/compare"
 )
 
 const (
@@ -47,26 +49,29 @@ func profileShop(t *testing.T, binary, benchmark, unit string) Side {
 
 func TestAllocationsOfRealBenchmarks(t *testing.T) {
 	cheap, dear := buildShop(t, "-tags="), buildShop(t, "-tags=dear")
-	explain := func(t *testing.T, benchmark, unit string, want ...Cause) Explanation {
+	explain := func(t *testing.T, benchmark, unit string, want ...compare.Cause) Explanation {
 		t.Helper()
 		e, err := Explain(profileShop(t, cheap, benchmark, unit), profileShop(t, dear, benchmark, unit), unit)
 		if err != nil || len(e.Causes) != len(want) {
 			t.Fatalf("got %+v, %q, %v; want %+v", e.Causes, e.Note, err, want)
 		}
 		for i, got := range e.Causes {
-			if got.Site != want[i].Site || math.Abs(got.Old-want[i].Old) > 0.1 || math.Abs(got.New-want[i].New) > 0.1 {
-				t.Errorf("got %v %s, want %v %s", got, got.Change(unit), want[i], want[i].Change(unit))
+			if got.Location != want[i].Location || math.Abs(got.Old-want[i].Old) > 0.1 || math.Abs(got.New-want[i].New) > 0.1 {
+				t.Errorf("got %+v, want %+v", got, want[i])
 			}
 		}
 		return e
 	}
 	const file = "internal/perf/profile/testdata/shop/shop.go"
-	grown, library := Site{shop + ".Grown", file, 16, ""}, Site{shop + ".Library", file, 20, "strings.Repeat"}
+	grown := compare.Location{Function: shop + ".Grown", File: file, Line: 16}
+	library := compare.Location{Function: shop + ".Library", File: file, Line: 20, Callee: "strings.Repeat"}
 	for benchmark := range strings.FieldsSeq("Reset Loop Pause StopLast Callback Helper Sub Branch Parallel") {
-		t.Run(benchmark, func(t *testing.T) { explain(t, benchmark, allocsUnit, Cause{grown, 1, 4}, Cause{library, 0, 1}) })
+		t.Run(benchmark, func(t *testing.T) {
+			explain(t, benchmark, allocsUnit, compare.Cause{Location: grown, Old: 1, New: 4}, compare.Cause{Location: library, New: 1})
+		})
 	}
 
-	_, after, err := explain(t, "Loop", bytesUnit, Cause{library, 0, 1024}).Profiles()
+	_, after, err := explain(t, "Loop", bytesUnit, compare.Cause{Location: library, New: 1024}).Profiles()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -113,7 +113,7 @@ func TestTimes(t *testing.T) {
 			}
 			got := e.Note
 			if len(e.Causes) > 0 {
-				got = e.Causes[0].Function + " in " + e.Causes[0].Via
+				got = e.Causes[0].Function + " in " + e.Causes[0].Callee
 			}
 			if strings.HasPrefix(got, c.want) {
 				right++
@@ -128,13 +128,13 @@ func TestTimes(t *testing.T) {
 }
 
 func TestCostliest(t *testing.T) {
-	list, err := Costliest(usual.with(stacks[4], 90).side(t, rand.New(rand.NewPCG(1, 2)), 1), timeUnit)
+	list, err := Costliest(usual.with(stacks[4], 90).side(t, rand.New(rand.NewPCG(1, 2)), 1))
 	if err != nil || len(list) != 4 {
 		t.Fatalf("got %v, %v", list, err)
 	}
 	for i, at := range []int{0, 1, 3, 2} {
-		if !strings.Contains(stacks[at], list[i].Function) || math.Abs(list[i].Value*1e6-usual[stacks[at]]) > 8 {
-			t.Errorf("place %d: %v costs %g", i+1, list[i], list[i].Value)
+		if !strings.Contains(stacks[at], list[i].Function) || math.Abs(list[i].Seconds*1e6-usual[stacks[at]]) > 8 {
+			t.Errorf("place %d: %v costs %g", i+1, list[i], list[i].Seconds)
 		}
 	}
 }
@@ -142,7 +142,7 @@ func TestCostliest(t *testing.T) {
 func TestUnusableProfiles(t *testing.T) {
 	side := usual.side(t, rand.New(rand.NewPCG(1, 2)), 1)
 	for _, unit := range []string{bytesUnit, "B/s"} {
-		if _, err := Costliest(side, unit); err == nil {
+		if _, err := Explain(side, side, unit); err == nil {
 			t.Errorf("a CPU profile explains %s", unit)
 		}
 	}
