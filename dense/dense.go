@@ -14,7 +14,8 @@
 //
 // The order of the work matters. The first fold is done on each dot as it is marked, which
 // halves the grid. Folds on different axes do not affect each other, so the cheap y folds
-// all come next, and leave few rows for the x folds.
+// all come next, and leave few rows for the x folds. If the y folds each halve the sheet, rows a
+// fixed distance apart end up together, so whole blocks of rows are first ORed in one long sweep.
 //
 // Time and memory follow the area of the box around the dots, not their number.
 package dense
@@ -53,19 +54,20 @@ func Bitset(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer
 	defer g.release()
 
 	part1 := g.mark(sheet.Dots, first)
-	waiting := noFlap // The y folds are done in pairs.
+	yLines := make([]int32, 0, 32)
 	for _, fold := range later {
-		if fold.Axis != paper.Y || ctx.Err() != nil {
-			continue
-		}
-		if next := g.y.fold(fold.Line); waiting.length() <= 0 {
-			waiting = next
-		} else {
-			g.foldRowsTwice(waiting, next)
-			waiting = noFlap
+		if fold.Axis == paper.Y {
+			yLines = append(yLines, fold.Line)
 		}
 	}
-	g.foldRows(waiting)
+	if period, _ := box.After(first).Y.Period(yLines); period > 0 {
+		g.stackRows(period)
+	}
+	for _, line := range yLines {
+		if ctx.Err() == nil {
+			g.foldRows(g.y.fold(line))
+		}
+	}
 	for _, fold := range later {
 		if fold.Axis == paper.X && ctx.Err() == nil {
 			g.foldColumns(g.x.fold(fold.Line))

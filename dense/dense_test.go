@@ -49,6 +49,31 @@ func TestAgreesWithMapOnRandomFolds(t *testing.T) {
 	}
 }
 
+// Each sheet is just inside or just outside what lets rows be stacked.
+func TestFoldsThatNearlyHalve(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	halving := []int32{111, 55, 27, 13, 6}
+	for range 3000 {
+		top, bottom := r.Int32N(20), 2*halving[0]+2-r.Int32N(4)*r.Int32N(4)*r.Int32N(22)
+		sheet := paper.Sheet{Dots: []paper.Dot{{Y: top}, {X: 70, Y: bottom}}, Folds: []paper.Fold{{Line: 99}}}
+		for x := range int32(30) {
+			sheet.Dots = append(sheet.Dots, paper.Dot{X: 1 + x, Y: top + r.Int32N(bottom-top+1)})
+		}
+		if r.IntN(2) == 0 { // The first fold leaves a dot on row 0, -1 or -2.
+			sheet.Dots = append(sheet.Dots, paper.Dot{X: 40, Y: 2*bottom + r.Int32N(3)})
+			sheet.Folds[0] = paper.Fold{Axis: paper.Y, Line: bottom}
+		}
+		for _, line := range halving[:1+r.IntN(len(halving))] {
+			sheet.Folds = append(sheet.Folds, paper.Fold{Axis: paper.Y, Line: line})
+		}
+		sheet.Folds[1+r.IntN(len(sheet.Folds)-1)].Line += r.Int32N(3) - 1
+		want, _ := sparse.Map(t.Context(), sheet)
+		if got, err := dense.Bitset(t.Context(), sheet, dense.DefaultMaxGrid); err != nil || !got.Equal(want) {
+			t.Fatalf("%v: got %v, %v; want %v", sheet, got, err, want)
+		}
+	}
+}
+
 func TestLimitCountsPadding(t *testing.T) {
 	sheet := paper.Sheet{Dots: []paper.Dot{{}, {X: 64, Y: 9}}, Folds: []paper.Fold{{Line: 1}}}
 	const tenRowsOfTwoWords = 160

@@ -3,6 +3,7 @@ package dense
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/bits-and-blooms/bitset"
@@ -65,23 +66,40 @@ func (g *grid) release() {
 func (g *grid) mark(dots []paper.Dot, fold paper.Fold) (count int64) {
 	rowBits := g.stride * wordBits
 	corner := g.y.origin*rowBits + g.x.origin
-	words := g.cells.Words() // Writing words spares a call to Set for each dot.
-
-	var batch [512]uint64
-	for len(dots) > 0 {
-		n := min(len(dots), len(batch))
-		for i, d := range dots[:n] {
-			d = fold.Apply(d)
-			batch[i] = uint64(int64(d.Y)*rowBits + int64(d.X) - corner)
-		}
-		for _, bit := range batch[:n] {
-			word := words[bit/wordBits]
-			words[bit/wordBits] = word | 1<<(bit%wordBits)
-			count += int64(^word >> (bit % wordBits) & 1)
-		}
-		dots = dots[n:]
+	var batch [256]uint64
+	for part := range slices.Chunk(dots, len(batch)) {
+		findBits(batch[:len(part)], part, fold, rowBits, corner)
+		count += setBits(g.cells.Words(), batch[:len(part)])
 	}
 	return count
+}
+
+// The loops over all dots and all words are not inlined, so that each has the registers to itself.
+
+//go:noinline
+func findBits(found []uint64, dots []paper.Dot, fold paper.Fold, rowBits, corner int64) {
+	found = found[:len(dots)]
+	for i, d := range dots {
+		d = fold.Apply(d)
+		found[i] = uint64(int64(d.Y)*rowBits + int64(d.X) - corner)
+	}
+}
+
+// setBits returns how many of the bits were not yet set. Writing words spares a call to Set for each.
+//
+//go:noinline
+func setBits(words, batch []uint64) (added int64) {
+	for _, bit := range batch {
+		before := words[bit/wordBits]
+		after := before | 1<<(bit%wordBits)
+		words[bit/wordBits] = after
+		step := int64(0)
+		if after != before {
+			step = 1 // The compiler makes no branch of this.
+		}
+		added += step
+	}
+	return added
 }
 
 // row returns the words of a row that cover columns.
@@ -89,35 +107,39 @@ func (g *grid) row(y int64, columns span) []uint64 {
 	return g.cells.Words()[y*g.stride+columns.first/wordBits : y*g.stride+columns.last/wordBits+1]
 }
 
-func (g *grid) foldRows(f flap) {
-	words, stride := g.cells.Words(), g.stride
-	for y := f.first; y <= f.last; y++ {
-		or(words[(2*f.crease-y)*stride:][:stride], words[y*stride:][:stride])
-	}
-}
-
-// foldRowsTwice does the last two folds of the axis. Each row that is left gathers the three
-// that land on it, with one store for each word where folding twice would take three.
-func (g *grid) foldRowsTwice(first, second flap) {
-	if first.length() < g.y.length() || 2*second.length() < g.y.length() { // Many rows would gather nothing.
-		g.foldRows(first)
-		g.foldRows(second)
+// stackRows ORs each row into the one a multiple of period above it, until only period rows are in use.
+// It must come before any fold of the rows.
+func (g *grid) stackRows(period int64) {
+	if period >= g.y.length() {
 		return
 	}
-	words, stride := g.cells.Words(), g.stride
-	for y := g.y.first; y <= g.y.last; y++ {
-		under := second.source(y)
-		orThree(words[y*stride:][:stride], words[under*stride:], words[first.source(y)*stride:], words[first.source(under)*stride:])
+	size := period * g.stride
+	onto, rest := g.cells.Words()[:size], g.cells.Words()[size:g.words()]
+	for ; int64(len(rest)) >= 4*size; rest = rest[4*size:] {
+		orFour(onto, rest, rest[size:], rest[2*size:], rest[3*size:])
+	}
+	for block := range slices.Chunk(rest, len(onto)) {
+		or(onto, block)
+	}
+	g.y.last = period - 1
+}
+
+// orFour stores each word once for four that it loads.
+//
+//go:noinline
+func orFour(onto, a, b, c, d []uint64) {
+	a, b, c, d = a[:len(onto)], b[:len(onto)], c[:len(onto)], d[:len(onto)]
+	for i := range onto {
+		onto[i] |= a[i] | b[i] | c[i] | d[i]
 	}
 }
 
-// orThree is not inlined, so that its loop has the registers to itself.
-//
-//go:noinline
-func orThree(onto, a, b, c []uint64) {
-	a, b, c = a[:len(onto)], b[:len(onto)], c[:len(onto)]
-	for i := range onto {
-		onto[i] |= a[i] | b[i] | c[i]
+func (g *grid) foldRows(flap span, crease int64) {
+	words, stride := g.cells.Words(), g.stride
+	from, onto := flap.first*stride, (2*crease-flap.first)*stride
+	for range flap.length() {
+		or(words[onto:onto+stride], words[from:from+stride])
+		from, onto = from+stride, onto-stride
 	}
 }
 
@@ -136,17 +158,17 @@ func or(onto, from []uint64) {
 	}
 }
 
-func (g *grid) foldColumns(f flap) {
-	if f.length() <= 0 {
+func (g *grid) foldColumns(flap span, crease int64) {
+	if flap.length() <= 0 {
 		return
 	}
-	firstMask, lastMask := ^uint64(0)<<(f.first%wordBits), ^uint64(0)>>(wordBits-1-f.last%wordBits)
+	firstMask, lastMask := ^uint64(0)<<(flap.first%wordBits), ^uint64(0)>>(wordBits-1-flap.last%wordBits)
 	// The first word, reversed, starts at this column, and each later word one word lower.
-	landing := 2*f.crease - (f.first | (wordBits - 1))
+	landing := 2*crease - (flap.first | (wordBits - 1))
 	shift := uint(landing) % wordBits
 
 	for y := g.y.first; y <= g.y.last; y++ {
-		row, from := g.cells.Words()[y*g.stride:][:g.stride], g.row(y, f.span)
+		row, from := g.cells.Words()[y*g.stride:][:g.stride], g.row(y, flap)
 		for i, word := range from {
 			if i == 0 {
 				word &= firstMask

@@ -18,6 +18,25 @@ func (s Span) After(line int32) Span {
 	return Span{min(s.Low, 2*line-s.High), line}
 }
 
+// Period looks for a run of folds at the start of lines that each halve the sheet, as the puzzle's do.
+// Such a run pleats the span into a pattern that repeats:
+//
+//	before             0 1 2 3 4  5 6 7 8 9 10
+//	after x=5, x=2     0 1 2 1 0 -1 0 1 2 1  0      the period is 6
+//
+// It returns the distance at which coordinates of s land together, and the lines from the last of the run on.
+// If there is no run of two or more, it returns 0 and all lines.
+func (s Span) Period(lines []int32) (period int64, rest []int32) {
+	// The pattern holds from -1 to the mirror image of -1 in the first line.
+	if len(lines) == 0 || s.Low < -1 || int64(s.High) > 2*int64(lines[0])+1 {
+		return 0, lines
+	}
+	for len(lines) > 1 && int64(lines[0]) == 2*int64(lines[1])+1 {
+		period, lines = int64(lines[0])+1, lines[1:]
+	}
+	return period, lines
+}
+
 // A Box is a span on each axis.
 type Box struct{ X, Y Span }
 
