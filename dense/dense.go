@@ -54,12 +54,7 @@ func Bitset(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer
 	defer g.release()
 
 	part1 := g.mark(sheet.Dots, first)
-	yLines := make([]int32, 0, 32)
-	for _, fold := range later {
-		if fold.Axis == paper.Y {
-			yLines = append(yLines, fold.Line)
-		}
-	}
+	yLines := bounds.Lines(later, paper.Y)
 	if period, _ := box.After(first).Y.Period(yLines); period > 0 {
 		g.stackRows(period)
 	}
@@ -68,9 +63,9 @@ func Bitset(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer
 			g.foldRows(g.y.fold(line))
 		}
 	}
-	for _, fold := range later {
-		if fold.Axis == paper.X && ctx.Err() == nil {
-			g.foldColumns(g.x.fold(fold.Line))
+	for _, line := range bounds.Lines(later, paper.X) {
+		if ctx.Err() == nil {
+			g.foldColumns(g.x.fold(line))
 		}
 	}
 	if err := ctx.Err(); err != nil {

@@ -32,18 +32,23 @@ func finish[K key](ctx context.Context, keys []K, box bounds.Box, folds []paper.
 }
 
 // foldAndPack returns the keys of the folded dots, in the space of keys.
-// Each axis has its own loop, so that the compiler drops the test for the axis.
+//
+// It is [layout.pack] of [paper.Fold.Apply], with a loop for each axis and the corner taken off in one step.
 //
 //go:noinline
 func foldAndPack[K key](keys []K, dots []paper.Dot, fold paper.Fold, l layout) []K {
 	keys = keys[:len(dots)]
+	row := K(1) << l.xBits
+	corner, line := K(l.corner.Y)*row+K(l.corner.X), int64(fold.Line)
 	if fold.Axis == paper.X {
 		for i, d := range dots {
-			keys[i] = K(l.pack(paper.Fold{Axis: paper.X, Line: fold.Line}.Apply(d)))
+			x := int64(d.X)
+			keys[i] = K(d.Y)*row + K(min(x, 2*line-x)) - corner
 		}
 	} else {
 		for i, d := range dots {
-			keys[i] = K(l.pack(paper.Fold{Axis: paper.Y, Line: fold.Line}.Apply(d)))
+			y := int64(d.Y)
+			keys[i] = K(min(y, 2*line-y))*row + K(d.X) - corner
 		}
 	}
 	return keys

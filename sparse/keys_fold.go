@@ -42,8 +42,8 @@ func foldKeys[K key](ctx context.Context, keys []K, box bounds.Box, folds []pape
 		}
 	}
 	if narrow != last {
-		xs := newTable(s.take(int(tableSize(narrow.X, last.X))), narrow.X, last.X, folds, paper.X, 0)
-		ys := newTable(s.take(int(tableSize(narrow.Y, last.Y))), narrow.Y, last.Y, folds, paper.Y, layoutOf(last).xBits)
+		xs := newTable(s, narrow.X, last.X, bounds.Lines(folds, paper.X), 0)
+		ys := newTable(s, narrow.Y, last.Y, bounds.Lines(folds, paper.Y), layoutOf(last).xBits)
 		foldByTable(keys, layoutOf(narrow).xBits, xs, ys)
 	}
 	return ctx.Err()
@@ -56,6 +56,9 @@ func foldByArithmetic[K key](keys []K, from, to layout, xs, ys creases) {
 	}
 }
 
+// foldByTable is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
 func foldByTable[K key](keys []K, xBits uint8, xs, ys []K) {
 	mask := uint64(1)<<xBits - 1
 	for i, k := range keys {
@@ -66,14 +69,24 @@ func foldByTable[K key](keys []K, xBits uint8, xs, ys []K) {
 // tableSize counts the coordinates that a span covers on its way to last: folds only move dots down.
 func tableSize(s, last bounds.Span) int64 { return int64(s.High) - int64(last.Low) + 1 }
 
-// newTable returns, for each coordinate of s, its place in last after the folds on that axis,
-// shifted to where a key holds it. It is built in table, whose length is [tableSize].
-func newTable[K key](table []K, s, last bounds.Span, folds []paper.Fold, axis paper.Axis, shift uint8) []K {
+// newTable returns, for each coordinate of s, its place in last after the folds along lines,
+// shifted to where a key holds it.
+func newTable[K key](space *scratch[K], s, last bounds.Span, lines []int32, shift uint8) []K {
+	table := space.take(int(tableSize(s, last)))
 	for i := range int(last.High-last.Low) + 1 {
 		table[i] = K(i) << shift
 	}
-	unfold(table, last.Low, s, folds, axis)
-	return table[s.Low-last.Low:]
+	// If the table repeats, only its first period is worked out, and the rest is copied.
+	size := s.High - s.Low + 1
+	if period, _ := s.Period(lines); period > 0 {
+		size = int32(min(int64(size), period))
+	}
+	unfold(table, last.Low, bounds.Span{Low: s.Low, High: s.Low + size - 1}, lines)
+	table = table[s.Low-last.Low:]
+	for known := int(size); known < len(table); {
+		known += copy(table[known:], table[:known])
+	}
+	return table
 }
 
 // unfold extends a table, whose entry 0 is for the coordinate origin, from the span after the folds
@@ -82,15 +95,15 @@ func newTable[K key](table []K, s, last bounds.Span, folds []paper.Fold, axis pa
 //	after the folds    0 1 2
 //	before x=2         0 1 2 1
 //	before x=3         0 1 2 1 2 1 0
-func unfold[K key](table []K, origin int32, s bounds.Span, folds []paper.Fold, axis paper.Axis) {
-	for len(folds) > 0 && (folds[0].Axis != axis || folds[0].Line >= s.High) {
-		folds = folds[1:]
+func unfold[K key](table []K, origin int32, s bounds.Span, lines []int32) {
+	for len(lines) > 0 && lines[0] >= s.High {
+		lines = lines[1:]
 	}
-	if len(folds) == 0 {
+	if len(lines) == 0 {
 		return
 	}
-	line := folds[0].Line
-	unfold(table, origin, s.After(line), folds[1:], axis)
+	line := lines[0]
+	unfold(table, origin, s.After(line), lines[1:])
 
 	flap := table[max(line+1, s.Low)-origin : s.High-origin+1]
 	copy(flap, table[2*line-s.High-origin:])

@@ -58,15 +58,22 @@ func TestTheLargestKeyOfEachWidth(t *testing.T) {
 
 // Each sheet is just inside or just outside what makes a run of folds a repeating pattern.
 func TestFoldsThatNearlyHalve(t *testing.T) {
-	const first = 41<<20 - 1
+	foldNearlyInHalves(t, 41<<20-1, 1)  // by arithmetic
+	foldNearlyInHalves(t, 41<<2-1, 200) // by table
+}
+
+func foldNearlyInHalves(t *testing.T, first, rows int32) {
 	var halving []paper.Fold
-	for line := int32(first); line >= 40; line /= 2 {
+	for line := first; line >= 40; line /= 2 {
 		halving = append(halving, paper.Fold{Line: line})
 	}
 	for _, past := range []int32{-1, 0, 1, 2} { // how far the last dot lies past twice the first line
-		for _, start := range []paper.Fold{{Axis: paper.Y, Line: 9}, {Line: 2*first + past}} {
+		for _, start := range []paper.Fold{{Axis: paper.Y, Line: 999}, {Line: 2*first + past}} {
 			for _, overhang := range []int32{0, 1, 2} {
 				dots := []paper.Dot{{}, {X: 40}, {X: 81, Y: 1}, {X: first, Y: 2}, {X: first + 7, Y: 3}, {X: 2*first + past, Y: 4}}
+				for y := range rows {
+					dots = append(dots, paper.Dot{X: y * 7 % first, Y: y})
+				}
 				if start.Axis == paper.X {
 					dots = append(dots, paper.Dot{X: 2*start.Line + overhang, Y: 5})
 				}

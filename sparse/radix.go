@@ -94,6 +94,7 @@ type count interface{ uint16 | int }
 // sortByDigits sorts by the two highest digits, the lower of them first. That leaves few keys
 // out of order unless they are clustered, so the other bits are looked at only where some are.
 func sortByDigits[K key, N count](keys, spare []K, keyBits int) {
+	keyBits = max(keyBits, 2) // Each digit needs a bit.
 	// Many more buckets than keys would be a waste to sum.
 	sortedBits := min(keyBits, 2*min(maxDigitBits, bits.Len(uint(len(keys)))))
 	lowBits := keyBits - sortedBits
@@ -157,12 +158,15 @@ func countTwoDigits[K key, N count](keys []K, lows, highs *[maxBuckets]N, low, h
 }
 
 // countsToStarts replaces each bucket's count with the number of keys in the buckets before it.
+// It takes two buckets a step, since the loop's own instructions would otherwise be half the work.
 //
 //go:noinline
 func countsToStarts[N count](counts []N) {
 	var start N
-	for i, n := range counts {
-		counts[i], start = start, start+n
+	for i := 1; i < len(counts); i += 2 {
+		even, odd := counts[i-1], counts[i]
+		counts[i-1], counts[i] = start, start+even
+		start += even + odd
 	}
 }
 

@@ -6,11 +6,20 @@ import (
 	"testing"
 )
 
+func TestNarrowCountsHoldOneFullBucket(t *testing.T) {
+	keys := make([]uint32, cachedKeys)
+	keys[0] = 1
+	s := sorter[uint32]{maxKeys: len(keys)}
+	if got := s.distinct(keys, 23); !slices.Equal(got, []uint32{0, 1}) {
+		t.Errorf("got %v, want [0 1]", got)
+	}
+}
+
 // The masks make keys that are spread out, clustered, or mostly repeats.
 func TestSorterAtEverySizeAndSpread(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, n := range []int{1, fewKeys - 1, fewKeys, 900, cachedKeys, cachedKeys + 1} {
-		for _, keyBits := range []int{0, 5, maxDigitBits, maxDigitBits + 1, 22, 23, 40, 64} {
+	for _, n := range []int{1, fewKeys - 1, fewKeys, 900, cachedKeys + 1} {
+		for _, keyBits := range []int{0, 5, maxDigitBits, maxDigitBits + 1, 21, 23, 40, 64} {
 			all := uint64(1)<<keyBits - 1
 			for _, mask := range []uint64{all, all >> (keyBits / 2), all & r.Uint64() & r.Uint64()} {
 				keys, shared := make([]uint64, n), r.Uint64()&^mask

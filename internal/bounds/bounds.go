@@ -18,6 +18,17 @@ func (s Span) After(line int32) Span {
 	return Span{min(s.Low, 2*line-s.High), line}
 }
 
+// Lines returns the lines of the folds on one axis.
+func Lines(folds []paper.Fold, axis paper.Axis) []int32 {
+	lines := make([]int32, 0, 16) // So few stay on the caller's stack.
+	for _, f := range folds {
+		if f.Axis == axis {
+			lines = append(lines, f.Line)
+		}
+	}
+	return lines
+}
+
 // Period looks for a run of folds at the start of lines that each halve the sheet, as the puzzle's do.
 // Such a run pleats the span into a pattern that repeats:
 //
