@@ -1,139 +1,163 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
+	"context"
+	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
-	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/measure/experiment"
 	"github.com/foldhex/foldhex/internal/perf/checkout"
-	"github.com/foldhex/foldhex/internal/perf/compare"
-	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/perf/measure"
 )
 
 type abOptions struct {
-	measureFlags
-	base, output  string
-	before, after variantFlags
+	measuring     measureFlags
 	verdicts      verdictFlags
+	before, after sideFlags
+	sides         measure.Sides
+	output        string
 }
 
 func newABCommand() *cobra.Command {
-	var o abOptions
+	o := abOptions{measuring: measureFlags{explain: explainWorse}}
 	cmd := &cobra.Command{
-		Use:   "ab [PACKAGE...]",
+		Use:   "ab [PACKAGE...] [-- ARGS]",
 		Short: "Tell whether a change made a Go package's benchmarks worse",
 		Long: `Ab compares the working tree of a git checkout, untracked files included, with a
-revision. It runs the two back to back in short slices, in random order, over many
-random code layouts, and writes nothing into the checkout. It gives the verdicts of
-"foldhex gate" for every unit, and exits with status 1 if a benchmark is worse,
-failed or is missing.`,
+revision. Each sample is an ordinary run, as go test -bench makes it. Old and new run
+side by side or in turn, in many code layouts, until the verdicts are decided. Packages
+that cannot have changed are left out, and nothing is written into the checkout.
+
+The status is 1 if a benchmark is worse, failed or is missing, and 3 if noise could
+hide a large loss. ARGS are passed to the test binary.`,
 		Example: `  foldhex ab
-  foldhex ab ./... --base main --bench Decode --time 10s --format markdown
+  foldhex ab ./... --base main... --format markdown
+  foldhex ab --base v1.2.0 --new v1.3.0 --bench Decode
   foldhex ab --base . --old-flags=-pgo=off --new-flags=-pgo=cpu.pprof
   foldhex ab --base . --new-env GOGC=400`,
 		RunE: o.run,
 	}
-	o.add(cmd, 5*time.Second, "how long to measure each benchmark, both sides together")
+	o.measuring.add(cmd)
+	o.measuring.addOutput(cmd)
 	o.verdicts.add(cmd)
 	o.before.add(cmd, "old")
 	o.after.add(cmd, "new")
-	cmd.Flags().StringVar(&o.base, "base", "HEAD", "the git `revision` of the old side, or . for the working tree")
-	cmd.Flags().StringVarP(&o.output, "output", "o", "", "keep old.txt and new.txt in a `folder`")
+	flags := cmd.Flags()
+	flags.StringVar(&o.before.revision, "base", "HEAD", "the git `revision` of the old side; REV... is the fork point, and . the working tree")
+	flags.StringVar(&o.after.revision, "new", checkout.WorkingTree, "the git `revision` of the new side")
+	flags.BoolVar(&o.sides.OwnBenchmarks, "own-benchmarks", false, "let the old side run its own test files, and not those of the new side")
+	flags.BoolVar(&o.sides.All, "all", false, "measure packages that cannot have changed too")
+	flags.StringVarP(&o.output, "output", "o", "", "keep old.txt, new.txt and the profiles in a `folder`")
 	return cmd
 }
 
-func (o *abOptions) run(cmd *cobra.Command, packages []string) error {
-	options, optionsErr := o.check(cmd, packages)
-	before, beforeErr := o.before.variant(o.base)
-	after, afterErr := o.after.variant(checkout.WorkingTree)
-	if err := cmp.Or(optionsErr, beforeErr, afterErr); err != nil {
+func (o *abOptions) run(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	options, err := o.measuring.check(cmd, args)
+	if err := cmp.Or(err, o.before.parse(&o.sides.Old), o.after.parse(&o.sides.New)); err != nil {
 		return err
 	}
-	names := []string{filepath.Join(o.output, "old.txt"), filepath.Join(o.output, "new.txt")}
 	if o.output != "" {
-		if err := checkFolder(o.output, names, experiment.Sources(cmd.Context(), options.Patterns)); err != nil {
+		if err := checkFolder(o.output, textNames(o.output), measure.Sources(ctx, options.Patterns)); err != nil {
 			return err
 		}
 	}
 	log := logMeasuring(cmd, &options)
-	oldText, newText, err := experiment.Compare(cmd.Context(), before, after, options)
+	source, remarks, err := o.resolve(ctx)
+	if err != nil {
+		return err
+	}
+	log.note(fmt.Sprintf("old is %v, and new is %v", o.sides.Old, o.sides.New))
+	o.sides.All = o.sides.All || o.measuring.list
+	comparison, err := measure.Prepare(ctx, source, o.sides, options)
+	if err != nil {
+		return err
+	}
+	defer comparison.Close(ctx)
+	if o.measuring.list {
+		printNames(cmd, comparison.Names())
+		return failUnless(comparison.Passed())
+	}
+	verdicts, err := comparison.Run(ctx, measure.Judging{Options: o.verdicts.options, Filter: o.verdicts.filter.filter})
 	log.finish()
-	if oldText == nil {
+	if verdicts == nil {
 		return err
 	}
+	verdicts.Remarks = append(remarks, verdicts.Remarks...)
 	if err == nil && o.output != "" { // After an interruption, show what there is and replace no file.
-		err = writeTogether(o.output, names, oldText, newText)
+		before, after := comparison.Texts()
+		err = writeTogether(o.output, textNames(o.output), before, after)
 	}
-	oldFile, oldErr := results.Read(bytes.NewReader(oldText), "old")
-	newFile, newErr := results.Read(bytes.NewReader(newText), "new")
-	if oldErr != nil || newErr != nil {
-		return cmp.Or(err, newErr, oldErr)
-	}
-	return cmp.Or(err, o.verdicts.print(cmd, compare.Compare(oldFile, newFile, o.verdicts.options)))
-}
-
-// checkFolder checks the files of an output folder, which need not exist yet.
-func checkFolder(folder string, names, inputs []string) error {
-	if _, err := os.Stat(folder); !os.IsNotExist(err) {
-		return atomicfile.Check(names, inputs)
-	}
-	// The first folder that must be made has to be as writable as a file of its name.
-	for folder = filepath.Clean(folder); ; folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Dir(folder)); !os.IsNotExist(err) || folder == filepath.Dir(folder) {
-			return atomicfile.Check([]string{folder}, nil)
+	if err == nil && o.measuring.explain != explainNone {
+		var profiles []measure.Profiles
+		if profiles, err = comparison.Explain(ctx, verdicts, o.measuring.explain == explainAll); err == nil && o.output != "" {
+			err = keepProfiles(o.output, profiles, log.note)
 		}
 	}
+	return cmp.Or(err, o.verdicts.print(cmd, verdicts))
 }
 
-// writeTogether replaces all the files or none.
-func writeTogether(folder string, names []string, texts ...[]byte) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
+// resolve finds the revisions of both sides, and returns what a reader should know about them.
+func (o *abOptions) resolve(ctx context.Context) (source checkout.Checkout, remarks []string, err error) {
+	if source, err = findCheckout(ctx); err != nil {
+		return source, nil, err
 	}
-	var files []*atomicfile.File
-	for i, name := range names {
-		f, err := atomicfile.Create(name)
-		if err != nil {
-			return err
-		}
-		defer f.Discard()
-		if _, err := f.Write(texts[i]); err != nil {
-			return err
-		}
-		files = append(files, f)
+	before, after := &o.sides.Old, &o.sides.New
+	if after.Revision, err = source.Resolve(ctx, o.after.revision, checkout.Revision{}); err != nil {
+		return source, nil, err
 	}
-	return atomicfile.Commit(files...)
-}
-
-// variantFlags say how one side is built and run.
-type variantFlags struct {
-	side, flags string
-	env         []string
-}
-
-func (v *variantFlags) add(cmd *cobra.Command, side string) {
-	v.side = side
-	cmd.Flags().StringVar(&v.flags, side+"-flags", "", "go build `flags` for the "+side+" side")
-	cmd.Flags().StringArrayVar(&v.env, side+"-env", nil, "set `KEY=VALUE` to build and run the "+side+" side; repeat for more")
-}
-
-func (v *variantFlags) variant(revision string) (experiment.Variant, error) {
-	flags, err := shlex.Split(v.flags)
-	if err != nil || len(flags) > 0 && !strings.HasPrefix(flags[0], "-") {
-		return experiment.Variant{}, usageErrorf("--%s-flags takes flags of go build, quoted as in a shell; found %q", v.side, v.flags)
+	if before.Revision, err = source.Resolve(ctx, o.before.revision, after.Revision); err != nil {
+		return source, nil, err
 	}
-	for _, setting := range v.env {
+	if before.Revision.IsWorkingTree() {
+		// Comparing the working tree with itself shows the machine's noise, so all of it is wanted.
+		o.sides.All = o.sides.All || after.Revision.IsWorkingTree() && slices.Equal(before.Flags, after.Flags)
+		return source, nil, nil
+	}
+	isAncestor, err := source.IsAncestor(ctx, before.Revision, after.Revision)
+	if err == nil && !isAncestor {
+		remarks = append(remarks, fmt.Sprintf("%v is no ancestor of %v, so its own later changes count too. --base %s... compares with the fork point.",
+			before.Revision, after.Revision, o.before.revision))
+	}
+	return source, remarks, err
+}
+
+func findCheckout(ctx context.Context) (checkout.Checkout, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return checkout.Checkout{}, err
+	}
+	return checkout.Find(ctx, dir)
+}
+
+// sideFlags say how one side is built and run.
+type sideFlags struct {
+	side, revision, flags string
+	env                   []string
+}
+
+func (f *sideFlags) add(cmd *cobra.Command, side string) {
+	f.side = side
+	cmd.Flags().StringVar(&f.flags, side+"-flags", "", "go build `flags` for the "+side+" side")
+	cmd.Flags().StringArrayVar(&f.env, side+"-env", nil, "set `KEY=VALUE` to build and run the "+side+" side; repeat for more")
+}
+
+// parse fills in the flags and the environment of a source.
+func (f *sideFlags) parse(source *measure.Source) (err error) {
+	source.Flags, err = shlex.Split(f.flags)
+	if err != nil || len(source.Flags) > 0 && !strings.HasPrefix(source.Flags[0], "-") {
+		return usageErrorf("--%s-flags takes flags of go build, quoted as in a shell; found %q", f.side, f.flags)
+	}
+	for _, setting := range f.env {
 		if strings.Index(setting, "=") < 1 {
-			return experiment.Variant{}, usageErrorf("--%s-env takes KEY=VALUE, found %q", v.side, setting)
+			return usageErrorf("--%s-env takes KEY=VALUE, found %q", f.side, setting)
 		}
 	}
-	return experiment.Variant{Revision: revision, Flags: flags, Env: v.env}, nil
+	source.Env = f.env
+	return nil
 }

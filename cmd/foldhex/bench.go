@@ -1,86 +1,82 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
-	"github.com/foldhex/foldhex/internal/measure/experiment"
-	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/report"
-	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/perf/measure"
 )
 
 type benchOptions struct {
-	measureFlags
-	format           render.Format
-	by, plot, output string
+	measuring measureFlags
+	ranking   rankingFlags
+	output    string
 }
 
 func newBenchCommand() *cobra.Command {
-	o := benchOptions{format: render.Text}
+	o := benchOptions{measuring: measureFlags{explain: explainNone}}
 	cmd := &cobra.Command{
-		Use:   "bench [PACKAGE...]",
+		Use:   "bench [PACKAGE...] [-- ARGS]",
 		Short: "Run a Go package's benchmarks in interleaved rounds, and rank them",
-		Long: `Bench compiles each package once, runs its benchmarks in interleaved rounds so that
-the machine's drift favours none, and prints the ranking of "foldhex report".
-A benchmark that panics, exits or hangs costs only itself, and makes the status 1.`,
+		Long: `Bench runs the benchmarks as go test -bench does, but in interleaved rounds, so that
+the machine's drift favours none. It goes on while a rank is undecided, and prints the
+ranking of "foldhex report". A benchmark that panics, exits or hangs costs only itself,
+and makes the status 1. ARGS are passed to the test binary.`,
 		Example: `  foldhex bench
-  foldhex bench ./... --bench 'Sort/n=1000' --time 5s
+  foldhex bench ./... --bench 'Sort/n=1000' --benchtime 200ms --explain all
   foldhex bench ./codec -o results.txt --plot scaling.svg`,
 		RunE: o.run,
 	}
-	o.add(cmd, time.Second, "how long to measure each benchmark")
-	addFormatFlag(cmd, &o.format)
-	cmd.Flags().StringVar(&o.by, "by", "", "the name `key` that tells implementations apart (default impl)")
-	cmd.Flags().StringVar(&o.plot, "plot", "", "draw time against size into `OUT.svg`")
+	o.measuring.add(cmd)
+	o.measuring.addOutput(cmd)
+	o.ranking.add(cmd)
 	cmd.Flags().StringVarP(&o.output, "output", "o", "", "keep the benchmark text in a `file`")
 	return cmd
 }
 
-func (o *benchOptions) run(cmd *cobra.Command, packages []string) error {
-	options, err := o.check(cmd, packages)
-	if err := cmp.Or(err, (&rankingFlags{plot: o.plot}).check()); err != nil {
+func (o *benchOptions) run(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	options, err := o.measuring.check(cmd, args)
+	if err := cmp.Or(err, o.ranking.check()); err != nil {
 		return err
 	}
-	if err := atomicfile.Check([]string{o.output, o.plot}, experiment.Sources(cmd.Context(), options.Patterns)); err != nil {
-		return err
+	if o.output != "" || o.ranking.plot != "" {
+		if err := atomicfile.Check([]string{o.output, o.ranking.plot}, measure.Sources(ctx, options.Patterns)); err != nil {
+			return err
+		}
 	}
 	log := logMeasuring(cmd, &options)
-	text, passed, err := experiment.Measure(cmd.Context(), options)
+	contest, err := measure.PrepareContest(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer contest.Close(ctx)
+	if o.measuring.list {
+		printNames(cmd, contest.Names())
+		return failUnless(contest.Passed())
+	}
+	ranking, err := contest.Run(ctx, o.ranking.options)
 	log.finish()
-	if text == nil {
+	if ranking == nil {
 		return err
 	}
-	if err != nil { // After an interruption, show what there is and replace no file.
-		o.output, o.plot = "", ""
+	if err == nil && o.output != "" { // The samples are kept first, so that no later error loses them.
+		err = atomicfile.WriteBytes(o.output, contest.Text())
 	}
-	if err := cmp.Or(err, o.show(cmd, text)); err != nil || passed {
-		return err
+	if err == nil && o.measuring.explain != explainNone {
+		err = contest.Explain(ctx, ranking, o.measuring.explain == explainAll)
 	}
-	return errVerdict
+	if ctx.Err() != nil { // After an interruption, show what there is and replace no file.
+		o.ranking.plot = ""
+	}
+	return cmp.Or(err, o.ranking.print(cmd, ranking), failUnless(contest.Passed()))
 }
 
-// show keeps the measurements first and draws last, so that no later error loses them.
-func (o *benchOptions) show(cmd *cobra.Command, text []byte) error {
-	var saveErr error
-	if o.output != "" {
-		saveErr = atomicfile.WriteBytes(o.output, text)
+func failUnless(passed bool) error {
+	if !passed {
+		return errVerdict
 	}
-	file, err := results.Read(bytes.NewReader(text), "results")
-	if err != nil {
-		return err
-	}
-	ranking, err := report.New(report.Options{By: o.by}, file)
-	if err != nil {
-		return err
-	}
-	printBenchmarkNotes(cmd, ranking.Notes)
-	if err := cmp.Or(saveErr, ranking.Write(cmd.OutOrStdout(), o.format)); err != nil || o.plot == "" {
-		return err
-	}
-	return atomicfile.Write(o.plot, ranking.Plot)
+	return nil
 }

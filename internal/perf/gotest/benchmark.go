@@ -3,7 +3,6 @@ package gotest
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/results"
@@ -38,11 +37,6 @@ const maxIterations = 1_000_000_000
 // that stops its timer in every iteration can run for minutes. After one such run, it
 // gets the number of iterations that takes about -benchtime in all.
 func (b *Benchmark) Run(ctx context.Context, turn run.Turn) (run.Sample, error) {
-	return b.RunWith(ctx, turn)
-}
-
-// RunWith is Run with more flags for the test binary, such as -test.cpuprofile.
-func (b *Benchmark) RunWith(ctx context.Context, turn run.Turn, flags ...string) (run.Sample, error) {
 	t := b.binary.toolchain
 	benchtime := t.benchtime
 	if b.Iterations > 0 {
@@ -54,13 +48,13 @@ func (b *Benchmark) RunWith(ctx context.Context, turn run.Turn, flags ...string)
 	if !mayOverrun {
 		timeout += t.Timeout + 5*t.benchtime.Time + 4*b.startUp
 	}
-	sample, err := b.once(ctx, benchtime, &process{args: flags, started: turn.Started, timeout: timeout})
+	sample, err := b.once(ctx, benchtime, &process{started: turn.Started, timeout: timeout})
 	if mayOverrun && sample.Usage.TimedOut {
 		b.overran = true
 		if err := b.limitIterations(ctx); err != nil {
 			return run.Sample{}, err
 		}
-		return b.RunWith(ctx, turn, flags...)
+		return b.Run(ctx, turn)
 	}
 	if err == nil && sample.Iterations == maxIterations && !b.usesN {
 		err = b.checkUsesN(ctx, sample)
@@ -74,16 +68,17 @@ func (b *Benchmark) timeFor(iterations int) time.Duration {
 	return time.Duration(min(float64(b.First.Timed())*float64(max(1, iterations)), float64(forever)))
 }
 
-// trial runs a fixed number of iterations that are no sample.
-func (b *Benchmark) trial(ctx context.Context, iterations int) (run.Sample, error) {
+// RunFixed makes a run that is no sample. It has a fixed number of iterations, and
+// may have more flags for the test binary, such as -test.cpuprofile.
+func (b *Benchmark) RunFixed(ctx context.Context, iterations int, flags ...string) (run.Sample, error) {
 	t := b.binary.toolchain
-	return b.once(ctx, Benchtime{Count: iterations}, &process{timeout: 2*t.Timeout + 5*t.benchtime.Time + 3*b.timeFor(1)})
+	return b.once(ctx, Benchtime{Count: iterations}, &process{args: flags, timeout: 2*t.Timeout + 5*t.benchtime.Time + 3*b.timeFor(1)})
 }
 
 // checkUsesN fails a benchmark for which a billion iterations took about as long as two.
 // The testing package divides its time by b.N all the same, so its figure means nothing.
 func (b *Benchmark) checkUsesN(ctx context.Context, billion run.Sample) error {
-	two, err := b.trial(ctx, 2)
+	two, err := b.RunFixed(ctx, 2)
 	if err != nil {
 		return err
 	}
@@ -100,7 +95,7 @@ func (b *Benchmark) checkUsesN(ctx context.Context, billion run.Sample) error {
 func (b *Benchmark) limitIterations(ctx context.Context) error {
 	benchtime := b.binary.toolchain.benchtime.Time
 	for n := 2; ; {
-		sample, err := b.trial(ctx, n)
+		sample, err := b.RunFixed(ctx, n)
 		if err != nil {
 			return err
 		}
@@ -121,7 +116,7 @@ func (b *Benchmark) limitIterations(ctx context.Context) error {
 // once runs the benchmark in a process of its own. If it fails, the error is a *run.Failure.
 func (b *Benchmark) once(ctx context.Context, benchtime Benchtime, p *process) (run.Sample, error) {
 	// A name may continue another's, as "a/b" does "a", without being a sub-benchmark of it.
-	p.args = append(slices.Clip(p.args), "-test.bench="+exactly(b.Path), "-test.skip="+exactly(b.Path)+"/.*", "-test.benchtime="+benchtime.String())
+	p.args = append([]string{"-test.bench=" + exactly(b.Path), "-test.skip=" + exactly(b.Path) + "/.*", "-test.benchtime=" + benchtime.String()}, p.args...)
 	p.cpu, p.endAtResult = b.CPU, b.parentFails
 	file, err := p.run(ctx, b.binary)
 	if err != nil {

@@ -14,8 +14,8 @@ import (
 type Package struct {
 	ImportPath string
 	Dir        string
-	// Module is the path of its module.
-	Module string
+	// Module is the path of its module, and ModuleDir that module's folder.
+	Module, ModuleDir string
 	// Sources are its Go files, embedded files and go.mod.
 	Sources []string
 	// BuildDir is the folder in which the go command runs to build it.
@@ -67,7 +67,7 @@ func (t *Toolchain) list(ctx context.Context, dir, pattern string) (packages []P
 			ImportPath, Dir, Name     string
 			GoFiles, EmbedFiles       []string
 			TestGoFiles, XTestGoFiles []string
-			Module                    struct{ Path, GoMod string }
+			Module                    struct{ Path, Dir, GoMod string }
 			Error                     *struct{ Err string }
 		}
 		if err := decoder.Decode(&listed); err != nil {
@@ -80,7 +80,7 @@ func (t *Toolchain) list(ctx context.Context, dir, pattern string) (packages []P
 		t.commandLine = append(t.commandLine, listed.ImportPath)
 		if slices.ContainsFunc(tests, mayHaveBenchmarks) {
 			sources := slices.Concat(tests, inFolder(listed.Dir, listed.GoFiles, listed.EmbedFiles), []string{listed.Module.GoMod})
-			packages = append(packages, Package{listed.ImportPath, listed.Dir, listed.Module.Path, sources, dir})
+			packages = append(packages, Package{listed.ImportPath, listed.Dir, listed.Module.Path, listed.Module.Dir, sources, dir})
 		}
 	}
 	return packages, nil

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/perf/measure"
+)
+
+// textNames returns the names under which a folder keeps the samples of the two sides.
+func textNames(folder string) []string {
+	return []string{filepath.Join(folder, "old.txt"), filepath.Join(folder, "new.txt")}
+}
+
+// keepProfiles writes the profiles of each result into a folder, and notes how to open them.
+func keepProfiles(folder string, all []measure.Profiles, note func(string)) error {
+	unsafe := regexp.MustCompile(`[^A-Za-z0-9=_-]+`)
+	for i, profiles := range all {
+		row := profiles.Row
+		stem := filepath.Join(folder, fmt.Sprintf("%d-%.100s", i+1, unsafe.ReplaceAllString(row.Name+"-"+row.Unit, "-")))
+		names := []string{stem + ".old.pprof", stem + ".new.pprof"}
+		if err := writeTogether(folder, names, profiles.Old, profiles.New); err != nil {
+			return err
+		}
+		note(fmt.Sprintf("to see the change in %s (%s) as a flame graph:\n\tgo tool pprof -http=localhost: -diff_base %s %s",
+			row.Name, row.Unit, shellQuote(names[0]), shellQuote(names[1])))
+	}
+	return nil
+}
+
+// shellQuote makes a file name one argument of a command that a user can paste.
+func shellQuote(name string) string {
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	if regexp.MustCompile(`^[A-Za-z0-9=_./-]+$`).MatchString(name) {
+		return name
+	}
+	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}
+
+// checkFolder checks the files of an output folder, which need not exist yet.
+func checkFolder(folder string, names, inputs []string) error {
+	if _, err := os.Stat(folder); !os.IsNotExist(err) {
+		return atomicfile.Check(names, inputs)
+	}
+	// The first folder that must be made has to be as writable as a file of its name.
+	for folder = filepath.Clean(folder); ; folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Dir(folder)); !os.IsNotExist(err) || folder == filepath.Dir(folder) {
+			return atomicfile.Check([]string{folder}, nil)
+		}
+	}
+}
+
+// writeTogether replaces all the files or none.
+func writeTogether(folder string, names []string, texts ...[]byte) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	var files []*atomicfile.File
+	for i, name := range names {
+		f, err := atomicfile.Create(name)
+		if err != nil {
+			return err
+		}
+		defer f.Discard()
+		if _, err := f.Write(texts[i]); err != nil {
+			return err
+		}
+		files = append(files, f)
+	}
+	return atomicfile.Commit(files...)
+}

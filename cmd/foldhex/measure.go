@@ -1,0 +1,162 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/measure"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/solve/memory"
+)
+
+// The values of --explain.
+const (
+	explainWorse = "worse"
+	explainAll   = "all"
+	explainNone  = "none"
+)
+
+// measureFlags are the flags of the commands that run Go benchmarks.
+type measureFlags struct {
+	options       measure.Options
+	tags, explain string
+	alone, list   bool
+	labels        []string
+}
+
+// add adds the flags that select benchmarks and say how they run. The default of --explain is m.explain.
+func (m *measureFlags) add(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &m.options
+	flags.StringVar(&o.Bench, "bench", "", "the benchmarks to run, a `regexp` for each part of the name as in go test -bench (default all)")
+	flags.StringVar(&o.Skip, "skip", "", "the benchmarks to leave out, a `regexp` as in go test -skip")
+	flags.StringVar(&o.Benchtime, "benchtime", "", "the `time` of one run, or its iterations as in 100x, as in go test (default 1s)")
+	flags.StringVar(&o.CPU, "cpu", "", "a `list` of values for GOMAXPROCS, as in go test -cpu")
+	flags.BoolVar(&o.Short, "short", false, "tell the benchmarks to be short, as in go test -short")
+	flags.StringVar(&m.tags, "tags", "", "a `list` of build tags")
+	flags.DurationVar(&o.Time, "time", time.Minute, "the most that a benchmark may take while it is undecided")
+	flags.IntVar(&o.Rounds, "rounds", 0, "take exactly this `number` of samples (default 6, and more while undecided)")
+	flags.DurationVar(&o.Timeout, "timeout", 30*time.Second, "give up on a benchmark whose set-up and first iteration take longer")
+	flags.BoolVar(&m.alone, "alone", false, "never run two benchmarks at the same time")
+	addChoiceFlag(cmd, &m.explain, "explain", []string{explainWorse, explainAll, explainNone}, "the results to profile")
+}
+
+// addOutput adds the flags of the commands that can show and keep what they measure.
+func (m *measureFlags) addOutput(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&m.list, "list", false, "print the benchmarks that the flags select, and measure none")
+	cmd.Flags().StringArrayVar(&m.labels, "label", nil, "record `KEY=VALUE` in the benchmark text; repeat for more")
+}
+
+// check returns the options for the arguments: packages, and after "--" those of the test binary.
+func (m *measureFlags) check(cmd *cobra.Command, args []string) (measure.Options, error) {
+	const maxRounds = 1_000_000
+	o := m.options
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, o.Args = args[:dash], args[dash:]
+	}
+	if o.Patterns = args; len(args) == 0 {
+		o.Patterns = []string{"."}
+	}
+	if m.tags != "" {
+		o.BuildFlags = []string{"-tags=" + m.tags}
+	}
+	if !m.alone {
+		o.SharedMemory = memory.Available()
+	}
+	if o.Time <= 0 || o.Timeout <= 0 {
+		return o, usageErrorf("--time and --timeout take a positive time, such as 10s")
+	}
+	if cmd.Flags().Changed("rounds") && (o.Rounds < 1 || o.Rounds > maxRounds) {
+		return o, usageErrorf("--rounds takes a whole number from 1 to %d", maxRounds)
+	}
+	labelForm := regexp.MustCompile(`^[a-z][a-z0-9_.-]*=.`)
+	for _, label := range m.labels {
+		key, value, _ := strings.Cut(label, "=")
+		if !labelForm.MatchString(label) || key == "pkg" || key == results.PairingKey {
+			return o, usageErrorf("--label takes KEY=VALUE with a lower-case key other than pkg and %s, found %q", results.PairingKey, label)
+		}
+		o.Labels = append(o.Labels, [2]string{key, value})
+	}
+	return o, checkTestFlags(cmd, o.TestFlags)
+}
+
+func checkTestFlags(cmd *cobra.Command, flags gotest.TestFlags) error {
+	if _, err := regexp.Compile(flags.Bench); err != nil || flags.Bench == "" && cmd.Flags().Changed("bench") {
+		return usageErrorf("--bench takes a regular expression, found %q", flags.Bench)
+	}
+	if _, err := regexp.Compile(flags.Skip); err != nil {
+		return usageErrorf("--skip takes a regular expression, found %q", flags.Skip)
+	}
+	if _, err := gotest.ParseBenchtime(flags.Benchtime); err != nil && cmd.Flags().Changed("benchtime") {
+		return usageErrorf("-%v", err)
+	}
+	if _, err := gotest.ParseCPU(flags.CPU); err != nil {
+		return usageErrorf("-%v", err)
+	}
+	for _, arg := range flags.Args {
+		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if name, ok := strings.CutPrefix(name, "test."); ok && slices.Contains([]string{"bench", "skip", "benchtime", "cpu", "count", "run", "list"}, name) {
+			return usageErrorf("foldhex sets -test.%s itself; use --bench, --skip, --benchtime, --cpu or --rounds", name)
+		}
+	}
+	return nil
+}
+
+// printNames writes benchmarks as go test names them, each package's under a line with its path.
+func printNames(cmd *cobra.Command, names [][2]string) {
+	for i, name := range names {
+		if i == 0 || name[0] != names[i-1][0] {
+			fmt.Fprintln(cmd.OutOrStdout(), "pkg:", render.Printable(name[0]))
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), "Benchmark"+render.Printable(name[1]))
+	}
+}
+
+// A measureLog shows an experiment's notes and progress: a bar on a terminal,
+// and elsewhere, as in the log of a CI job, a line for each tenth of the work.
+type measureLog struct {
+	stderr io.Writer
+	bar    *progress
+	tenths int64
+}
+
+// logMeasuring directs the notes and progress of o to standard error. The caller must call finish.
+func logMeasuring(cmd *cobra.Command, o *measure.Options) *measureLog {
+	l := &measureLog{stderr: cmd.ErrOrStderr()}
+	o.Note, o.Progress = l.note, l.progress
+	return l
+}
+
+func (l *measureLog) note(text string) {
+	if l.bar != nil && isTerminal(l.stderr) {
+		fmt.Fprintln(l.stderr) // The bar goes on below the note.
+	}
+	for line := range strings.SplitSeq("foldhex: "+strings.ReplaceAll(text, "\t", "    "), "\n") {
+		fmt.Fprintln(l.stderr, render.Printable(line))
+	}
+}
+
+func (l *measureLog) progress(done, total int64) {
+	if l.bar == nil {
+		l.bar = newProgress(l.stderr, "measuring", "samples")
+	}
+	l.bar.set(done, total)
+	if tenths := 10 * done / total; tenths > l.tenths && !isTerminal(l.stderr) {
+		l.tenths = tenths
+		fmt.Fprintf(l.stderr, "measured %d%%\n", 10*tenths)
+	}
+}
+
+func (l *measureLog) finish() {
+	if l.bar != nil {
+		l.bar.finish()
+	}
+	l.bar = nil
+}

@@ -1,3 +1,0 @@
-module example.com/rogues
-
-go 1.26

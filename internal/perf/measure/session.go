@@ -1,0 +1,258 @@
+// Package measure sets up the experiments on Go benchmarks: two builds of the same
+// benchmarks for foldhex ab, and rival benchmarks in one build for foldhex bench.
+//
+// It decides what runs, and leaves the running to package run. Its outcome is Go
+// benchmark text, and every verdict is drawn from that text. So foldhex gate and
+// foldhex report reach the same conclusions from the kept files.
+package measure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/perf/run"
+)
+
+// Options says what to measure, and for how long.
+type Options struct {
+	// Patterns name packages, as the go command takes them.
+	Patterns []string
+	// BuildFlags are flags of go build for every side.
+	BuildFlags []string
+	gotest.TestFlags
+
+	// Rounds fixes the number of samples. If it is zero, a benchmark gets the few that
+	// any verdict needs, and more while it is undecided and has taken less than Time.
+	Rounds int
+	Time   time.Duration
+	// SharedMemory is what two benchmarks may use when they run side by side. Zero makes them alternate.
+	SharedMemory int64
+
+	// Labels are keys and values to record in the text.
+	Labels   [][2]string
+	Note     func(text string)
+	Progress func(done, total int64)
+}
+
+// A session holds the binaries and the samples of one experiment.
+type session struct {
+	Options
+	scratch  string
+	id       string
+	started  time.Time
+	sides    []*side
+	packages []*testPackage
+	stage    string // tells how far it has got, as in "while building"
+}
+
+// A side is one way to build the packages.
+type side struct {
+	name  string // is empty where there is only one
+	tools *gotest.Toolchain
+	root  string // is the folder from which its files are named
+}
+
+// of names a benchmark or package on this side, for a message.
+func (s *side) of(name string) string {
+	if s.name == "" {
+		return name
+	}
+	return fmt.Sprintf("%s (%s side)", name, s.name)
+}
+
+// A testPackage is one package on all sides.
+type testPackage struct {
+	path       string
+	builds     []*build // has one for each side
+	benchmarks []*benchmark
+}
+
+// A build is a package on one side.
+type build struct {
+	side   *side
+	binary *gotest.Binary // is nil if the side lacks the package
+	gotest.Listing
+	err error // says why it does not build, or fails outside its benchmarks
+}
+
+// A benchmark is one benchmark on all sides.
+type benchmark struct {
+	pkg      *testPackage
+	path     string
+	procs    int
+	variants []*variant // has one for each side, which is nil if the side lacks the benchmark
+	group    *run.Group // is nil if it is not measured
+}
+
+// A variant is a benchmark on one side.
+type variant struct {
+	run.Variant
+	test     *gotest.Benchmark
+	build    *build
+	reported bool // Its failure has had a note.
+}
+
+func newSession(o Options) (*session, error) {
+	// The go command reports folders by their absolute paths.
+	tmp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp(tmp, "foldhex-")
+	return &session{Options: o, scratch: scratch, id: run.NewID(), started: time.Now(), stage: "while preparing"}, err
+}
+
+// Close removes the binaries and copies. If ctx has ended, it says how far the session got.
+func (s *session) Close(ctx context.Context) {
+	if ctx.Err() != nil {
+		s.Note("interrupted " + s.stage)
+	}
+	if err := os.RemoveAll(s.scratch); err != nil {
+		s.Note(err.Error())
+	}
+}
+
+// addSide adds a side that calls the go command with the session's flags and then its own.
+func (s *session) addSide(ctx context.Context, name, root string, o gotest.Options) (*side, error) {
+	o.Scratch, o.TestFlags, o.Flags = filepath.Join(s.scratch, "bin"+name), s.TestFlags, slices.Concat(s.BuildFlags, o.Flags)
+	if err := os.Mkdir(o.Scratch, 0o700); err != nil {
+		return nil, err
+	}
+	tools, err := gotest.New(ctx, o)
+	added := &side{name, tools, root}
+	s.sides = append(s.sides, added)
+	return added, err
+}
+
+// linkAll links every package on every side for the first time.
+func (s *session) linkAll(ctx context.Context) error {
+	var builds []*build
+	for _, p := range s.packages {
+		builds = append(builds, p.builds...)
+	}
+	if len(s.packages) > 0 {
+		s.Note("building " + render.Plural(len(s.packages), "package"))
+	}
+	s.stage = "while building, before anything was measured"
+	err := inParallel(builds, func(b *build) error { b.link(ctx); return ctx.Err() })
+	s.stage = "while listing the benchmarks, before anything was measured"
+	return err
+}
+
+// inParallel must not be called while anything is being timed.
+func inParallel[T any](items []T, work func(T) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error { return work(item) })
+	}
+	return group.Wait()
+}
+
+func (b *build) link(ctx context.Context) {
+	b.Listing, b.err = gotest.Listing{}, nil
+	if b.binary == nil {
+		return
+	}
+	if err := b.binary.Link(ctx); err != nil {
+		b.err = fmt.Errorf("%s does not build:\n%w", b.side.of(b.binary.ImportPath), err)
+	}
+}
+
+func (b *build) linked() bool { return b.binary != nil && (b.err == nil || b.Failure != nil) }
+
+func (b *build) list(ctx context.Context) (err error) {
+	if !b.linked() {
+		return nil
+	}
+	b.Listing, err = b.binary.List(ctx)
+	if b.err = nil; b.Failure != nil {
+		b.err = fmt.Errorf("%s fails outside its benchmarks:\n%w", b.side.of(b.binary.ImportPath), b.Failure)
+	}
+	return err
+}
+
+// find returns the listed benchmark that has the name of another.
+func (b *build) find(other *gotest.Benchmark) *gotest.Benchmark {
+	for _, test := range b.Benchmarks {
+		if test.Path == other.Path && test.CPU == other.CPU {
+			return test
+		}
+	}
+	return nil
+}
+
+// matchBenchmarks joins the listings of the sides. The newest side sets the order and the names.
+func (p *testPackage) matchBenchmarks() {
+	type key struct {
+		path string
+		cpu  int
+	}
+	byKey := map[key]*benchmark{}
+	for i, from := range slices.Backward(p.builds) {
+		for _, test := range from.Benchmarks {
+			b := byKey[key{test.Path, test.CPU}]
+			if b == nil {
+				b = &benchmark{pkg: p, path: test.Path, procs: test.Procs, variants: make([]*variant, len(p.builds))}
+				byKey[key{test.Path, test.CPU}], p.benchmarks = b, append(p.benchmarks, b)
+			}
+			b.variants[i] = &variant{Variant: run.Variant{Name: b.name(), Runner: test, Failure: test.Failure}, test: test, build: from}
+		}
+	}
+}
+
+func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
+
+func (s *session) benchmarks() (all []*benchmark) {
+	for _, p := range s.packages {
+		all = append(all, p.benchmarks...)
+	}
+	return all
+}
+
+// checkSelection fails if there is nothing to show: no benchmark, and no package that is broken on the newest side.
+func (s *session) checkSelection() error {
+	for _, p := range s.packages {
+		if len(p.benchmarks) > 0 || p.builds[len(p.builds)-1].err != nil {
+			return nil
+		}
+	}
+	tools := s.sides[len(s.sides)-1].tools
+	message := fmt.Sprintf("no benchmark in %s matches %q", strings.Join(s.Patterns, " "), tools.Bench)
+	if tools.Skip != "" {
+		message += fmt.Sprintf(" and not %q", tools.Skip)
+	}
+	return errors.New(message + ", or all that do are skipped")
+}
+
+// Names returns the package and the name of each benchmark of the newest side.
+func (s *session) Names() (names [][2]string) {
+	for _, b := range s.benchmarks() {
+		if b.variants[len(s.sides)-1] != nil {
+			names = append(names, [2]string{b.pkg.path, b.name()})
+		}
+	}
+	return names
+}
+
+// Passed reports whether every package of the newest side was built, and none of its benchmarks went wrong.
+func (s *session) Passed() bool {
+	last := len(s.sides) - 1
+	return !slices.ContainsFunc(s.packages, func(p *testPackage) bool { return p.builds[last].err != nil }) &&
+		!slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
+			v := b.variants[last]
+			return v != nil && v.Failure != nil && !v.Failure.Kind.Declined()
+		})
+}
