@@ -57,10 +57,7 @@ func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, 
 			row.CauseNote = "It could not be profiled: " + err.Error()
 			continue
 		}
-		kept, row.CauseNote = append(kept, profiles), explanation.Note
-		for _, cause := range explanation.Causes {
-			row.Causes = append(row.Causes, compare.Cause{Location: location(cause.Site), Old: cause.Old, New: cause.New})
-		}
+		kept, row.Causes, row.CauseNote = append(kept, profiles), explanation.Causes, explanation.Note
 	}
 	return kept, nil
 }
@@ -82,17 +79,13 @@ func (c *Contest) Explain(ctx context.Context, ranking *compare.Ranking, all boo
 	c.announceProfiles(len(chosen))
 	for _, e := range chosen {
 		profiled, err := c.profile(ctx, named[fullName{e.Package, e.Benchmark}].variants, results.Time, []float64{e.Time().Value})
-		var costs []profile.Cost
 		if err == nil {
-			costs, err = profile.Costliest(profiled[0], results.Time)
+			e.Costs, err = profile.Costliest(profiled[0])
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			e.CostNote = "It could not be profiled: " + err.Error()
-		}
-		for _, cost := range costs {
-			e.Costs = append(e.Costs, compare.Cost{Location: location(cost.Site), Seconds: cost.Value})
 		}
 	}
 	return nil
@@ -102,10 +95,6 @@ func (s *session) announceProfiles(count int) {
 	if s.stage = "while profiling"; count > 0 {
 		s.Note("profiling " + render.Plural(count, "result"))
 	}
-}
-
-func location(site profile.Site) compare.Location {
-	return compare.Location{Function: site.Function, File: site.File, Line: site.Line, Callee: site.Via}
 }
 
 // profile runs a benchmark under the profiler on each side. The values are what it measured there.
@@ -145,7 +134,11 @@ type profiler struct {
 
 func (p profiler) Run(ctx context.Context, turn run.Turn) (run.Sample, error) {
 	file, iterations := fmt.Sprintf("%s-%d", p.prefix, turn.Round), p.variant.Samples[0].Iterations
-	sample, err := p.variant.test.RunFixed(ctx, iterations, profile.Plan(p.unit, file, iterations, p.side.Value)...)
+	flags := profile.Plan(p.unit, file, iterations, p.side.Value)
+	if limit := p.variant.test.Iterations; limit > 0 { // It would run for minutes with its timer stopped.
+		flags = append(flags, fmt.Sprintf("-test.benchtime=%dx", limit))
+	}
+	sample, err := p.variant.test.RunFixed(ctx, iterations, flags...)
 	profiled := profile.Run{File: file, Iterations: sample.Iterations}
 	for _, v := range sample.Values {
 		if value, unit := benchunit.Tidy(v.Value, v.Unit); unit == p.unit {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -230,18 +229,16 @@ func (c *Comparison) remark(format string, args ...any) {
 // compareBinaries finds out whether both sides have the same test binary. A binary that
 // holds the name of a differing file may read it at a later iteration than the first.
 func (c *Comparison) compareBinaries(ctx context.Context, p *testPackage, differing []string, state *packageState) error {
-	var sums [2][sha256.Size]byte
-	var names [2]bool
+	var images [2][]byte
 	err := inParallel([]int{oldSide, newSide}, func(side int) error {
 		image, err := p.builds[side].binary.Image(ctx)
-		root := filepath.ToSlash(c.copies[side].Root())
-		sums[side] = sha256.Sum256(bytes.ReplaceAll(image, []byte(root), nil))
-		names[side] = side == newSide && slices.ContainsFunc(differing, func(name string) bool {
-			return path.Ext(name) != ".go" && bytes.Contains(image, []byte(path.Base(name)))
-		})
+		images[side] = bytes.ReplaceAll(image, []byte(filepath.ToSlash(c.copies[side].Root())), nil)
 		return err
 	})
-	state.sameBinary, state.readsChange = sums[oldSide] == sums[newSide], state.readsChange || names[newSide]
+	state.sameBinary = bytes.Equal(images[oldSide], images[newSide])
+	state.readsChange = state.readsChange || state.sameBinary && slices.ContainsFunc(differing, func(name string) bool {
+		return path.Ext(name) != ".go" && bytes.Contains(images[newSide], []byte(path.Base(name)))
+	})
 	return err
 }
 
