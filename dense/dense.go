@@ -55,9 +55,7 @@ func Bitset(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer
 
 	part1 := g.mark(sheet.Dots, first)
 	yLines := bounds.Lines(later, paper.Y)
-	if period, _ := box.After(first).Y.Period(yLines); period > 0 {
-		g.stackRows(period)
-	}
+	g.stackRows(box.After(first).Y.FirstPeriod(yLines).Length())
 	for _, line := range yLines {
 		if ctx.Err() == nil {
 			g.foldRows(g.y.fold(line))

@@ -110,9 +110,6 @@ func (g *grid) row(y int64, columns span) []uint64 {
 // stackRows ORs each row into the one a multiple of period above it, until only period rows are in use.
 // It must come before any fold of the rows.
 func (g *grid) stackRows(period int64) {
-	if period >= g.y.length() {
-		return
-	}
 	size := period * g.stride
 	onto, rest := g.cells.Words()[:size], g.cells.Words()[size:g.words()]
 	for ; int64(len(rest)) >= 4*size; rest = rest[4*size:] {

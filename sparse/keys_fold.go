@@ -2,6 +2,8 @@ package sparse
 
 import (
 	"context"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/bounds"
@@ -20,25 +22,37 @@ const (
 //
 // A fold changes one coordinate and ignores the other, so all folds together are one function
 // of x and one of y. On a narrow sheet each function is a table, and a dot costs two look-ups
-// however many folds there are. A wide sheet is first folded by arithmetic until it is narrow.
+// however many folds there are. A wide sheet is first made narrow. If its folds halve it, one
+// remainder on each axis does that. Otherwise it is folded by arithmetic, one fold after another.
 func foldKeys[K key](ctx context.Context, keys []K, box bounds.Box, folds []paper.Fold, s *scratch[K]) error {
 	last := box.After(folds...)
-	limit := min(maxEntries, maxEntriesPerKey*int64(len(keys)))
+	isWide := func(b bounds.Box) bool {
+		return tableSize(b.X, last.X)+tableSize(b.Y, last.Y) > min(maxEntries, maxEntriesPerKey*int64(len(keys)))
+	}
+	if isWide(box) {
+		period := bounds.Box{X: box.X.FirstPeriod(bounds.Lines(folds, paper.X)), Y: box.Y.FirstPeriod(bounds.Lines(folds, paper.Y))}
+		if period != box {
+			wrap(keys, box, period)
+			box = period
+		}
+	}
 
 	var lines [2][]int32 // of the folds that are done by arithmetic, by axis
 	narrow := box
-	for ; len(folds) > 0 && tableSize(narrow.X, last.X)+tableSize(narrow.Y, last.Y) > limit; folds = folds[1:] {
+	for ; len(folds) > 0 && isWide(narrow); folds = folds[1:] {
 		if next := narrow.After(folds[0]); next != narrow {
 			lines[folds[0].Axis], narrow = append(lines[folds[0].Axis], folds[0].Line), next
 		}
 	}
+	if len(folds) == 0 {
+		narrow = last // One period may fold into a smaller box than the whole sheet does.
+	}
 	if narrow != box {
-		xs, ys := newCreases(box.X, lines[paper.X]), newCreases(box.Y, lines[paper.Y])
 		for part := range slices.Chunk(keys, keysPerCheck) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			foldByArithmetic(part, layoutOf(box), layoutOf(narrow), xs, ys)
+			foldByArithmetic(part, layoutOf(box), layoutOf(narrow), lines[paper.X], lines[paper.Y])
 		}
 	}
 	if narrow != last {
@@ -49,11 +63,43 @@ func foldKeys[K key](ctx context.Context, keys []K, box bounds.Box, folds []pape
 	return ctx.Err()
 }
 
-func foldByArithmetic[K key](keys []K, from, to layout, xs, ys creases) {
+// wrap replaces keys in box with keys in its first period, which has the same corner.
+func wrap[K key](keys []K, box, period bounds.Box) {
+	xBits, row := layoutOf(box).xBits, uint64(1)<<layoutOf(period).xBits
+	width, height, mask := newDivisor(period.X.Length()), newDivisor(period.Y.Length()), uint64(1)<<xBits-1
+	for i, k := range keys {
+		keys[i] = K(height.remainder(uint64(k)>>(xBits&63))*row + width.remainder(uint64(k)&mask))
+	}
+}
+
+// A divisor finds remainders of 32-bit numbers with two multiplications, which are quicker than a division.
+type divisor struct {
+	value   uint64
+	inverse uint64 // 1/value as a fraction of 2^64, rounded up
+}
+
+func newDivisor(value int64) divisor { return divisor{uint64(value), math.MaxUint64/uint64(value) + 1} }
+
+// remainder multiplies the fractional part of n/value by value.
+func (d divisor) remainder(n uint64) uint64 {
+	whole, _ := bits.Mul64(n*d.inverse, d.value)
+	return whole
+}
+
+func foldByArithmetic[K key](keys []K, from, to layout, xLines, yLines []int32) {
 	for i, k := range keys {
 		d := from.unpack(uint64(k))
-		keys[i] = K(to.pack(paper.Dot{X: xs.fold(d.X), Y: ys.fold(d.Y)}))
+		keys[i] = K(to.pack(paper.Dot{X: foldAlong(xLines, d.X), Y: foldAlong(yLines, d.Y)}))
 	}
+}
+
+// foldAlong takes the lower of v and its mirror image, which needs 64 bits, for each line.
+func foldAlong(lines []int32, v int32) int32 {
+	folded := int64(v)
+	for _, line := range lines {
+		folded = min(folded, 2*int64(line)-folded)
+	}
+	return int32(folded)
 }
 
 // foldByTable is not inlined, so that its loop has the registers to itself.
@@ -73,17 +119,14 @@ func tableSize(s, last bounds.Span) int64 { return int64(s.High) - int64(last.Lo
 // shifted to where a key holds it.
 func newTable[K key](space *scratch[K], s, last bounds.Span, lines []int32, shift uint8) []K {
 	table := space.take(int(tableSize(s, last)))
-	for i := range int(last.High-last.Low) + 1 {
+	for i := range min(len(table), int(last.Length())) {
 		table[i] = K(i) << shift
 	}
 	// If the table repeats, only its first period is worked out, and the rest is copied.
-	size := s.High - s.Low + 1
-	if period, _ := s.Period(lines); period > 0 {
-		size = int32(min(int64(size), period))
-	}
-	unfold(table, last.Low, bounds.Span{Low: s.Low, High: s.Low + size - 1}, lines)
+	period := s.FirstPeriod(lines)
+	unfold(table, last.Low, period, lines)
 	table = table[s.Low-last.Low:]
-	for known := int(size); known < len(table); {
+	for known := int(period.Length()); known < len(table); {
 		known += copy(table[known:], table[:known])
 	}
 	return table

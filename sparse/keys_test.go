@@ -56,6 +56,32 @@ func TestTheLargestKeyOfEachWidth(t *testing.T) {
 	}
 }
 
+// The dots fill any part of a sheet whose folds halve it on both axes, and other folds may follow.
+func TestHalvingFoldsOfAnyPeriod(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 3000 {
+		sheet := paper.Sheet{Dots: make([]paper.Dot, 1+r.IntN(1<<r.IntN(8))), Folds: []paper.Fold{{Line: paper.MaxCoordinate}}}
+		for _, axis := range []paper.Axis{paper.X, paper.Y} {
+			sizeBits := 1 + r.IntN(30)
+			halvings := r.IntN(sizeBits)
+			size := 2 * (1 + r.Int64N(1<<(sizeBits-halvings))) << halvings
+			low := r.Int64N(size) >> r.IntN(4)
+			length := 1 + r.Int64N(size-low)
+			for i := range sheet.Dots {
+				sheet.Dots[i] = paper.Dot{X: sheet.Dots[i].Y, Y: int32(low + r.Int64N(length))}
+			}
+			for range 1 + halvings {
+				size /= 2
+				sheet.Folds = append(sheet.Folds, paper.Fold{Axis: axis, Line: int32(size - 1)})
+			}
+			for range r.IntN(3) {
+				sheet.Folds = append(sheet.Folds, paper.Fold{Axis: axis, Line: int32(r.Int64N(size))})
+			}
+		}
+		agreeWithMap(t, sheet)
+	}
+}
+
 // Each sheet is just inside or just outside what makes a run of folds a repeating pattern.
 func TestFoldsThatNearlyHalve(t *testing.T) {
 	foldNearlyInHalves(t, 41<<20-1, 1)  // by arithmetic

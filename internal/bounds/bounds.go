@@ -6,6 +6,9 @@ import "github.com/foldhex/foldhex/paper"
 // A Span is the coordinates from Low to High, both included.
 type Span struct{ Low, High int32 }
 
+// Length returns the number of coordinates in the span.
+func (s Span) Length() int64 { return int64(s.High) - int64(s.Low) + 1 }
+
 // After returns the span once it is folded along line. It is never wider than before.
 func (s Span) After(line int32) Span {
 	if line >= s.High {
@@ -29,23 +32,23 @@ func Lines(folds []paper.Fold, axis paper.Axis) []int32 {
 	return lines
 }
 
-// Period looks for a run of folds at the start of lines that each halve the sheet, as the puzzle's do.
-// Such a run pleats the span into a pattern that repeats:
+// FirstPeriod returns a start of s that can stand for all of it: the folds along lines leave
+// each later coordinate where they leave the one that is the result's length lower.
+//
+// It is all of s, unless the folds start with a run in which each halves the sheet, as the puzzle's do.
+// Such a run pleats the sheet into a pattern that repeats:
 //
 //	before             0 1 2 3 4  5 6 7 8 9 10
-//	after x=5, x=2     0 1 2 1 0 -1 0 1 2 1  0      the period is 6
-//
-// It returns the distance at which coordinates of s land together, and the lines from the last of the run on.
-// If there is no run of two or more, it returns 0 and all lines.
-func (s Span) Period(lines []int32) (period int64, rest []int32) {
+//	after x=5, x=2     0 1 2 1 0 -1 0 1 2 1  0      the first period is 0 to 5
+func (s Span) FirstPeriod(lines []int32) Span {
 	// The pattern holds from -1 to the mirror image of -1 in the first line.
 	if len(lines) == 0 || s.Low < -1 || int64(s.High) > 2*int64(lines[0])+1 {
-		return 0, lines
+		return s
 	}
-	for len(lines) > 1 && int64(lines[0]) == 2*int64(lines[1])+1 {
-		period, lines = int64(lines[0])+1, lines[1:]
+	for i := 1; i < len(lines) && int64(lines[i-1]) == 2*int64(lines[i])+1; i++ {
+		s.High = int32(min(int64(s.High), int64(s.Low)+int64(lines[i-1])))
 	}
-	return period, lines
+	return s
 }
 
 // A Box is a span on each axis.

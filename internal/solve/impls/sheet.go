@@ -45,7 +45,7 @@ func (s SheetSolver) Bytes(sheet paper.Sheet) int64 {
 	dots, squares := int64(len(sheet.Dots)), int64(0)
 	if s.BytesPerSquare > 0 {
 		box, _ := bounds.Of(sheet) // The solver reports an invalid sheet.
-		across := func(s bounds.Span) int64 { return (int64(s.High)-int64(s.Low))/256 + 1 }
+		across := func(s bounds.Span) int64 { return (s.Length()-1)/256 + 1 }
 		squares = min(dots, across(box.X)*across(box.Y))
 	}
 	return dots*s.bytesPerDot() + squares*s.BytesPerSquare
