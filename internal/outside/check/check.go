@@ -38,7 +38,7 @@ func tierTitle(tier string) string {
 	return "your own inputs"
 }
 
-// A Check is one solver's examination.
+// A Check says which solver to try on which inputs.
 type Check struct {
 	Puzzle *judge.Puzzle
 	Solver judge.Solver
@@ -57,15 +57,16 @@ type trial struct {
 	judge.Case
 	tier  string
 	about string
-	model model // what Text was written from; nil if it cannot be shrunk
-	save  saving
+	model model  // what Text was written from; nil if it cannot be shrunk
+	save  saving // turns the model's text into Text
 }
 
 // A failure is a trial and what went wrong in it.
 type failure struct {
 	trial
-	verdict   judge.Verdict
-	unrelated bool // to the awkward save, since the plain one fails too
+	verdict judge.Verdict
+	// unrelated means that the awkward save is not the cause, since the plain one fails too.
+	unrelated bool
 }
 
 // Run writes its findings to w as they come.

@@ -45,11 +45,11 @@ if it opens a file of a fixed name, give that with --input-name.`
 --part names the one part that a solver answers, and --extract picks answers out of other text.`
 )
 
-// miscalled looks at a solver that failed every real input. If the likely cause
-// is how it is called or read, which no further tier would show, it says so.
+// miscalled returns advice for a solver that failed every real input, if the likely
+// cause is how it is called or how its output is read. Further tiers would then show nothing new.
 func (c Check) miscalled(failures []failure) (advice string, found bool) {
 	inputAdvice, outputAdvice := inputAdvice, outputAdvice
-	if c.Solver.Folder != nil { // in a roster these flags are keys
+	if c.Solver.Folder != nil { // In a roster these flags are keys.
 		asKeys := strings.NewReplacer("--input-name", "the key input-name, or embeds if it is compiled in", "--", "the key ")
 		inputAdvice, outputAdvice = asKeys.Replace(inputAdvice), asKeys.Replace(outputAdvice)
 	}
@@ -93,7 +93,7 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 	return nil
 }
 
-// newlineHint names a cause that no quoted input can show.
+// newlineHint tells if the input's final newline causes the failure, which a quoted input cannot show.
 func (c Check) newlineHint(ctx context.Context, f failure) (string, error) {
 	if f.tier == Awkward || f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong || f.Want.Refusal {
 		return "", nil
@@ -149,7 +149,7 @@ func (c Check) repeatCommand(path string) string {
 	if c.Solver.Folder != nil {
 		return judge.ShellWords(append(again, "--roster", c.Roster, "--only", c.Solver.Name)...)
 	}
-	if c.Solver.InputName != "" { // copying the input to that name could overwrite the user's own
+	if c.Solver.InputName != "" { // A command that copied the input to that name could overwrite the user's own.
 		again = append(again, "--input-name", c.Solver.InputName)
 		if c.Solver.Part != readout.Both {
 			again = append(again, "--part", fmt.Sprint(c.Solver.Part))

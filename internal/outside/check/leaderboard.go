@@ -31,9 +31,9 @@ const (
 type Result struct {
 	Name     string           `json:"name"`
 	Verdict  Verdict          `json:"verdict"`
-	Part     int              `json:"part,omitempty"` // if it answers only one
-	Tiers    map[string]Score `json:"tiers"`          // those that were run
-	Why      string           `json:"why,omitempty"`  // its first failure
+	Part     int              `json:"part,omitempty"` // the only part that it answers, or 0 for both
+	Tiers    map[string]Score `json:"tiers"`          // the tiers that were run
+	Why      string           `json:"why,omitempty"`  // the reason for its first failure
 	Evidence string           `json:"evidence"`       // all that the check wrote about it
 }
 

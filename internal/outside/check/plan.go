@@ -26,7 +26,8 @@ func (t trial) with(puzzle *judge.Puzzle, m model) trial {
 	return t
 }
 
-// generated parses the output of one of this package's fixed recipes, which the tests all run.
+// generated parses the output of one of this package's fixed recipes. The tests run
+// all of them, so the panic cannot reach a user.
 func generated(parse func([]byte) (model, error), text []byte, err error) model {
 	m, parseErr := parse(text)
 	if err := cmp.Or(err, parseErr); err != nil {

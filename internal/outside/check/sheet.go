@@ -62,7 +62,7 @@ func (s sheet) foldedAt(i int) sheet {
 	return s
 }
 
-// foldedAlong returns the sheet with its folds along an axis already made, but for the last few.
+// foldedAlong returns the sheet with its folds along an axis already made, except for the last keep of them.
 func (s sheet) foldedAlong(axis paper.Axis, keep int) sheet {
 	along := func(f paper.Fold) bool { return f.Axis == axis }
 	for len(s.Folds)-len(slices.DeleteFunc(slices.Clone(s.Folds), along)) > keep {

@@ -18,13 +18,13 @@ type model interface {
 	String() string
 	// size describes it for people, as in "2 moves".
 	size() string
-	// smaller yields smaller inputs, the boldest cuts first. They break no rule
-	// that this one keeps, so a failure stays within its tier.
+	// smaller yields smaller inputs, with the largest cuts first. They follow every
+	// rule that this one follows, so a failure stays within its tier.
 	smaller() iter.Seq[model]
 }
 
 // Shrinking stops at the first of these limits. A fault that needs a large
-// input, such as an overflow, would otherwise be pared down move by move.
+// input, such as an overflow, would otherwise be shrunk one move at a time.
 const (
 	shrinkRuns  = 200
 	shrinkBytes = 4 << 20 // of input
@@ -33,8 +33,8 @@ const (
 
 // shrink returns the smallest input it finds on which the solver fails in the same way.
 func (c Check) shrink(ctx context.Context, f failure) (failure, error) {
-	// Each try after a timeout or a flood would take long.
-	// Two readings of an output are clearest on a whole input, where the numbers differ.
+	// After a timeout or a flood of output, each further run would take long. The two
+	// readings of an ambiguous output are clearest on a whole input, where the numbers differ.
 	if f.model == nil || f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong || f.verdict.Readings != nil {
 		return f, nil
 	}

@@ -23,7 +23,7 @@ func scribble(width, height int32, change func(sheet) sheet) func() model {
 			}
 		}
 		s = change(s)
-		const room = 10 // for what change has moved
+		const room = 10 // leaves space for the dots that change has moved
 		x, y := paper.Fold{Axis: paper.X, Line: width + room}, paper.Fold{Axis: paper.Y, Line: height + room}
 		return s.unfolded(doubled(doubled(x)), doubled(doubled(y)), doubled(x), doubled(y), x, y)
 	}
@@ -36,9 +36,9 @@ func doubled(f paper.Fold) paper.Fold { return paper.Fold{Axis: f.Axis, Line: 2*
 // lines must decrease, and lie past every dot.
 func (s sheet) unfolded(folds ...paper.Fold) sheet {
 	random := rand.New(rand.NewPCG(1, 2))
-	s.Dots, s.Folds = slices.Concat(s.Dots, s.Dots), slices.Concat(folds, s.Folds) // twice, so that dots meet
+	s.Dots, s.Folds = slices.Concat(s.Dots, s.Dots), slices.Concat(folds, s.Folds) // Each dot comes twice, so that dots meet.
 	for i, f := range slices.Backward(folds) {
-		edge := int32(math.MaxInt32) // of the paper at this fold
+		edge := int32(math.MaxInt32) // the edge of the paper at this fold
 		for _, earlier := range folds[:i] {
 			if earlier.Axis == f.Axis {
 				edge = earlier.Line

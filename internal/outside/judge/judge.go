@@ -33,9 +33,9 @@ type Verdict struct {
 	Outcome  Outcome
 	Why      string            // one line; empty if the answer is right
 	Got      readout.Answer    // what was read, if the outcome is Right or Wrong
-	Readings []readout.Reading // of an ambiguous output
-	Times    []time.Duration   // that a self-timed solver gave
-	Run      runner.Result     // the last one, with the time and the peak of both if there were two
+	Readings []readout.Reading // the ways to read an ambiguous output
+	Times    []time.Duration   // the times that a self-timed solver printed
+	Run      runner.Result     // the last run; for two programs, with their total time and larger peak
 }
 
 // A Solver is an outside program, or one for each part, and what to ask of it.
@@ -55,9 +55,9 @@ type Style int
 
 // The styles.
 const (
-	Unknown     Style = iota // any letters will do there, or the right picture
-	LettersOnly              // it has nothing to say there
-	Draws                    // it must draw the picture there too
+	Unknown     Style = iota // It may print any letters for such dots, or the right picture.
+	LettersOnly              // It need not answer part 2 for such dots.
+	Draws                    // It must draw such dots too.
 )
 
 // Learn notes the style of a right answer.
@@ -165,7 +165,8 @@ func (s Solver) compareInTime(ctx context.Context, output []byte, compare compar
 func (p *Puzzle) Compare(ctx context.Context, output []byte, s Solver, want Want) Verdict {
 	asked, output := s.Part, readout.Extract(output, s.Extract)
 	got, err := p.reader.Read(ctx, output, asked)
-	// A picture that is too large has no answer, and one that spells nothing has none in letters.
+	// Part 2 is not judged if the picture is too large to have an answer, or if it
+	// spells nothing and the solver can only print letters.
 	if want.Part2 == "" && asked.Includes(readout.Part2) && (want.Picture == nil || s.Style == LettersOnly && err != nil) {
 		if asked == readout.Part2 {
 			return Verdict{Outcome: Right}
@@ -195,8 +196,8 @@ func (p *Puzzle) Compare(ctx context.Context, output []byte, s Solver, want Want
 	return Verdict{Outcome: Right, Got: got}
 }
 
-// comparePart2 holds a solver to whatever it gave, letters, picture or both.
-// Where the dots spell nothing, no letters are right or wrong.
+// comparePart2 returns what is wrong with the letters or the picture that a solver
+// gave, or "". Where the dots spell nothing, its letters are not judged.
 func comparePart2(got readout.Answer, want Want, style Style) string {
 	squeeze := strings.NewReplacer(" ", "").Replace
 	if got.Part2 != "" && want.Part2 != "" && squeeze(got.Part2) != squeeze(want.Part2) {
@@ -208,9 +209,9 @@ func comparePart2(got readout.Answer, want Want, style Style) string {
 	if got.Pictures == nil || want.Picture == nil || shows(got, want.Picture) {
 		return ""
 	}
-	flipped := slices.Clone(want.Picture)
-	slices.Reverse(flipped)
-	if shows(got, flipped) {
+	upsideDown := slices.Clone(want.Picture)
+	slices.Reverse(upsideDown)
+	if shows(got, upsideDown) {
 		return "the picture is upside down"
 	}
 	if shows(got, transposed(want.Picture)) {

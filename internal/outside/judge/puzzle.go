@@ -1,6 +1,6 @@
-// Package judge decides whether an outside solver answered an input rightly.
-// It is what checking and racing share: either puzzle, seen as text that goes
-// in and text that comes out.
+// Package judge runs an outside solver on an input and decides whether its answer
+// is right. Checking and racing both use it, and through it they treat the two
+// puzzles alike: text goes in, and text comes out.
 package judge
 
 import (

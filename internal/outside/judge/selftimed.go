@@ -13,7 +13,7 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
-// TrySelfTimed takes a self-timed solver through the cases, so many times over.
+// TrySelfTimed runs a self-timed solver once, and sends it all the cases repeats times.
 // Each line of its standard input is the path of a fresh copy of an input. For
 // each it reads the file, times parsing and solving it, and writes a line
 //
@@ -21,7 +21,7 @@ import (
 //
 // in which an origami's part 2 is its letters, or its rows joined by slashes.
 // If every line is right, the verdict holds their times.
-func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, passes int) (Verdict, error) {
+func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, repeats int) (Verdict, error) {
 	dir, err := runner.MakeScratch()
 	if err != nil {
 		return Verdict{}, err
@@ -36,15 +36,15 @@ func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, passe
 			}
 			fmt.Fprintln(&paths, path)
 		}
-		return s.run(ctx, []byte(strings.Repeat(paths.String(), passes)), cases[0].Want.Refusal, func(ctx context.Context, output []byte) Verdict {
-			return p.readTimes(ctx, s, string(output), cases, passes)
+		return s.run(ctx, []byte(strings.Repeat(paths.String(), repeats)), cases[0].Want.Refusal, func(ctx context.Context, output []byte) Verdict {
+			return p.readTimes(ctx, s, string(output), cases, repeats)
 		})
 	})
 }
 
-func (p *Puzzle) readTimes(ctx context.Context, s Solver, output string, cases []Case, passes int) (v Verdict) {
+func (p *Puzzle) readTimes(ctx context.Context, s Solver, output string, cases []Case, repeats int) (v Verdict) {
 	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' || r == '\r' })
-	if paths := passes * len(cases); len(lines) != paths {
+	if paths := repeats * len(cases); len(lines) != paths {
 		return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("expected a line for each of %d paths, found %d", paths, len(lines))}
 	}
 	times := make([]time.Duration, len(lines))

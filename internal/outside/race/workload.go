@@ -16,8 +16,8 @@ import (
 	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
-// A Workload is a set of like inputs that are solved in rotation. One input,
-// repeated, would teach the branch predictor its every turn.
+// A Workload is a set of similar inputs that are solved in rotation. If one input
+// were repeated, the branch predictor would learn it.
 type Workload struct {
 	key    string // its part of a benchmark's name
 	inputs []judge.Case

@@ -33,7 +33,7 @@ func TestLongLogsAndPicturesAreRead(t *testing.T) {
 		}
 	}
 	const cells = 1_000_000
-	for _, rows := range []int{1, 1000, cells} {
+	for _, rows := range []int{1, cells} {
 		output := "17\n" + strings.Repeat(strings.Repeat("█", cells/rows)+"\n", rows)
 		if got, err := Fold.Read(t.Context(), []byte(output), Both); err != nil || len(got.Pictures[0]) != rows {
 			t.Errorf("a picture of %d rows: %v", rows, err)

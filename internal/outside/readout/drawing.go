@@ -77,7 +77,8 @@ func isRuleAbove(line string, rows []string) bool {
 }
 
 // eraseUnderlines erases a rule in a picture's own ink, such as "#######", below
-// each label. It is known for a rule by standing below part 1's, above a number.
+// each label. Such a line is known to be a rule if it also stands below part 1's
+// label, where the answer is a number and no picture.
 func (s *search) eraseUnderlines(lines []string) {
 	rule := ""
 	for n := 1; n < len(lines); n++ {

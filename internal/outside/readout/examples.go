@@ -10,8 +10,8 @@ var (
 	testWord        = pattern{expr: `(?i)(?:\b|_)test(?:s|ing)?(?: #\d+|\b|_)`}
 	realWord        = pattern{expr: `(?i)\b(?:real|actual|puzzle|input|full|main)\b`}
 	numberedExample = pattern{expr: `(?i)(?:example|sample|test) #?\d\b`}
-	// notAnExample matches what has an example's word, and yet marks none: an
-	// absolute path, a report on tests, and the example's answer after the real one.
+	// notAnExample matches uses of such a word that do not make the line an example:
+	// an absolute path, a report on tests, and the example's answer after the real one.
 	notAnExample = pattern{expr: `(?i)(?:^|[\s("'])(?:[a-z]:)?[/\\]\S+[/\\]\S*\w` +
 		`|(?:\d+ )?\b(?:example|sample|test)s?[ :.]*(?:passed|pass|ok|done)\b` +
 		`|\((?:example|sample|test)[^()\d]*[:=] *\d+\) *$`}
@@ -47,7 +47,7 @@ func (s *search) eraseExamples(lines []string) {
 			if nextReal < n {
 				nextReal = nextLine(lines, n, isReal)
 			}
-			// Only a heading that another one ends says which lines it covers.
+			// The lines below a heading are erased only if a later heading shows where the example ends.
 			if nextReal < last {
 				clear(lines[n:nextReal])
 			}

@@ -42,8 +42,8 @@ type Reading struct {
 // maxReread is the longest output whose readings are sought, since each try reads it again.
 const maxReread = 64 << 10
 
-// Readings returns the two ends of an ambiguous output: the answers that come
-// first, and those that come last. It is empty if those do not differ, or the output is long.
+// Readings returns two ways to read an ambiguous output: with the answers that come
+// first, and with those that come last. It is empty if those do not differ, or the output is long.
 func (r Reader) Readings(ctx context.Context, output []byte, asked Part) []Reading {
 	if len(output) > maxReread {
 		return nil
@@ -68,7 +68,7 @@ const (
 	shortestGap = `(?s:.*?)`
 )
 
-// settle returns the simplest of a few expressions that is seen to give the answer.
+// settle tries a few expressions for [Extract], and returns the simplest that gives the wanted answer.
 func (r Reader) settle(output string, s search, want Answer) string {
 	spans := locate(output, s.chosen, s.tie)
 	for _, named := range []bool{false, true} {

@@ -53,8 +53,8 @@ type section struct {
 	text string // without the label
 }
 
-// splitSections drops empty lines and gives each label its text: the whole line
-// where it is the only one there, else what follows it up to the next.
+// splitSections drops empty lines and gives each label its text. That is the whole
+// line if the line has one label, and otherwise the text up to the next label.
 func (s *search) splitSections(lines []string) []section {
 	sections := make([]section, 0, len(lines))
 	for n, line := range lines {

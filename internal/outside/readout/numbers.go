@@ -107,6 +107,8 @@ func (s *search) valuesIn(sections []section, find func(string) []string) (value
 	return values
 }
 
+var errOneNumber = fmt.Errorf("%w: one number for two parts; if the solver does one part, say which with --part", ErrAmbiguous)
+
 // readInOrder reads output without labels. It must hold one number for each part
 // that is asked for, or for each of the puzzle's, or call so many of them answers.
 func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]string, error) {
@@ -128,7 +130,7 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 	case len(found) == 0:
 		return nil, fmt.Errorf("%w: the output holds no number", ErrMissing)
 	case len(found) < len(parts):
-		return nil, fmt.Errorf("%w: one number for two parts; if the solver does one part, say which with --part", ErrAmbiguous)
+		return nil, errOneNumber
 	case len(found) == len(parts):
 	case len(called) == len(parts) && !slices.ContainsFunc(withNumbers, isFurthest):
 		found = called

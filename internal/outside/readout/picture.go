@@ -56,7 +56,7 @@ func (d *drawing) readings() []Picture {
 func (d *drawing) layouts() [][]string {
 	layouts := [][]string{d.rows}
 	if slices.Contains(d.rows, "") {
-		// An empty line is a row without dots, or only space between rows, or by turns each.
+		// An empty line may be a row without dots or mere spacing. Double-spaced output has both.
 		layouts = append(layouts, slices.DeleteFunc(slices.Clone(d.rows), func(row string) bool { return row == "" }))
 		if rows, ok := singleSpaced(d.rows); ok {
 			layouts = slices.Insert(layouts, 0, rows)
@@ -109,8 +109,8 @@ func cellSpellings(symbols []rune) []*strings.Replacer {
 	return spellings
 }
 
-// looksBlanker reports whether custom makes a the blank and b the ink. Without
-// it a picture's negative would pass for the picture.
+// looksBlanker reports whether a is usually the blank and b the ink. Without this
+// test, a picture's negative would be accepted as the picture.
 func looksBlanker(a, b string) bool {
 	weight := func(symbol string) int {
 		return strings.Count(usualInks, symbol) - strings.Count(usualBlanks, symbol)

@@ -85,9 +85,9 @@ var (
 func (r Reader) Read(ctx context.Context, output []byte, asked Part) (Answer, error) {
 	text := plainText(output)
 	answer, err := r.search(&search{ctx: ctx, asked: asked}, text)
-	// "Test" sets a solver's tests apart from its answers. Where nothing else
-	// answers, the word means the input itself, as in "Test case #1: 17".
-	if errors.Is(err, ErrMissing) && strings.Contains(strings.ToLower(text), "test") {
+	// "Test" sets a solver's tests apart from its answers. If too few answers are
+	// left, the word means the input itself, as in "Test case #1: 17".
+	if (errors.Is(err, ErrMissing) || errors.Is(err, errOneNumber)) && strings.Contains(strings.ToLower(text), "test") {
 		return r.search(&search{ctx: ctx, asked: asked}, testWord.re().ReplaceAllString(text, " "))
 	}
 	return answer, err

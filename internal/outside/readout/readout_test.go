@@ -19,6 +19,7 @@ var hexOutputs = []string{
 	"2017 Day 11\n  Part 1: \x1b[1;32m17\x1b[0m (1.5ms)\n  Part 2: 42 (took 3 µs)\nread 8223 moves",
 	"The child is 17 steps away, and was 42 steps away at most.", "Furthest: 42\nFinal: 17",
 	`{"steps": 9, "part2": 42, "part1": "17"}`, `{"day": {"partOne": 17, "partTwo": 42, "part1_ms": 3}}`,
+	"Test case #1: 17\n42", "Test case #1: 17 42",
 	"Teil 1: 17\nTeil 2: 42", "Solution 1 17\nSolution 2 - 42",
 	"{ part1: 17, part2: 42 }", "{'part_1': 17, 'part_2': 42}",
 }

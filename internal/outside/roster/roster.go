@@ -154,10 +154,10 @@ func (e entry) solver(base string, limits Limits) (s judge.Solver, err error) {
 	return s, nil
 }
 
-// Named returns the solver that NAME=COMMAND describes. The rest is taken from like.
+// Named returns the solver that NAME=COMMAND describes. Its other settings are those of like.
 func Named(spec string, like judge.Solver) (s judge.Solver, err error) {
 	name, command, found := strings.Cut(spec, "=")
-	// What has a slash is likelier a command whose name was forgotten, as in "./solve --part=1".
+	// A name with a slash is more likely a command whose name was forgotten, as in "./solve --part=1".
 	if !found || strings.TrimSpace(name) == "" || strings.Contains(name, "/") {
 		return s, fmt.Errorf("solver %q: expected NAME=COMMAND, with no slash in the name", spec)
 	}

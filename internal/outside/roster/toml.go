@@ -15,7 +15,7 @@ import (
 
 const knownKeys = "name, puzzle, dir, build, run, part1, part2, part, extract, input-name, embeds, self-timed"
 
-// A lineError is a fault on one line of a roster, counted from 1.
+// A lineError is a mistake on one line of a roster, counted from 1.
 type lineError struct {
 	line    int
 	message string

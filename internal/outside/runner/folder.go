@@ -20,7 +20,7 @@ type Folder struct {
 	Embeds bool    // the build reads Input, so each input needs a build of its own
 
 	builds  []build // the most recently used last
-	failure *Result // of the first build, which leaves nothing to run
+	failure *Result // set if the first build failed, which leaves nothing to run
 }
 
 // A build is a folder that is ready to run in.
@@ -85,7 +85,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 		b.remove()
 		if f.builds == nil {
 			f.failure = failure
-		} else if failure != nil { // other inputs were built, so this one is the cause
+		} else if failure != nil { // The build worked for other inputs, so this one is the cause.
 			failure.Ending = Crashed
 		}
 		return "", failure, err
@@ -94,7 +94,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 		f.builds[0].remove()
 		f.builds = f.builds[1:]
 	}
-	if f.Input != "" && !f.Embeds { // afresh, since the last run may have changed it
+	if f.Input != "" && !f.Embeds { // The last run may have changed the input.
 		if err := replaceFile(b.scratch, filepath.Join(b.dir, f.Input), input); err != nil {
 			return "", notStarted(err), nil
 		}

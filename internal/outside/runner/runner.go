@@ -70,7 +70,8 @@ func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
 	return c.runIn(ctx, dir, input)
 }
 
-// runIn is Run in a folder, or for "" in the one that the command implies.
+// runIn runs the command in dir. If dir is empty, that is the caller's folder, or a
+// scratch folder for a command with an InputName.
 func (c Command) runIn(ctx context.Context, dir string, input []byte) (Result, error) {
 	scratch, err := MakeScratch()
 	if err != nil {
