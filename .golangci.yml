@@ -49,6 +49,7 @@ linters:
             - github.com/foldhex/foldhex/hex$
             - github.com/foldhex/foldhex/internal/puzzle
             - github.com/foldhex/foldhex/internal/atomicfile
+            - github.com/foldhex/foldhex/internal/safejson
         inputs:
           list-mode: lax
           files: ["${base-path}/inputs/**", "!$test"]

@@ -15,8 +15,9 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/check"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/race"
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/report"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 func newRaceCommand() *cobra.Command {
@@ -45,17 +46,16 @@ type raceOptions struct {
 	impls   []string
 	sizes   []string
 	sheets  inputs.FoldRecipe // the controls of generated origami
-	plot    string
 	shapes  []string
 	seed    uint64
 	rounds  int
 	output  string
-	format  render.Format
+	ranking rankingFlags
 	serve   string
 }
 
 func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	o := raceOptions{puzzle: puzzle, format: render.Text}
+	o := raceOptions{puzzle: puzzle, ranking: rankingFlags{format: render.Text}}
 	cmd := &cobra.Command{
 		Use:   puzzle.Name + " [FILE...]",
 		Short: "Race solvers of the " + puzzle.Name + " puzzle",
@@ -75,7 +75,7 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	if puzzle == judge.Fold {
 		addFoldControlFlags(cmd, &o.sheets)
 	}
-	addFormatFlag(cmd, &o.format)
+	addFormatFlag(cmd, &o.ranking.format)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.outside.selfTimed, "self-timed", nil, "let `NAME=COMMAND` time itself; may be repeated")
 	flags.StringSliceVar(&o.impls, "impl", puzzle.Impls, "`names` of the built-in implementations to include")
@@ -83,7 +83,7 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the first generated input of each size")
 	flags.IntVar(&o.rounds, "rounds", 10, "timed rounds; an interval needs 6")
 	flags.StringVarP(&o.output, "output", "o", "", "also write Go benchmark text to this `file`")
-	flags.StringVar(&o.plot, "plot", "", "draw time against size into `OUT.svg`")
+	flags.StringVar(&o.ranking.plot, "plot", "", "draw time against size into `OUT.svg`")
 	// This is how a race starts a built-in implementation as a self-timed solver.
 	flags.StringVar(&o.serve, "serve", "", "")
 	flags.Lookup("serve").Hidden = true
@@ -100,17 +100,17 @@ func (o *raceOptions) run(cmd *cobra.Command, files []string) error {
 	}
 	bar := newProgress(cmd.ErrOrStderr(), "racing", "runs")
 	r.Progress = bar.set
-	results, stopped := r.Run(cmd.Context())
+	raced, stopped := r.Run(cmd.Context())
 	bar.finish()
 
-	results.WriteNotes(cmd.ErrOrStderr())
+	raced.WriteNotes(cmd.ErrOrStderr())
 	if stopped != nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "foldhex: stopped after %d of %d rounds\n", results.Rounds, o.rounds)
+		fmt.Fprintf(cmd.ErrOrStderr(), "foldhex: stopped after %d of %d rounds\n", raced.Rounds, o.rounds)
 	}
-	if results.Rounds > 0 {
-		err = o.publish(cmd, results)
+	if raced.Rounds > 0 {
+		err = o.publish(cmd, raced)
 	}
-	if err = cmp.Or(err, stopped); err == nil && results.Faulty() {
+	if err = cmp.Or(err, stopped); err == nil && raced.Faulty() {
 		return errVerdict
 	}
 	return err
@@ -125,10 +125,10 @@ func (o *raceOptions) validate(cmd *cobra.Command, files []string) error {
 		return usageErrorf("give a solver as --solver 'NAME=COMMAND', not after --")
 	case len(files) > 0 && given >= 0:
 		return usageErrorf("--%s is for generated inputs, not for files", generatorFlags[given])
-	case o.plot != "" && len(files) > 0:
+	case o.ranking.plot != "" && len(files) > 0:
 		return usageErrorf("--plot draws time against size, so it needs generated inputs, not files")
 	}
-	return (&rankingFlags{plot: o.plot}).check()
+	return o.ranking.check()
 }
 
 func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, err error) {
@@ -143,7 +143,7 @@ func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, 
 	if r.Solvers, err = race.WithBuiltIns(o.puzzle, solvers, o.impls, o.outside.limits.Run); err != nil {
 		return r, usageError{err}
 	}
-	if err := atomicfile.Check([]string{o.output, o.plot}, append(r.Reads(files), o.outside.roster)); err != nil {
+	if err := atomicfile.Check([]string{o.output, o.ranking.plot}, append(r.Reads(files), o.outside.roster)); err != nil {
 		return r, err
 	}
 	if len(files) > 0 {
@@ -171,7 +171,7 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 			return nil, usageErrorf("--%s %q: a race holds its inputs in memory, and takes from 1 to %d", o.puzzle.Unit, text, race.MaxSize)
 		}
 	}
-	if o.plot != "" && slices.Min(sizes) == slices.Max(sizes) {
+	if o.ranking.plot != "" && slices.Min(sizes) == slices.Max(sizes) {
 		return nil, usageErrorf("--plot needs two sizes or more, as in --%s 1e3,1e4", o.puzzle.Unit)
 	}
 	var generators []judge.Generator
@@ -209,9 +209,9 @@ func (o *raceOptions) generator(shape string, sizes []int64) (judge.Generator, e
 }
 
 // publish saves the benchmark text if asked, and prints and plots the report on it.
-func (o *raceOptions) publish(cmd *cobra.Command, results *race.Results) error {
+func (o *raceOptions) publish(cmd *cobra.Command, raced *race.Results) error {
 	var text bytes.Buffer
-	if err := results.WriteText(&text); err != nil {
+	if err := raced.WriteText(&text); err != nil {
 		return err
 	}
 	if o.output != "" {
@@ -219,13 +219,13 @@ func (o *raceOptions) publish(cmd *cobra.Command, results *race.Results) error {
 			return err
 		}
 	}
-	ranking, err := report.Read(&text, cmp.Or(o.output, "race"))
+	file, err := results.Read(&text, cmp.Or(o.output, "race"))
 	if err != nil {
 		return err
 	}
-	printBenchmarkNotes(cmd, ranking.Notes)
-	if err := ranking.Write(cmd.OutOrStdout(), o.format); err != nil || o.plot == "" {
+	ranking, err := compare.Rank(o.ranking.options, file)
+	if err != nil {
 		return err
 	}
-	return atomicfile.Write(o.plot, ranking.Plot)
+	return o.ranking.print(cmd, ranking)
 }
