@@ -51,8 +51,9 @@ func TestYourImplementationPage(t *testing.T) {
 		}
 	}
 	for what, pattern := range map[string]string{
-		"a passed test":      `(?m)^ok\s+example.com/mine`,
-		"a rank beside auto": `(?m)^Fold/shape=puzzle/dots=1000\n(.+\n)*(  mine .*\n(.+\n)*  auto |  auto .*\n(.+\n)*  mine )`,
+		"a passed test":           `(?m)^ok\s+example.com/mine`,
+		"a rank beside auto":      `(?m)^Fold/shape=puzzle/dots=1000\n(.+\n)*(  mine .*\n(.+\n)*  auto |  auto .*\n(.+\n)*  mine )`,
+		"the costliest functions": `mine\.Solve|mapassign|maps\.\(\*`,
 	} {
 		if !regexp.MustCompile(pattern).MatchString(output.String()) {
 			t.Errorf("the commands do not show %s:\n%s", what, &output)
