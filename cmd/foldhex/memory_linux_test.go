@@ -102,3 +102,20 @@ func TestASquareInRowOrderTakesOnlyItsGrid(t *testing.T) {
 		t.Errorf("got %d dots in %d bytes, want %d within %.0f\n%s", got.Part1, peak, 2001*side, limit, stderr)
 	}
 }
+
+// How much address space the C library takes depends on the timing of threads, so each run is repeated.
+func TestFoldUnderALimitOnAddressSpace(t *testing.T) {
+	var want paper.Answer
+	input := writeLargeInput(t, func(w io.Writer) (err error) {
+		want, err = inputs.FoldRecipe{Shape: "sparse", Dots: 1e6}.Write(t.Context(), w)
+		return err
+	})
+	for range 5 {
+		for _, impl := range []string{"auto", "sorted"} {
+			script := `ulimit -v 1700000; GOMAXPROCS=2 foldhex fold --json --impl ` + impl + ` "$1"`
+			if got, stderr, _ := foldInShell(t, script, input); !got.Equal(want) {
+				t.Fatalf("%s: got %d dots, want %d\n%s", script, got.Part1, want.Part1, stderr)
+			}
+		}
+	}
+}
