@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
@@ -196,11 +197,18 @@ func (c Check) trials() ([]trial, error) {
 	return trials, err
 }
 
-// RealCases returns the inputs of the tier [Real].
+// RealCases returns the inputs that any solver of the real puzzle must get right.
+// They are the tier [Real] and, for hex, a walk into each of the six wedges: a real
+// input can end in any wedge, but that tier does not reach them all.
 func RealCases(puzzle *judge.Puzzle) (cases []judge.Case) {
-	trials, _ := Check{Puzzle: puzzle, Only: Real}.trials() // Only reading a corpus can fail.
-	for _, t := range trials {
-		cases = append(cases, t.Case)
+	plans := hexPlans
+	if puzzle == judge.Fold {
+		plans = foldPlans
+	}
+	for _, p := range plans() {
+		if p.tier == Real || strings.HasPrefix(p.name, wedgePrefix) {
+			cases = append(cases, p.trial(puzzle).Case)
+		}
 	}
 	return cases
 }

@@ -107,6 +107,24 @@ func TestCopyOfAUsersInputIsPrivate(t *testing.T) {
 	}
 }
 
+// The hex distance is the largest of six terms. A solver that forgets any one is wrong on a real case.
+func TestRealCasesEndInEveryWedge(t *testing.T) {
+	decides := map[int]bool{}
+	for _, c := range RealCases(judge.Hex) {
+		var q, r int
+		for move := range strings.SplitSeq(strings.TrimSpace(string(c.Text)), ",") {
+			step := map[string][2]int{"n": {0, -1}, "ne": {1, -1}, "se": {1, 0}, "s": {0, 1}, "sw": {-1, 1}, "nw": {-1, 0}}[move]
+			q, r = q+step[0], r+step[1]
+		}
+		if terms := []int{q, r, q + r, -q, -r, -q - r}; q*r*(q+r) != 0 {
+			decides[slices.Index(terms, slices.Max(terms))] = true
+		}
+	}
+	if len(decides) != 6 {
+		t.Errorf("only these terms decide an answer: %v", decides)
+	}
+}
+
 func TestAwkwardTierWarnsUnlessStrict(t *testing.T) {
 	c := newCheck(t, judge.Hex, testsolver.NoCRLF)
 	c.Only = Awkward

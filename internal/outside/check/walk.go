@@ -40,7 +40,10 @@ func (w walk) smaller() iter.Seq[model] {
 	}
 }
 
-const realSteps = 8223
+const (
+	realSteps   = 8223
+	wedgePrefix = "wedge-"
+)
 
 func hexPlans() []plan {
 	var plans []plan
@@ -50,7 +53,7 @@ func hexPlans() []plan {
 	for left := hex.N; left <= hex.NW; left++ {
 		right := (left + 1) % (hex.NW + 1)
 		plans = append(plans, plan{
-			Rules, fmt.Sprintf("wedge-%v-%v", left, right), fmt.Sprintf("ends between %v and %v", left, right),
+			Rules, fmt.Sprint(wedgePrefix, left, "-", right), fmt.Sprintf("ends between %v and %v", left, right),
 			fixedWalk(slices.Repeat(walk{left, right, left}, 7)), plainly,
 		})
 	}
