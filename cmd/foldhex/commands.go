@@ -25,6 +25,7 @@ var commands = []struct {
 	{"race", newRaceCommand},
 	{"bench", newBenchCommand},
 	{"ab", newABCommand},
+	{"bisect", newBisectCommand},
 	{"report", newReportCommand},
 	{"gate", newGateCommand},
 }

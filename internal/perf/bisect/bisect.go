@@ -20,20 +20,23 @@ import (
 
 // A Comparer builds and measures two commits with the same benchmarks.
 type Comparer interface {
-	// Compare returns [ErrBroken] if either commit does not build.
+	// Compare returns a [BrokenError] if either commit does not build.
 	Compare(ctx context.Context, r Request) (*compare.Comparison, error)
 	// Unchanged reports whether the request's benchmarks are known to run the same code in both commits.
 	Unchanged(ctx context.Context, r Request) (bool, error)
 }
 
-// ErrBroken says that a commit does not build, or fails outside its benchmarks.
-var ErrBroken = errors.New("does not build or run")
+// A BrokenError says that a commit does not build, or fails outside its benchmarks.
+type BrokenError struct{ Err error }
+
+func (e *BrokenError) Error() string { return e.Err.Error() }
 
 // A Request asks for one comparison.
 type Request struct {
 	Old, New checkout.Revision
-	// Benchmarks, unless it is nil, limits the comparison.
+	// Benchmarks and Units, unless they are nil, limit the comparison.
 	Benchmarks []Benchmark
+	Units      []string
 	Effort     Effort
 	// Explain asks for the causes of what is worse.
 	Explain bool
@@ -85,8 +88,8 @@ type search struct {
 	report   Report
 }
 
-// Search examines a line of commits, from the good one to the bad one. If it fails
-// after the ends were found to differ, as when ctx ends, it also returns what it
+// Search examines a line of commits, from the good one to the bad one. If ctx
+// ends, or a comparison fails after that of the ends, it also returns what it
 // has found and the ranges that are left.
 func Search(ctx context.Context, commits []checkout.Revision, comparer Comparer, o Options) (*Report, error) {
 	if len(commits) < 2 {
@@ -98,8 +101,13 @@ func Search(ctx context.Context, commits []checkout.Revision, comparer Comparer,
 	}
 	whole := span{0, len(commits) - 1}
 	s.report.Ends = s.rangeOf(whole)
+	s.Note("comparing the ends of " + s.report.Ends.describe())
 	suspects, err := s.compareEnds(ctx, whole)
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		s.tasks = []task{{span: whole}}
+		s.finish(true)
+		return &s.report, err
+	} else if err != nil {
 		return nil, err
 	}
 	if len(suspects) > 0 {
@@ -169,7 +177,8 @@ func (s *search) examine(ctx context.Context, t task) error {
 		s.tasks = s.tasks[1:]
 		return nil
 	}
-	leader := suspects[0]
+	// A result without noise, such as a count of allocations, is the surest guide.
+	leader := suspects[max(0, slices.IndexFunc(suspects, func(r result) bool { return s.row(t.span, r).Exact }))]
 	s.narrowed = &span{t.from, t.to}
 	isStep, err := s.narrow(ctx, leader)
 	found, named := *s.narrowed, false
@@ -182,7 +191,7 @@ func (s *search) examine(ctx context.Context, t task) error {
 	rest := []task{{span{t.from, found.from}, suspects}, {span{found.to, t.to}, suspects}}
 	if !named {
 		s.drifts = append(s.drifts, task{found, []result{leader}})
-		rest = append(rest, task{found, suspects[1:]})
+		rest = append(rest, task{found, slices.DeleteFunc(slices.Clone(suspects), func(r result) bool { return r == leader })})
 	}
 	rest = slices.DeleteFunc(rest, func(t task) bool { return t.from == t.to || len(t.suspects) == 0 })
 	s.tasks, s.narrowed = append(rest, s.tasks[1:]...), nil
@@ -220,18 +229,18 @@ func (s *search) narrow(ctx context.Context, leader result) (isStep bool, err er
 		}
 		s.Note(fmt.Sprintf("%s has got worse in %s", leader, s.rangeOf(*s.narrowed).describe()))
 		half, err := s.worseHalf(ctx, middle, leader, &worsening)
-		switch {
+		switch _, isBroken := errors.AsType[*BrokenError](err); {
 		case errors.Is(err, errNoResult):
 			unusable[middle] = true
-		case errors.Is(err, ErrBroken):
+			s.Note(fmt.Sprintf("stepping over %s, where %s has no result", s.commits[middle], leader.Name))
+		case isBroken:
 			s.broken[middle] = true
+			s.Note(fmt.Sprintf("stepping over %s, which does not build or run", s.commits[middle]))
 		case err != nil || half == nil:
 			return false, err
 		default:
 			s.narrowed = half
-			continue
 		}
-		s.Note(fmt.Sprintf("stepping over %s, which %v", s.commits[middle], ErrBroken))
 	}
 }
 

@@ -52,7 +52,7 @@ func (s steps) upTo(commit int) float64 {
 func (h *history) Unchanged(_ context.Context, r Request) (bool, error) {
 	from, to := number(r.Old), number(r.New)
 	if slices.Contains(h.broken, from) || slices.Contains(h.broken, to) {
-		return false, ErrBroken
+		return false, &BrokenError{errors.New("it does not build")}
 	}
 	return h.sparse && h.a.upTo(from) == h.a.upTo(to), nil
 }

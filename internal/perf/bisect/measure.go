@@ -35,6 +35,9 @@ func (s *search) request(in span, results []result) Request {
 		if !slices.Contains(r.Benchmarks, result.Benchmark) {
 			r.Benchmarks = append(r.Benchmarks, result.Benchmark)
 		}
+		if !slices.Contains(r.Units, result.unit) {
+			r.Units = append(r.Units, result.unit)
+		}
 	}
 	return r
 }
@@ -57,7 +60,7 @@ func (s *search) compare(ctx context.Context, in span, wanted []result, effort E
 	}
 	for _, row := range c.Rows {
 		r := resultOf(row)
-		if row.Compared() && row.Counts && !row.Restates() && (wanted == nil || slices.Contains(request.Benchmarks, r.Benchmark)) {
+		if row.Compared() && (wanted == nil && row.Counts && !row.Restates() || slices.Contains(wanted, r)) {
 			s.rows[measurement{in, r, effort}], compared = row, append(compared, r)
 		}
 	}
@@ -94,9 +97,6 @@ func (s *search) measure(ctx context.Context, in span, results []result, least E
 	for effort := least; effort <= max(least, Ordinary); effort++ {
 		lacking := slices.DeleteFunc(slices.Clone(results), func(r result) bool {
 			known := slices.ContainsFunc([]Effort{Quick, Ordinary, Patient}[least:], func(e Effort) bool { return s.rows[measurement{in, r, e}] != nil })
-			if known && !s.quick[r] && s.row(in, r) == s.rows[measurement{in, r, Quick}] {
-				known = false // The row came with another unit, for which short runs are good enough.
-			}
 			return known || effort == Quick && !s.quick[r]
 		})
 		if len(lacking) > 0 {

@@ -26,6 +26,8 @@ type Sides struct {
 	OwnBenchmarks bool
 	// All measures a package even if it cannot have changed.
 	All bool
+
+	history *History // If it is set, both sides get its test files.
 }
 
 // A Comparison is an experiment on two builds of the checkout around the current folder.
@@ -46,11 +48,7 @@ type Comparison struct {
 // succeeds, the caller must call Close.
 func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Options) (c *Comparison, err error) {
 	o.Labels = append(slices.Clip(o.Labels), [2]string{"old", sides.Old.String()}, [2]string{"new", sides.New.String()})
-	c = &Comparison{Sides: sides, checkout: source}
-	if c.dir, err = os.Getwd(); err != nil {
-		return nil, err
-	}
-	if c.session, err = newSession(o); err != nil {
+	if c, err = newComparison(source, sides, o); err != nil {
 		return nil, err
 	}
 	if err := c.prepare(ctx); err != nil {
@@ -60,12 +58,26 @@ func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Optio
 	return c, nil
 }
 
+func newComparison(source checkout.Checkout, sides Sides, o Options) (c *Comparison, err error) {
+	c = &Comparison{Sides: sides, checkout: source}
+	if c.dir, err = os.Getwd(); err != nil {
+		return nil, err
+	}
+	c.session, err = newSession(o)
+	return c, err
+}
+
 func (c *Comparison) prepare(ctx context.Context) (err error) {
 	if err := c.addCopy(ctx, "old", c.Old); err != nil {
 		return err
 	}
 	if err := c.addCopy(ctx, "new", c.New); err != nil {
 		return err
+	}
+	if c.history != nil {
+		if err := c.history.shareTests(ctx, c); err != nil {
+			return err
+		}
 	}
 	if c.differing, err = checkout.Diff(ctx, c.copies[oldSide], c.copies[newSide]); err != nil {
 		return err

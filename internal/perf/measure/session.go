@@ -44,6 +44,8 @@ type Options struct {
 	Labels   [][2]string
 	Note     func(text string)
 	Progress func(done, total int64)
+
+	reuse string // If it is set, this folder is made for the session in place of one with a random name.
 }
 
 // A session holds the binaries and the samples of one experiment.
@@ -110,7 +112,12 @@ func newSession(o Options) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp(tmp, "foldhex-")
+	scratch := o.reuse
+	if scratch == "" {
+		scratch, err = os.MkdirTemp(tmp, "foldhex-")
+	} else {
+		err = errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o700))
+	}
 	return &session{Options: o, scratch: scratch, id: run.NewID(), started: time.Now(), stage: "while preparing"}, err
 }
 
