@@ -74,6 +74,11 @@ func TestTables(t *testing.T) {
 		{"a gain", "hex-steps", steady(walk, "axial", 600) + steady(walk, "cube", 200), "| 3.00× (3.00–3.00) | – |"},
 		{"a loss", "hex-steps", steady(walk, "axial", 200) + steady(walk, "cube", 600), "| 3.00× (3.00–3.00) slower |"},
 		{"noise is no lead", "hex-steps", steady(walk, "axial", 600) + samples(walk, "cube", 300, 900, 400, 1000, 400, 500, 1100, 500), "| no lead |"},
+		{
+			"drift cancels round by round", "hex-steps",
+			samples(walk, "axial", 150, 300, 450, 600, 750, 900, 1050, 1200) + samples(walk, "cube", 100, 200, 300, 400, 500, 600, 700, 800),
+			"| 1.50× (1.50–1.50) |",
+		},
 		{"few samples are no lead", "hex-steps", samples(walk, "axial", 600) + samples(walk, "cube", 200), "| no lead |"},
 		{
 			"winners", "density",
