@@ -29,7 +29,7 @@ type Glyph uint32
 
 var glyphs = func() (all [len(Letters)]Glyph) {
 	for i := range all {
-		var s strip
+		var s Strip
 		s.load(specimen, i*Width)
 		all[i] = s.cell(0)
 	}
@@ -75,22 +75,12 @@ func Read(rows []string) string {
 	}
 	text := make([]byte, 0, 32)
 	recognised := false
-	var s strip
+	var s Strip
 	for left, width := 0, len(rows[0]); left < width; left += stripWidth {
 		s.load(rows, left)
-		for x := 0; x < min(stripWidth, width-left); x += Width {
-			g := s.cell(uint(x))
-			letter, ok := Letter(g)
-			switch {
-			case ok:
-				recognised = true
-			case g == 0:
-				letter = ' '
-			default:
-				letter = '?'
-			}
-			text = append(text, letter)
-		}
+		var found bool
+		text, found = s.AppendText(text, min(stripWidth, width-left))
+		recognised = recognised || found
 	}
 	if !recognised {
 		return ""
@@ -98,13 +88,31 @@ func Read(rows []string) string {
 	return string(text)
 }
 
-// A strip is a few cells of a picture, as one bit a dot and one word a row.
-type strip [Height]uint64
+// A Strip is a few cells of a picture, as one word a row. Bit x is set where column x has a dot.
+type Strip [Height]uint64
 
 const stripWidth = 64 / Width * Width
 
+// AppendText spells out the first width columns as [Read] does, and reports whether it recognised a letter.
+func (s *Strip) AppendText(text []byte, width int) (_ []byte, recognised bool) {
+	for x := 0; x < width; x += Width {
+		g := s.cell(uint(x))
+		letter, ok := Letter(g)
+		switch {
+		case ok:
+			recognised = true
+		case g == 0:
+			letter = ' '
+		default:
+			letter = '?'
+		}
+		text = append(text, letter)
+	}
+	return text, recognised
+}
+
 // load fills the strip with the cells from column left.
-func (s *strip) load(rows []string, left int) {
+func (s *Strip) load(rows []string, left int) {
 	for y, row := range rows {
 		if row = row[left:min(left+stripWidth, len(row))]; len(row) < 8 {
 			row += "........"
@@ -117,13 +125,14 @@ func (s *strip) load(rows []string, left int) {
 	}
 }
 
-// inkOfEight relies on '#' being odd and '.' even. The product gathers each byte's lowest bit at its top.
-func inkOfEight(row string) uint64 {
-	return binary.LittleEndian.Uint64([]byte(row[:8])) & 0x0101010101010101 * 0x0102040810204080 >> 56
-}
+func inkOfEight(row string) uint64 { return Ink(binary.LittleEndian.Uint64([]byte(row[:8]))) }
+
+// Ink returns a bit for each '#' among eight cells, of which the first is the lowest byte.
+// It relies on '#' being odd and '.' even. The product gathers each byte's lowest bit at its top.
+func Ink(cells uint64) uint64 { return cells & 0x0101010101010101 * 0x0102040810204080 >> 56 }
 
 // cell returns the glyph that starts at column x.
-func (s *strip) cell(x uint) Glyph {
+func (s *Strip) cell(x uint) Glyph {
 	line := func(y int) Glyph { return Glyph(s[y]>>(x%64)) % (1 << Width) << (y * Width) }
 	return line(0) | line(1) | line(2) | line(3) | line(4) | line(5)
 }

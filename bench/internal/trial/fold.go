@@ -31,6 +31,8 @@ func Fold(fsys fs.FS, dir string) ([]Group[paper.Answer], error) {
 		{"generated", markVast(generated)},
 		{"random folds", randomSheets()},
 		{"every crease", everyCrease()},
+		{"halved sheets", halvedSheets()},
+		{"runs of halvings", halvingRuns()},
 		{"letters", letteredSheets()},
 		{"number widths", numberWidths()},
 		{"vector boundaries", sheetsAroundVectors()},
@@ -135,8 +137,12 @@ func everyCrease() []foldTrial {
 
 // letteredSheets spell each letter, then texts that must be read in part or not at all.
 func letteredSheets() []foldTrial {
+	return slices.Concat(letteredSheetsOf([]crease{{1, 20}}), letteredSheetsOf(halvings(1, point{62, 7}, [2]int{2, 2})))
+}
+
+func letteredSheetsOf(creases []crease) []foldTrial {
 	lettered := func(text string, corner point, extra ...point) foldTrial {
-		s := sheet{dots: extra, creases: []crease{{1, 20}}}
+		s := sheet{dots: extra, creases: creases}
 		for i := range len(text) {
 			glyph, _ := font.Lookup(text[i])
 			for bit := range font.Width * font.Height {
@@ -145,10 +151,11 @@ func letteredSheets() []foldTrial {
 				}
 			}
 		}
-		return s.trial(fmt.Sprintf("%q at %d with the dots %d", text, corner, extra))
+		return s.trial(fmt.Sprintf("%q at %d with the dots %d, %d folds", text, corner, extra, len(creases)))
 	}
 	trials := []foldTrial{
 		lettered(font.Letters, point{}),
+		lettered(font.Letters[:12], point{}, point{62, 0}),
 		lettered(" A  B", point{}),
 		lettered("AB", point{1, 0}),
 		lettered("AB", point{0, 1}),

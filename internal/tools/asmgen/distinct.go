@@ -6,18 +6,17 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A claim of package batch is, from the top: the slot, the rest of the cell's hash, and the cell's position.
+// A claim of package origami/simd is, from the top: the slot, the rest of the cell's hash, and the cell's position.
 const (
 	slotBits     = 12
 	positionBits = 11
 )
 
-// distinct plays one round of counting distinct cells. Package batch explains the idea.
+// distinct plays one round of counting distinct cells. Package origami/simd explains the idea.
 // It reaches the table by single moves, which are faster than the scatter and gather instructions.
-func distinct() {
-	s := avx512
-	const lanes = 16
-	TEXT("distinctAVX512", NOSPLIT, "func(cells, table *uint32, n int) (won, undecided int)")
+func distinct(s isa) {
+	lanes := s.bytes / 4
+	TEXT("distinct"+s.name, NOSPLIT, "func(cells, table *uint32, n int) (won, undecided int)")
 	cells, table, n := Load(Param("cells"), GP64()), Load(Param("table"), GP64()), Load(Param("n"), GP64())
 
 	at := GP64()
@@ -35,17 +34,17 @@ func distinct() {
 
 	Comment("Copies of the first cell fill the last vector.")
 	VMOVUPS(s.apply(VPBROADCASTD, Mem{Base: cells}), Mem{Base: cells, Index: n, Scale: 4})
-	position, step := s.apply(VPMOVZXBD, pattern(lanes, func(i int) int { return i })), s.splat(lanes)
+	position, step := s.apply(VPMOVZXBD, pattern(lanes, func(i int) int { return i })), s.splat(uint32(lanes))
 	odd := s.splat(0x13c6ef << positionBits)
 	line := copyOf(table)
 	pass("hash", func() {
 		Comment("An odd factor loses nothing, so a hash stands for its cell.")
 		VMOVUPS(s.apply(VPADDD, position, s.apply(VPMULLD, element(0), odd)), element(0))
 		VPADDD(step, position, position)
-		for i := range 4 {
+		for i := range lanes / 4 {
 			PREFETCHT0(Mem{Base: line, Disp: 64 * i})
 		}
-		ADDQ(U32(4*64), line)
+		ADDQ(U32(lanes/4*64), line)
 	})
 
 	pass("claim", func() {
@@ -60,13 +59,28 @@ func distinct() {
 	won, undecided, hashBits := GP64(), GP64(), s.splat(1<<32-1<<positionBits)
 	XORQ(won, won)
 	XORQ(undecided, undecided)
+	var zero vector
+	if s == avx2 {
+		zero = s.zero()
+	}
 	pass("look", func() {
 		claims := s.load(element(0))
-		difference := s.apply(VXORPS, claims, loadEach(func(lane int) Mem {
+		difference := s.apply(VXORPS, claims, s.loadEach(func(lane int) Mem {
 			slot := GP64()
 			SHRXL(shift.As32(), element(lane), slot.As32())
 			return Mem{Base: table, Index: slot, Scale: 4}
 		}))
+		if s == avx2 {
+			winners := GP64()
+			VMOVMSKPS(s.apply(VPCMPEQD, zero, difference), winners.As32())
+			POPCNTL(winners.As32(), winners.As32())
+			ADDQ(winners, won)
+			decided := s.apply(VPCMPEQD, zero, s.apply(VANDPS, hashBits, difference))
+			keepUnset(s.apply(VPSRLD, U8(positionBits), claims), decided, undecided, func(hashes vector) {
+				VMOVUPS(hashes, Mem{Base: cells, Index: undecided, Scale: 4})
+			})
+			return
+		}
 		winners, others := K(), K()
 		VPTESTNMD(difference, difference, winners)
 		VPTESTMD(hashBits, difference, others)
@@ -83,8 +97,15 @@ func distinct() {
 	RET()
 }
 
-// loadEach fills the sixteen elements of a vector one by one.
-func loadEach(from func(element int) Mem) vector {
+// loadEach fills the 32-bit elements of a vector one by one.
+func (s isa) loadEach(from func(element int) Mem) vector {
+	if s == avx2 {
+		all := s.apply(VPBROADCASTD, from(0))
+		for i := 1; i < 8; i++ {
+			VPBLENDD(U8(1<<i), s.apply(VPBROADCASTD, from(i)), all, all)
+		}
+		return all
+	}
 	fill := func(four Op, first int) {
 		VMOVD(from(first), four)
 		for i := 1; i < 4; i++ {

@@ -96,6 +96,40 @@ func (s isa) foldLanes(combine func(...Op), v vector) vector {
 	return lane
 }
 
+// foldElements combines the four 32-bit elements of a lane, and leaves the result in each.
+func foldElements(combine func(...Op), lane vector) vector {
+	other := XMM()
+	for _, swap := range []U8{0b01_00_11_10, 0b10_11_00_01} {
+		VPSHUFD(swap, lane, other)
+		combine(other, lane, lane)
+	}
+	return lane
+}
+
+// keepUnset moves to the front the 32-bit elements of an AVX2 vector for which drop is 0, and adds their number to count.
+// It calls store before count changes.
+func keepUnset(v, drop vector, count reg.Register, store func(kept vector)) {
+	// An entry has the positions of the kept elements, four bits each.
+	var orders []byte
+	for dropped := range 256 {
+		var order uint32
+		for i := 7; i >= 0; i-- {
+			if dropped>>i&1 == 0 {
+				order = order<<4 | uint32(i)
+			}
+		}
+		orders = binary.LittleEndian.AppendUint32(orders, order)
+	}
+	s, table, dropped := avx2, GP64(), GP64()
+	LEAQ(constant(orders), table)
+	VMOVMSKPS(drop, dropped.As32())
+	order := s.apply(VPBROADCASTD, Mem{Base: table, Index: dropped, Scale: 4})
+	store(s.apply(VPERMD, v, s.apply(VPSRLVD, pattern(32, func(i int) int { return []int{i, 0, 0, 0}[i%4] }), order)))
+	XORL(U32(0xff), dropped.As32())
+	POPCNTL(dropped.As32(), dropped.As32())
+	ADDQ(dropped, count)
+}
+
 var constants = map[string]Mem{}
 
 // constant returns read-only memory that holds data, whose length is a multiple of 4.

@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The inner loops of package auto, which has their twins in Go. They use no vectors:
+// The inner loops of package origami/auto, which has their twins in Go. They use no vectors:
 // they are assembly for the sake of prefetches, which Go cannot express, and of BMI2's shifts.
 
 // An itemLoop goes through a list with an index that counts up to 0, so that one instruction ends a turn.

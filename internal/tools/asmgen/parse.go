@@ -9,7 +9,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The origami parsers. Package batch explains the idea. Each looks at a window of 64 bytes
+// The origami parsers. Package origami/simd explains the idea. Each looks at a window of 64 bytes
 // that starts a line, takes the whole lines in it, and stops at or before the first line that it doubts.
 
 const window = 64
@@ -114,31 +114,20 @@ func (j wideJoiner) sixteenDigits(halves vector) vector {
 	return j.apply(VPADDQ, high, j.apply(VANDPS, j.lowHalf, halves))
 }
 
-// A converter is a joiner for elements of raw text: a number's digits, the last first,
+// A converter is a joiner for 8-byte elements of raw text: a number's digits, the last first,
 // then a delimiter, then anything.
 type converter struct {
 	joiner
-	width                        int
 	zeroDigit, digitBit, allOnes vector
 }
 
-func newConverter(s isa, width int) converter {
-	return converter{newJoiner(s, width), width, s.splatByte('0'), s.splatByte(0x10), s.splatByte(0xff)}
-}
-
-// fourDigits returns the value of every four digits in a 32-bit element.
-func (c converter) fourDigits(text vector) vector {
-	digits, _ := c.digits(text)
-	return c.join(digits)
+func newConverter(s isa) converter {
+	return converter{newJoiner(s, 8), s.splatByte('0'), s.splatByte(0x10), s.splatByte(0xff)}
 }
 
 // digits returns the values of each element's bytes up to its first delimiter, and a mask that is all ones just there.
 func (c converter) digits(text vector) (values, keep vector) {
 	Comment("Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.")
-	add := VPADDD
-	if c.width == 8 {
-		add = VPADDQ
-	}
-	keep = c.apply(add, c.allOnes, c.apply(VANDNPS, c.digitBit, text))
+	keep = c.apply(VPADDQ, c.allOnes, c.apply(VANDNPS, c.digitBit, text))
 	return c.apply(VANDPS, keep, c.apply(VPSUBUSB, c.zeroDigit, text)), keep
 }

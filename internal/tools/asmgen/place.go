@@ -9,7 +9,7 @@ import (
 // in flight, since every fold has to wait for the one before.
 func place(s isa) {
 	const inFlight = 4
-	TEXT("place"+s.name, NOSPLIT, "func(dots *uint64, cells *uint32, n int, xs, ys []int32, box *[4]uint32) (farX, farY uint32)")
+	TEXT("place"+s.name, NOSPLIT, "func(dots *uint64, cells *uint32, n int, xs, ys [][3]uint32, box *[4]uint32) (farX, farY uint32)")
 	dots := Load(Param("dots"), GP64())
 	cells := Load(Param("cells"), GP64())
 	n := Load(Param("n"), GP64())
@@ -44,29 +44,53 @@ func place(s isa) {
 	JG(LabelRef("dots"))
 
 	for i, result := range []string{"farX", "farY"} {
-		lane, other, value := s.foldLanes(VPMAXUD, far[i]), XMM(), GP32()
-		for _, swap := range []U8{0b01_00_11_10, 0b10_11_00_01} {
-			VPSHUFD(swap, lane, other)
-			VPMAXUD(other, lane, lane)
-		}
-		VMOVD(lane, value)
+		value := GP32()
+		VMOVD(foldElements(VPMAXUD, s.foldLanes(VPMAXUD, far[i])), value)
 		Store(value, Return(result))
 	}
 	VZEROUPPER()
 	RET()
 }
 
-// foldAll folds along each line of the named parameter.
-func (s isa) foldAll(lines string, coordinates []vector) {
-	next, left := slice(lines)
+// foldAll takes each step of the named parameter: a line, then the period and reciprocal of a wave, or zeros.
+func (s isa) foldAll(steps string, coordinates []vector) {
+	next, left := slice(steps)
+	step := Mem{Base: next}
 	TESTQ(left, left)
-	JZ(LabelRef(lines + "Folded"))
-	Label(lines)
-	s.fold(doubleWords, Mem{Base: next}, coordinates)
-	ADDQ(U8(4), next)
+	JZ(LabelRef(steps + "Folded"))
+	Label(steps)
+	s.fold(doubleWords, step, coordinates)
+	CMPL(step.Offset(4), U8(0))
+	JNE(LabelRef(steps + "Wave"))
+	Label(steps + "Next")
+	ADDQ(U8(12), next)
 	DECQ(left)
-	JNZ(LabelRef(lines))
-	Label(lines + "Folded")
+	JNZ(LabelRef(steps))
+	JMP(LabelRef(steps + "Folded"))
+	Label(steps + "Wave")
+	s.wave(step.Offset(4), step.Offset(8), coordinates)
+	JMP(LabelRef(steps + "Next"))
+	Label(steps + "Folded")
+}
+
+// wave is the twin of step.wave in package origami/simd.
+func (s isa) wave(periodAt, reciprocalAt Mem, coordinates []vector) {
+	period, minusOne := s.apply(VPBROADCASTD, periodAt), s.splatByte(0xff)
+	for _, v := range coordinates {
+		u := s.apply(VPSUBD, minusOne, s.apply(VPMAXSD, minusOne, v))
+		Comment("The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.")
+		odd := s.apply(VPBROADCASTD, reciprocalAt)
+		even := s.apply(VPMULUDQ, odd, u)
+		VPMULUDQ(s.apply(VPSRLQ, U8(32), u), odd, odd)
+		VPSRLQ(U8(32), even, even)
+		VPSRLQ(U8(32), odd, odd)
+		VPSLLQ(U8(32), odd, odd)
+		VORPS(odd, even, even)
+		VPSUBD(s.apply(VPMULLD, period, even), u, u)
+		VPABSD(u, u)
+		VPMINSD(s.apply(VPSUBD, u, period), u, u)
+		VPMINSD(s.apply(VPADDD, minusOne, u), v, v)
+	}
 }
 
 // An arithmetic is the instructions for one size of element.
@@ -138,6 +162,39 @@ func placeNarrow(s isa) {
 
 	beyond := func(box int) vector { return s.apply(VPSUBUSW, s.apply(VPBROADCASTD, boxes.Offset(8*box+4)), far[box]) }
 	lane, inside := s.foldLanes(VORPS, s.apply(VORPS, beyond(0), beyond(1))), GP8()
+	VPTEST(lane, lane)
+	SETEQ(inside)
+	Store(inside, Return("inside"))
+	VZEROUPPER()
+	RET()
+}
+
+// placeHalved is the twin of placeHalvedPortable in package origami/simd, with a dot in two 16-bit elements.
+func placeHalved(s isa) {
+	TEXT("placeHalved"+s.name, NOSPLIT, "func(dots *uint64, afterFirst, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)")
+	dots, n := Load(Param("dots"), GP64()), Load(Param("n"), GP64())
+	afterFirst, afterLast := Load(Param("afterFirst"), GP64()), Load(Param("afterLast"), GP64())
+	sheet := Mem{Base: Load(Param("sheet"), GP64())}
+	field := func(i int) vector { return s.apply(VPBROADCASTD, sheet.Offset(4*i)) }
+	centre, reach, period, reciprocal, firstWeights, lastWeights := field(0), field(1), field(2), field(3), field(4), field(5)
+	far, at := s.zero(), GP64()
+	XORQ(at, at)
+
+	Label("dots")
+	pairs := s.apply(VPACKSSDW, Mem{Base: dots, Index: at, Scale: 8, Disp: s.bytes}, s.load(Mem{Base: dots, Index: at, Scale: 8}))
+	distance := s.apply(VPABSW, s.apply(VPSUBW, centre, pairs))
+	VPMAXUW(distance, far, far)
+	VMOVUPS(s.apply(VPMADDWD, firstWeights, distance), Mem{Base: afterFirst, Index: at, Scale: 4})
+	Comment("The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.")
+	multiple := s.apply(VPMULLW, period, s.apply(VPMULHRSW, reciprocal, distance))
+	r := s.apply(VPABSW, s.apply(VPSUBW, multiple, distance))
+	VPMINSW(s.apply(VPSUBW, r, period), r, r)
+	VMOVUPS(s.apply(VPMADDWD, lastWeights, r), Mem{Base: afterLast, Index: at, Scale: 4})
+	ADDQ(U8(s.bytes/4), at)
+	CMPQ(at, n)
+	JB(LabelRef("dots"))
+
+	lane, inside := s.foldLanes(VORPS, s.apply(VPSUBUSW, reach, far)), GP8()
 	VPTEST(lane, lane)
 	SETEQ(inside)
 	Store(inside, Return("inside"))

@@ -19,6 +19,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
@@ -33,6 +35,15 @@ type Options struct {
 	Note      func(string)
 
 	room int64 // replaces what MaxMemory leaves for dots, so that tests can be small
+}
+
+// check returns the kernel that the options choose, or what is wrong with them.
+func (o *Options) check() (kernel.Kernel, error) {
+	k, err := kernel.Choose(o.Kernel)
+	if err != nil {
+		return k, err
+	}
+	return k, memory.Check(o.MaxMemory)
 }
 
 // errWrongGuess ends an attempt that assumed too much about the text.
@@ -51,16 +62,27 @@ func Text(text []byte, o Options) (paper.Answer, error) {
 
 // shortText takes only a text with nothing but dots before its folds, which leaves nothing to check.
 func shortText(text []byte, o Options) (paper.Answer, error) {
+	k, err := o.check()
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	h := halvedSolvers.Get().(*halvedSolver)
+	defer halvedSolvers.Put(h)
+	var before int
+	if h.folds, before = reader.TrailingFolds(h.folds[:0], text); len(h.folds) == 0 {
+		return paper.Answer{}, errWrongGuess
+	}
+	if answer, ok := h.solve(k, text, before); ok {
+		return answer, nil
+	}
+
 	o.Threads = 1
 	s, err := newSolver(o)
 	if err != nil {
 		return paper.Answer{}, err
 	}
 	defer s.release()
-	var before int
-	if s.folds, before = reader.TrailingFolds(s.folds, text); len(s.folds) == 0 {
-		return paper.Answer{}, errWrongGuess
-	}
+	s.folds = append(s.folds, h.folds...)
 	source := scan.FromText(text)
 	s.planText(&source, int64(before))
 	return s.solve(context.Background(), func() error {

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 	"github.com/foldhex/foldhex/sparse"
@@ -79,6 +81,21 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 				checkAllWays(t, sheet, text, o)
 			}
 		})
+	}
+}
+
+// The general solver would hide a halved one that gives up on everything.
+func TestThePuzzlesOwnShapeNeedsNoSets(t *testing.T) {
+	text, want, err := inputs.FoldRecipe{Dots: 1100}.Bytes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, k := range kernel.Available() {
+		h, before := new(halvedSolver), 0
+		h.folds, before = reader.TrailingFolds(nil, text)
+		if got, ok := h.solve(k, text, before); !ok || !got.Equal(want) {
+			t.Errorf("%s: got %+v, %v; want %+v", k, got, ok, want)
+		}
 	}
 }
 

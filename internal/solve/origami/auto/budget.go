@@ -42,7 +42,7 @@ func (s *solver) usefulThreads(dots, room int64) int {
 	if dots < 2*dotsPerThread {
 		return 1
 	}
-	// Past a few threads, each has to bring the dots that pay for its blocks and its table.
+	// Each thread needs blocks and a table, so allow 12, plus one per 512Ki dots.
 	affordable := min(12+dots>>19, workBytes/2/s.threadBytes(), max(room/4/(s.threadBytes()+tableBytes), 1))
 	if s.options.room > 0 {
 		affordable = scan.MaxThreads
@@ -67,7 +67,7 @@ func (s *solver) planMemory(dots, room int64) {
 	}
 
 	// A set that is all keys gets seven shares of the rest, and one that expects few gets one.
-	allKeys := [...]bool{first.box.Area() == 0, last.box.Area()+s.canvas.Area() == 0 && s.pictured == last}
+	allKeys := [...]bool{first.box.Area() == 0, last.box.Area()+s.canvas.Area() == 0 && s.finalSet == last}
 	share := room / int64(2+6*oneIf(allKeys[0])+6*oneIf(allKeys[1]))
 	for i, set := range [...]*set{first, last} {
 		if allKeys[i] {

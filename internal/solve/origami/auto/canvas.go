@@ -31,20 +31,26 @@ func (c *canvas) draw(box simd.Box, cells []uint32) {
 			c.words[i] = emptyCells
 		}
 	}
-	// Place has checked the cells, and a second check would double the work.
-	first := unsafe.Pointer(&c.words[0])
-	ink := func(at []uint32) {
-		*(*byte)(unsafe.Add(first, at[0])), *(*byte)(unsafe.Add(first, at[1])) = '#', '#'
-		*(*byte)(unsafe.Add(first, at[2])), *(*byte)(unsafe.Add(first, at[3])) = '#', '#'
+	ink(c.words, cells)
+}
+
+// ink draws a multiple of sixteen cells. Placing has checked them, and a second check would double the work.
+func ink(canvas []uint64, cells []uint32) {
+	first := unsafe.Pointer(&canvas[0])
+	two := func(pair uint64) {
+		*(*byte)(unsafe.Add(first, uint32(pair))), *(*byte)(unsafe.Add(first, pair>>32)) = '#', '#'
 	}
-	for ; len(cells) > 16; cells = cells[16:] {
-		ink(cells)
-		ink(cells[4:])
-		ink(cells[8:])
-		ink(cells[12:])
-	}
-	for ; len(cells) >= 4; cells = cells[4:] {
-		ink(cells)
+	pairs := viewAs[uint64](cells)
+	for i := 0; i < len(pairs)-7; i += 8 {
+		p := (*[8]uint64)(pairs[i : i+8])
+		two(p[0])
+		two(p[1])
+		two(p[2])
+		two(p[3])
+		two(p[4])
+		two(p[5])
+		two(p[6])
+		two(p[7])
 	}
 }
 

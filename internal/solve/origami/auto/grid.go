@@ -26,8 +26,8 @@ type ownGrid struct {
 	marked  int64
 }
 
-func (g *ownGrid) add(k kernel.Kernel, words int, cells []uint32) {
-	if len(g.words) == 0 && g.waiting.Add(k, cells, 64*words) {
+func (g *ownGrid) add(words int, cells []uint32) {
+	if len(g.words) == 0 && g.waiting.Add(cells, 64*words) {
 		return
 	}
 	g.flush(words)
@@ -59,7 +59,7 @@ func markAndCount(words []uint64, cells []uint32) (added int64) {
 }
 
 // count returns the number of distinct cells, after which the grid is of no more use.
-func (g *ownGrid) count() int64 { return g.marked + int64(g.waiting.Count()) }
+func (g *ownGrid) count(k kernel.Kernel) int64 { return g.marked + int64(g.waiting.Count(k)) }
 
 // piece returns the words of a piece, or none if the grid has no cell.
 func (g *ownGrid) piece(i int) []uint64 {

@@ -47,7 +47,7 @@ func (p *keyPlan) plan(slabs *slabList, keys, bytes int64, threads int) {
 
 func (p *keyPlan) partitions() int { return 1 << (64 - p.hash.shift) }
 
-// A hashRange picks the keys of one pass: those whose hash is from, or up to span more. The zero value picks all.
+// A hashRange picks the keys of one pass: those whose hash is in [from, from+span]. The zero value picks all.
 // An odd factor gives each key a hash of its own, so a narrow enough range always fits.
 type hashRange struct {
 	from    uint64

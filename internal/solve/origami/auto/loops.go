@@ -34,10 +34,10 @@ func claimPortable(slots, keys []uint64, h bucketHash) (placed, left int) {
 		held := *slot
 		placed += oneIf(held == 0)
 		if held == 0 {
-			held = key ^ flipped
+			held = key ^ nonzeroKeyMask
 		}
 		*slot, keys[left] = held, key
-		left += oneIf(held != key^flipped)
+		left += oneIf(held != key^nonzeroKeyMask)
 	}
 	return placed, left
 }

@@ -66,7 +66,7 @@ func (s *solver) sampleText(source *scan.Source, bytes int64) (dots int64, sampl
 func (s *solver) guesses() (afterFirst, afterLast bounds.Box) {
 	guess := func(axis paper.Axis) (sheet, picture bounds.Span) {
 		sheet, picture = anywhere, anywhere
-		for _, lines := range [...][]int32{s.later[axis], s.first[axis]} {
+		for _, lines := range [...][]int32{s.later.At[axis], s.first.At[axis]} {
 			if len(lines) > 0 {
 				sheet.High, picture.High = int32(min(2*int64(lines[0]), math.MaxInt32)), min(picture.High, slices.Min(lines))
 			}
@@ -90,12 +90,12 @@ func (s *solver) planGuess(dots int64) (needsSample bool) {
 		return true
 	}
 	// A counter spares clearing the grid, whose size then costs nothing.
-	counted := min(simd.CountedCells(s.kernel, dots), 8*min(s.options.MaxGrid, cachedGrid))
+	counted := min(simd.CountedCells(dots), 8*min(s.options.MaxGrid, cachedGrid))
 	if s.afterFirst.box = cellsOf(afterFirst, counted); s.afterFirst.box.Area() == 0 {
 		s.afterFirst.box = gridFor(afterFirst, dots, s.options.MaxGrid)
 	}
 	s.narrow.Set(&s.first, &s.later, s.afterFirst.box, s.canvas)
-	s.threads, s.pictured = 1, &s.afterLast
+	s.threads, s.finalSet = 1, &s.afterLast
 	s.afterFirst.keys.plan(&s.slabs, dots, sureRoom/2, 1)
 	s.afterLast.keys.plan(&s.slabs, dots, sureRoom/2, 1)
 	return false
@@ -117,12 +117,12 @@ func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
 	room = max(room-int64(s.slabs.used)*slabBytes, room/4) // Stored dots have taken their part.
 	gridBytes := min(s.options.MaxGrid, room/2)
 	s.afterFirst.box = gridAround(afterFirst, seenFirst, dots, gridBytes)
-	s.pictured, s.canvas, s.afterLast.box = &s.afterLast, simd.Box{}, simd.Box{}
+	s.finalSet, s.canvas, s.afterLast.box = &s.afterLast, simd.Box{}, simd.Box{}
 	switch canvas := cellsOf(covering(afterLast, seenLast), maxCanvas(dots)); {
 	case canvas.Area() > 0 && canvas.Corner == paper.Dot{}:
 		s.canvas = canvas
 	case len(s.folds) == 1:
-		s.pictured = &s.afterFirst
+		s.finalSet = &s.afterFirst
 	default:
 		s.afterLast.box = gridAround(afterLast, seenLast, dots, gridBytes-8*int64(s.afterFirst.words()))
 	}

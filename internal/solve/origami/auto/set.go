@@ -69,7 +69,7 @@ func (s *set) add(w *worker, sh *share, cells []uint32) {
 	case s.shared != nil:
 		s.shared.add(k, &sh.queues, cells)
 	default:
-		sh.grid.add(k, s.words(), cells)
+		sh.grid.add(s.words(), cells)
 	}
 }
 
@@ -105,7 +105,7 @@ func (s *solver) count(ctx context.Context, set *set, to *picture) error {
 	switch {
 	case set.gridCounted:
 	case set.shared == nil && s.threads == 1 && to == nil:
-		set.size += set.shares[0].grid.count() // There is nothing to merge or to read.
+		set.size += set.shares[0].grid.count(s.kernel) // There is nothing to merge or to read.
 	default:
 		pieces = piecesOf(set.words())
 		for _, sh := range set.shares {

@@ -29,7 +29,7 @@ type solver struct {
 	canvas       simd.Box // empty if the last sheet does not suit one
 	afterFirst   set
 	afterLast    set
-	pictured     *set // afterLast, or afterFirst where that is the same
+	finalSet     *set // afterLast, or afterFirst where that is the same
 
 	picture picture
 }
@@ -52,11 +52,8 @@ var (
 )
 
 func newSolver(o Options) (*solver, error) {
-	k, err := kernel.Choose(o.Kernel)
+	k, err := o.check()
 	if err != nil {
-		return nil, err
-	}
-	if err := memory.Check(o.MaxMemory); err != nil {
 		return nil, err
 	}
 	s := solvers.Get().(*solver)
@@ -96,20 +93,20 @@ func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, er
 	}
 	s.picture.reset()
 	var drawn *canvas
-	for reserved := s.slabs.used; !s.afterFirst.counted || !s.pictured.counted; s.slabs.used = reserved {
+	for reserved := s.slabs.used; !s.afterFirst.counted || !s.finalSet.counted; s.slabs.used = reserved {
 		if err := feed(); err != nil {
 			return paper.Answer{}, err
 		}
-		if !s.pictured.counted {
+		if !s.finalSet.counted {
 			drawn = s.mergeCanvases()
-			s.pictured.counted = drawn != nil
+			s.finalSet.counted = drawn != nil
 		}
-		if !s.pictured.counted {
-			if err := s.count(ctx, s.pictured, &s.picture); err != nil {
+		if !s.finalSet.counted {
+			if err := s.count(ctx, s.finalSet, &s.picture); err != nil {
 				return paper.Answer{}, err
 			}
 		}
-		if !s.afterFirst.counted && s.pictured != &s.afterFirst {
+		if !s.afterFirst.counted && s.finalSet != &s.afterFirst {
 			if err := s.count(ctx, &s.afterFirst, nil); err != nil {
 				return paper.Answer{}, err
 			}
@@ -118,7 +115,7 @@ func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, er
 	if drawn != nil {
 		return drawn.answer(s.afterFirst.size, s.canvas), nil
 	}
-	return s.picture.answer(s.afterFirst.size, s.pictured.size), nil
+	return s.picture.answer(s.afterFirst.size, s.finalSet.size), nil
 }
 
 // takeDots parses and folds the dots that text starts with, and returns the rest of it.
@@ -155,7 +152,7 @@ func (w *worker) fold() {
 	}
 	s.afterFirst.add(w, &w.afterFirst, b.Place(s.kernel, &s.first, s.afterFirst.box))
 	switch {
-	case s.pictured != &s.afterLast || s.afterLast.counted:
+	case s.finalSet != &s.afterLast || s.afterLast.counted:
 	case s.canvas.Area() == 0:
 		s.afterLast.add(w, &w.afterLast, b.Place(s.kernel, &s.later, s.afterLast.box))
 	default:

@@ -9,8 +9,8 @@ import (
 // cachedSlots is the size of the largest table that stays in a core's own cache.
 const cachedSlots = 64 << 10
 
-// flipped keeps a key from being 0, which marks a free slot: no coordinate is as low as MinInt32.
-const flipped = 1<<64 - 1<<31
+// nonzeroKeyMask keeps a key from being 0, which marks a free slot: no coordinate is as low as MinInt32.
+const nonzeroKeyMask = 1<<64 - 1<<31
 
 // A keyTable finds the distinct keys of a partition without probing, which would cost a mispredicted branch
 // at each collision. The first key to reach a slot keeps it, and its repeats drop out there:
@@ -51,7 +51,7 @@ func (t *keyTable) distinct(k kernel.Kernel, blocks [][]uint64, mean int64, each
 func (t *keyTable) drain() []uint64 {
 	slots, n := t.slots, 0
 	for _, held := range slots {
-		slots[n] = held ^ flipped
+		slots[n] = held ^ nonzeroKeyMask
 		n += oneIf(held != 0)
 	}
 	return slots[:n]

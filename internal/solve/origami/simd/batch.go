@@ -1,8 +1,8 @@
 // Package simd holds the kernels of the tuned origami solver: they parse a batch of dots,
 // fold it, and number its cells, all within the first-level cache.
 //
-// The parsers find the delimiters in a window of 64 bytes, check the form of all its lines
-// at once, and give each number a vector element, filled from its last digit:
+// The parsers find the delimiters of many lines at once, check the form of those lines,
+// and give each number a vector element, filled from its last digit:
 //
 //	text       6 , 1 0 \n 3 2 7 , 4 \n
 //	ends       . ^ . .  ^ . . . ^ .  ^
@@ -23,6 +23,8 @@ const (
 	Cap = 1024
 	// group is the most dots that a kernel folds at once.
 	group = 64
+	// lanes is the number of cells in the widest vector.
+	lanes = 16
 	// nearlyFull leaves too little room for another window's dots.
 	nearlyFull = Cap - 16
 	// headStart is the dots parsed before a kernel that gathers: it reads up to fifteen

@@ -3,6 +3,9 @@
 package simd
 
 import (
+	"bytes"
+	"unsafe"
+
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -21,18 +24,54 @@ func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 			text = b.parseWideAVX2(text)
 		}
 	case kernel.AVX2:
-		if text = b.parseWords(text, headStart); b.n == headStart && len(text) > overreach {
-			n, used := gatherShortAVX2(&b.numbers[0], Cap-b.n, text[:len(text)-overreach])
-			convertShortAVX2(&b.dots[b.n], &b.numbers[0], n)
-			if b.n, text = b.n+n, text[used:]; !b.done(text) {
-				n, used = gatherLongAVX2(&b.numbers[0], (Cap-b.n)&^3, text) // Converting rounds up to four.
-				convertLongAVX2(&b.dots[b.n], &b.numbers[0], n)
-				b.n += n
-				text = b.parseWideAVX2(text[used:])
-			}
+		rest = b.parseWords(text, headStart)
+		if b.n < headStart {
+			return rest
 		}
+		if used := b.parseAtCommas(text[:len(text)-len(rest)], rest); used > 0 {
+			return rest[used:]
+		}
+		return b.parseWideAVX2(rest)
 	}
 	return text
+}
+
+// parseAtCommas fills the batch from text, which follows the lines of a head start, and returns the bytes that it used.
+// It takes nothing unless all those lines end as the head's last does, and have numbers of up to eight digits.
+//
+// The kernels check the line around each comma. Those lines cannot overlap, so if their
+// lengths add up to the end of the last one, they leave no byte unchecked.
+func (b *Batch) parseAtCommas(head, text []byte) (used int) {
+	const longestLine, readAhead = len("12345678,12345678\r\n"), 16
+	var highest int32
+	for _, d := range b.dots[:headStart] {
+		highest = max(highest, d.X, d.Y)
+	}
+	if highest >= 1e8 || len(text) < readAhead || bytes.IndexByte(head, ' ') >= 0 {
+		return 0
+	}
+	afterY, delimiters := byte('\n'), len(",\n")
+	if head[len(head)-2] == '\r' {
+		afterY, delimiters = '\r', len(",\r\n")
+	}
+	offsets, room := (*[Cap + 8]uint32)(unsafe.Pointer(&b.numbers)), Cap-headStart
+	n := min(findCommasAVX2(&offsets[0], room, text[:min(len(text)-readAhead, room*longestLine)]), room) &^ 3
+	if n == 0 {
+		return 0
+	}
+	digits := -1
+	if highest < 1e4 {
+		digits = parseShortAVX2(&b.dots[headStart], &text[0], &offsets[0], n, afterY)
+	}
+	if digits < 0 {
+		digits = parseLongAVX2(&b.dots[headStart], &text[0], &offsets[0], n, afterY)
+	}
+	last := int(offsets[n-1])
+	if used = digits + n*delimiters; digits < 0 || used != last+bytes.IndexByte(text[last:last+readAhead], '\n')+1 {
+		return 0
+	}
+	b.n += n
+	return used
 }
 
 // parseWideAVX2 adds dots that follow a head start. Their slots are twice as large, so it takes some at a time.
@@ -52,9 +91,9 @@ func (b *Batch) parseWideAVX2(text []byte) (rest []byte) {
 func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (farX, farY uint32) {
 	switch k {
 	case kernel.AVX512:
-		return placeAVX512(&dots[0], &cells[0], len(dots), lines[paper.X], lines[paper.Y], box)
+		return placeAVX512(&dots[0], &cells[0], len(dots), lines.steps[paper.X], lines.steps[paper.Y], box)
 	case kernel.AVX2:
-		return placeAVX2(&dots[0], &cells[0], len(dots), lines[paper.X], lines[paper.Y], box)
+		return placeAVX2(&dots[0], &cells[0], len(dots), lines.steps[paper.X], lines.steps[paper.Y], box)
 	}
 	return placePortable(dots, cells, lines, box)
 }
@@ -62,11 +101,31 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 func placeNarrow(k kernel.Kernel, b *Batch, p *NarrowPlan) (inside bool) {
 	switch k {
 	case kernel.AVX512:
-		return placeNarrowAVX512(&b.dots[0], &b.cells, len(b.padded()), p.steps, &p.boxes)
+		return placeNarrowAVX512(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes)
 	case kernel.AVX2:
-		return placeNarrowAVX2(&b.dots[0], &b.cells, len(b.padded()), p.steps, &p.boxes)
+		return placeNarrowAVX2(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes)
 	}
 	return false
+}
+
+func placeHalved(k kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32, p *halvedPlan) (inside bool) {
+	switch k {
+	case kernel.AVX512:
+		return placeHalvedAVX512(&dots[0], &afterFirst[0], &afterLast[0], len(dots), p)
+	case kernel.AVX2:
+		return placeHalvedAVX2(&dots[0], &afterFirst[0], &afterLast[0], len(dots), p)
+	}
+	return placeHalvedPortable(dots, afterFirst, afterLast, p)
+}
+
+func distinctRound(k kernel.Kernel, c *DistinctCounter) (won, undecided int) {
+	switch k {
+	case kernel.AVX512:
+		return distinctAVX512(&c.cells[0], &c.table[0], c.n)
+	case kernel.AVX2:
+		return distinctAVX2(&c.cells[0], &c.table[0], c.n)
+	}
+	return distinctPortable(c.cells[:c.n], &c.table)
 }
 
 // The assembly is written by internal/tools/asmgen.
@@ -84,24 +143,19 @@ func parseLongCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
 func parseWideLF(out *paper.Dot, room int, text []byte) (dots, used int)
 func parseWideCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
 
-// gatherShortAVX2 copies the bytes around each comma, for numbers of up to four digits.
+// findCommasAVX2 stops once it has room commas, and may write up to eight offsets past that.
 //
 //go:noescape
-func gatherShortAVX2(out *uint64, room int, text []byte) (dots, used int)
+func findCommasAVX2(offsets *uint32, room int, text []byte) (commas int)
 
-// overreach is how far gatherShortAVX2 may read past its text.
-const overreach = 5
-
-//go:noescape
-func convertShortAVX2(out *paper.Dot, slots *uint64, dots int)
-
-// gatherLongAVX2 copies the eight bytes that end each number of up to eight digits.
+// parseShortAVX2 and parseLongAVX2 take a multiple of four dots, with numbers of up to four and eight digits.
+// They return the number of digits, or -1 if a line has another form. They read from 9 bytes before a comma to 16 after.
 //
 //go:noescape
-func gatherLongAVX2(out *uint64, room int, text []byte) (dots, used int)
+func parseShortAVX2(out *paper.Dot, text *byte, offsets *uint32, dots int, afterY byte) (digits int)
 
 //go:noescape
-func convertLongAVX2(out *paper.Dot, slots *uint64, dots int)
+func parseLongAVX2(out *paper.Dot, text *byte, offsets *uint32, dots int, afterY byte) (digits int)
 
 // gatherWideAVX2 copies the sixteen bytes that end each number, and takes a space after the comma.
 //
@@ -114,13 +168,25 @@ func gatherWideAVX2(out *uint64, room int, text []byte) (dots, used int)
 func convertWideAVX2(out *paper.Dot, slots *uint64, dots int) (ok bool)
 
 //go:noescape
-func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box) (farX, farY uint32)
+func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box) (farX, farY uint32)
 
 //go:noescape
-func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []int32, box *Box) (farX, farY uint32)
+func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box) (farX, farY uint32)
 
 //go:noescape
 func placeNarrowAVX512(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox) (inside bool)
 
 //go:noescape
 func placeNarrowAVX2(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox) (inside bool)
+
+//go:noescape
+func placeHalvedAVX512(dots *paper.Dot, afterFirst, afterLast *uint32, n int, sheet *halvedPlan) (inside bool)
+
+//go:noescape
+func placeHalvedAVX2(dots *paper.Dot, afterFirst, afterLast *uint32, n int, sheet *halvedPlan) (inside bool)
+
+//go:noescape
+func distinctAVX512(cells, table *uint32, n int) (won, undecided int)
+
+//go:noescape
+func distinctAVX2(cells, table *uint32, n int) (won, undecided int)

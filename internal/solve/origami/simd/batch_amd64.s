@@ -1055,579 +1055,744 @@ DATA conste21a7d9e<>+56(SB)/4, $0x01000100
 DATA conste21a7d9e<>+60(SB)/4, $0x01000100
 GLOBL conste21a7d9e<>(SB), RODATA|NOPTR, $64
 
-// func gatherShortAVX2(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
-TEXT ·gatherShortAVX2(SB), NOSPLIT, $0-56
-	MOVQ         out+0(FP), AX
+// func findCommasAVX2(offsets *uint32, room int, text []byte) (commas int)
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+TEXT ·findCommasAVX2(SB), NOSPLIT, $0-48
+	MOVQ         offsets+0(FP), AX
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -64(BX)(SI*1), SI
-	SUBQ         $0x10, CX
+	LEAQ         -32(BX)(SI*1), SI
 	XORQ         DX, DX
-	VPBROADCASTD const5725f2ae<>+0(SB), Y0
-	VPBROADCASTD const21d41e24<>+0(SB), Y1
-	VPBROADCASTD constf11e7753<>+0(SB), Y2
-	VPBROADCASTD const5954bb3a<>+0(SB), Y3
-	VPBROADCASTD const10e99662<>+0(SB), Y4
+	VPBROADCASTD constf11e7753<>+0(SB), Y0
+	VPBROADCASTD constffffffff<>+0(SB), Y1
+	VPBROADCASTD const2144df1c<>+0(SB), Y2
+	VPBROADCASTD const2144df1c<>+0(SB), Y3
+	VPBROADCASTD const90f370c9<>+0(SB), Y4
+	VPBROADCASTD const81767022<>+0(SB), Y5
+	VPBROADCASTD const715d8883<>+0(SB), Y6
+	VPMOVZXBD    const65e20c33<>+0(SB), Y7
+	VPSUBD       Y6, Y7, Y6
+	JMP          more
 
-window:
-	CMPQ       BX, SI
-	JG         done
-	CMPQ       DX, CX
-	JG         done
-	PREFETCHT0 1024(BX)
-	VMOVUPS    (BX), Y5
-	VMOVUPS    32(BX), Y6
-	VPCMPEQB   Y3, Y5, Y7
-	VPMOVMSKB  Y7, DI
-	VPCMPEQB   Y3, Y6, Y7
-	VPMOVMSKB  Y7, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	VPCMPEQB   Y2, Y5, Y7
-	VPMOVMSKB  Y7, R8
-	VPCMPEQB   Y2, Y6, Y7
-	VPMOVMSKB  Y7, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R8
-	VPCMPEQB   Y4, Y5, Y7
-	VPMOVMSKB  Y7, R10
-	VPCMPEQB   Y4, Y6, Y7
-	VPMOVMSKB  Y7, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	VPADDB     Y0, Y5, Y5
-	VPCMPGTB   Y1, Y5, Y5
-	VPMOVMSKB  Y5, R11
-	VPADDB     Y0, Y6, Y5
-	VPCMPGTB   Y1, Y5, Y5
-	VPMOVMSKB  Y5, R12
-	SHLQ       $0x20, R12
-	ORQ        R12, R11
-	BSRQ       DI, R9
-	JZ         done
+vector:
+	PREFETCHT0   1024(BX)
+	VPCMPEQB     (BX), Y0, Y7
+	VPMADDUBSW   Y7, Y4, Y7
+	VPMADDWD     Y1, Y7, Y7
+	VORPS        Y7, Y3, Y3
+	VPADDD       Y6, Y7, Y8
+	VPCMPEQD     Y2, Y7, Y7
+	LEAQ         const8759ea6a<>+0(SB), DI
+	VMOVMSKPS    Y7, R8
+	VPBROADCASTD (DI)(R8*4), Y7
+	VPSRLVD      const424e8a28<>+0(SB), Y7, Y7
+	VPERMD       Y8, Y7, Y7
+	VMOVUPS      Y7, (AX)(DX*4)
+	XORL         $0x000000ff, R8
+	POPCNTL      R8, R8
+	ADDQ         R8, DX
+	VPADDD       Y5, Y6, Y6
+	ADDQ         $0x20, BX
+	CMPQ         DX, CX
+	JGE          done
 
-	// Only digits, commas, LF, and CR before LF.
-	MOVQ DI, R12
-	SHRQ $0x01, R12
-	ANDQ R12, R10
-	MOVQ R8, R12
-	ORQ  DI, R12
-	MOVQ R10, R13
-	ORQ  R12, R13
-	XORQ R11, R13
-
-	// Commas and LFs take turns: only then does each LF pay the borrow of one comma.
-	MOVQ DI, R14
-	SUBQ R8, R14
-	ANDQ R12, R14
-	XORQ R8, R14
-	ORQ  R14, R13
-
-	// No number is empty.
-	SHLQ  $0x01, R10
-	ANDNQ R11, R10, R10
-	LEAQ  1(R11)(R11*1), R12
-	ANDQ  R10, R12
-	ORQ   R12, R13
-
-	// None has more than 4 digits.
-	MOVQ    R11, R10
-	MOVQ    R10, R12
-	SHRQ    $0x01, R12
-	ORQ     R12, R10
-	MOVQ    R10, R12
-	SHRQ    $0x02, R12
-	ORQ     R12, R10
-	SHRQ    $0x04, R11
-	ORQ     R11, R10
-	NOTQ    R10
-	ORQ     R10, R13
-	LEAQ    1(R9), R10
-	BZHIQ   R10, R13, R13
-	JNZ     done
-	POPCNTQ DI, DI
-
-	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
-	MOVQ    DX, R10
-	SHLQ    $0x04, R10
-	ADDQ    AX, R10
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, (R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 16(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 32(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 48(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 64(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 80(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 96(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 112(R10)
-	CMPQ    DI, $0x08
-	JBE     copied
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 128(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 144(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 160(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 176(R10)
-	CMPQ    DI, $0x0c
-	JBE     copied
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 192(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 208(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 224(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -11(BX)(R11*1), X5
-	VMOVDQU X5, 240(R10)
-
-copied:
-	LEAQ 1(BX)(R9*1), BX
-	ADDQ DI, DX
-	JMP  window
+more:
+	CMPQ BX, SI
+	JLE  vector
 
 done:
-	MOVQ text_base+16(FP), AX
-	SUBQ AX, BX
-	MOVQ DX, dots+40(FP)
-	MOVQ BX, used+48(FP)
+	XORQ         AX, AX
+	VPBROADCASTD constf785b836<>+0(SB), Y0
+	VPTEST       Y0, Y3
+	CMOVQNE      AX, DX
+	MOVQ         DX, commas+40(FP)
 	VZEROUPPER
 	RET
-
-DATA const5725f2ae<>+0(SB)/4, $0x50505050
-GLOBL const5725f2ae<>(SB), RODATA|NOPTR, $4
-
-DATA const21d41e24<>+0(SB)/4, $0x89898989
-GLOBL const21d41e24<>(SB), RODATA|NOPTR, $4
 
 DATA constf11e7753<>+0(SB)/4, $0x2c2c2c2c
 GLOBL constf11e7753<>(SB), RODATA|NOPTR, $4
 
-DATA const5954bb3a<>+0(SB)/4, $0x0a0a0a0a
-GLOBL const5954bb3a<>(SB), RODATA|NOPTR, $4
+DATA const2144df1c<>+0(SB)/4, $0x00000000
+GLOBL const2144df1c<>(SB), RODATA|NOPTR, $4
 
-DATA const10e99662<>+0(SB)/4, $0x0d0d0d0d
-GLOBL const10e99662<>(SB), RODATA|NOPTR, $4
+DATA const90f370c9<>+0(SB)/4, $0x13121110
+GLOBL const90f370c9<>(SB), RODATA|NOPTR, $4
 
-// func convertShortAVX2(out *uint64, slots *uint64, dots int)
+DATA const81767022<>+0(SB)/4, $0x00000020
+GLOBL const81767022<>(SB), RODATA|NOPTR, $4
+
+DATA const715d8883<>+0(SB)/4, $0x00000010
+GLOBL const715d8883<>(SB), RODATA|NOPTR, $4
+
+DATA const65e20c33<>+0(SB)/4, $0x0c080400
+DATA const65e20c33<>+4(SB)/4, $0x1c181410
+GLOBL const65e20c33<>(SB), RODATA|NOPTR, $8
+
+DATA const8759ea6a<>+0(SB)/4, $0x76543210
+DATA const8759ea6a<>+4(SB)/4, $0x07654321
+DATA const8759ea6a<>+8(SB)/4, $0x07654320
+DATA const8759ea6a<>+12(SB)/4, $0x00765432
+DATA const8759ea6a<>+16(SB)/4, $0x07654310
+DATA const8759ea6a<>+20(SB)/4, $0x00765431
+DATA const8759ea6a<>+24(SB)/4, $0x00765430
+DATA const8759ea6a<>+28(SB)/4, $0x00076543
+DATA const8759ea6a<>+32(SB)/4, $0x07654210
+DATA const8759ea6a<>+36(SB)/4, $0x00765421
+DATA const8759ea6a<>+40(SB)/4, $0x00765420
+DATA const8759ea6a<>+44(SB)/4, $0x00076542
+DATA const8759ea6a<>+48(SB)/4, $0x00765410
+DATA const8759ea6a<>+52(SB)/4, $0x00076541
+DATA const8759ea6a<>+56(SB)/4, $0x00076540
+DATA const8759ea6a<>+60(SB)/4, $0x00007654
+DATA const8759ea6a<>+64(SB)/4, $0x07653210
+DATA const8759ea6a<>+68(SB)/4, $0x00765321
+DATA const8759ea6a<>+72(SB)/4, $0x00765320
+DATA const8759ea6a<>+76(SB)/4, $0x00076532
+DATA const8759ea6a<>+80(SB)/4, $0x00765310
+DATA const8759ea6a<>+84(SB)/4, $0x00076531
+DATA const8759ea6a<>+88(SB)/4, $0x00076530
+DATA const8759ea6a<>+92(SB)/4, $0x00007653
+DATA const8759ea6a<>+96(SB)/4, $0x00765210
+DATA const8759ea6a<>+100(SB)/4, $0x00076521
+DATA const8759ea6a<>+104(SB)/4, $0x00076520
+DATA const8759ea6a<>+108(SB)/4, $0x00007652
+DATA const8759ea6a<>+112(SB)/4, $0x00076510
+DATA const8759ea6a<>+116(SB)/4, $0x00007651
+DATA const8759ea6a<>+120(SB)/4, $0x00007650
+DATA const8759ea6a<>+124(SB)/4, $0x00000765
+DATA const8759ea6a<>+128(SB)/4, $0x07643210
+DATA const8759ea6a<>+132(SB)/4, $0x00764321
+DATA const8759ea6a<>+136(SB)/4, $0x00764320
+DATA const8759ea6a<>+140(SB)/4, $0x00076432
+DATA const8759ea6a<>+144(SB)/4, $0x00764310
+DATA const8759ea6a<>+148(SB)/4, $0x00076431
+DATA const8759ea6a<>+152(SB)/4, $0x00076430
+DATA const8759ea6a<>+156(SB)/4, $0x00007643
+DATA const8759ea6a<>+160(SB)/4, $0x00764210
+DATA const8759ea6a<>+164(SB)/4, $0x00076421
+DATA const8759ea6a<>+168(SB)/4, $0x00076420
+DATA const8759ea6a<>+172(SB)/4, $0x00007642
+DATA const8759ea6a<>+176(SB)/4, $0x00076410
+DATA const8759ea6a<>+180(SB)/4, $0x00007641
+DATA const8759ea6a<>+184(SB)/4, $0x00007640
+DATA const8759ea6a<>+188(SB)/4, $0x00000764
+DATA const8759ea6a<>+192(SB)/4, $0x00763210
+DATA const8759ea6a<>+196(SB)/4, $0x00076321
+DATA const8759ea6a<>+200(SB)/4, $0x00076320
+DATA const8759ea6a<>+204(SB)/4, $0x00007632
+DATA const8759ea6a<>+208(SB)/4, $0x00076310
+DATA const8759ea6a<>+212(SB)/4, $0x00007631
+DATA const8759ea6a<>+216(SB)/4, $0x00007630
+DATA const8759ea6a<>+220(SB)/4, $0x00000763
+DATA const8759ea6a<>+224(SB)/4, $0x00076210
+DATA const8759ea6a<>+228(SB)/4, $0x00007621
+DATA const8759ea6a<>+232(SB)/4, $0x00007620
+DATA const8759ea6a<>+236(SB)/4, $0x00000762
+DATA const8759ea6a<>+240(SB)/4, $0x00007610
+DATA const8759ea6a<>+244(SB)/4, $0x00000761
+DATA const8759ea6a<>+248(SB)/4, $0x00000760
+DATA const8759ea6a<>+252(SB)/4, $0x00000076
+DATA const8759ea6a<>+256(SB)/4, $0x07543210
+DATA const8759ea6a<>+260(SB)/4, $0x00754321
+DATA const8759ea6a<>+264(SB)/4, $0x00754320
+DATA const8759ea6a<>+268(SB)/4, $0x00075432
+DATA const8759ea6a<>+272(SB)/4, $0x00754310
+DATA const8759ea6a<>+276(SB)/4, $0x00075431
+DATA const8759ea6a<>+280(SB)/4, $0x00075430
+DATA const8759ea6a<>+284(SB)/4, $0x00007543
+DATA const8759ea6a<>+288(SB)/4, $0x00754210
+DATA const8759ea6a<>+292(SB)/4, $0x00075421
+DATA const8759ea6a<>+296(SB)/4, $0x00075420
+DATA const8759ea6a<>+300(SB)/4, $0x00007542
+DATA const8759ea6a<>+304(SB)/4, $0x00075410
+DATA const8759ea6a<>+308(SB)/4, $0x00007541
+DATA const8759ea6a<>+312(SB)/4, $0x00007540
+DATA const8759ea6a<>+316(SB)/4, $0x00000754
+DATA const8759ea6a<>+320(SB)/4, $0x00753210
+DATA const8759ea6a<>+324(SB)/4, $0x00075321
+DATA const8759ea6a<>+328(SB)/4, $0x00075320
+DATA const8759ea6a<>+332(SB)/4, $0x00007532
+DATA const8759ea6a<>+336(SB)/4, $0x00075310
+DATA const8759ea6a<>+340(SB)/4, $0x00007531
+DATA const8759ea6a<>+344(SB)/4, $0x00007530
+DATA const8759ea6a<>+348(SB)/4, $0x00000753
+DATA const8759ea6a<>+352(SB)/4, $0x00075210
+DATA const8759ea6a<>+356(SB)/4, $0x00007521
+DATA const8759ea6a<>+360(SB)/4, $0x00007520
+DATA const8759ea6a<>+364(SB)/4, $0x00000752
+DATA const8759ea6a<>+368(SB)/4, $0x00007510
+DATA const8759ea6a<>+372(SB)/4, $0x00000751
+DATA const8759ea6a<>+376(SB)/4, $0x00000750
+DATA const8759ea6a<>+380(SB)/4, $0x00000075
+DATA const8759ea6a<>+384(SB)/4, $0x00743210
+DATA const8759ea6a<>+388(SB)/4, $0x00074321
+DATA const8759ea6a<>+392(SB)/4, $0x00074320
+DATA const8759ea6a<>+396(SB)/4, $0x00007432
+DATA const8759ea6a<>+400(SB)/4, $0x00074310
+DATA const8759ea6a<>+404(SB)/4, $0x00007431
+DATA const8759ea6a<>+408(SB)/4, $0x00007430
+DATA const8759ea6a<>+412(SB)/4, $0x00000743
+DATA const8759ea6a<>+416(SB)/4, $0x00074210
+DATA const8759ea6a<>+420(SB)/4, $0x00007421
+DATA const8759ea6a<>+424(SB)/4, $0x00007420
+DATA const8759ea6a<>+428(SB)/4, $0x00000742
+DATA const8759ea6a<>+432(SB)/4, $0x00007410
+DATA const8759ea6a<>+436(SB)/4, $0x00000741
+DATA const8759ea6a<>+440(SB)/4, $0x00000740
+DATA const8759ea6a<>+444(SB)/4, $0x00000074
+DATA const8759ea6a<>+448(SB)/4, $0x00073210
+DATA const8759ea6a<>+452(SB)/4, $0x00007321
+DATA const8759ea6a<>+456(SB)/4, $0x00007320
+DATA const8759ea6a<>+460(SB)/4, $0x00000732
+DATA const8759ea6a<>+464(SB)/4, $0x00007310
+DATA const8759ea6a<>+468(SB)/4, $0x00000731
+DATA const8759ea6a<>+472(SB)/4, $0x00000730
+DATA const8759ea6a<>+476(SB)/4, $0x00000073
+DATA const8759ea6a<>+480(SB)/4, $0x00007210
+DATA const8759ea6a<>+484(SB)/4, $0x00000721
+DATA const8759ea6a<>+488(SB)/4, $0x00000720
+DATA const8759ea6a<>+492(SB)/4, $0x00000072
+DATA const8759ea6a<>+496(SB)/4, $0x00000710
+DATA const8759ea6a<>+500(SB)/4, $0x00000071
+DATA const8759ea6a<>+504(SB)/4, $0x00000070
+DATA const8759ea6a<>+508(SB)/4, $0x00000007
+DATA const8759ea6a<>+512(SB)/4, $0x06543210
+DATA const8759ea6a<>+516(SB)/4, $0x00654321
+DATA const8759ea6a<>+520(SB)/4, $0x00654320
+DATA const8759ea6a<>+524(SB)/4, $0x00065432
+DATA const8759ea6a<>+528(SB)/4, $0x00654310
+DATA const8759ea6a<>+532(SB)/4, $0x00065431
+DATA const8759ea6a<>+536(SB)/4, $0x00065430
+DATA const8759ea6a<>+540(SB)/4, $0x00006543
+DATA const8759ea6a<>+544(SB)/4, $0x00654210
+DATA const8759ea6a<>+548(SB)/4, $0x00065421
+DATA const8759ea6a<>+552(SB)/4, $0x00065420
+DATA const8759ea6a<>+556(SB)/4, $0x00006542
+DATA const8759ea6a<>+560(SB)/4, $0x00065410
+DATA const8759ea6a<>+564(SB)/4, $0x00006541
+DATA const8759ea6a<>+568(SB)/4, $0x00006540
+DATA const8759ea6a<>+572(SB)/4, $0x00000654
+DATA const8759ea6a<>+576(SB)/4, $0x00653210
+DATA const8759ea6a<>+580(SB)/4, $0x00065321
+DATA const8759ea6a<>+584(SB)/4, $0x00065320
+DATA const8759ea6a<>+588(SB)/4, $0x00006532
+DATA const8759ea6a<>+592(SB)/4, $0x00065310
+DATA const8759ea6a<>+596(SB)/4, $0x00006531
+DATA const8759ea6a<>+600(SB)/4, $0x00006530
+DATA const8759ea6a<>+604(SB)/4, $0x00000653
+DATA const8759ea6a<>+608(SB)/4, $0x00065210
+DATA const8759ea6a<>+612(SB)/4, $0x00006521
+DATA const8759ea6a<>+616(SB)/4, $0x00006520
+DATA const8759ea6a<>+620(SB)/4, $0x00000652
+DATA const8759ea6a<>+624(SB)/4, $0x00006510
+DATA const8759ea6a<>+628(SB)/4, $0x00000651
+DATA const8759ea6a<>+632(SB)/4, $0x00000650
+DATA const8759ea6a<>+636(SB)/4, $0x00000065
+DATA const8759ea6a<>+640(SB)/4, $0x00643210
+DATA const8759ea6a<>+644(SB)/4, $0x00064321
+DATA const8759ea6a<>+648(SB)/4, $0x00064320
+DATA const8759ea6a<>+652(SB)/4, $0x00006432
+DATA const8759ea6a<>+656(SB)/4, $0x00064310
+DATA const8759ea6a<>+660(SB)/4, $0x00006431
+DATA const8759ea6a<>+664(SB)/4, $0x00006430
+DATA const8759ea6a<>+668(SB)/4, $0x00000643
+DATA const8759ea6a<>+672(SB)/4, $0x00064210
+DATA const8759ea6a<>+676(SB)/4, $0x00006421
+DATA const8759ea6a<>+680(SB)/4, $0x00006420
+DATA const8759ea6a<>+684(SB)/4, $0x00000642
+DATA const8759ea6a<>+688(SB)/4, $0x00006410
+DATA const8759ea6a<>+692(SB)/4, $0x00000641
+DATA const8759ea6a<>+696(SB)/4, $0x00000640
+DATA const8759ea6a<>+700(SB)/4, $0x00000064
+DATA const8759ea6a<>+704(SB)/4, $0x00063210
+DATA const8759ea6a<>+708(SB)/4, $0x00006321
+DATA const8759ea6a<>+712(SB)/4, $0x00006320
+DATA const8759ea6a<>+716(SB)/4, $0x00000632
+DATA const8759ea6a<>+720(SB)/4, $0x00006310
+DATA const8759ea6a<>+724(SB)/4, $0x00000631
+DATA const8759ea6a<>+728(SB)/4, $0x00000630
+DATA const8759ea6a<>+732(SB)/4, $0x00000063
+DATA const8759ea6a<>+736(SB)/4, $0x00006210
+DATA const8759ea6a<>+740(SB)/4, $0x00000621
+DATA const8759ea6a<>+744(SB)/4, $0x00000620
+DATA const8759ea6a<>+748(SB)/4, $0x00000062
+DATA const8759ea6a<>+752(SB)/4, $0x00000610
+DATA const8759ea6a<>+756(SB)/4, $0x00000061
+DATA const8759ea6a<>+760(SB)/4, $0x00000060
+DATA const8759ea6a<>+764(SB)/4, $0x00000006
+DATA const8759ea6a<>+768(SB)/4, $0x00543210
+DATA const8759ea6a<>+772(SB)/4, $0x00054321
+DATA const8759ea6a<>+776(SB)/4, $0x00054320
+DATA const8759ea6a<>+780(SB)/4, $0x00005432
+DATA const8759ea6a<>+784(SB)/4, $0x00054310
+DATA const8759ea6a<>+788(SB)/4, $0x00005431
+DATA const8759ea6a<>+792(SB)/4, $0x00005430
+DATA const8759ea6a<>+796(SB)/4, $0x00000543
+DATA const8759ea6a<>+800(SB)/4, $0x00054210
+DATA const8759ea6a<>+804(SB)/4, $0x00005421
+DATA const8759ea6a<>+808(SB)/4, $0x00005420
+DATA const8759ea6a<>+812(SB)/4, $0x00000542
+DATA const8759ea6a<>+816(SB)/4, $0x00005410
+DATA const8759ea6a<>+820(SB)/4, $0x00000541
+DATA const8759ea6a<>+824(SB)/4, $0x00000540
+DATA const8759ea6a<>+828(SB)/4, $0x00000054
+DATA const8759ea6a<>+832(SB)/4, $0x00053210
+DATA const8759ea6a<>+836(SB)/4, $0x00005321
+DATA const8759ea6a<>+840(SB)/4, $0x00005320
+DATA const8759ea6a<>+844(SB)/4, $0x00000532
+DATA const8759ea6a<>+848(SB)/4, $0x00005310
+DATA const8759ea6a<>+852(SB)/4, $0x00000531
+DATA const8759ea6a<>+856(SB)/4, $0x00000530
+DATA const8759ea6a<>+860(SB)/4, $0x00000053
+DATA const8759ea6a<>+864(SB)/4, $0x00005210
+DATA const8759ea6a<>+868(SB)/4, $0x00000521
+DATA const8759ea6a<>+872(SB)/4, $0x00000520
+DATA const8759ea6a<>+876(SB)/4, $0x00000052
+DATA const8759ea6a<>+880(SB)/4, $0x00000510
+DATA const8759ea6a<>+884(SB)/4, $0x00000051
+DATA const8759ea6a<>+888(SB)/4, $0x00000050
+DATA const8759ea6a<>+892(SB)/4, $0x00000005
+DATA const8759ea6a<>+896(SB)/4, $0x00043210
+DATA const8759ea6a<>+900(SB)/4, $0x00004321
+DATA const8759ea6a<>+904(SB)/4, $0x00004320
+DATA const8759ea6a<>+908(SB)/4, $0x00000432
+DATA const8759ea6a<>+912(SB)/4, $0x00004310
+DATA const8759ea6a<>+916(SB)/4, $0x00000431
+DATA const8759ea6a<>+920(SB)/4, $0x00000430
+DATA const8759ea6a<>+924(SB)/4, $0x00000043
+DATA const8759ea6a<>+928(SB)/4, $0x00004210
+DATA const8759ea6a<>+932(SB)/4, $0x00000421
+DATA const8759ea6a<>+936(SB)/4, $0x00000420
+DATA const8759ea6a<>+940(SB)/4, $0x00000042
+DATA const8759ea6a<>+944(SB)/4, $0x00000410
+DATA const8759ea6a<>+948(SB)/4, $0x00000041
+DATA const8759ea6a<>+952(SB)/4, $0x00000040
+DATA const8759ea6a<>+956(SB)/4, $0x00000004
+DATA const8759ea6a<>+960(SB)/4, $0x00003210
+DATA const8759ea6a<>+964(SB)/4, $0x00000321
+DATA const8759ea6a<>+968(SB)/4, $0x00000320
+DATA const8759ea6a<>+972(SB)/4, $0x00000032
+DATA const8759ea6a<>+976(SB)/4, $0x00000310
+DATA const8759ea6a<>+980(SB)/4, $0x00000031
+DATA const8759ea6a<>+984(SB)/4, $0x00000030
+DATA const8759ea6a<>+988(SB)/4, $0x00000003
+DATA const8759ea6a<>+992(SB)/4, $0x00000210
+DATA const8759ea6a<>+996(SB)/4, $0x00000021
+DATA const8759ea6a<>+1000(SB)/4, $0x00000020
+DATA const8759ea6a<>+1004(SB)/4, $0x00000002
+DATA const8759ea6a<>+1008(SB)/4, $0x00000010
+DATA const8759ea6a<>+1012(SB)/4, $0x00000001
+DATA const8759ea6a<>+1016(SB)/4, $0x00000000
+DATA const8759ea6a<>+1020(SB)/4, $0x00000000
+GLOBL const8759ea6a<>(SB), RODATA|NOPTR, $1024
+
+DATA const424e8a28<>+0(SB)/4, $0x00000000
+DATA const424e8a28<>+4(SB)/4, $0x00000004
+DATA const424e8a28<>+8(SB)/4, $0x00000008
+DATA const424e8a28<>+12(SB)/4, $0x0000000c
+DATA const424e8a28<>+16(SB)/4, $0x00000010
+DATA const424e8a28<>+20(SB)/4, $0x00000014
+DATA const424e8a28<>+24(SB)/4, $0x00000018
+DATA const424e8a28<>+28(SB)/4, $0x0000001c
+GLOBL const424e8a28<>(SB), RODATA|NOPTR, $32
+
+DATA constf785b836<>+0(SB)/4, $0xffffffe0
+GLOBL constf785b836<>(SB), RODATA|NOPTR, $4
+
+// func parseShortAVX2(out *uint64, text *byte, offsets *uint32, dots int, afterY byte) (digits int)
 // Requires: AVX, AVX2
-TEXT ·convertShortAVX2(SB), NOSPLIT, $0-24
+TEXT ·parseShortAVX2(SB), NOSPLIT, $0-48
 	MOVQ           out+0(FP), AX
-	MOVQ           slots+8(FP), CX
-	MOVQ           dots+16(FP), DX
-	VPBROADCASTD   const6da1e5f0<>+0(SB), Y0
-	VPBROADCASTD   const986916da<>+0(SB), Y0
-	VPBROADCASTD   const0c9bc472<>+0(SB), Y0
-	VPBROADCASTD   const3a0e29c6<>+0(SB), Y1
-	VPBROADCASTD   constffffffff<>+0(SB), Y2
-	VBROADCASTI128 const39a71a0e<>+0(SB), Y3
-	VBROADCASTI128 constf5de456f<>+0(SB), Y4
-	VBROADCASTI128 consta3cd5532<>+0(SB), Y5
-	VBROADCASTI128 conste1a4fa78<>+0(SB), Y6
+	MOVQ           text+8(FP), CX
+	MOVQ           offsets+16(FP), DX
+	MOVQ           dots+24(FP), BX
+	MOVQ           $-1, SI
+	VPBROADCASTB   afterY+32(FP), Y0
+	VANDPS         constcc3ea0ba<>+0(SB), Y0, Y0
+	VORPS          const953cd00e<>+0(SB), Y0, Y0
+	VMOVUPS        consta84eb533<>+0(SB), Y3
+	VPBROADCASTD   constffffffff<>+0(SB), Y4
+	VPBROADCASTD   const2144df1c<>+0(SB), Y5
+	VPBROADCASTD   const2144df1c<>+0(SB), Y6
+	VBROADCASTI128 const1ce2c876<>+0(SB), Y7
 
 dots:
-	VMOVUPS     (CX), Y7
-	VPSHUFB     Y3, Y7, Y7
-	VMOVUPS     32(CX), Y8
-	VPSHUFB     Y3, Y8, Y8
-	VPUNPCKLQDQ Y8, Y7, Y7
+	MOVL        (DX), DI
+	MOVL        4(DX), R8
+	MOVL        8(DX), R9
+	MOVL        12(DX), R10
+	VMOVDQU     -5(CX)(DI*1), X1
+	VINSERTI128 $0x01, -5(CX)(R9*1), Y1, Y1
+	VPSHUFB     Y7, Y1, Y8
+	VMOVDQU     -5(CX)(R8*1), X2
+	VINSERTI128 $0x01, -5(CX)(R10*1), Y2, Y2
+	VPSHUFB     Y7, Y2, Y9
+	VPUNPCKLQDQ Y9, Y8, Y10
+	VPUNPCKHQDQ Y9, Y8, Y8
 
-	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS  Y1, Y7, Y8
-	VPADDD   Y2, Y8, Y8
-	VPSUBUSB Y0, Y7, Y7
-	VANDPS   Y8, Y7, Y7
-
-	// Each byte of y that is not kept counts -1, times 8 bits, times -1.
-	VPCMPGTB   Y2, Y8, Y8
-	VPMADDUBSW Y8, Y4, Y8
-	VPMADDWD   Y2, Y8, Y8
-	VPSLLVD    Y8, Y7, Y7
-	VPMADDUBSW Y5, Y7, Y7
-	VPMADDWD   Y6, Y7, Y7
-	VPERMQ     $0xd8, Y7, Y7
-	VMOVUPS    Y7, (AX)
-	ADDQ       $0x40, CX
+	// Adding moves the digits to the lowest signed values. Taking 1 from the others' flags sets all bits below the first.
+	VPADDB     const08721a6b<>+0(SB), Y10, Y9
+	VPCMPGTB   const487d27a3<>+0(SB), Y9, Y10
+	VPADDD     Y4, Y10, Y11
+	VANDNPS    Y11, Y10, Y11
+	VORPS      Y10, Y5, Y5
+	VPSRLD     $0x08, Y11, Y10
+	VANDNPS    Y11, Y10, Y10
+	VXORPS     Y0, Y8, Y8
+	VPTEST     Y10, Y8
+	JNZ        done
+	VPMADDUBSW Y11, Y3, Y8
+	VPMADDWD   Y4, Y8, Y8
+	VPADDD     Y8, Y6, Y6
+	VANDPS     conste15c7186<>+0(SB), Y8, Y8
+	VANDPS     constcce47b41<>+0(SB), Y9, Y9
+	VANDPS     Y11, Y9, Y9
+	VPSLLVD    Y8, Y9, Y8
+	VPMADDUBSW constb385056f<>+0(SB), Y8, Y8
+	VPMADDWD   const46b1bfc2<>+0(SB), Y8, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       $0x10, DX
 	ADDQ       $0x20, AX
-	SUBQ       $0x04, DX
+	SUBQ       $0x04, BX
 	JG         dots
-	VZEROUPPER
-	RET
-
-DATA const0c9bc472<>+0(SB)/4, $0x30303030
-GLOBL const0c9bc472<>(SB), RODATA|NOPTR, $4
-
-DATA const3a0e29c6<>+0(SB)/4, $0x10101010
-GLOBL const3a0e29c6<>(SB), RODATA|NOPTR, $4
-
-DATA const39a71a0e<>+0(SB)/4, $0x0708090a
-DATA const39a71a0e<>+4(SB)/4, $0x0f0e0d0c
-DATA const39a71a0e<>+8(SB)/4, $0x0708090a
-DATA const39a71a0e<>+12(SB)/4, $0x0f0e0d0c
-GLOBL const39a71a0e<>(SB), RODATA|NOPTR, $16
-
-DATA constf5de456f<>+0(SB)/4, $0x00000000
-DATA constf5de456f<>+4(SB)/4, $0x08080808
-DATA constf5de456f<>+8(SB)/4, $0x00000000
-DATA constf5de456f<>+12(SB)/4, $0x08080808
-GLOBL constf5de456f<>(SB), RODATA|NOPTR, $16
-
-DATA consta3cd5532<>+0(SB)/4, $0x0a010a01
-DATA consta3cd5532<>+4(SB)/4, $0x010a010a
-DATA consta3cd5532<>+8(SB)/4, $0x0a010a01
-DATA consta3cd5532<>+12(SB)/4, $0x010a010a
-GLOBL consta3cd5532<>(SB), RODATA|NOPTR, $16
-
-DATA conste1a4fa78<>+0(SB)/4, $0x00640001
-DATA conste1a4fa78<>+4(SB)/4, $0x00010064
-DATA conste1a4fa78<>+8(SB)/4, $0x00640001
-DATA conste1a4fa78<>+12(SB)/4, $0x00010064
-GLOBL conste1a4fa78<>(SB), RODATA|NOPTR, $16
-
-// func gatherLongAVX2(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
-TEXT ·gatherLongAVX2(SB), NOSPLIT, $0-56
-	MOVQ         out+0(FP), AX
-	MOVQ         room+8(FP), CX
-	MOVQ         text_base+16(FP), BX
-	MOVQ         text_len+24(FP), SI
-	LEAQ         -64(BX)(SI*1), SI
-	SUBQ         $0x10, CX
-	XORQ         DX, DX
-	VPBROADCASTD const5725f2ae<>+0(SB), Y0
-	VPBROADCASTD const21d41e24<>+0(SB), Y1
-	VPBROADCASTD constf11e7753<>+0(SB), Y2
-	VPBROADCASTD const5954bb3a<>+0(SB), Y3
-	VPBROADCASTD const10e99662<>+0(SB), Y4
-
-window:
-	CMPQ       BX, SI
-	JG         done
-	CMPQ       DX, CX
-	JG         done
-	PREFETCHT0 1024(BX)
-	VMOVUPS    (BX), Y5
-	VMOVUPS    32(BX), Y6
-	VPCMPEQB   Y3, Y5, Y7
-	VPMOVMSKB  Y7, DI
-	VPCMPEQB   Y3, Y6, Y7
-	VPMOVMSKB  Y7, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	VPCMPEQB   Y2, Y5, Y7
-	VPMOVMSKB  Y7, R8
-	VPCMPEQB   Y2, Y6, Y7
-	VPMOVMSKB  Y7, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R8
-	VPCMPEQB   Y4, Y5, Y7
-	VPMOVMSKB  Y7, R10
-	VPCMPEQB   Y4, Y6, Y7
-	VPMOVMSKB  Y7, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	VPADDB     Y0, Y5, Y5
-	VPCMPGTB   Y1, Y5, Y5
-	VPMOVMSKB  Y5, R11
-	VPADDB     Y0, Y6, Y5
-	VPCMPGTB   Y1, Y5, Y5
-	VPMOVMSKB  Y5, R12
-	SHLQ       $0x20, R12
-	ORQ        R12, R11
-	BSRQ       DI, R9
-	JZ         done
-
-	// Only digits, commas, LF, and CR before LF.
-	MOVQ DI, R12
-	SHRQ $0x01, R12
-	ANDQ R12, R10
-	MOVQ R8, R12
-	ORQ  DI, R12
-	MOVQ R10, R13
-	ORQ  R12, R13
-	XORQ R11, R13
-
-	// Commas and LFs take turns: only then does each LF pay the borrow of one comma.
-	MOVQ DI, R14
-	SUBQ R8, R14
-	ANDQ R12, R14
-	XORQ R8, R14
-	ORQ  R14, R13
 
 	// No number is empty.
-	MOVQ  R10, R8
-	SHLQ  $0x01, R8
-	ANDNQ R11, R8, R8
-	LEAQ  1(R11)(R11*1), R10
-	ANDQ  R8, R10
-	ORQ   R10, R13
+	VPTEST       const7b4e0a71<>+0(SB), Y5
+	JNZ          done
+	VEXTRACTI128 $0x01, Y6, X0
+	VPADDD       X6, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, SI
 
-	// None has more than 8 digits.
-	MOVQ    R11, R10
-	MOVQ    R10, R12
-	SHRQ    $0x01, R12
-	ORQ     R12, R10
-	MOVQ    R10, R12
-	SHRQ    $0x02, R12
-	ORQ     R12, R10
-	MOVQ    R10, R12
-	SHRQ    $0x04, R12
-	ORQ     R12, R10
-	SHRQ    $0x08, R11
-	ORQ     R11, R10
-	NOTQ    R10
-	ORQ     R10, R13
-	LEAQ    1(R9), R10
-	BZHIQ   R10, R13, R13
-	JNZ     done
-	POPCNTQ DI, DI
-
-	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
-	MOVQ   DX, R10
-	SHLQ   $0x04, R10
-	ADDQ   AX, R10
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, (R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 8(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 16(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 24(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 32(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 40(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 48(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 56(R10)
-	CMPQ   DI, $0x04
-	JBE    copied
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 64(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 72(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 80(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 88(R10)
-	CMPQ   DI, $0x06
-	JBE    copied
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 96(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 104(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 112(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 120(R10)
-	CMPQ   DI, $0x08
-	JBE    copied
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 128(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 136(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 144(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 152(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 160(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 168(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 176(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 184(R10)
-	CMPQ   DI, $0x0c
-	JBE    copied
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 192(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 200(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 208(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 216(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 224(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 232(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 240(R10)
-	TZCNTQ R8, R11
-	BLSRQ  R8, R8
-	MOVQ   -8(BX)(R11*1), R11
-	MOVQ   R11, 248(R10)
-
-copied:
-	LEAQ 1(BX)(R9*1), BX
-	ADDQ DI, DX
-	JMP  window
+	// The sum is a multiple of the weight and far below 2^32, so this divides exactly.
+	IMUL3Q $0x0aaaaaab, SI, SI
+	SHRQ   $0x20, SI
 
 done:
-	MOVQ text_base+16(FP), AX
-	SUBQ AX, BX
-	MOVQ DX, dots+40(FP)
-	MOVQ BX, used+48(FP)
+	MOVQ SI, digits+40(FP)
 	VZEROUPPER
 	RET
 
-// func convertLongAVX2(out *uint64, slots *uint64, dots int)
+DATA constcc3ea0ba<>+0(SB)/4, $0x00000000
+DATA constcc3ea0ba<>+4(SB)/4, $0xffffffff
+DATA constcc3ea0ba<>+8(SB)/4, $0x00000000
+DATA constcc3ea0ba<>+12(SB)/4, $0xffffffff
+DATA constcc3ea0ba<>+16(SB)/4, $0x00000000
+DATA constcc3ea0ba<>+20(SB)/4, $0xffffffff
+DATA constcc3ea0ba<>+24(SB)/4, $0x00000000
+DATA constcc3ea0ba<>+28(SB)/4, $0xffffffff
+GLOBL constcc3ea0ba<>(SB), RODATA|NOPTR, $32
+
+DATA const953cd00e<>+0(SB)/4, $0x0a0a0a0a
+DATA const953cd00e<>+4(SB)/4, $0x00000000
+DATA const953cd00e<>+8(SB)/4, $0x0a0a0a0a
+DATA const953cd00e<>+12(SB)/4, $0x00000000
+DATA const953cd00e<>+16(SB)/4, $0x0a0a0a0a
+DATA const953cd00e<>+20(SB)/4, $0x00000000
+DATA const953cd00e<>+24(SB)/4, $0x0a0a0a0a
+DATA const953cd00e<>+28(SB)/4, $0x00000000
+GLOBL const953cd00e<>(SB), RODATA|NOPTR, $32
+
+DATA consta84eb533<>+0(SB)/4, $0x18181818
+DATA consta84eb533<>+4(SB)/4, $0x18181818
+DATA consta84eb533<>+8(SB)/4, $0x18181818
+DATA consta84eb533<>+12(SB)/4, $0x18181818
+DATA consta84eb533<>+16(SB)/4, $0x18181818
+DATA consta84eb533<>+20(SB)/4, $0x18181818
+DATA consta84eb533<>+24(SB)/4, $0x18181818
+DATA consta84eb533<>+28(SB)/4, $0x18181818
+GLOBL consta84eb533<>(SB), RODATA|NOPTR, $32
+
+DATA const1ce2c876<>+0(SB)/4, $0x01020304
+DATA const1ce2c876<>+4(SB)/4, $0x09080706
+DATA const1ce2c876<>+8(SB)/4, $0x00010203
+DATA const1ce2c876<>+12(SB)/4, $0x0a090807
+GLOBL const1ce2c876<>(SB), RODATA|NOPTR, $16
+
+DATA const08721a6b<>+0(SB)/4, $0x50505050
+DATA const08721a6b<>+4(SB)/4, $0x50505050
+DATA const08721a6b<>+8(SB)/4, $0x50505050
+DATA const08721a6b<>+12(SB)/4, $0x50505050
+DATA const08721a6b<>+16(SB)/4, $0x50505050
+DATA const08721a6b<>+20(SB)/4, $0x50505050
+DATA const08721a6b<>+24(SB)/4, $0x50505050
+DATA const08721a6b<>+28(SB)/4, $0x50505050
+GLOBL const08721a6b<>(SB), RODATA|NOPTR, $32
+
+DATA const487d27a3<>+0(SB)/4, $0x89898989
+DATA const487d27a3<>+4(SB)/4, $0x89898989
+DATA const487d27a3<>+8(SB)/4, $0x89898989
+DATA const487d27a3<>+12(SB)/4, $0x89898989
+DATA const487d27a3<>+16(SB)/4, $0x89898989
+DATA const487d27a3<>+20(SB)/4, $0x89898989
+DATA const487d27a3<>+24(SB)/4, $0x89898989
+DATA const487d27a3<>+28(SB)/4, $0x89898989
+GLOBL const487d27a3<>(SB), RODATA|NOPTR, $32
+
+DATA conste15c7186<>+0(SB)/4, $0x00000000
+DATA conste15c7186<>+4(SB)/4, $0x0000001f
+DATA conste15c7186<>+8(SB)/4, $0x00000000
+DATA conste15c7186<>+12(SB)/4, $0x0000001f
+DATA conste15c7186<>+16(SB)/4, $0x00000000
+DATA conste15c7186<>+20(SB)/4, $0x0000001f
+DATA conste15c7186<>+24(SB)/4, $0x00000000
+DATA conste15c7186<>+28(SB)/4, $0x0000001f
+GLOBL conste15c7186<>(SB), RODATA|NOPTR, $32
+
+DATA constcce47b41<>+0(SB)/4, $0x0f0f0f0f
+DATA constcce47b41<>+4(SB)/4, $0x0f0f0f0f
+DATA constcce47b41<>+8(SB)/4, $0x0f0f0f0f
+DATA constcce47b41<>+12(SB)/4, $0x0f0f0f0f
+DATA constcce47b41<>+16(SB)/4, $0x0f0f0f0f
+DATA constcce47b41<>+20(SB)/4, $0x0f0f0f0f
+DATA constcce47b41<>+24(SB)/4, $0x0f0f0f0f
+DATA constcce47b41<>+28(SB)/4, $0x0f0f0f0f
+GLOBL constcce47b41<>(SB), RODATA|NOPTR, $32
+
+DATA constb385056f<>+0(SB)/4, $0x0a010a01
+DATA constb385056f<>+4(SB)/4, $0x010a010a
+DATA constb385056f<>+8(SB)/4, $0x0a010a01
+DATA constb385056f<>+12(SB)/4, $0x010a010a
+DATA constb385056f<>+16(SB)/4, $0x0a010a01
+DATA constb385056f<>+20(SB)/4, $0x010a010a
+DATA constb385056f<>+24(SB)/4, $0x0a010a01
+DATA constb385056f<>+28(SB)/4, $0x010a010a
+GLOBL constb385056f<>(SB), RODATA|NOPTR, $32
+
+DATA const46b1bfc2<>+0(SB)/4, $0x00640001
+DATA const46b1bfc2<>+4(SB)/4, $0x00010064
+DATA const46b1bfc2<>+8(SB)/4, $0x00640001
+DATA const46b1bfc2<>+12(SB)/4, $0x00010064
+DATA const46b1bfc2<>+16(SB)/4, $0x00640001
+DATA const46b1bfc2<>+20(SB)/4, $0x00010064
+DATA const46b1bfc2<>+24(SB)/4, $0x00640001
+DATA const46b1bfc2<>+28(SB)/4, $0x00010064
+GLOBL const46b1bfc2<>(SB), RODATA|NOPTR, $32
+
+DATA const7b4e0a71<>+0(SB)/4, $0x000000ff
+DATA const7b4e0a71<>+4(SB)/4, $0x000000ff
+DATA const7b4e0a71<>+8(SB)/4, $0x000000ff
+DATA const7b4e0a71<>+12(SB)/4, $0x000000ff
+DATA const7b4e0a71<>+16(SB)/4, $0x000000ff
+DATA const7b4e0a71<>+20(SB)/4, $0x000000ff
+DATA const7b4e0a71<>+24(SB)/4, $0x000000ff
+DATA const7b4e0a71<>+28(SB)/4, $0x000000ff
+GLOBL const7b4e0a71<>(SB), RODATA|NOPTR, $32
+
+// func parseLongAVX2(out *uint64, text *byte, offsets *uint32, dots int, afterY byte) (digits int)
 // Requires: AVX, AVX2
-TEXT ·convertLongAVX2(SB), NOSPLIT, $0-24
+TEXT ·parseLongAVX2(SB), NOSPLIT, $0-48
 	MOVQ           out+0(FP), AX
-	MOVQ           slots+8(FP), CX
-	MOVQ           dots+16(FP), DX
-	VPBROADCASTD   const6da1e5f0<>+0(SB), Y0
-	VPBROADCASTD   const986916da<>+0(SB), Y1
-	VPBROADCASTD   const76301f43<>+0(SB), Y2
-	VPBROADCASTD   const0c9bc472<>+0(SB), Y3
-	VPBROADCASTD   const3a0e29c6<>+0(SB), Y4
-	VPBROADCASTD   constffffffff<>+0(SB), Y5
-	VBROADCASTI128 const426cc5a4<>+0(SB), Y6
+	MOVQ           text+8(FP), CX
+	MOVQ           offsets+16(FP), DX
+	MOVQ           dots+24(FP), BX
+	MOVQ           $-1, SI
+	VPBROADCASTB   afterY+32(FP), Y0
+	VANDPS         constf1780475<>+0(SB), Y0, Y0
+	VORPS          const9c5fa4eb<>+0(SB), Y0, Y0
+	VMOVUPS        constcfcecd5a<>+0(SB), Y5
+	VPBROADCASTD   constffffffff<>+0(SB), Y6
+	VPBROADCASTD   const2144df1c<>+0(SB), Y7
+	VPBROADCASTD   const2144df1c<>+0(SB), Y8
+	VBROADCASTI128 constac5cfb34<>+0(SB), Y9
+	VBROADCASTI128 const4822e5c1<>+0(SB), Y10
 
 dots:
-	VMOVUPS (CX), Y7
-	VPSHUFB Y6, Y7, Y7
-	VMOVUPS 32(CX), Y8
-	VPSHUFB Y6, Y8, Y8
+	MOVL        (DX), DI
+	MOVL        4(DX), R8
+	MOVL        8(DX), R9
+	MOVL        12(DX), R10
+	VMOVDQU     -9(CX)(DI*1), X1
+	VINSERTI128 $0x01, -9(CX)(R9*1), Y1, Y1
+	VPSHUFB     Y9, Y1, Y11
+	VMOVDQU     1(CX)(DI*1), X2
+	VINSERTI128 $0x01, 1(CX)(R9*1), Y2, Y2
+	VPSHUFB     Y10, Y2, Y12
+	VPUNPCKLQDQ Y12, Y11, Y13
+	VPUNPCKHQDQ Y12, Y11, Y11
 
-	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS    Y4, Y7, Y9
-	VPADDQ     Y5, Y9, Y9
-	VPSUBUSB   Y3, Y7, Y7
-	VANDPS     Y9, Y7, Y7
-	VPMADDUBSW Y0, Y7, Y7
-	VPMADDWD   Y1, Y7, Y7
+	// Adding moves the digits to the lowest signed values. Taking 1 from the others' flags sets all bits below the first.
+	VPADDB      const08721a6b<>+0(SB), Y13, Y12
+	VPCMPGTB    const487d27a3<>+0(SB), Y12, Y13
+	VPADDQ      Y6, Y13, Y14
+	VANDNPS     Y14, Y13, Y14
+	VORPS       Y13, Y7, Y7
+	VPSRLQ      $0x08, Y14, Y13
+	VANDNPS     Y14, Y13, Y13
+	VXORPS      Y0, Y11, Y11
+	VPTEST      Y13, Y11
+	JNZ         done
+	VANDPS      Y5, Y14, Y11
+	VPSADBW     const190a55ad<>+0(SB), Y11, Y11
+	VPADDD      Y11, Y8, Y8
+	VANDPS      const274f9ef2<>+0(SB), Y11, Y11
+	VANDPS      constcce47b41<>+0(SB), Y12, Y12
+	VANDPS      Y14, Y12, Y12
+	VPSLLVQ     Y11, Y12, Y11
+	VPMADDUBSW  const3b9ed40f<>+0(SB), Y11, Y11
+	VPMADDWD    conste2e9e8f9<>+0(SB), Y11, Y11
+	VMOVDQU     -9(CX)(R8*1), X3
+	VINSERTI128 $0x01, -9(CX)(R10*1), Y3, Y3
+	VPSHUFB     Y9, Y3, Y12
+	VMOVDQU     1(CX)(R8*1), X4
+	VINSERTI128 $0x01, 1(CX)(R10*1), Y4, Y4
+	VPSHUFB     Y10, Y4, Y13
+	VPUNPCKLQDQ Y13, Y12, Y14
+	VPUNPCKHQDQ Y13, Y12, Y12
 
-	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS    Y4, Y8, Y9
-	VPADDQ     Y5, Y9, Y9
-	VPSUBUSB   Y3, Y8, Y8
-	VANDPS     Y9, Y8, Y8
-	VPMADDUBSW Y0, Y8, Y8
-	VPMADDWD   Y1, Y8, Y8
-	VPACKUSDW  Y8, Y7, Y7
-	VPMADDWD   Y2, Y7, Y7
-	VPERMQ     $0xd8, Y7, Y7
-	VMOVUPS    Y7, (AX)
-	ADDQ       $0x40, CX
+	// Adding moves the digits to the lowest signed values. Taking 1 from the others' flags sets all bits below the first.
+	VPADDB     const08721a6b<>+0(SB), Y14, Y13
+	VPCMPGTB   const487d27a3<>+0(SB), Y13, Y14
+	VPADDQ     Y6, Y14, Y15
+	VANDNPS    Y15, Y14, Y15
+	VORPS      Y14, Y7, Y7
+	VPSRLQ     $0x08, Y15, Y14
+	VANDNPS    Y15, Y14, Y14
+	VXORPS     Y0, Y12, Y12
+	VPTEST     Y14, Y12
+	JNZ        done
+	VANDPS     Y5, Y15, Y12
+	VPSADBW    const190a55ad<>+0(SB), Y12, Y12
+	VPADDD     Y12, Y8, Y8
+	VANDPS     const274f9ef2<>+0(SB), Y12, Y12
+	VANDPS     constcce47b41<>+0(SB), Y13, Y13
+	VANDPS     Y15, Y13, Y13
+	VPSLLVQ    Y12, Y13, Y12
+	VPMADDUBSW const3b9ed40f<>+0(SB), Y12, Y12
+	VPMADDWD   conste2e9e8f9<>+0(SB), Y12, Y12
+	VPACKUSDW  Y12, Y11, Y11
+	VPMADDWD   const19204989<>+0(SB), Y11, Y11
+	VMOVUPS    Y11, (AX)
+	ADDQ       $0x10, DX
 	ADDQ       $0x20, AX
-	SUBQ       $0x04, DX
+	SUBQ       $0x04, BX
 	JG         dots
+
+	// No number is empty.
+	VPTEST       constd839b6db<>+0(SB), Y7
+	JNZ          done
+	VEXTRACTI128 $0x01, Y8, X0
+	VPADDD       X8, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, SI
+
+	// The sum is a multiple of the weight and far below 2^32, so this divides exactly.
+	IMUL3Q $0x04924925, SI, SI
+	SHRQ   $0x20, SI
+
+done:
+	MOVQ SI, digits+40(FP)
 	VZEROUPPER
 	RET
 
-DATA const426cc5a4<>+0(SB)/4, $0x04050607
-DATA const426cc5a4<>+4(SB)/4, $0x00010203
-DATA const426cc5a4<>+8(SB)/4, $0x0c0d0e0f
-DATA const426cc5a4<>+12(SB)/4, $0x08090a0b
-GLOBL const426cc5a4<>(SB), RODATA|NOPTR, $16
+DATA constf1780475<>+0(SB)/4, $0x00000000
+DATA constf1780475<>+4(SB)/4, $0x00000000
+DATA constf1780475<>+8(SB)/4, $0xffffffff
+DATA constf1780475<>+12(SB)/4, $0xffffffff
+DATA constf1780475<>+16(SB)/4, $0x00000000
+DATA constf1780475<>+20(SB)/4, $0x00000000
+DATA constf1780475<>+24(SB)/4, $0xffffffff
+DATA constf1780475<>+28(SB)/4, $0xffffffff
+GLOBL constf1780475<>(SB), RODATA|NOPTR, $32
+
+DATA const9c5fa4eb<>+0(SB)/4, $0x0a0a0a0a
+DATA const9c5fa4eb<>+4(SB)/4, $0x0a0a0a0a
+DATA const9c5fa4eb<>+8(SB)/4, $0x00000000
+DATA const9c5fa4eb<>+12(SB)/4, $0x00000000
+DATA const9c5fa4eb<>+16(SB)/4, $0x0a0a0a0a
+DATA const9c5fa4eb<>+20(SB)/4, $0x0a0a0a0a
+DATA const9c5fa4eb<>+24(SB)/4, $0x00000000
+DATA const9c5fa4eb<>+28(SB)/4, $0x00000000
+GLOBL const9c5fa4eb<>(SB), RODATA|NOPTR, $32
+
+DATA constcfcecd5a<>+0(SB)/4, $0x38383838
+DATA constcfcecd5a<>+4(SB)/4, $0x38383838
+DATA constcfcecd5a<>+8(SB)/4, $0x38383838
+DATA constcfcecd5a<>+12(SB)/4, $0x38383838
+DATA constcfcecd5a<>+16(SB)/4, $0x38383838
+DATA constcfcecd5a<>+20(SB)/4, $0x38383838
+DATA constcfcecd5a<>+24(SB)/4, $0x38383838
+DATA constcfcecd5a<>+28(SB)/4, $0x38383838
+GLOBL constcfcecd5a<>(SB), RODATA|NOPTR, $32
+
+DATA constac5cfb34<>+0(SB)/4, $0x05060708
+DATA constac5cfb34<>+4(SB)/4, $0x01020304
+DATA constac5cfb34<>+8(SB)/4, $0x04050607
+DATA constac5cfb34<>+12(SB)/4, $0x00010203
+GLOBL constac5cfb34<>(SB), RODATA|NOPTR, $16
+
+DATA const4822e5c1<>+0(SB)/4, $0x03020100
+DATA const4822e5c1<>+4(SB)/4, $0x07060504
+DATA const4822e5c1<>+8(SB)/4, $0x04030201
+DATA const4822e5c1<>+12(SB)/4, $0x08070605
+GLOBL const4822e5c1<>(SB), RODATA|NOPTR, $16
+
+DATA const190a55ad<>+0(SB)/4, $0x00000000
+DATA const190a55ad<>+4(SB)/4, $0x00000000
+DATA const190a55ad<>+8(SB)/4, $0x00000000
+DATA const190a55ad<>+12(SB)/4, $0x00000000
+DATA const190a55ad<>+16(SB)/4, $0x00000000
+DATA const190a55ad<>+20(SB)/4, $0x00000000
+DATA const190a55ad<>+24(SB)/4, $0x00000000
+DATA const190a55ad<>+28(SB)/4, $0x00000000
+GLOBL const190a55ad<>(SB), RODATA|NOPTR, $32
+
+DATA const274f9ef2<>+0(SB)/4, $0x00000000
+DATA const274f9ef2<>+4(SB)/4, $0x00000000
+DATA const274f9ef2<>+8(SB)/4, $0x0000003f
+DATA const274f9ef2<>+12(SB)/4, $0x00000000
+DATA const274f9ef2<>+16(SB)/4, $0x00000000
+DATA const274f9ef2<>+20(SB)/4, $0x00000000
+DATA const274f9ef2<>+24(SB)/4, $0x0000003f
+DATA const274f9ef2<>+28(SB)/4, $0x00000000
+GLOBL const274f9ef2<>(SB), RODATA|NOPTR, $32
+
+DATA const3b9ed40f<>+0(SB)/4, $0x0a010a01
+DATA const3b9ed40f<>+4(SB)/4, $0x0a010a01
+DATA const3b9ed40f<>+8(SB)/4, $0x010a010a
+DATA const3b9ed40f<>+12(SB)/4, $0x010a010a
+DATA const3b9ed40f<>+16(SB)/4, $0x0a010a01
+DATA const3b9ed40f<>+20(SB)/4, $0x0a010a01
+DATA const3b9ed40f<>+24(SB)/4, $0x010a010a
+DATA const3b9ed40f<>+28(SB)/4, $0x010a010a
+GLOBL const3b9ed40f<>(SB), RODATA|NOPTR, $32
+
+DATA conste2e9e8f9<>+0(SB)/4, $0x00640001
+DATA conste2e9e8f9<>+4(SB)/4, $0x00640001
+DATA conste2e9e8f9<>+8(SB)/4, $0x00010064
+DATA conste2e9e8f9<>+12(SB)/4, $0x00010064
+DATA conste2e9e8f9<>+16(SB)/4, $0x00640001
+DATA conste2e9e8f9<>+20(SB)/4, $0x00640001
+DATA conste2e9e8f9<>+24(SB)/4, $0x00010064
+DATA conste2e9e8f9<>+28(SB)/4, $0x00010064
+GLOBL conste2e9e8f9<>(SB), RODATA|NOPTR, $32
+
+DATA const19204989<>+0(SB)/4, $0x27100001
+DATA const19204989<>+4(SB)/4, $0x00012710
+DATA const19204989<>+8(SB)/4, $0x27100001
+DATA const19204989<>+12(SB)/4, $0x00012710
+DATA const19204989<>+16(SB)/4, $0x27100001
+DATA const19204989<>+20(SB)/4, $0x00012710
+DATA const19204989<>+24(SB)/4, $0x27100001
+DATA const19204989<>+28(SB)/4, $0x00012710
+GLOBL const19204989<>(SB), RODATA|NOPTR, $32
+
+DATA constd839b6db<>+0(SB)/4, $0x000000ff
+DATA constd839b6db<>+4(SB)/4, $0x00000000
+DATA constd839b6db<>+8(SB)/4, $0x000000ff
+DATA constd839b6db<>+12(SB)/4, $0x00000000
+DATA constd839b6db<>+16(SB)/4, $0x000000ff
+DATA constd839b6db<>+20(SB)/4, $0x00000000
+DATA constd839b6db<>+24(SB)/4, $0x000000ff
+DATA constd839b6db<>+28(SB)/4, $0x00000000
+GLOBL constd839b6db<>(SB), RODATA|NOPTR, $32
 
 // func gatherWideAVX2(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
@@ -1900,6 +2065,18 @@ done:
 	VZEROUPPER
 	RET
 
+DATA const5725f2ae<>+0(SB)/4, $0x50505050
+GLOBL const5725f2ae<>(SB), RODATA|NOPTR, $4
+
+DATA const21d41e24<>+0(SB)/4, $0x89898989
+GLOBL const21d41e24<>(SB), RODATA|NOPTR, $4
+
+DATA const5954bb3a<>+0(SB)/4, $0x0a0a0a0a
+GLOBL const5954bb3a<>(SB), RODATA|NOPTR, $4
+
+DATA const10e99662<>+0(SB)/4, $0x0d0d0d0d
+GLOBL const10e99662<>(SB), RODATA|NOPTR, $4
+
 DATA const17d132a8<>+0(SB)/4, $0x20202020
 GLOBL const17d132a8<>(SB), RODATA|NOPTR, $4
 
@@ -1972,8 +2149,11 @@ dots:
 	VZEROUPPER
 	RET
 
-DATA const2144df1c<>+0(SB)/4, $0x00000000
-GLOBL const2144df1c<>(SB), RODATA|NOPTR, $4
+DATA const0c9bc472<>+0(SB)/4, $0x30303030
+GLOBL const0c9bc472<>(SB), RODATA|NOPTR, $4
+
+DATA const3a0e29c6<>+0(SB)/4, $0x10101010
+GLOBL const3a0e29c6<>(SB), RODATA|NOPTR, $4
 
 DATA constb2e0c973<>+0(SB)/4, $0x0c0d0e0f
 DATA constb2e0c973<>+4(SB)/4, $0x08090a0b
@@ -1991,8 +2171,8 @@ DATA const42c5f003<>+24(SB)/4, $0x00000000
 DATA const42c5f003<>+28(SB)/4, $0x00000000
 GLOBL const42c5f003<>(SB), RODATA|NOPTR, $32
 
-// func placeAVX512(dots *uint64, cells *uint32, n int, xs []int32, ys []int32, box *[4]uint32) (farX uint32, farY uint32)
-// Requires: AVX, AVX2, AVX512F
+// func placeAVX512(dots *uint64, cells *uint32, n int, xs [][3]uint32, ys [][3]uint32, box *[4]uint32) (farX uint32, farY uint32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·placeAVX512(SB), NOSPLIT, $0-88
 	MOVQ         dots+0(FP), AX
 	MOVQ         cells+8(FP), CX
@@ -2037,9 +2217,95 @@ xs:
 	VPSUBD   Z8, Z11, K1, Z8
 	VPCMPGTD Z9, Z10, K1
 	VPSUBD   Z10, Z11, K1, Z10
-	ADDQ     $0x04, SI
-	DECQ     DI
-	JNZ      xs
+	CMPL     4(SI), $0x00
+	JNE      xsWave
+
+xsNext:
+	ADDQ $0x0c, SI
+	DECQ DI
+	JNZ  xs
+	JMP  xsFolded
+
+xsWave:
+	VPBROADCASTD 4(SI), Z9
+	VPBROADCASTD constffffffff<>+0(SB), Z11
+	VPMAXSD      Z11, Z4, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z13
+	VPMINSD      Z13, Z12, Z12
+	VPADDD       Z11, Z12, Z12
+	VPMINSD      Z12, Z4, Z4
+	VPMAXSD      Z11, Z6, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z13
+	VPMINSD      Z13, Z12, Z12
+	VPADDD       Z11, Z12, Z12
+	VPMINSD      Z12, Z6, Z6
+	VPMAXSD      Z11, Z8, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z13
+	VPMINSD      Z13, Z12, Z12
+	VPADDD       Z11, Z12, Z12
+	VPMINSD      Z12, Z8, Z8
+	VPMAXSD      Z11, Z10, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z9
+	VPMINSD      Z9, Z12, Z12
+	VPADDD       Z11, Z12, Z9
+	VPMINSD      Z9, Z10, Z10
+	JMP          xsNext
 
 xsFolded:
 	MOVQ  ys_base+48(FP), SI
@@ -2060,9 +2326,95 @@ ys:
 	VPSUBD   Z5, Z11, K1, Z5
 	VPCMPGTD Z9, Z7, K1
 	VPSUBD   Z7, Z11, K1, Z7
-	ADDQ     $0x04, SI
-	DECQ     DI
-	JNZ      ys
+	CMPL     4(SI), $0x00
+	JNE      ysWave
+
+ysNext:
+	ADDQ $0x0c, SI
+	DECQ DI
+	JNZ  ys
+	JMP  ysFolded
+
+ysWave:
+	VPBROADCASTD 4(SI), Z9
+	VPBROADCASTD constffffffff<>+0(SB), Z11
+	VPMAXSD      Z11, Z2, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z13
+	VPMINSD      Z13, Z12, Z12
+	VPADDD       Z11, Z12, Z12
+	VPMINSD      Z12, Z2, Z2
+	VPMAXSD      Z11, Z3, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z13
+	VPMINSD      Z13, Z12, Z12
+	VPADDD       Z11, Z12, Z12
+	VPMINSD      Z12, Z3, Z3
+	VPMAXSD      Z11, Z5, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z13
+	VPMINSD      Z13, Z12, Z12
+	VPADDD       Z11, Z12, Z12
+	VPMINSD      Z12, Z5, Z5
+	VPMAXSD      Z11, Z7, Z12
+	VPSUBD       Z11, Z12, Z12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Z13
+	VPMULUDQ     Z13, Z12, Z14
+	VPSRLQ       $0x20, Z12, Z15
+	VPMULUDQ     Z15, Z13, Z13
+	VPSRLQ       $0x20, Z14, Z14
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x20, Z13, Z13
+	VORPS        Z13, Z14, Z14
+	VPMULLD      Z9, Z14, Z13
+	VPSUBD       Z13, Z12, Z12
+	VPABSD       Z12, Z12
+	VPSUBD       Z12, Z9, Z9
+	VPMINSD      Z9, Z12, Z12
+	VPADDD       Z11, Z12, Z9
+	VPMINSD      Z9, Z7, Z7
+	JMP          ysNext
 
 ysFolded:
 	// Store the dots, and the cells as row*width + column from the box's corner.
@@ -2140,7 +2492,7 @@ ysFolded:
 	VZEROUPPER
 	RET
 
-// func placeAVX2(dots *uint64, cells *uint32, n int, xs []int32, ys []int32, box *[4]uint32) (farX uint32, farY uint32)
+// func placeAVX2(dots *uint64, cells *uint32, n int, xs [][3]uint32, ys [][3]uint32, box *[4]uint32) (farX uint32, farY uint32)
 // Requires: AVX, AVX2
 TEXT ·placeAVX2(SB), NOSPLIT, $0-88
 	MOVQ         dots+0(FP), AX
@@ -2187,9 +2539,95 @@ xs:
 	VPMINSD      Y9, Y10, Y9
 	VPADDD       Y9, Y9, Y9
 	VPSUBD       Y10, Y9, Y10
-	ADDQ         $0x04, SI
-	DECQ         DI
-	JNZ          xs
+	CMPL         4(SI), $0x00
+	JNE          xsWave
+
+xsNext:
+	ADDQ $0x0c, SI
+	DECQ DI
+	JNZ  xs
+	JMP  xsFolded
+
+xsWave:
+	VPBROADCASTD 4(SI), Y9
+	VPBROADCASTD constffffffff<>+0(SB), Y11
+	VPMAXSD      Y11, Y4, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y13
+	VPMINSD      Y13, Y12, Y12
+	VPADDD       Y11, Y12, Y12
+	VPMINSD      Y12, Y4, Y4
+	VPMAXSD      Y11, Y6, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y13
+	VPMINSD      Y13, Y12, Y12
+	VPADDD       Y11, Y12, Y12
+	VPMINSD      Y12, Y6, Y6
+	VPMAXSD      Y11, Y8, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y13
+	VPMINSD      Y13, Y12, Y12
+	VPADDD       Y11, Y12, Y12
+	VPMINSD      Y12, Y8, Y8
+	VPMAXSD      Y11, Y10, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y9
+	VPMINSD      Y9, Y12, Y12
+	VPADDD       Y11, Y12, Y9
+	VPMINSD      Y9, Y10, Y10
+	JMP          xsNext
 
 xsFolded:
 	MOVQ  ys_base+48(FP), SI
@@ -2211,9 +2649,95 @@ ys:
 	VPMINSD      Y9, Y7, Y9
 	VPADDD       Y9, Y9, Y9
 	VPSUBD       Y7, Y9, Y7
-	ADDQ         $0x04, SI
-	DECQ         DI
-	JNZ          ys
+	CMPL         4(SI), $0x00
+	JNE          ysWave
+
+ysNext:
+	ADDQ $0x0c, SI
+	DECQ DI
+	JNZ  ys
+	JMP  ysFolded
+
+ysWave:
+	VPBROADCASTD 4(SI), Y9
+	VPBROADCASTD constffffffff<>+0(SB), Y11
+	VPMAXSD      Y11, Y2, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y13
+	VPMINSD      Y13, Y12, Y12
+	VPADDD       Y11, Y12, Y12
+	VPMINSD      Y12, Y2, Y2
+	VPMAXSD      Y11, Y3, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y13
+	VPMINSD      Y13, Y12, Y12
+	VPADDD       Y11, Y12, Y12
+	VPMINSD      Y12, Y3, Y3
+	VPMAXSD      Y11, Y5, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y13
+	VPMINSD      Y13, Y12, Y12
+	VPADDD       Y11, Y12, Y12
+	VPMINSD      Y12, Y5, Y5
+	VPMAXSD      Y11, Y7, Y12
+	VPSUBD       Y11, Y12, Y12
+
+	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
+	VPBROADCASTD 8(SI), Y13
+	VPMULUDQ     Y13, Y12, Y14
+	VPSRLQ       $0x20, Y12, Y15
+	VPMULUDQ     Y15, Y13, Y13
+	VPSRLQ       $0x20, Y14, Y14
+	VPSRLQ       $0x20, Y13, Y13
+	VPSLLQ       $0x20, Y13, Y13
+	VORPS        Y13, Y14, Y14
+	VPMULLD      Y9, Y14, Y13
+	VPSUBD       Y13, Y12, Y12
+	VPABSD       Y12, Y12
+	VPSUBD       Y12, Y9, Y9
+	VPMINSD      Y9, Y12, Y12
+	VPADDD       Y11, Y12, Y9
+	VPMINSD      Y9, Y7, Y7
+	JMP          ysNext
 
 ysFolded:
 	// Store the dots, and the cells as row*width + column from the box's corner.
@@ -2487,6 +3011,102 @@ next:
 	VZEROUPPER
 	RET
 
+// func placeHalvedAVX512(dots *uint64, afterFirst *uint32, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·placeHalvedAVX512(SB), NOSPLIT, $0-41
+	MOVQ         dots+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         afterFirst+8(FP), DX
+	MOVQ         afterLast+16(FP), BX
+	MOVQ         sheet+32(FP), SI
+	VPBROADCASTD (SI), Z0
+	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD 8(SI), Z2
+	VPBROADCASTD 12(SI), Z3
+	VPBROADCASTD 16(SI), Z4
+	VPBROADCASTD 20(SI), Z5
+	VPBROADCASTD const2144df1c<>+0(SB), Z6
+	XORQ         SI, SI
+
+dots:
+	VMOVUPS   (AX)(SI*8), Z7
+	VPACKSSDW 64(AX)(SI*8), Z7, Z7
+	VPSUBW    Z0, Z7, Z7
+	VPABSW    Z7, Z7
+	VPMAXUW   Z7, Z6, Z6
+	VPMADDWD  Z4, Z7, Z8
+	VMOVUPS   Z8, (DX)(SI*4)
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW     Z3, Z7, Z8
+	VPMULLW       Z2, Z8, Z8
+	VPSUBW        Z8, Z7, Z7
+	VPABSW        Z7, Z7
+	VPSUBW        Z7, Z2, Z8
+	VPMINSW       Z8, Z7, Z7
+	VPMADDWD      Z5, Z7, Z7
+	VMOVUPS       Z7, (BX)(SI*4)
+	ADDQ          $0x10, SI
+	CMPQ          SI, CX
+	JB            dots
+	VPSUBUSW      Z1, Z6, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VORPS         Y0, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X0
+	VORPS         X1, X0, X0
+	VPTEST        X0, X0
+	SETEQ         AL
+	MOVB          AL, inside+40(FP)
+	VZEROUPPER
+	RET
+
+// func placeHalvedAVX2(dots *uint64, afterFirst *uint32, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)
+// Requires: AVX, AVX2
+TEXT ·placeHalvedAVX2(SB), NOSPLIT, $0-41
+	MOVQ         dots+0(FP), AX
+	MOVQ         n+24(FP), CX
+	MOVQ         afterFirst+8(FP), DX
+	MOVQ         afterLast+16(FP), BX
+	MOVQ         sheet+32(FP), SI
+	VPBROADCASTD (SI), Y0
+	VPBROADCASTD 4(SI), Y1
+	VPBROADCASTD 8(SI), Y2
+	VPBROADCASTD 12(SI), Y3
+	VPBROADCASTD 16(SI), Y4
+	VPBROADCASTD 20(SI), Y5
+	VPBROADCASTD const2144df1c<>+0(SB), Y6
+	XORQ         SI, SI
+
+dots:
+	VMOVUPS   (AX)(SI*8), Y7
+	VPACKSSDW 32(AX)(SI*8), Y7, Y7
+	VPSUBW    Y0, Y7, Y7
+	VPABSW    Y7, Y7
+	VPMAXUW   Y7, Y6, Y6
+	VPMADDWD  Y4, Y7, Y8
+	VMOVUPS   Y8, (DX)(SI*4)
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW    Y3, Y7, Y8
+	VPMULLW      Y2, Y8, Y8
+	VPSUBW       Y8, Y7, Y7
+	VPABSW       Y7, Y7
+	VPSUBW       Y7, Y2, Y8
+	VPMINSW      Y8, Y7, Y7
+	VPMADDWD     Y5, Y7, Y7
+	VMOVUPS      Y7, (BX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JB           dots
+	VPSUBUSW     Y1, Y6, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VORPS        X0, X1, X1
+	VPTEST       X1, X1
+	SETEQ        AL
+	MOVB         AL, inside+40(FP)
+	VZEROUPPER
+	RET
+
 // func distinctAVX512(cells *uint32, table *uint32, n int) (won int, undecided int)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+, POPCNT
 TEXT ·distinctAVX512(SB), NOSPLIT, $0-40
@@ -2642,11 +3262,130 @@ DATA constcecee288<>+8(SB)/4, $0x0b0a0908
 DATA constcecee288<>+12(SB)/4, $0x0f0e0d0c
 GLOBL constcecee288<>(SB), RODATA|NOPTR, $16
 
-DATA const715d8883<>+0(SB)/4, $0x00000010
-GLOBL const715d8883<>(SB), RODATA|NOPTR, $4
-
 DATA constfc16f883<>+0(SB)/4, $0x9e377800
 GLOBL constfc16f883<>(SB), RODATA|NOPTR, $4
 
 DATA const24b5ef8b<>+0(SB)/4, $0xfffff800
 GLOBL const24b5ef8b<>(SB), RODATA|NOPTR, $4
+
+// func distinctAVX2(cells *uint32, table *uint32, n int) (won int, undecided int)
+// Requires: AVX, AVX2, BMI2, MMX+, POPCNT
+TEXT ·distinctAVX2(SB), NOSPLIT, $0-40
+	MOVQ cells+0(FP), AX
+	MOVQ table+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ $0x00000014, SI
+
+	// Copies of the first cell fill the last vector.
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (AX)(DX*4)
+	VPMOVZXBD    const88aa689f<>+0(SB), Y0
+	VPBROADCASTD conste4f0f7f3<>+0(SB), Y1
+	VPBROADCASTD constfc16f883<>+0(SB), Y2
+	MOVQ         CX, DI
+	XORQ         BX, BX
+
+hash:
+	// An odd factor loses nothing, so a hash stands for its cell.
+	VPMULLD    (AX)(BX*4), Y2, Y3
+	VPADDD     Y0, Y3, Y3
+	VMOVUPS    Y3, (AX)(BX*4)
+	VPADDD     Y1, Y0, Y0
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       $0x00000080, DI
+	ADDQ       $0x08, BX
+	CMPQ       BX, DX
+	JB         hash
+	XORQ       BX, BX
+
+claim:
+	MOVL         (AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         4(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         8(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         12(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         16(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         20(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         24(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	MOVL         28(AX)(BX*4), DI
+	SHRXL        SI, DI, R8
+	MOVL         DI, (CX)(R8*4)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JB           claim
+	VPBROADCASTD const24b5ef8b<>+0(SB), Y0
+	XORQ         DI, DI
+	XORQ         R8, R8
+	VPBROADCASTD const2144df1c<>+0(SB), Y1
+	XORQ         BX, BX
+
+look:
+	VMOVUPS      (AX)(BX*4), Y2
+	SHRXL        SI, (AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y3
+	SHRXL        SI, 4(AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y4
+	VPBLENDD     $0x02, Y4, Y3, Y3
+	SHRXL        SI, 8(AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y4
+	VPBLENDD     $0x04, Y4, Y3, Y3
+	SHRXL        SI, 12(AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y4
+	VPBLENDD     $0x08, Y4, Y3, Y3
+	SHRXL        SI, 16(AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y4
+	VPBLENDD     $0x10, Y4, Y3, Y3
+	SHRXL        SI, 20(AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y4
+	VPBLENDD     $0x20, Y4, Y3, Y3
+	SHRXL        SI, 24(AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y4
+	VPBLENDD     $0x40, Y4, Y3, Y3
+	SHRXL        SI, 28(AX)(BX*4), R9
+	VPBROADCASTD (CX)(R9*4), Y4
+	VPBLENDD     $0x80, Y4, Y3, Y3
+	VXORPS       Y2, Y3, Y3
+	VPCMPEQD     Y1, Y3, Y4
+	VMOVMSKPS    Y4, R9
+	POPCNTL      R9, R9
+	ADDQ         R9, DI
+	VANDPS       Y0, Y3, Y3
+	VPCMPEQD     Y1, Y3, Y3
+	VPSRLD       $0x0b, Y2, Y2
+	LEAQ         const8759ea6a<>+0(SB), R9
+	VMOVMSKPS    Y3, R10
+	VPBROADCASTD (R9)(R10*4), Y3
+	VPSRLVD      const424e8a28<>+0(SB), Y3, Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVUPS      Y2, (AX)(R8*4)
+	XORL         $0x000000ff, R10
+	POPCNTL      R10, R10
+	ADDQ         R10, R8
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JB           look
+	MOVQ         DI, won+24(FP)
+	MOVQ         R8, undecided+32(FP)
+	VZEROUPPER
+	RET
+
+DATA const88aa689f<>+0(SB)/4, $0x03020100
+DATA const88aa689f<>+4(SB)/4, $0x07060504
+GLOBL const88aa689f<>(SB), RODATA|NOPTR, $8
+
+DATA conste4f0f7f3<>+0(SB)/4, $0x00000008
+GLOBL conste4f0f7f3<>(SB), RODATA|NOPTR, $4

@@ -21,12 +21,10 @@ func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 
 func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (farX, farY uint32) {
 	if k == kernel.NEON {
-		return placeNEON(&dots[0], &cells[0], len(dots), lines[paper.X], lines[paper.Y], box)
+		return placeNEON(&dots[0], &cells[0], len(dots), lines.At[paper.X], lines.At[paper.Y], box)
 	}
 	return placePortable(dots, cells, lines, box)
 }
-
-func placeNarrow(kernel.Kernel, *Batch, *NarrowPlan) bool { return false }
 
 // gatherNEON copies the eight bytes that end each number of up to eight digits.
 //

@@ -12,5 +12,3 @@ func (*Batch) parseVectors(_ kernel.Kernel, text []byte) (rest []byte) { return 
 func place(_ kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (farX, farY uint32) {
 	return placePortable(dots, cells, lines, box)
 }
-
-func placeNarrow(kernel.Kernel, *Batch, *NarrowPlan) bool { return false }

@@ -88,6 +88,22 @@ func TestParseStopsAtABadByteAtAnyOffset(t *testing.T) {
 	})
 }
 
+// A kernel that adds up the lengths of lines must not let one fault make up for another.
+func TestParseStopsAtTheFirstOfSeveralFaults(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
+		r, b := rand.New(rand.NewPCG(10, 10)), new(Batch)
+		for range 20_000 {
+			text := lines(r, 40, 1+r.IntN(8), forms[r.IntN(2)])
+			at := r.IntN(len(text) - 30)
+			for range 2 + r.IntN(3) {
+				from := at + r.IntN(12)
+				text = slices.Replace(text, from, from+r.IntN(2), []byte([]string{"", "1", "12345", ",", ",,", "\n", "\r", "x"}[r.IntN(8)])...)
+			}
+			checkParse(t, k, b, text)
+		}
+	})
+}
+
 func TestParseStopsAtANumberThatIsTooLarge(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		r, b := rand.New(rand.NewPCG(8, 8)), new(Batch)
@@ -150,6 +166,11 @@ func TestPlaceAgreesWithApply(t *testing.T) {
 			folds := make([]paper.Fold, r.IntN(6))
 			for i := range folds {
 				folds[i] = paper.Fold{Axis: paper.Axis(r.IntN(2)), Line: r.Int32N(limit)}
+			}
+			if axis := paper.Axis(r.IntN(2)); round%3 == 0 {
+				for line := int64(1+r.IntN(8))<<r.IntN(29) - 1; line%2 == 1; line /= 2 {
+					folds = append(folds, paper.Fold{Axis: axis, Line: int32(line)})
+				}
 			}
 			box := Box{Corner: paper.Dot{X: -r.Int32N(limit), Y: -r.Int32N(limit)}, Width: r.Uint32()}
 
@@ -223,6 +244,19 @@ func TestPlaceNarrowAgreesWithApply(t *testing.T) {
 			t.Errorf("took only %d batches", taken)
 		}
 	})
+}
+
+// The conformance suite would pass without waves too.
+func TestALongRunOfHalvingsIsOneStep(t *testing.T) {
+	var folds []paper.Fold
+	for _, line := range []int32{1000, 447, 223, 111, 55, 27, 13, 6, 2} {
+		folds = append(folds, paper.Fold{Axis: paper.Y, Line: line})
+	}
+	var lines Lines
+	lines.Set(folds)
+	if got, want := lines.steps[paper.Y], []step{{line: 1000}, {447, 14, 1<<32/14 + 1}, {line: 2}}; !slices.Equal(got, want) {
+		t.Errorf("got the steps %v, want %v", got, want)
+	}
 }
 
 // cellsOf returns the distinct cells of folded dots in order, all of which must be in box.

@@ -7,22 +7,6 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// Lines holds the positions of some folds in order, by axis. The axes do not affect each other.
-type Lines [2][]int32
-
-// Set replaces the lines with those of folds.
-func (l *Lines) Set(folds []paper.Fold) {
-	xs, ys := l[paper.X][:0], l[paper.Y][:0]
-	for _, f := range folds {
-		if f.Axis == paper.X {
-			xs = append(xs, f.Line)
-		} else {
-			ys = append(ys, f.Line)
-		}
-	}
-	*l = Lines{xs, ys}
-}
-
 // A Box is a rectangle whose cells are numbered row by row. It has at most 2^32 of them.
 type Box struct {
 	Corner        paper.Dot
@@ -41,7 +25,7 @@ func (b Box) Cell(d paper.Dot) (cell uint32, inside bool) {
 // Place folds the batch, which must not be empty, along lines. If all dots land in box,
 // it also returns their cells, in any order and some repeated, until the next call.
 func (b *Batch) Place(k kernel.Kernel, lines *Lines, box Box) (cells []uint32) {
-	dots := b.padded()
+	dots := b.padded(group)
 	cells = b.cells[0][:len(dots)]
 	if farX, farY := place(k, dots, cells, lines, &box); farX >= box.Width || farY >= box.Height {
 		return nil
@@ -49,9 +33,9 @@ func (b *Batch) Place(k kernel.Kernel, lines *Lines, box Box) (cells []uint32) {
 	return cells
 }
 
-// padded fills the last group with copies of the first dot, which change no set.
-func (b *Batch) padded() []paper.Dot {
-	dots := b.dots[:(b.n+group-1)/group*group]
+// padded fills the batch to a multiple of so many dots with copies of the first, which change no set.
+func (b *Batch) padded(multiple int) []paper.Dot {
+	dots := b.dots[:(b.n+multiple-1)/multiple*multiple]
 	first, filling := dots[0], dots[b.n:]
 	for i := range filling {
 		filling[i] = first
@@ -81,11 +65,11 @@ func (p *NarrowPlan) Set(first, later *Lines, afterFirst, afterLast Box) {
 		p.boxes[i] = narrowBox{pair{1, int16(box.Width)}, pair{int16(box.Width - 1), int16(box.Height - 1)}}
 	}
 	// A coordinate that is too large becomes MaxInt16, and must still miss the first box once it is folded.
-	step := pair{lineAt(first[paper.X], 0), lineAt(first[paper.Y], 0)}
+	step := pair{lineAt(first.At[paper.X], 0), lineAt(first.At[paper.Y], 0)}
 	if min(step[paper.X], step[paper.Y]) > math.MaxInt16/2 {
 		return
 	}
-	steps, xs, ys := append(p.steps, step), later[paper.X], later[paper.Y]
+	steps, xs, ys := append(p.steps, step), later.At[paper.X], later.At[paper.Y]
 	for i := range max(len(xs), len(ys)) {
 		steps = append(steps, pair{lineAt(xs, i), lineAt(ys, i)})
 	}
@@ -106,7 +90,6 @@ func (b *Batch) PlaceNarrow(k kernel.Kernel, p *NarrowPlan) (afterFirst, afterLa
 	if len(p.steps) == 0 || !placeNarrow(k, b, p) {
 		return nil, nil
 	}
-	const vector = 16 // The order changes only within one.
-	n := (b.n + vector - 1) / vector * vector
+	n := (b.n + lanes - 1) / lanes * lanes // The order changes only within a vector.
 	return b.cells[0][:n], b.cells[1][:n]
 }

@@ -15,13 +15,21 @@ func (b *Batch) parseShortWords(text []byte) (rest []byte) {
 	n, at := uint(b.n), 0
 	for ; n < Cap && at < len(text)-16; n++ {
 		line := (*[16]byte)(text[at : at+16])
-		x, comma := fourDigits(binary.LittleEndian.Uint32(line[:]))
-		y, digits := fourDigits(binary.LittleEndian.Uint32(line[comma+1:]))
-		both, end := uint64(x)|uint64(y)<<32, comma+1+digits
-		if line[end] == '\r' {
+		// The next line waits for this search alone. Of the bytes allowed, only CR and LF lack bit 5.
+		const shortest = 3
+		end := shortest + uint(bits.TrailingZeros64(^binary.LittleEndian.Uint64(line[shortest:])&(0x20*eachByte)|1<<63))/8
+		// Of the bytes allowed, only digits have bit 4.
+		x := binary.LittleEndian.Uint32(line[:]) ^ 0x30303030
+		comma := uint(bits.TrailingZeros32(x&0x10101010)) / 8
+		y, digits := binary.LittleEndian.Uint32(line[comma+1:])^0x30303030, end-comma-1
+		both := uint64(x<<(-(8*comma)%32)) | uint64(y<<(-(8*digits)%32))<<32
+		if line[end] != '\n' {
+			if line[end] != '\r' || line[end+1] != '\n' {
+				break
+			}
 			end++
 		}
-		if comma == 0 || digits == 0 || line[comma] != ',' || line[end%16] != '\n' || aboveNine(both) != 0 {
+		if (comma-1)|(digits-1) > 3 || line[comma] != ',' || aboveNine(both) != 0 {
 			break
 		}
 		both = joinFours(both)
@@ -30,13 +38,6 @@ func (b *Batch) parseShortWords(text []byte) (rest []byte) {
 	}
 	b.n = int(n)
 	return text[at:]
-}
-
-// fourDigits keeps the bytes before the first that lacks bit 4, as delimiters do, and moves them to
-// the top. If they are digits, each now holds its value.
-func fourDigits(word uint32) (values uint32, digits uint) {
-	digits = uint(bits.TrailingZeros32(^word&0x10101010)) / 8
-	return (word ^ 0x30303030) << (-(8 * digits) % 32), digits
 }
 
 // aboveNine flags the first byte above 9: it has its top bit set already, or gets it from the addition.
@@ -102,11 +103,11 @@ func twoMore(line *[32]byte, value uint64, at uint) (_ uint64, end uint) {
 // box's corner at most. One that lies before the corner wraps round to a great distance.
 func placePortable(dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (farX, farY uint32) {
 	// Four dots at a time, since each fold has to wait for the one before.
-	for i, xs := 0, lines[paper.X]; len(xs) > 0 && i+4 <= len(dots); i += 4 {
+	for i, xs := 0, lines.steps[paper.X]; len(xs) > 0 && i+4 <= len(dots); i += 4 {
 		d := dots[i : i+4 : i+4]
 		d[0].X, d[1].X, d[2].X, d[3].X = foldFour(xs, d[0].X, d[1].X, d[2].X, d[3].X)
 	}
-	for i, ys := 0, lines[paper.Y]; len(ys) > 0 && i+4 <= len(dots); i += 4 {
+	for i, ys := 0, lines.steps[paper.Y]; len(ys) > 0 && i+4 <= len(dots); i += 4 {
 		d := dots[i : i+4 : i+4]
 		d[0].Y, d[1].Y, d[2].Y, d[3].Y = foldFour(ys, d[0].Y, d[1].Y, d[2].Y, d[3].Y)
 	}
@@ -124,11 +125,14 @@ func placePortable(dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (fa
 // Inlined, its loop would run out of registers.
 //
 //go:noinline
-func foldFour(lines []int32, v0, v1, v2, v3 int32) (_, _, _, _ int32) {
+func foldFour(steps []step, v0, v1, v2, v3 int32) (_, _, _, _ int32) {
 	a, b, c, d := int64(v0), int64(v1), int64(v2), int64(v3)
-	for _, line := range lines {
-		twice := 2 * int64(line)
+	for _, s := range steps {
+		twice := 2 * int64(s.line)
 		a, b, c, d = min(a, twice-a), min(b, twice-b), min(c, twice-c), min(d, twice-d)
+		if s.period > 0 {
+			a, b, c, d = s.wave(a), s.wave(b), s.wave(c), s.wave(d)
+		}
 	}
 	return int32(a), int32(b), int32(c), int32(d)
 }

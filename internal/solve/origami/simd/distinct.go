@@ -1,5 +1,3 @@
-//go:build !purego
-
 package simd
 
 import "github.com/foldhex/foldhex/internal/solve/kernel"
@@ -10,7 +8,7 @@ const (
 	positionBits = 11
 	counterCap   = 1 << positionBits
 	maxCounted   = 1 << (32 - positionBits) // cells in a box
-	lanes        = 16
+	hashFactor   = 0x13c6ef                 // It is odd, so a hash stands for its cell.
 )
 
 // A DistinctCounter counts the distinct ones among a few cells, in a table that needs no clearing.
@@ -31,39 +29,50 @@ type DistinctCounter struct {
 }
 
 // CountedCells returns the most cells of a box in which a counter can take so many dots, or 0.
-func CountedCells(k kernel.Kernel, dots int64) int64 {
-	if k != kernel.AVX512 || dots > counterCap {
+func CountedCells(dots int64) int64 {
+	if dots > counterCap {
 		return 0
 	}
 	return maxCounted
 }
 
-// Add takes all of cells, which are below limit, or none if they do not fit or the kernel has no counter.
-func (t *DistinctCounter) Add(k kernel.Kernel, cells []uint32, limit int) bool {
-	if int64(limit) > CountedCells(k, int64(t.n+len(cells))) {
+// Add takes all of cells, which are below limit, or none if they do not fit.
+func (c *DistinctCounter) Add(cells []uint32, limit int) bool {
+	if int64(limit) > CountedCells(int64(c.n+len(cells))) {
 		return false
 	}
-	t.n += copy(t.cells[t.n:], cells)
+	c.n += copy(c.cells[c.n:], cells)
 	return true
 }
 
 // Take empties the counter, and returns its cells until the next call.
-func (t *DistinctCounter) Take() []uint32 {
-	cells := t.cells[:t.n]
-	t.n = 0
+func (c *DistinctCounter) Take() []uint32 {
+	cells := c.cells[:c.n]
+	c.n = 0
 	return cells
 }
 
 // Count empties the counter, and returns how many of its cells were distinct.
-func (t *DistinctCounter) Count() (distinct int) {
-	for t.n > 0 {
-		won, undecided := distinctAVX512(&t.cells[0], &t.table[0], t.n)
-		distinct, t.n = distinct+won, undecided
+func (c *DistinctCounter) Count(k kernel.Kernel) (distinct int) {
+	for c.n > 0 {
+		won, undecided := distinctRound(k, c)
+		distinct, c.n = distinct+won, undecided
 	}
 	return distinct
 }
 
-// distinctAVX512 does one round, and moves the undecided cells' hashes to the front.
-//
-//go:noescape
-func distinctAVX512(cells, table *uint32, n int) (won, undecided int)
+// distinctPortable does one round, and moves the undecided cells' hashes to the front.
+func distinctPortable(cells []uint32, table *[1 << slotBits]uint32) (won, undecided int) {
+	for i, cell := range cells {
+		claim := cell*(hashFactor<<positionBits) + uint32(i)
+		cells[i], table[claim>>(32-slotBits)] = claim, claim
+	}
+	for _, claim := range cells {
+		difference := claim ^ table[claim>>(32-slotBits)]
+		cells[undecided] = claim >> positionBits
+		// Both tests are the sign of a subtraction, so that no branch depends on the cells.
+		won += int((uint64(difference) - 1) >> 63)
+		undecided += int((counterCap - 1 - uint64(difference)) >> 63)
+	}
+	return won, undecided
+}

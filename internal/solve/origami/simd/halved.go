@@ -1,0 +1,106 @@
+package simd
+
+import (
+	"math"
+
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/paper"
+)
+
+// The limits of a [HalvedSheet].
+const (
+	// HalvedDots is the most dots that it takes.
+	HalvedDots = counterCap
+	// HalvedColumns and HalvedRows are the size of its largest canvas.
+	HalvedColumns, HalvedRows = 64, 16
+	// maxHalvedLine keeps every coordinate on the sheet within 15 bits.
+	maxHalvedLine = 1<<13 - 1
+)
+
+// A HalvedSheet takes the dots of a small sheet on which every fold halves exactly what is left, as in the puzzle.
+//
+// All folds of an axis are then one triangle wave (see [step]). It is symmetric about the first fold and about -1,
+// so one distance serves both parts: from the first fold on its axis, and from -1 on the other.
+// Two dots meet at the first fold if their distances are equal, and the wave of a distance is the last coordinate plus 1.
+type HalvedSheet struct {
+	Batch   Batch
+	_       [56]byte // keeps the counter's vectors within cache lines
+	counter DistinctCounter
+	plan    halvedPlan
+}
+
+// A halvedPlan has a value for each axis in every field. The assembly knows their order.
+type halvedPlan struct {
+	centre, reach      pair // A dot on the sheet is at most reach from centre.
+	period, reciprocal pair // The reciprocal is 2^15 / period, rounded.
+	// The weights turn the distances into a cell after the first fold, and their waves into a cell of the canvas.
+	firstWeights, lastWeights pair
+}
+
+// Reset empties the sheet and plans for folds. It returns the size of the canvas, whose rows are a multiple of
+// eight cells long and whose first cell is -1,-1. It fails unless each axis is halved at least twice and never otherwise.
+func (h *HalvedSheet) Reset(folds []paper.Fold) (stride, rows int, ok bool) {
+	first, last := [2]int32{-1, -1}, [2]int32{-1, -1}
+	for _, f := range folds {
+		if axis := f.Axis & 1; first[axis] < 0 {
+			first[axis], last[axis] = f.Line, f.Line
+		} else if halves(last[axis], f.Line) {
+			last[axis] = f.Line
+		} else {
+			return 0, 0, false
+		}
+	}
+	p := &h.plan
+	for axis, line := range first {
+		if line == last[axis] || line > maxHalvedLine {
+			return 0, 0, false
+		}
+		p.centre[axis], p.reach[axis] = -1, int16(2*line+1)
+		if paper.Axis(axis) == folds[0].Axis {
+			p.centre[axis], p.reach[axis] = int16(line), int16(line)
+		}
+		period := 2 * uint32(last[axis]+1)
+		p.period[axis], p.reciprocal[axis] = int16(period), int16((1<<15+period/2)/period)
+	}
+	stride, rows = int(last[paper.X]+2+7)&^7, int(last[paper.Y]+2)
+	p.firstWeights, p.lastWeights = pair{1, p.reach[paper.X] + 1}, pair{1, int16(stride)}
+	h.counter.n = 0
+	area := int(p.reach[paper.X]+1) * int(p.reach[paper.Y]+1)
+	return stride, rows, stride <= HalvedColumns && rows <= HalvedRows && area <= maxCounted
+}
+
+// Place adds the batch, which must not be empty, and returns its cells of the canvas, padded to a multiple of sixteen.
+// It returns none if a dot is off the sheet, or if there are too many.
+func (h *HalvedSheet) Place(k kernel.Kernel) (afterLast []uint32) {
+	dots, c := h.Batch.padded(lanes), &h.counter
+	afterLast = h.Batch.cells[0][:len(dots)]
+	if c.n+len(dots) > counterCap || !placeHalved(k, dots, c.cells[c.n:], afterLast, &h.plan) {
+		return nil
+	}
+	c.n += len(dots)
+	return afterLast
+}
+
+// CountAfterFirst returns the number of distinct dots after the first fold, and empties the sheet.
+func (h *HalvedSheet) CountAfterFirst(k kernel.Kernel) int { return h.counter.Count(k) }
+
+// placeHalvedPortable numbers the cells of dots after the first fold and after the last, unless a dot is off the sheet.
+func placeHalvedPortable(dots []paper.Dot, afterFirst, afterLast []uint32, p *halvedPlan) (inside bool) {
+	// A phase is a share of the period in 32 bits, so it wraps round by itself. Taken as signed, its size is the wave.
+	periodX, periodY := uint64(p.period[paper.X]), uint64(p.period[paper.Y])
+	phaseX, phaseY := math.MaxUint32/uint32(periodX)+1, math.MaxUint32/uint32(periodY)+1
+	wave := func(phase uint32, period uint64) uint32 {
+		signed := int64(int32(phase))
+		return uint32((uint64(max(signed, -signed))*period + 1<<31) >> 32)
+	}
+	afterFirst, afterLast = afterFirst[:len(dots)], afterLast[:len(dots)]
+	for i, d := range dots {
+		x, y := int64(d.X)-int64(p.centre[paper.X]), int64(d.Y)-int64(p.centre[paper.Y])
+		if x > int64(p.reach[paper.X]) || y > int64(p.reach[paper.Y]) {
+			return false
+		}
+		afterFirst[i] = uint32(max(x, -x) + max(y, -y)*int64(p.firstWeights[paper.Y]))
+		afterLast[i] = wave(uint32(x)*phaseX, periodX) + wave(uint32(y)*phaseY, periodY)*uint32(p.lastWeights[paper.Y])
+	}
+	return true
+}
