@@ -141,10 +141,17 @@ func parseAtCommas(name string, width int) {
 		fourDots = func() vector { return read(around(0, -5, both), around(1, -5, both)) }
 	}
 
+	Comment("Listing commas is so quick that it would wait for memory, so the next batch's text is fetched here.")
+	nextText := GP64()
+	MOVL(Mem{Base: offsets, Index: dots, Scale: 4, Disp: -4}, nextText.As32())
+	ADDQ(text, nextText)
 	Label("dots")
 	for i := range commas {
 		commas[i] = GP64()
 		MOVL(Mem{Base: offsets, Disp: 4 * i}, commas[i].As32())
+	}
+	for i := 0; i < len(commas); i += 16 / width {
+		PREFETCHT1(Mem{Base: nextText, Index: commas[i], Scale: 1})
 	}
 	VMOVUPS(fourDots(), Mem{Base: out})
 	ADDQ(U8(16), offsets)

@@ -1,6 +1,8 @@
 package auto
 
 import (
+	"unsafe"
+
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
@@ -15,9 +17,33 @@ type bucketHash struct {
 
 // buckets is where one thread sorts items into buckets, each of which fills a block at a time.
 type buckets[T item] struct {
-	open [][]T // the block of each bucket; empty until there is an item
-	free [][]T
-	rest []T // of the last slab
+	open    [][]T    // the whole block of each bucket; empty until there is an item
+	cursors []cursor // one for each open block
+	free    [][]T
+	rest    []T // of the last slab
+}
+
+// A cursor has the room left in a block in its low 16 bits, and above them, for the assembly, the address of that room.
+// It is a third of the size of a slice, so those of a thousand buckets stay in the first-level cache.
+type cursor uint64
+
+func cursorAt[T item](room []T) cursor {
+	return cursor(uintptr(unsafe.Pointer(unsafe.SliceData(room))))<<16 | cursor(len(room))
+}
+
+func (c cursor) room() int { return int(uint16(c)) }
+
+// start makes n buckets, which have no block yet.
+func (b *buckets[T]) start(n int) { b.open, b.cursors = zeroed(b.open, n), zeroed(b.cursors, n) }
+
+// take returns the items in a bucket's open block, if it has one, and leaves it without.
+func (b *buckets[T]) take(bucket int) (items []T) {
+	if len(b.open) > 0 {
+		block := b.open[bucket]
+		items = block[:len(block)-b.cursors[bucket].room()]
+		b.open[bucket], b.cursors[bucket] = nil, 0
+	}
+	return items
 }
 
 // blockBytes returns the largest size of a block that is at most limit, within reason. It is an odd number of
@@ -27,27 +53,28 @@ func blockBytes(limit int64) int {
 	return int(min(max(limit/line, 8), 64)-1|1) * line
 }
 
-// add sorts items into the buckets. It asks replace for an empty block in place of a full one, or of none.
+// add sorts items into the buckets. It asks replace for a new block in place of a full one, or of none.
 func (b *buckets[T]) add(k kernel.Kernel, h bucketHash, items []T, replace func(bucket int, full []T) []T) {
 	for {
-		if items = items[len(items)-scatter(k, b.open, items, h):]; len(items) == 0 {
+		if items = items[len(items)-scatter(k, b.open, b.cursors, items, h):]; len(items) == 0 {
 			return
 		}
 		bucket := int(uint64(items[0]) * h.factor >> h.shift)
-		b.open[bucket] = replace(bucket, b.open[bucket])
+		block := replace(bucket, b.open[bucket])
+		b.open[bucket], b.cursors[bucket] = block, cursorAt(block)
 	}
 }
 
-// newBlock returns an empty block of so many items.
+// newBlock returns a block with room for so many items.
 func (b *buckets[T]) newBlock(slabs *slabList, items int) (block []T) {
 	if last := len(b.free) - 1; last >= 0 {
 		block, b.free = b.free[last], b.free[:last]
-		return block[:0]
+		return block[:items]
 	}
 	if len(b.rest) < items {
 		b.rest = viewAs[T](slabs.take()[:])
 	}
-	block, b.rest = b.rest[:0:items], b.rest[items:]
+	block, b.rest = b.rest[:items:items], b.rest[items:]
 	return block
 }
 

@@ -109,7 +109,8 @@ type queues struct {
 
 func (g *sharedGrid) add(k kernel.Kernel, q *queues, cells []uint32) {
 	if len(q.open) == 0 {
-		q.open, q.made = zeroed(q.open, len(g.pieces)), 0
+		q.start(len(g.pieces))
+		q.made = 0
 	}
 	q.add(k, bucketHash{1, pieceBits}, cells, func(piece int, full []uint32) []uint32 {
 		if full != nil {
@@ -165,8 +166,8 @@ func (g *sharedGrid) markQueue(k kernel.Kernel, piece int, free [][]uint32) [][]
 func (g *sharedGrid) finish(k kernel.Kernel, piece int, shares []*share) []uint64 {
 	p := &g.pieces[piece]
 	for _, sh := range shares {
-		if open := sh.queues.open; len(open) > 0 && len(open[piece]) > 0 {
-			p.enqueue(open[piece])
+		if cells := sh.queues.take(piece); len(cells) > 0 {
+			p.enqueue(cells)
 		}
 	}
 	if g.markQueue(k, piece, p.queue[:0]); p.words == nil {

@@ -98,7 +98,8 @@ type keyLists struct {
 func (l *keyLists) add(k kernel.Kernel, p *keyPlan, t *keyTable, keys, buf []uint64) {
 	span := p.wanted.span()
 	if len(l.open) == 0 {
-		l.open, l.compactAt, l.span = zeroed(l.open, p.partitions()), p.compactAt, span
+		l.start(p.partitions())
+		l.compactAt, l.span = p.compactAt, span
 		l.full = append(l.full, make([][][]uint64, max(0, len(l.open)-len(l.full)))...)
 	}
 	if span != math.MaxUint64 {
@@ -142,8 +143,8 @@ func (l *keyLists) take(blocks [][]uint64, p *keyPlan, partition int, span uint6
 		return blocks
 	}
 	start := len(blocks)
-	blocks = append(append(blocks, l.full[partition]...), l.open[partition])
-	l.full[partition], l.open[partition] = l.full[partition][:0], nil
+	blocks = append(append(blocks, l.full[partition]...), l.buckets.take(partition))
+	l.full[partition] = l.full[partition][:0]
 	if span != l.span {
 		for i := start; i < len(blocks); i++ {
 			blocks[i] = p.wanted.filter(blocks[i], blocks[i], span)

@@ -4,15 +4,17 @@ package auto
 // A twin that gets the next block prefetches it: blocks lie anywhere, so the CPU cannot guess it.
 
 // scatterPortable appends items to their buckets' blocks, and returns how many are left at the first full one.
-func scatterPortable[T item](open [][]T, items []T, h bucketHash) (left int) {
+func scatterPortable[T item](open [][]T, cursors []cursor, items []T, h bucketHash) (left int) {
+	open = open[:len(cursors)]
 	for i, item := range items {
-		block := &open[uint64(item)*h.factor>>(h.shift%64)]
-		n := len(*block)
-		if n == cap(*block) {
+		bucket := uint64(item) * h.factor >> (h.shift % 64)
+		c := cursors[bucket]
+		if c.room() == 0 {
 			return len(items) - i
 		}
-		*block = (*block)[:n+1]
-		(*block)[n] = item
+		cursors[bucket] = c - 1
+		block := open[bucket]
+		block[len(block)-c.room()] = item
 	}
 	return 0
 }

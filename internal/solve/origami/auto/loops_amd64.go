@@ -8,15 +8,15 @@ import (
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
-func scatter[T item](k kernel.Kernel, open [][]T, items []T, h bucketHash) (left int) {
+func scatter[T item](k kernel.Kernel, open [][]T, cursors []cursor, items []T, h bucketHash) (left int) {
 	if k == kernel.Portable {
-		return scatterPortable(open, items, h)
+		return scatterPortable(open, cursors, items, h)
 	}
-	blocks, first := unsafe.Pointer(&open[0]), unsafe.Pointer(unsafe.SliceData(items))
+	first := unsafe.Pointer(unsafe.SliceData(items))
 	if unsafe.Sizeof(T(0)) == 4 {
-		return scatter32(blocks, first, len(items), h.factor, h.shift)
+		return scatter32(&cursors[0], first, len(items), h.factor, h.shift)
 	}
-	return scatter64(blocks, first, len(items), h.factor, h.shift)
+	return scatter64(&cursors[0], first, len(items), h.factor, h.shift)
 }
 
 func mark(k kernel.Kernel, piece *slab, cells, next []uint32) {
@@ -37,10 +37,10 @@ func claim(k kernel.Kernel, slots, keys, next []uint64, h bucketHash) (placed, l
 // The assembly is written by internal/tools/asmgen.
 
 //go:noescape
-func scatter32(open, items unsafe.Pointer, n int, factor uint64, shift uint) (left int)
+func scatter32(cursors *cursor, items unsafe.Pointer, n int, factor uint64, shift uint) (left int)
 
 //go:noescape
-func scatter64(open, items unsafe.Pointer, n int, factor uint64, shift uint) (left int)
+func scatter64(cursors *cursor, items unsafe.Pointer, n int, factor uint64, shift uint) (left int)
 
 //go:noescape
 func markBMI2(piece *slab, cells, next *uint32, n int)

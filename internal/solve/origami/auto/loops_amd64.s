@@ -4,68 +4,263 @@
 
 #include "textflag.h"
 
-// func scatter32(open *byte, items *byte, n int, factor uint64, shift uint) (left int)
+// func scatter32(cursors *uint64, items *byte, n int, factor uint64, shift uint) (left int)
 // Requires: BMI2, MMX+
 TEXT ·scatter32(SB), NOSPLIT, $0-48
 	MOVQ n+16(FP), AX
 	NEGQ AX
 	JZ   done
-	MOVQ open+0(FP), CX
+	MOVQ cursors+0(FP), CX
 	MOVQ factor+24(FP), DX
 	MOVQ shift+32(FP), DX
 	MOVQ items+8(FP), BX
 	MOVQ n+16(FP), SI
 	LEAQ (BX)(SI*4), BX
+	JMP  groupMore
+
+group:
+	MOVL       (BX)(AX*4), SI
+	SHRXQ      DX, SI, SI
+	MOVQ       (CX)(SI*8), DI
+	TESTW      DI, DI
+	JZ         full0
+	LEAQ       262143(DI), R8
+	MOVQ       R8, (CX)(SI*8)
+	MOVL       4(BX)(AX*4), SI
+	SHRXQ      DX, SI, SI
+	MOVQ       (CX)(SI*8), R8
+	TESTW      R8, R8
+	JZ         full1
+	LEAQ       262143(R8), R9
+	MOVQ       R9, (CX)(SI*8)
+	MOVL       8(BX)(AX*4), SI
+	SHRXQ      DX, SI, SI
+	MOVQ       (CX)(SI*8), R9
+	TESTW      R9, R9
+	JZ         full2
+	LEAQ       262143(R9), R10
+	MOVQ       R10, (CX)(SI*8)
+	MOVL       12(BX)(AX*4), SI
+	SHRXQ      DX, SI, SI
+	MOVQ       (CX)(SI*8), R10
+	TESTW      R10, R10
+	JZ         full3
+	LEAQ       262143(R10), R11
+	MOVQ       R11, (CX)(SI*8)
+	MOVL       (BX)(AX*4), SI
+	SARQ       $0x10, DI
+	MOVL       SI, (DI)
+	PREFETCHT0 64(DI)
+	MOVL       4(BX)(AX*4), SI
+	SARQ       $0x10, R8
+	MOVL       SI, (R8)
+	PREFETCHT0 64(R8)
+	MOVL       8(BX)(AX*4), SI
+	SARQ       $0x10, R9
+	MOVL       SI, (R9)
+	PREFETCHT0 64(R9)
+	MOVL       12(BX)(AX*4), SI
+	SARQ       $0x10, R10
+	MOVL       SI, (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       $0x04, AX
+
+groupMore:
+	CMPQ AX, $-4
+	JLE  group
+	JMP  itemMore
 
 item:
 	MOVL       (BX)(AX*4), SI
-	SHRXQ      DX, SI, DI
-	LEAQ       (DI)(DI*2), DI
-	MOVQ       8(CX)(DI*8), R9
-	CMPQ       R9, 16(CX)(DI*8)
-	JEQ        done
-	MOVQ       (CX)(DI*8), R8
-	MOVL       SI, (R8)(R9*4)
-	PREFETCHT0 64(R8)(R9*4)
-	INCQ       R9
-	MOVQ       R9, 8(CX)(DI*8)
-	INCQ       AX
-	JNZ        item
+	SHRXQ      DX, SI, SI
+	MOVQ       (CX)(SI*8), DI
+	TESTW      DI, DI
+	JZ         done
+	LEAQ       262143(DI), R8
+	MOVQ       R8, (CX)(SI*8)
+	MOVL       (BX)(AX*4), SI
+	SARQ       $0x10, DI
+	MOVL       SI, (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       $0x01, AX
+
+itemMore:
+	CMPQ AX, $-1
+	JLE  item
+	JMP  done
+
+full0:
+	ADDQ $0x00, AX
+	JMP  done
+
+full1:
+	MOVL       (BX)(AX*4), CX
+	SARQ       $0x10, DI
+	MOVL       CX, (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       $0x01, AX
+	JMP        done
+
+full2:
+	MOVL       (BX)(AX*4), CX
+	SARQ       $0x10, DI
+	MOVL       CX, (DI)
+	PREFETCHT0 64(DI)
+	MOVL       4(BX)(AX*4), CX
+	SARQ       $0x10, R8
+	MOVL       CX, (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       $0x02, AX
+	JMP        done
+
+full3:
+	MOVL       (BX)(AX*4), CX
+	SARQ       $0x10, DI
+	MOVL       CX, (DI)
+	PREFETCHT0 64(DI)
+	MOVL       4(BX)(AX*4), CX
+	SARQ       $0x10, R8
+	MOVL       CX, (R8)
+	PREFETCHT0 64(R8)
+	MOVL       8(BX)(AX*4), CX
+	SARQ       $0x10, R9
+	MOVL       CX, (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       $0x03, AX
 
 done:
 	NEGQ AX
 	MOVQ AX, left+40(FP)
 	RET
 
-// func scatter64(open *byte, items *byte, n int, factor uint64, shift uint) (left int)
+// func scatter64(cursors *uint64, items *byte, n int, factor uint64, shift uint) (left int)
 // Requires: BMI2, MMX+
 TEXT ·scatter64(SB), NOSPLIT, $0-48
 	MOVQ n+16(FP), AX
 	NEGQ AX
 	JZ   done
-	MOVQ open+0(FP), CX
+	MOVQ cursors+0(FP), CX
 	MOVQ factor+24(FP), DX
 	MOVQ shift+32(FP), BX
 	MOVQ items+8(FP), SI
 	MOVQ n+16(FP), DI
 	LEAQ (SI)(DI*8), SI
+	JMP  groupMore
+
+group:
+	MOVQ       (SI)(AX*8), DI
+	IMULQ      DX, DI
+	SHRXQ      BX, DI, DI
+	MOVQ       (CX)(DI*8), R8
+	TESTW      R8, R8
+	JZ         full0
+	LEAQ       524287(R8), R9
+	MOVQ       R9, (CX)(DI*8)
+	MOVQ       8(SI)(AX*8), DI
+	IMULQ      DX, DI
+	SHRXQ      BX, DI, DI
+	MOVQ       (CX)(DI*8), R9
+	TESTW      R9, R9
+	JZ         full1
+	LEAQ       524287(R9), R10
+	MOVQ       R10, (CX)(DI*8)
+	MOVQ       16(SI)(AX*8), DI
+	IMULQ      DX, DI
+	SHRXQ      BX, DI, DI
+	MOVQ       (CX)(DI*8), R10
+	TESTW      R10, R10
+	JZ         full2
+	LEAQ       524287(R10), R11
+	MOVQ       R11, (CX)(DI*8)
+	MOVQ       24(SI)(AX*8), DI
+	IMULQ      DX, DI
+	SHRXQ      BX, DI, DI
+	MOVQ       (CX)(DI*8), R11
+	TESTW      R11, R11
+	JZ         full3
+	LEAQ       524287(R11), R12
+	MOVQ       R12, (CX)(DI*8)
+	MOVQ       (SI)(AX*8), DI
+	SARQ       $0x10, R8
+	MOVQ       DI, (R8)
+	PREFETCHT0 64(R8)
+	MOVQ       8(SI)(AX*8), DI
+	SARQ       $0x10, R9
+	MOVQ       DI, (R9)
+	PREFETCHT0 64(R9)
+	MOVQ       16(SI)(AX*8), DI
+	SARQ       $0x10, R10
+	MOVQ       DI, (R10)
+	PREFETCHT0 64(R10)
+	MOVQ       24(SI)(AX*8), DI
+	SARQ       $0x10, R11
+	MOVQ       DI, (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       $0x04, AX
+
+groupMore:
+	CMPQ AX, $-4
+	JLE  group
+	JMP  itemMore
 
 item:
 	MOVQ       (SI)(AX*8), DI
-	MOVQ       DI, R8
-	IMULQ      DX, R8
-	SHRXQ      BX, R8, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       8(CX)(R8*8), R10
-	CMPQ       R10, 16(CX)(R8*8)
-	JEQ        done
-	MOVQ       (CX)(R8*8), R9
-	MOVQ       DI, (R9)(R10*8)
-	PREFETCHT0 64(R9)(R10*8)
-	INCQ       R10
-	MOVQ       R10, 8(CX)(R8*8)
-	INCQ       AX
-	JNZ        item
+	IMULQ      DX, DI
+	SHRXQ      BX, DI, DI
+	MOVQ       (CX)(DI*8), R8
+	TESTW      R8, R8
+	JZ         done
+	LEAQ       524287(R8), R9
+	MOVQ       R9, (CX)(DI*8)
+	MOVQ       (SI)(AX*8), DI
+	SARQ       $0x10, R8
+	MOVQ       DI, (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       $0x01, AX
+
+itemMore:
+	CMPQ AX, $-1
+	JLE  item
+	JMP  done
+
+full0:
+	ADDQ $0x00, AX
+	JMP  done
+
+full1:
+	MOVQ       (SI)(AX*8), CX
+	SARQ       $0x10, R8
+	MOVQ       CX, (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       $0x01, AX
+	JMP        done
+
+full2:
+	MOVQ       (SI)(AX*8), CX
+	SARQ       $0x10, R8
+	MOVQ       CX, (R8)
+	PREFETCHT0 64(R8)
+	MOVQ       8(SI)(AX*8), CX
+	SARQ       $0x10, R9
+	MOVQ       CX, (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       $0x02, AX
+	JMP        done
+
+full3:
+	MOVQ       (SI)(AX*8), CX
+	SARQ       $0x10, R8
+	MOVQ       CX, (R8)
+	PREFETCHT0 64(R8)
+	MOVQ       8(SI)(AX*8), CX
+	SARQ       $0x10, R9
+	MOVQ       CX, (R9)
+	PREFETCHT0 64(R9)
+	MOVQ       16(SI)(AX*8), CX
+	SARQ       $0x10, R10
+	MOVQ       CX, (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       $0x03, AX
 
 done:
 	NEGQ AX
@@ -87,15 +282,44 @@ TEXT ·markBMI2(SB), NOSPLIT, $0-32
 	LEAQ (BX)(SI*4), BX
 	MOVL $0x00000f05, SI
 	MOVL $0x00000001, DI
+	JMP  groupMore
 
-item:
-	MOVL       (DX)(AX*4), R8
+group:
 	PREFETCHT0 (BX)(AX*4)
+	MOVL       (DX)(AX*4), R8
 	BEXTRL     SI, R8, R9
 	SHLXL      R8, DI, R8
 	ORL        R8, (CX)(R9*4)
-	INCQ       AX
-	JNZ        item
+	MOVL       4(DX)(AX*4), R8
+	BEXTRL     SI, R8, R9
+	SHLXL      R8, DI, R8
+	ORL        R8, (CX)(R9*4)
+	MOVL       8(DX)(AX*4), R8
+	BEXTRL     SI, R8, R9
+	SHLXL      R8, DI, R8
+	ORL        R8, (CX)(R9*4)
+	MOVL       12(DX)(AX*4), R8
+	BEXTRL     SI, R8, R9
+	SHLXL      R8, DI, R8
+	ORL        R8, (CX)(R9*4)
+	ADDQ       $0x04, AX
+
+groupMore:
+	CMPQ AX, $-4
+	JLE  group
+	JMP  itemMore
+
+item:
+	PREFETCHT0 (BX)(AX*4)
+	MOVL       (DX)(AX*4), R8
+	BEXTRL     SI, R8, R9
+	SHLXL      R8, DI, R8
+	ORL        R8, (CX)(R9*4)
+	ADDQ       $0x01, AX
+
+itemMore:
+	CMPQ AX, $-1
+	JLE  item
 
 done:
 	RET
@@ -103,44 +327,228 @@ done:
 // func claimBMI2(slots *uint64, keys *uint64, next *uint64, n int, factor uint64, shift uint) (placed int, left int)
 // Requires: BMI2, CMOV, MMX+
 TEXT ·claimBMI2(SB), NOSPLIT, $0-64
+	MOVQ keys+8(FP), CX
+	MOVQ slots+0(FP), AX
+	SUBQ AX, CX
+	SARQ $0x03, CX
 	XORQ AX, AX
-	XORQ CX, CX
 	MOVQ n+24(FP), DX
 	NEGQ DX
 	JZ   done
 	MOVQ slots+0(FP), BX
-	MOVQ keys+8(FP), SI
-	MOVQ factor+32(FP), DI
-	MOVQ shift+40(FP), R8
-	MOVQ keys+8(FP), R9
+	MOVQ factor+32(FP), SI
+	MOVQ shift+40(FP), DI
+	MOVQ keys+8(FP), R8
+	MOVQ n+24(FP), R9
+	LEAQ (R8)(R9*8), R8
+	MOVQ next+16(FP), R9
 	MOVQ n+24(FP), R10
 	LEAQ (R9)(R10*8), R9
-	MOVQ next+16(FP), R10
-	MOVQ n+24(FP), R11
-	LEAQ (R10)(R11*8), R10
+	CMPQ DI, $0x30
+	JA   groupMore
+	JMP  prefetchingMore
 
-item:
-	MOVQ       (R9)(DX*8), R11
-	PREFETCHT0 (R10)(DX*8)
-	MOVQ       R11, R12
-	IMULQ      DI, R12
-	SHRXQ      R8, R12, R12
-	MOVQ       (BX)(R12*8), R13
-	MOVQ       R11, (SI)(CX*8)
-	XORQ       $-2147483648, R11
+prefetching:
+	MOVQ       256(R8)(DX*8), R10
+	IMULQ      SI, R10
+	SHRXQ      DI, R10, R10
+	PREFETCHT0 (BX)(R10*8)
+	MOVQ       264(R8)(DX*8), R10
+	IMULQ      SI, R10
+	SHRXQ      DI, R10, R10
+	PREFETCHT0 (BX)(R10*8)
+	MOVQ       272(R8)(DX*8), R10
+	IMULQ      SI, R10
+	SHRXQ      DI, R10, R10
+	PREFETCHT0 (BX)(R10*8)
+	MOVQ       280(R8)(DX*8), R10
+	IMULQ      SI, R10
+	SHRXQ      DI, R10, R10
+	PREFETCHT0 (BX)(R10*8)
+	PREFETCHT0 (R9)(DX*8)
+	MOVQ       (R8)(DX*8), R10
+	IMULQ      SI, R10
+	SHRXQ      DI, R10, R10
+	MOVQ       (BX)(R10*8), R12
+	MOVQ       $-2147483648, R11
+	XORQ       (R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R12, $0x01
+	CMOVQCS R11, R12
+	ADCQ    $0x00, AX
+	MOVQ    R12, (BX)(R10*8)
+	SUBQ    R11, R12
+	MOVQ    8(R8)(DX*8), R10
+	IMULQ   SI, R10
+	SHRXQ   DI, R10, R10
+	MOVQ    (BX)(R10*8), R13
+	MOVQ    $-2147483648, R11
+	XORQ    8(R8)(DX*8), R11
 
 	// Comparing with 1 sets the carry for 0 alone.
 	CMPQ    R13, $0x01
 	CMOVQCS R11, R13
 	ADCQ    $0x00, AX
-	MOVQ    R13, (BX)(R12*8)
+	MOVQ    R13, (BX)(R10*8)
 	SUBQ    R11, R13
+	MOVQ    16(R8)(DX*8), R10
+	IMULQ   SI, R10
+	SHRXQ   DI, R10, R10
+	MOVQ    (BX)(R10*8), R14
+	MOVQ    $-2147483648, R11
+	XORQ    16(R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R14, $0x01
+	CMOVQCS R11, R14
+	ADCQ    $0x00, AX
+	MOVQ    R14, (BX)(R10*8)
+	SUBQ    R11, R14
+	MOVQ    24(R8)(DX*8), R10
+	IMULQ   SI, R10
+	SHRXQ   DI, R10, R10
+	MOVQ    (BX)(R10*8), R15
+	MOVQ    $-2147483648, R11
+	XORQ    24(R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R15, $0x01
+	CMOVQCS R11, R15
+	ADCQ    $0x00, AX
+	MOVQ    R15, (BX)(R10*8)
+	SUBQ    R11, R15
+	MOVQ    (R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R12
+	ADCQ    $0x00, CX
+	MOVQ    8(R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
 	ADDQ    $-1, R13
 	ADCQ    $0x00, CX
-	INCQ    DX
-	JNZ     item
+	MOVQ    16(R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R14
+	ADCQ    $0x00, CX
+	MOVQ    24(R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R15
+	ADCQ    $0x00, CX
+	ADDQ    $0x04, DX
+
+prefetchingMore:
+	CMPQ DX, $-36
+	JLE  prefetching
+	JMP  groupMore
+
+group:
+	PREFETCHT0 (R9)(DX*8)
+	MOVQ       (R8)(DX*8), R10
+	IMULQ      SI, R10
+	SHRXQ      DI, R10, R10
+	MOVQ       (BX)(R10*8), R12
+	MOVQ       $-2147483648, R11
+	XORQ       (R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R12, $0x01
+	CMOVQCS R11, R12
+	ADCQ    $0x00, AX
+	MOVQ    R12, (BX)(R10*8)
+	SUBQ    R11, R12
+	MOVQ    8(R8)(DX*8), R10
+	IMULQ   SI, R10
+	SHRXQ   DI, R10, R10
+	MOVQ    (BX)(R10*8), R13
+	MOVQ    $-2147483648, R11
+	XORQ    8(R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R13, $0x01
+	CMOVQCS R11, R13
+	ADCQ    $0x00, AX
+	MOVQ    R13, (BX)(R10*8)
+	SUBQ    R11, R13
+	MOVQ    16(R8)(DX*8), R10
+	IMULQ   SI, R10
+	SHRXQ   DI, R10, R10
+	MOVQ    (BX)(R10*8), R14
+	MOVQ    $-2147483648, R11
+	XORQ    16(R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R14, $0x01
+	CMOVQCS R11, R14
+	ADCQ    $0x00, AX
+	MOVQ    R14, (BX)(R10*8)
+	SUBQ    R11, R14
+	MOVQ    24(R8)(DX*8), R10
+	IMULQ   SI, R10
+	SHRXQ   DI, R10, R10
+	MOVQ    (BX)(R10*8), R15
+	MOVQ    $-2147483648, R11
+	XORQ    24(R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R15, $0x01
+	CMOVQCS R11, R15
+	ADCQ    $0x00, AX
+	MOVQ    R15, (BX)(R10*8)
+	SUBQ    R11, R15
+	MOVQ    (R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R12
+	ADCQ    $0x00, CX
+	MOVQ    8(R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R13
+	ADCQ    $0x00, CX
+	MOVQ    16(R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R14
+	ADCQ    $0x00, CX
+	MOVQ    24(R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R15
+	ADCQ    $0x00, CX
+	ADDQ    $0x04, DX
+
+groupMore:
+	CMPQ DX, $-4
+	JLE  group
+	JMP  itemMore
+
+item:
+	PREFETCHT0 (R9)(DX*8)
+	MOVQ       (R8)(DX*8), R10
+	IMULQ      SI, R10
+	SHRXQ      DI, R10, R10
+	MOVQ       (BX)(R10*8), R12
+	MOVQ       $-2147483648, R11
+	XORQ       (R8)(DX*8), R11
+
+	// Comparing with 1 sets the carry for 0 alone.
+	CMPQ    R12, $0x01
+	CMOVQCS R11, R12
+	ADCQ    $0x00, AX
+	MOVQ    R12, (BX)(R10*8)
+	SUBQ    R11, R12
+	MOVQ    (R8)(DX*8), R10
+	MOVQ    R10, (BX)(CX*8)
+	ADDQ    $-1, R12
+	ADCQ    $0x00, CX
+	ADDQ    $0x01, DX
+
+itemMore:
+	CMPQ DX, $-1
+	JLE  item
 
 done:
+	MOVQ keys+8(FP), DX
+	MOVQ slots+0(FP), BX
+	SUBQ BX, DX
+	SARQ $0x03, DX
+	SUBQ DX, CX
 	MOVQ AX, placed+48(FP)
 	MOVQ CX, left+56(FP)
 	RET

@@ -4,8 +4,8 @@ package auto
 
 import "github.com/foldhex/foldhex/internal/solve/kernel"
 
-func scatter[T item](_ kernel.Kernel, open [][]T, items []T, h bucketHash) (left int) {
-	return scatterPortable(open, items, h)
+func scatter[T item](_ kernel.Kernel, open [][]T, cursors []cursor, items []T, h bucketHash) (left int) {
+	return scatterPortable(open, cursors, items, h)
 }
 
 func mark(_ kernel.Kernel, piece *slab, cells, _ []uint32) { markPortable(piece, cells) }

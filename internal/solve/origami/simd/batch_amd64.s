@@ -1401,7 +1401,7 @@ DATA constf785b836<>+0(SB)/4, $0xffffffe0
 GLOBL constf785b836<>(SB), RODATA|NOPTR, $4
 
 // func parseShortAVX2(out *uint64, text *byte, offsets *uint32, dots int, afterY byte) (digits int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·parseShortAVX2(SB), NOSPLIT, $0-48
 	MOVQ           out+0(FP), AX
 	MOVQ           text+8(FP), CX
@@ -1417,16 +1417,21 @@ TEXT ·parseShortAVX2(SB), NOSPLIT, $0-48
 	VPBROADCASTD   const2144df1c<>+0(SB), Y6
 	VBROADCASTI128 const1ce2c876<>+0(SB), Y7
 
+	// Listing commas is so quick that it would wait for memory, so the next batch's text is fetched here.
+	MOVL -4(DX)(BX*4), DI
+	ADDQ CX, DI
+
 dots:
-	MOVL        (DX), DI
-	MOVL        4(DX), R8
-	MOVL        8(DX), R9
-	MOVL        12(DX), R10
-	VMOVDQU     -5(CX)(DI*1), X1
-	VINSERTI128 $0x01, -5(CX)(R9*1), Y1, Y1
+	MOVL        (DX), R8
+	MOVL        4(DX), R9
+	MOVL        8(DX), R10
+	MOVL        12(DX), R11
+	PREFETCHT1  (DI)(R8*1)
+	VMOVDQU     -5(CX)(R8*1), X1
+	VINSERTI128 $0x01, -5(CX)(R10*1), Y1, Y1
 	VPSHUFB     Y7, Y1, Y8
-	VMOVDQU     -5(CX)(R8*1), X2
-	VINSERTI128 $0x01, -5(CX)(R10*1), Y2, Y2
+	VMOVDQU     -5(CX)(R9*1), X2
+	VINSERTI128 $0x01, -5(CX)(R11*1), Y2, Y2
 	VPSHUFB     Y7, Y2, Y9
 	VPUNPCKLQDQ Y9, Y8, Y10
 	VPUNPCKHQDQ Y9, Y8, Y8
@@ -1584,7 +1589,7 @@ DATA const7b4e0a71<>+28(SB)/4, $0x000000ff
 GLOBL const7b4e0a71<>(SB), RODATA|NOPTR, $32
 
 // func parseLongAVX2(out *uint64, text *byte, offsets *uint32, dots int, afterY byte) (digits int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·parseLongAVX2(SB), NOSPLIT, $0-48
 	MOVQ           out+0(FP), AX
 	MOVQ           text+8(FP), CX
@@ -1601,16 +1606,22 @@ TEXT ·parseLongAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTI128 constac5cfb34<>+0(SB), Y9
 	VBROADCASTI128 const4822e5c1<>+0(SB), Y10
 
+	// Listing commas is so quick that it would wait for memory, so the next batch's text is fetched here.
+	MOVL -4(DX)(BX*4), DI
+	ADDQ CX, DI
+
 dots:
-	MOVL        (DX), DI
-	MOVL        4(DX), R8
-	MOVL        8(DX), R9
-	MOVL        12(DX), R10
-	VMOVDQU     -9(CX)(DI*1), X1
-	VINSERTI128 $0x01, -9(CX)(R9*1), Y1, Y1
+	MOVL        (DX), R8
+	MOVL        4(DX), R9
+	MOVL        8(DX), R10
+	MOVL        12(DX), R11
+	PREFETCHT1  (DI)(R8*1)
+	PREFETCHT1  (DI)(R10*1)
+	VMOVDQU     -9(CX)(R8*1), X1
+	VINSERTI128 $0x01, -9(CX)(R10*1), Y1, Y1
 	VPSHUFB     Y9, Y1, Y11
-	VMOVDQU     1(CX)(DI*1), X2
-	VINSERTI128 $0x01, 1(CX)(R9*1), Y2, Y2
+	VMOVDQU     1(CX)(R8*1), X2
+	VINSERTI128 $0x01, 1(CX)(R10*1), Y2, Y2
 	VPSHUFB     Y10, Y2, Y12
 	VPUNPCKLQDQ Y12, Y11, Y13
 	VPUNPCKHQDQ Y12, Y11, Y11
@@ -1635,11 +1646,11 @@ dots:
 	VPSLLVQ     Y11, Y12, Y11
 	VPMADDUBSW  const3b9ed40f<>+0(SB), Y11, Y11
 	VPMADDWD    conste2e9e8f9<>+0(SB), Y11, Y11
-	VMOVDQU     -9(CX)(R8*1), X3
-	VINSERTI128 $0x01, -9(CX)(R10*1), Y3, Y3
+	VMOVDQU     -9(CX)(R9*1), X3
+	VINSERTI128 $0x01, -9(CX)(R11*1), Y3, Y3
 	VPSHUFB     Y9, Y3, Y12
-	VMOVDQU     1(CX)(R8*1), X4
-	VINSERTI128 $0x01, 1(CX)(R10*1), Y4, Y4
+	VMOVDQU     1(CX)(R9*1), X4
+	VINSERTI128 $0x01, 1(CX)(R11*1), Y4, Y4
 	VPSHUFB     Y10, Y4, Y13
 	VPUNPCKLQDQ Y13, Y12, Y14
 	VPUNPCKHQDQ Y13, Y12, Y12
