@@ -86,21 +86,32 @@ func (h *HalvedSheet) CountAfterFirst(k kernel.Kernel) int { return h.counter.Co
 
 // placeHalvedPortable numbers the cells of dots after the first fold and after the last, unless a dot is off the sheet.
 func placeHalvedPortable(dots []paper.Dot, afterFirst, afterLast []uint32, p *halvedPlan) (inside bool) {
-	// A phase is a share of the period in 32 bits, so it wraps round by itself. Taken as signed, its size is the wave.
-	periodX, periodY := uint64(p.period[paper.X]), uint64(p.period[paper.Y])
-	phaseX, phaseY := math.MaxUint32/uint32(periodX)+1, math.MaxUint32/uint32(periodY)+1
-	wave := func(phase uint32, period uint64) uint32 {
-		signed := int64(int32(phase))
-		return uint32((uint64(max(signed, -signed))*period + 1<<31) >> 32)
-	}
-	afterFirst, afterLast = afterFirst[:len(dots)], afterLast[:len(dots)]
+	afterFirst = afterFirst[:len(dots)]
+	centreX, centreY := int32(p.centre[paper.X]), int32(p.centre[paper.Y])
+	lastX, lastY, width := centreX+int32(p.reach[paper.X]), centreY+int32(p.reach[paper.Y]), int32(p.firstWeights[paper.Y])
 	for i, d := range dots {
-		x, y := int64(d.X)-int64(p.centre[paper.X]), int64(d.Y)-int64(p.centre[paper.Y])
-		if x > int64(p.reach[paper.X]) || y > int64(p.reach[paper.Y]) {
+		if d.X > lastX || d.Y > lastY {
 			return false
 		}
-		afterFirst[i] = uint32(max(x, -x) + max(y, -y)*int64(p.firstWeights[paper.Y]))
-		afterLast[i] = wave(uint32(x)*phaseX, periodX) + wave(uint32(y)*phaseY, periodY)*uint32(p.lastWeights[paper.Y])
+		afterFirst[i] = uint32(size(d.X-centreX) + size(d.Y-centreY)*width)
 	}
+	wavesPortable(dots, afterLast, p)
 	return true
 }
+
+// wavesPortable numbers the cells of the canvas. In one loop with the first fold it would run out of registers.
+// A phase is a share of the period in 32 bits, so it wraps round by itself. Taken as signed, its size is the wave.
+func wavesPortable(dots []paper.Dot, cells []uint32, p *halvedPlan) {
+	periodX, periodY, stride := uint64(p.period[paper.X]), uint64(p.period[paper.Y]), uint64(p.lastWeights[paper.Y])
+	phaseX, phaseY := int32(math.MaxUint32/uint32(periodX)+1), int32(math.MaxUint32/uint32(periodY)+1)
+	const half = 1<<31 - 1
+	cells = cells[:len(dots)]
+	for i, d := range dots {
+		x := (uint64(uint32(size((d.X+1)*phaseX)))*periodX + half) >> 32
+		y := (uint64(uint32(size((d.Y+1)*phaseY)))*periodY + half) >> 32
+		cells[i] = uint32(x + y*stride)
+	}
+}
+
+// size returns the absolute value of v. That of the lowest value is right only when taken as unsigned.
+func size(v int32) int32 { return (v ^ v>>31) - v>>31 }

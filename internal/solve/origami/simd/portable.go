@@ -3,6 +3,7 @@ package simd
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/foldhex/foldhex/paper"
 )
@@ -12,33 +13,39 @@ const eachByte = 0x0101010101010101
 // parseShortWords adds dots whose numbers have up to four digits. Both fit one 64-bit word,
 // and are converted together. It leaves the last few lines of text.
 func (b *Batch) parseShortWords(text []byte) (rest []byte) {
-	n, at := uint(b.n), 0
-	for ; n < Cap && at < len(text)-16; n++ {
-		line := (*[16]byte)(text[at : at+16])
+	n := uint(b.n)
+	text = slices.Clip(text) // Length and capacity then share a register.
+	for ; n < Cap && len(text) > 16; n++ {
 		// The next line waits for this search alone. Of the bytes allowed, only CR and LF lack bit 5.
 		const shortest = 3
-		end := shortest + uint(bits.TrailingZeros64(^binary.LittleEndian.Uint64(line[shortest:])&(0x20*eachByte)|1<<63))/8
+		end := shortest + uint(bits.TrailingZeros64(^binary.LittleEndian.Uint64(text[shortest:])&(0x20*eachByte)|1<<63))/8
 		// Of the bytes allowed, only digits have bit 4.
-		x := binary.LittleEndian.Uint32(line[:]) ^ 0x30303030
-		comma := uint(bits.TrailingZeros32(x&0x10101010)) / 8
-		y, digits := binary.LittleEndian.Uint32(line[comma+1:])^0x30303030, end-comma-1
-		both := uint64(x<<(-(8*comma)%32)) | uint64(y<<(-(8*digits)%32))<<32
-		if line[end] != '\n' {
-			if line[end] != '\r' || line[end+1] != '\n' {
-				break
-			}
-			end++
+		comma := uint(bits.TrailingZeros32(^binary.LittleEndian.Uint32(text)&0x10101010)) / 8
+		if (comma-1)|(end-comma-2) > 3 || text[comma] != ',' {
+			break
 		}
-		if (comma-1)|(digits-1) > 3 || line[comma] != ',' || aboveNine(both) != 0 {
+		line := (*[16]byte)(text)
+		x, y := binary.LittleEndian.Uint32(text)^0x30303030, binary.LittleEndian.Uint32(line[comma+1:])^0x30303030
+		both := uint64(x*toTop[comma]) | uint64(y*toTop[(end-comma-1)%8])<<32
+		if aboveNine(both) != 0 {
 			break
 		}
 		both = joinFours(both)
 		b.dots[n] = paper.Dot{X: int32(both), Y: int32(both >> 32)}
-		at += int(end) + 1
+		if line[end] == '\n' {
+			text = text[end+1:]
+		} else if line[end] == '\r' && line[end+1] == '\n' {
+			text = text[end+2:]
+		} else {
+			break
+		}
 	}
 	b.n = int(n)
-	return text[at:]
+	return text
 }
+
+// toTop has the factor that moves so many low bytes of 32 bits to the top. On x86 that is cheaper than a shift.
+var toTop = [8]uint32{1: 1 << 24, 2: 1 << 16, 3: 1 << 8, 4: 1}
 
 // aboveNine flags the first byte above 9: it has its top bit set already, or gets it from the addition.
 func aboveNine(word uint64) uint64 { return (word + 0x76*eachByte | word) & (0x80 * eachByte) }
