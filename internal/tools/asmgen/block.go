@@ -8,11 +8,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The hex kernels. Package block explains the idea and defines the tables.
+// The hex kernels. Package hexwalk/simd explains the idea and defines the tables.
 
 const blockSize, totalSize = 256, 16
 
-// blockKernels writes all kernels of package block.
+// blockKernels writes all kernels of package hexwalk/simd.
 func blockKernels() {
 	for _, s := range []isa{avx512, avx2} {
 		totals(s)
@@ -22,7 +22,7 @@ func blockKernels() {
 	movesAVX2()
 }
 
-// table returns one of package block's tables.
+// table returns one of package hexwalk/simd's tables.
 func table(name string) Mem { return NewDataAddr(Symbol{Name: "·" + name}, 0) }
 
 // A pairReader checks and looks up the pairs that start in a vector of text.
