@@ -11,8 +11,10 @@ import (
 const (
 	// HalvedDots is the most dots that it takes.
 	HalvedDots = counterCap
-	// HalvedColumns and HalvedRows are the size of its largest canvas.
-	HalvedColumns, HalvedRows = 64, 16
+	// HalvedColumns is the most columns of its canvas, so that a row fits a 64-bit mask.
+	HalvedColumns = 64
+	// HalvedRows is the most rows of its canvas.
+	HalvedRows = 16
 	// maxHalvedLine keeps every coordinate on the sheet within 15 bits.
 	maxHalvedLine = 1<<13 - 1
 )
