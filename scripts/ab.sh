@@ -5,9 +5,9 @@
 #
 #   FILTER         a regular expression that a benchmark's whole name must contain
 #   --full         allow the largest cases
-#   --time T       how long to measure each benchmark (default 5s)
-#   --rounds N     samples of each benchmark, each in a code layout of its own
-#   --benchtime T  the least time for one slice; without --time, a round is one slice
+#   --time T       the most that an undecided benchmark may take (default 5s)
+#   --rounds N     take exactly so many samples of each benchmark
+#   --benchtime T  the time of one sample (default 120ms)
 #   --threshold P  the slowdown to tolerate, in percent (default 5)
 #   -o DIR         keep old.txt and new.txt there
 #
@@ -21,7 +21,8 @@ source "$(dirname "$0")/lib.sh"
 # Every implementation at the size of real inputs, and auto on several chunks.
 quick='^Benchmark(Fold/shape=puzzle/dots=(1000/|100000/impl=auto)|Hex/shape=puzzle/steps=(10000/|1000000/impl=auto))'
 
-flags=(./bench) status=0
+# These benchmarks have no costs that come late, so short runs show all of them.
+flags=(./bench --all --benchtime 120ms --time 5s) status=0
 parse "$@"
 ((${#operands[@]} == 1 || ${#operands[@]} == 2)) || wrong_call "give a revision, and at most one filter"
 output=${output:-$scratch}

@@ -17,7 +17,7 @@ import (
 // scripts/trials.sh runs the costs under default flags.
 var shortFlags = map[string][]string{
 	"cost-allocs-near-whole": {"--benchtime=10000x", "--units=allocs/op,B/op"},
-	"cost-cache-added":       {"--benchtime=200ms"},
+	"cost-cache-added":       {"--benchtime=200000x"},
 	"cost-cache-fills":       {"--benchtime=700000x"},
 	"cost-ignores-b-n":       {"--benchtime=100ms"},
 	"cost-lazy-table":        {"--benchtime=100ms", "--threshold=20", "--allow-undecided", "--rounds=6"},

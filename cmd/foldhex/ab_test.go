@@ -184,7 +184,7 @@ func TestABLeavesOutOnlyWhatCannotHaveChanged(t *testing.T) {
 	r.write("data.txt", "a")
 	r.commit("readers")
 	r.write("data.txt", "aaaaaaaa")
-	r.write("plugins/more", "")
+	r.write("plugins/extra.so", "")
 	got := r.quickAB(1, "", "./...")
 	r.wantChanges(got, slices.Repeat([]string{"Read allocs/op = worse"}, 4)...)
 	if !slices.Equal(got.Unchanged, []string{"example.com/work"}) {

@@ -62,6 +62,12 @@ func (b *Benchmark) Run(ctx context.Context, turn run.Turn) (run.Sample, error) 
 	return sample, err
 }
 
+// Estimate returns about how long a run will take, apart from its set-up.
+func (b *Benchmark) Estimate() time.Duration {
+	benchtime := b.binary.toolchain.benchtime
+	return max(benchtime.Time*5/4, b.timeFor(benchtime.Count))
+}
+
 // timeFor estimates the time of some iterations, and at least of one, from the first.
 func (b *Benchmark) timeFor(iterations int) time.Duration {
 	const forever = 100 * 24 * time.Hour // This keeps sums of times from overflowing.

@@ -101,9 +101,9 @@ type benchmark struct {
 // A variant is a benchmark on one side.
 type variant struct {
 	run.Variant
-	test     *gotest.Benchmark
-	build    *build
-	reported bool // Its failure has had a note.
+	test  *gotest.Benchmark
+	build *build
+	note  string // is the last thing that the user was told about it
 }
 
 func newSession(o Options) (*session, error) {
