@@ -1,6 +1,9 @@
 package auto
 
-import "syscall"
+import "golang.org/x/sys/unix"
 
 // adviseHugePages is a hint: where the kernel refuses it, small pages serve.
-func adviseHugePages(memory []byte) { _ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE) }
+func adviseHugePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }
+
+// prefault has the pages of memory mapped, and leaves its contents alone. Where the kernel refuses, the first write maps them.
+func prefault(memory []byte) { _ = unix.Madvise(memory, unix.MADV_POPULATE_WRITE) }

@@ -3,3 +3,5 @@
 package auto
 
 func adviseHugePages([]byte) {}
+
+func prefault([]byte) {}
