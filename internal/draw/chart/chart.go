@@ -44,7 +44,7 @@ const (
 	titleSize, labelSize, tickSize = 15, 13, 12
 )
 
-// Write draws the panels, two to a row. A name has one colour and marker throughout.
+// Write draws the panels, two to a row. A name has one look throughout, and no two names share it.
 func Write(w io.Writer, panels []Panel) error {
 	if len(panels) == 0 {
 		return errors.New("nothing to plot")
@@ -58,6 +58,9 @@ func Write(w io.Writer, panels []Panel) error {
 		for _, curve := range panel.Curves {
 			if !slices.Contains(names, curve.Name) {
 				names = append(names, curve.Name)
+			}
+			if len(names) > maxStyles {
+				return fmt.Errorf("too much to plot: more than %d curves cannot be told apart", maxStyles)
 			}
 		}
 		height = max(height, float64(axesTop+legendRow*len(panel.Curves)+padding))
@@ -117,7 +120,7 @@ func (panel Panel) draw(s *svg, height float64, names []string) {
 		row := float64(axesTop + i*legendRow + legendRow/2)
 		s.printf(`<g stroke="%[1]s" fill="%[1]s" stroke-width="1.5">`, palette[style%len(palette)])
 		curve.draw(s, x, y, style)
-		s.line(legendLeft, row, legendLeft+legendSample, row, `stroke-width="2"`)
+		s.line(legendLeft, row, legendLeft+legendSample, row, lineStyle(style))
 		s.marker(legendLeft+legendSample/2, row, style)
 		s.printf("</g>")
 		s.text(legendLeft+legendSample+6, row+4, fit(curve.Name, labelSize, nameWidth), "")
@@ -151,7 +154,7 @@ func (curve Curve) draw(s *svg, x, y axis, style int) {
 			s.printf(`<path stroke-width="1" d="M%.1f,%.1fh6h-3V%.1fh-3h6" fill="none"/>`, at-3, y.place(p.Low), y.place(p.High))
 		}
 	}
-	s.printf(`<polyline fill="none" stroke-width="2" points="%s"/>`, points)
+	s.printf(`<polyline fill="none" %s points="%s"/>`, lineStyle(style), points)
 	for _, p := range curve.Points {
 		s.marker(x.place(p.X), y.place(p.Y), style)
 	}

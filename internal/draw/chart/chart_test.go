@@ -23,6 +23,7 @@ type drawing struct {
 		Colour string `xml:"stroke,attr"`
 		Line   struct {
 			Points string `xml:"points,attr"`
+			Dashes string `xml:"stroke-dasharray,attr"`
 		} `xml:"polyline"`
 	} `xml:"g>g"`
 }
@@ -83,6 +84,20 @@ func TestNameKeepsItsColour(t *testing.T) {
 	c := draw(t, Panel{Curves: []Curve{curve("a"), curve("b")}}, Panel{Curves: []Curve{curve("b")}}).Curves
 	if c[0].Colour == c[1].Colour || c[1].Colour != c[2].Colour {
 		t.Errorf("a, b and b are drawn as %v", c)
+	}
+}
+
+func TestNoTwoLinesLookAlike(t *testing.T) {
+	var panel Panel
+	for i := range len(palette) * len(dashes) {
+		panel.Curves = append(panel.Curves, curve(fmt.Sprint(i)))
+	}
+	looks := map[[2]string]bool{}
+	for _, c := range draw(t, panel).Curves {
+		looks[[2]string{c.Colour, c.Line.Dashes}] = true
+	}
+	if len(looks) != len(panel.Curves) {
+		t.Errorf("%d lines have %d looks", len(panel.Curves), len(looks))
 	}
 }
 

@@ -11,11 +11,23 @@ import (
 // palette is Okabe and Ito's, which colour-blind readers can tell apart.
 var palette = [...]string{"#d55e00", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000"}
 
-// markers are paths that start at a point. With one fewer than there are colours,
-// 42 curves pass before a pair comes again.
+// markers are paths that start at a point. There is one fewer than there are colours.
 var markers = [...]struct{ path, fill string }{
 	{circle, "inherit"}, {square, "inherit"}, {"m0,-4l4,7h-8z", "inherit"},
 	{circle, "white"}, {square, "white"}, {"m-3.5,-3.5l7,7m0,-7l-7,7", "none"},
+}
+
+// dashes change each time that the colours start again.
+var dashes = [...]string{"none", "7 3", "2 3", "7 3 2 3", "12 6"}
+
+// maxStyles is the number of curves that pass before colour, marker and dashes all come again.
+const maxStyles = len(palette) * len(markers) * len(dashes)
+
+func lineStyle(style int) string {
+	if style < len(palette) {
+		return `stroke-width="2"`
+	}
+	return `stroke-width="2" stroke-dasharray="` + dashes[style/len(palette)%len(dashes)] + `"`
 }
 
 const (

@@ -89,21 +89,27 @@ func unpairedChange(before, after []float64) change {
 		} else if b.count < a.count {
 			b.variance = max(a.variance, b.variance)
 		}
-		e.difference, e.freedom = b.mean-a.mean, 2*(min(a.kept, b.kept)-1)
+		// Student's 2n-2 degrees of freedom need equal, bell-shaped noise, and n-1 need neither.
+		// Only the smallest sets, which have none to spare, get the larger number.
+		n := min(a.kept, b.kept)
+		e.difference, e.freedom = b.mean-a.mean, min(2*n-2, n+3)
 		e.standardError = math.Sqrt(a.squaredError() + b.squaredError())
 		return e, a, b
 	}
 	plain, _, _ := estimate(0)
 	robust, a, b := estimate(trimmedShare)
 	strays := a.countNear(x, b.mean) + b.countNear(y, a.mean)
-	return choose(plain, robust, strays > (len(x)+len(y))/MinSamples-2)
+	// A disturbance pushes runs one way only, so a few runs far out on both ends suggest two speeds too.
+	above, below := max(slices.Max(x)-a.mean, slices.Max(y)-b.mean), max(a.mean-slices.Min(x), b.mean-slices.Min(y))
+	bothEnds := c.count < fewSamples && 2*min(above, below) > max(above, below)
+	return choose(plain, robust, bothEnds || strays > (len(x)+len(y))/MinSamples-2)
 }
 
 func pairedChange(before, after []float64) change {
 	c, x, y := newChange(before, after)
 	differences := make([]float64, len(x))
 	for i := range x {
-		differences[i] = y[i] - x[i]
+		differences[i] = math.Round((y[i]-x[i])*1e12) / 1e12 // Equal ratios must give equal differences.
 	}
 	c.paired, c.tested, c.penalty = true, c.count >= MinSamples, lookPenalty(c.count)
 	c.noise = stats.StdDev(differences)
@@ -125,7 +131,7 @@ func pairedChange(before, after []float64) change {
 // at nearly the same samples mostly err together, so the penalty can be far below
 // their number. It grows with the rounds, which keeps the total bounded however
 // long measuring goes on. TestRepeatedLooks shows that the constants suffice.
-func lookPenalty(rounds int) float64 { return 4 + float64(rounds)/6 }
+func lookPenalty(rounds int) float64 { return 5 + float64(rounds)/6 }
 
 // choose returns the estimate with the narrower interval. If the samples flip
 // between two speeds, what trimming removed was no outlier, and it is the plain one.

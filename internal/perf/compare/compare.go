@@ -118,7 +118,8 @@ type Row struct {
 
 	direction results.Direction
 	change    *change // It is nil unless both sides have samples.
-	time      *Row    // For a throughput that only restates a time, this is that time's row.
+	fromTime  bool    // It is a throughput, whose change is that of its time.
+	time      *Row    // This is that time's row, if both count.
 }
 
 // A Side is what one file has for a row.

@@ -39,7 +39,7 @@ func (c *Comparison) judgeFamily(counts bool) {
 	// fast runs on one side and a few slow ones on the other. Only the others show that.
 	minNoise := map[string]float64{}
 	for unit, all := range noises {
-		if len(all) >= MinSamples {
+		if len(all) > 2 {
 			minNoise[unit] = median(all) / math.Sqrt2
 		}
 	}
@@ -125,7 +125,7 @@ func (row *Row) worstCase() float64 {
 
 // meanWorsening returns how far the plain mean has worsened, which no trimming hides.
 func (row *Row) meanWorsening() float64 {
-	if row.Exact || row.time != nil {
+	if row.Exact || row.fromTime {
 		return 0
 	}
 	plain := exactChange(*row.Old.Mean, *row.New.Mean)

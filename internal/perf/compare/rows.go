@@ -133,7 +133,7 @@ func (c *Comparison) compareUnit(m match, unit string, time *Row) *Row {
 		// The time says the same without the rounding, and only one of the two needs a test.
 		inverse := *time.change
 		inverse.difference = -inverse.difference
-		row.change = &inverse
+		row.change, row.fromTime = &inverse, true
 		if time.Counts && row.Counts {
 			row.time = time
 			if i := c.thresholdFor(m.after, unit); i < 0 || c.Options.Thresholds[i].Filter == nil {

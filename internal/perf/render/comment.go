@@ -14,7 +14,7 @@ const (
 	// the closing lines, and for whatever a workflow adds.
 	maxComment = 60_000
 	// These bound each part, so that none can crowd out the others.
-	maxSentences, maxSentence, maxName, maxUnitColumns = 10, 600, 200, 5
+	maxSentences, maxSentence, maxName, maxUnitColumns = 15, 600, 200, 5
 )
 
 // comment returns the verdicts as Markdown for a pull request: the outcome, a row

@@ -12,7 +12,7 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// maxListed is the number of names that a sentence lists.
+// maxListed is the number of names in a list whose rest the table shows.
 const maxListed = 5
 
 // reasons returns a sentence for each kind of thing that keeps the run from passing.
@@ -74,7 +74,7 @@ func doubts(c *compare.Comparison) []string {
 		advice = fmt.Sprintf("about %d rounds", samples)
 	}
 	return []string{
-		"undecided, and could be much worse: " + listRows(c, rows),
+		"undecided, and could be much worse: " + list(rowNames(c, rows)),
 		advice + " or a quieter machine may decide; --allow-undecided passes the run as it is",
 	}
 }
@@ -83,7 +83,7 @@ func doubts(c *compare.Comparison) []string {
 func remarks(c *compare.Comparison) (all []string) {
 	add := func(text string, keep func(*compare.Row) bool) {
 		if rows := rowsWhere(c, keep); len(rows) > 0 {
-			all = append(all, text+": "+listRows(c, rows)+".")
+			all = append(all, text+": "+list(rowNames(c, rows))+".")
 		}
 	}
 	add("Undecided although the interval excludes zero, since among this many results that can be chance",
@@ -101,10 +101,11 @@ func remarks(c *compare.Comparison) (all []string) {
 	case 1:
 		all = append(all, fmt.Sprintf("Old and new ran %s.", timed[0].Method))
 	case 2:
-		all = append(all, fmt.Sprintf("Old and new ran %s for %s, and %s for the rest.", methods[0][0].Method, listRows(c, methods[0]), methods[1][0].Method))
+		all = append(all, fmt.Sprintf("Old and new ran %s for %s, and %s for the rest.", methods[0][0].Method,
+			strings.Join(rowNames(c, methods[0]), ", "), methods[1][0].Method))
 	}
 	if len(c.UnchangedPackages) > 0 {
-		all = append(all, "Unchanged, and so not measured: "+list(c.UnchangedPackages)+".")
+		all = append(all, "Unchanged, and so not measured: "+strings.Join(c.UnchangedPackages, ", ")+".")
 	}
 	return append(all, c.Remarks...)
 }
@@ -180,13 +181,13 @@ func rowsWhere(c *compare.Comparison, keep func(*compare.Row) bool) []*compare.R
 	return slices.DeleteFunc(slices.Clone(c.Rows), func(row *compare.Row) bool { return row.Restates() || !keep(row) })
 }
 
-func listRows(c *compare.Comparison, rows []*compare.Row) string {
+func rowNames(c *compare.Comparison, rows []*compare.Row) []string {
 	label := labeler(c)
 	names := make([]string, len(rows))
 	for i, row := range rows {
 		names[i] = withUnit(label(row), row.Unit)
 	}
-	return list(names)
+	return names
 }
 
 func list(names []string) string {

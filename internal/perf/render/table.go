@@ -209,7 +209,8 @@ func EscapeMarkdown(s string) string {
 	words := strings.Split(Printable(s), " ")
 	for i, word := range words {
 		if strings.ContainsAny(word, "@#") || strings.Contains(word, "://") || strings.Contains(word, "www.") || strings.Contains(word, "GH-") {
-			words[i] = codeSpan(word)
+			name := strings.TrimRight(word, ".,;")
+			words[i] = codeSpan(name) + word[len(name):]
 			continue
 		}
 		var escaped strings.Builder

@@ -285,3 +285,18 @@ func TestNames(t *testing.T) {
 		}
 	}
 }
+
+// endlessNames never repeats a benchmark's name.
+type endlessNames struct{ n int }
+
+func (e *endlessNames) Read(p []byte) (int, error) {
+	e.n++
+	return copy(p, fmt.Sprintf("BenchmarkA%d 1 1 ns/op\n", e.n)), nil
+}
+
+func TestTooManyBenchmarksAreRefusedEarly(t *testing.T) {
+	var names endlessNames
+	if _, err := Read(&names, "in"); err == nil || !strings.Contains(err.Error(), "200000 distinct") || names.n > 2*maxBenchmarks {
+		t.Errorf("after %d names: %v", names.n, err)
+	}
+}
