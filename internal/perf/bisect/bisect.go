@@ -133,16 +133,17 @@ func (s *search) compareEnds(ctx context.Context, whole span) ([]result, error) 
 	if len(all) == 0 && !s.report.SameBinary {
 		return nil, errors.New("no benchmark has a result at both ends, in a unit that counts")
 	}
-	undecided := s.having(whole, all, isUndecided)
-	if len(s.having(whole, all, isWorse)) > 0 {
-		undecided = s.having(whole, undecided, mayBeWorse)
-	}
-	if err := s.measure(ctx, whole, undecided, Patient); err != nil {
-		return nil, err
+	if len(s.having(whole, all, isWorse)) == 0 {
+		if err := s.measure(ctx, whole, worstBenchmarks(s.having(whole, all, isUndecided)), Patient); err != nil {
+			return nil, err
+		}
 	}
 	s.report.Ends.Results = s.resultsOf(whole, all)
 	s.reportUndecided(whole, s.having(whole, all, isUndecided))
-	return s.having(whole, all, isWorse), nil
+	if len(s.having(whole, all, isWorse)) == 0 {
+		return nil, nil
+	}
+	return s.having(whole, all, isSuspect), nil
 }
 
 // tryQuickRuns finds the results for which short runs are good enough. A cost such
@@ -170,15 +171,16 @@ func (s *search) examine(ctx context.Context, t task) error {
 		return err
 	}
 	suspects := s.having(t.span, t.suspects, isSuspect)
-	s.reportUndecided(t.span, s.having(t.span, t.suspects, func(row *compare.Row) bool {
-		return !isSuspect(row) && (isUndecided(row) || !row.Compared() && row.Verdict != compare.Same)
-	}))
+	s.reportUndecided(t.span, s.having(t.span, t.suspects, lacksResult))
 	if len(suspects) == 0 {
+		s.reportUndecided(t.span, s.having(t.span, t.suspects, isUndecided))
 		s.tasks = s.tasks[1:]
 		return nil
 	}
 	// A result without noise, such as a count of allocations, is the surest guide.
 	leader := suspects[max(0, slices.IndexFunc(suspects, func(r result) bool { return s.row(t.span, r).Exact }))]
+	// What is undecided here is looked at again in the parts of the span.
+	suspects = s.having(t.span, t.suspects, func(row *compare.Row) bool { return isWorse(row) || isUndecided(row) })
 	s.narrowed = &span{t.from, t.to}
 	isStep, err := s.narrow(ctx, leader)
 	found, named := *s.narrowed, false
@@ -272,7 +274,7 @@ func (s *search) worseHalf(ctx context.Context, middle int, leader result, worse
 		}
 		row := s.row(half, leader)
 		switch rest := (100+*worsening)/(100+row.Worsening())*100 - 100; {
-		case !row.Compared() && row.Verdict != compare.Same:
+		case lacksResult(row):
 			return nil, errNoResult
 		case half == left && (!row.Compared() || rest > 2*row.Threshold && rest > row.Worsening()):
 			*worsening = rest

@@ -109,17 +109,33 @@ func (s *search) measure(ctx context.Context, in span, results []result, least E
 }
 
 // decide measures some results, and gives more time to those that are undecided
-// and could hide a step. One that is surely somewhat worse is better split up.
+// and could hide a step. It stops at one that is suspect, as the span is then split anyway.
 func (s *search) decide(ctx context.Context, in span, results []result) error {
 	for _, effort := range []Effort{Quick, Ordinary, Patient} {
 		if err := s.measure(ctx, in, results, effort); err != nil {
 			return err
 		}
-		results = s.having(in, results, func(row *compare.Row) bool {
-			return isUndecided(row) && !isSuspect(row) && (effort == Quick || mayBeWorse(row))
-		})
+		if len(s.having(in, results, isSuspect)) > 0 {
+			break
+		}
+		results = worstBenchmarks(s.having(in, results, func(row *compare.Row) bool {
+			return isUndecided(row) && (effort == Quick || mayBeWorse(row))
+		}))
 	}
 	return nil
+}
+
+// worstBenchmarks cuts sorted results down to those of the first few benchmarks.
+// On a noisy machine all may be undecided, and more time for each would take hours.
+func worstBenchmarks(results []result) []result {
+	const few = 2
+	var kept []Benchmark
+	return slices.DeleteFunc(results, func(r result) bool {
+		if len(kept) < few && !slices.Contains(kept, r.Benchmark) {
+			kept = append(kept, r.Benchmark)
+		}
+		return !slices.Contains(kept, r.Benchmark)
+	})
 }
 
 // having returns the results whose rows pass a test, the worst first.
@@ -131,6 +147,9 @@ func (s *search) having(in span, results []result, test func(*compare.Row) bool)
 
 func isWorse(row *compare.Row) bool     { return row.Verdict == compare.Worse }
 func isUndecided(row *compare.Row) bool { return row.Verdict == compare.Undecided }
+
+// lacksResult reports whether the benchmark fails or is absent at one of the commits.
+func lacksResult(row *compare.Row) bool { return !row.Compared() && row.Verdict != compare.Same }
 
 // isSuspect reports whether a range is worth searching: it is worse, or at least
 // it has surely worsened and perhaps past the threshold.
