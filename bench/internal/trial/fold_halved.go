@@ -61,8 +61,8 @@ func halvedSheets() []foldTrial {
 				add(s, "%c first, a dot at %c=%d", "xy"[firstAxis], "xy"[c.axis], v)
 			}
 		}
-		for _, folds := range [][2]int{{1, 2}, {2, 1}, {2, 2}, {0, 3}, {3, 0}, {7, 7}, {8, 2}, {9, 2}, {2, 11}, {2, 12}, {6, 8}, {6, 9}} {
-			for _, last := range []point{{31, 7}, usualLast} {
+		for _, folds := range [][2]int{{1, 2}, {2, 1}, {2, 2}, {0, 3}, {3, 0}, {7, 7}, {8, 8}, {8, 2}, {9, 2}, {2, 11}, {2, 12}, {6, 8}, {6, 9}} {
+			for _, last := range []point{{3, 1}, {31, 7}, usualLast} {
 				add(unfolded(rng, 60, last, halvings(firstAxis, last, folds)), "%c first, %d folds down to %d", "xy"[firstAxis], folds, last)
 			}
 		}

@@ -125,11 +125,11 @@ func (s isa) fold(a arithmetic, m Mem, coordinates []vector) {
 // elements, so a step folds both axes at once, and one multiply-add gives its cell.
 func placeNarrow(s isa) {
 	const inFlight = 4
-	TEXT("placeNarrow"+s.name, NOSPLIT, "func(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32) (inside bool)")
+	TEXT("placeNarrow"+s.name, NOSPLIT, "func(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32, wave *[2]uint32) (inside bool)")
 	dots, cells, n := Load(Param("dots"), GP64()), Load(Param("cells"), GP64()), Load(Param("n"), GP64())
 	steps, end := slice("steps")
 	LEAQ(Mem{Base: steps, Index: end, Scale: 4}, end)
-	boxes := Mem{Base: Load(Param("boxes"), GP64())}
+	boxes, wave := Mem{Base: Load(Param("boxes"), GP64())}, Mem{Base: Load(Param("wave"), GP64())}
 	far := [2]vector{s.zero(), s.zero()}
 
 	Label("dots")
@@ -154,6 +154,14 @@ func placeNarrow(s isa) {
 	ADDQ(U8(4), step)
 	CMPQ(step, end)
 	JB(LabelRef("step"))
+	CMPL(wave, U8(0))
+	JEQ(LabelRef("folded"))
+	period, reciprocal, minusOne := s.apply(VPBROADCASTD, wave), s.apply(VPBROADCASTD, wave.Offset(4)), s.splatByte(0xff)
+	for _, v := range pairs {
+		distance := s.apply(VPSUBW, minusOne, s.apply(VPMAXSW, minusOne, v))
+		VPMINSW(s.apply(VPADDW, minusOne, s.narrowWave(distance, period, reciprocal)), v, v)
+	}
+	Label("folded")
 	number(1)
 	ADDQ(U32(2*inFlight*s.bytes), dots)
 	ADDQ(U32(inFlight*s.bytes), cells)
@@ -167,6 +175,13 @@ func placeNarrow(s isa) {
 	Store(inside, Return("inside"))
 	VZEROUPPER()
 	RET()
+}
+
+// narrowWave returns how far each 15-bit element lies from the nearest multiple of its period.
+func (s isa) narrowWave(v, period, reciprocal vector) vector {
+	Comment("The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.")
+	r := s.apply(VPABSW, s.apply(VPSUBW, s.apply(VPMULLW, period, s.apply(VPMULHRSW, reciprocal, v)), v))
+	return s.apply(VPMINSW, s.apply(VPSUBW, r, period), r)
 }
 
 // placeHalved is the twin of placeHalvedPortable in package origami/simd, with a dot in two 16-bit elements.
@@ -185,11 +200,7 @@ func placeHalved(s isa) {
 	distance := s.apply(VPABSW, s.apply(VPSUBW, centre, pairs))
 	VPMAXUW(distance, far, far)
 	VMOVUPS(s.apply(VPMADDWD, firstWeights, distance), Mem{Base: afterFirst, Index: at, Scale: 4})
-	Comment("The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.")
-	multiple := s.apply(VPMULLW, period, s.apply(VPMULHRSW, reciprocal, distance))
-	r := s.apply(VPABSW, s.apply(VPSUBW, multiple, distance))
-	VPMINSW(s.apply(VPSUBW, r, period), r, r)
-	VMOVUPS(s.apply(VPMADDWD, lastWeights, r), Mem{Base: afterLast, Index: at, Scale: 4})
+	VMOVUPS(s.apply(VPMADDWD, lastWeights, s.narrowWave(distance, period, reciprocal)), Mem{Base: afterLast, Index: at, Scale: 4})
 	ADDQ(U8(s.bytes/4), at)
 	CMPQ(at, n)
 	JB(LabelRef("dots"))

@@ -101,9 +101,9 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 func placeNarrow(k kernel.Kernel, b *Batch, p *NarrowPlan) (inside bool) {
 	switch k {
 	case kernel.AVX512:
-		return placeNarrowAVX512(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes)
+		return placeNarrowAVX512(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes, &p.wave)
 	case kernel.AVX2:
-		return placeNarrowAVX2(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes)
+		return placeNarrowAVX2(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes, &p.wave)
 	}
 	return false
 }
@@ -174,10 +174,10 @@ func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box)
 func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box) (farX, farY uint32)
 
 //go:noescape
-func placeNarrowAVX512(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox) (inside bool)
+func placeNarrowAVX512(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox, wave *narrowWave) (inside bool)
 
 //go:noescape
-func placeNarrowAVX2(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox) (inside bool)
+func placeNarrowAVX2(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox, wave *narrowWave) (inside bool)
 
 //go:noescape
 func placeHalvedAVX512(dots *paper.Dot, afterFirst, afterLast *uint32, n int, sheet *halvedPlan) (inside bool)

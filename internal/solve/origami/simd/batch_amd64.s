@@ -2822,9 +2822,9 @@ ysFolded:
 	VZEROUPPER
 	RET
 
-// func placeNarrowAVX512(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32) (inside bool)
+// func placeNarrowAVX512(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32, wave *[2]uint32) (inside bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
-TEXT ·placeNarrowAVX512(SB), NOSPLIT, $0-57
+TEXT ·placeNarrowAVX512(SB), NOSPLIT, $0-65
 	MOVQ         dots+0(FP), AX
 	MOVQ         cells+8(FP), CX
 	MOVQ         n+16(FP), DX
@@ -2832,6 +2832,7 @@ TEXT ·placeNarrowAVX512(SB), NOSPLIT, $0-57
 	MOVQ         steps_len+32(FP), SI
 	LEAQ         (BX)(SI*4), SI
 	MOVQ         boxes+48(FP), DI
+	MOVQ         wave+56(FP), R8
 	VPBROADCASTD const2144df1c<>+0(SB), Z0
 	VPBROADCASTD const2144df1c<>+0(SB), Z1
 
@@ -2844,8 +2845,8 @@ dots:
 	VPACKSSDW    320(AX), Z4, Z4
 	VMOVUPS      384(AX), Z5
 	VPACKSSDW    448(AX), Z5, Z5
-	MOVQ         BX, R8
-	VPBROADCASTD (R8), Z6
+	MOVQ         BX, R9
+	VPBROADCASTD (R9), Z6
 
 	// With a mask, that is two instructions: 2*line - v where v is past the line.
 	VPADDW       Z6, Z6, Z7
@@ -2873,7 +2874,7 @@ dots:
 	JMP          next
 
 step:
-	VPBROADCASTD (R8), Z6
+	VPBROADCASTD (R9), Z6
 
 	// With a mask, that is two instructions: 2*line - v where v is past the line.
 	VPADDW   Z6, Z6, Z7
@@ -2887,9 +2888,64 @@ step:
 	VPSUBW   Z5, Z7, K1, Z5
 
 next:
-	ADDQ          $0x04, R8
-	CMPQ          R8, SI
-	JB            step
+	ADDQ         $0x04, R9
+	CMPQ         R9, SI
+	JB           step
+	CMPL         (R8), $0x00
+	JEQ          folded
+	VPBROADCASTD (R8), Z6
+	VPBROADCASTD 4(R8), Z7
+	VPBROADCASTD constffffffff<>+0(SB), Z8
+	VPMAXSW      Z8, Z2, Z9
+	VPSUBW       Z8, Z9, Z9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Z7, Z9, Z10
+	VPMULLW   Z6, Z10, Z10
+	VPSUBW    Z10, Z9, Z9
+	VPABSW    Z9, Z9
+	VPSUBW    Z9, Z6, Z10
+	VPMINSW   Z10, Z9, Z9
+	VPADDW    Z8, Z9, Z9
+	VPMINSW   Z9, Z2, Z2
+	VPMAXSW   Z8, Z3, Z9
+	VPSUBW    Z8, Z9, Z9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Z7, Z9, Z10
+	VPMULLW   Z6, Z10, Z10
+	VPSUBW    Z10, Z9, Z9
+	VPABSW    Z9, Z9
+	VPSUBW    Z9, Z6, Z10
+	VPMINSW   Z10, Z9, Z9
+	VPADDW    Z8, Z9, Z9
+	VPMINSW   Z9, Z3, Z3
+	VPMAXSW   Z8, Z4, Z9
+	VPSUBW    Z8, Z9, Z9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Z7, Z9, Z10
+	VPMULLW   Z6, Z10, Z10
+	VPSUBW    Z10, Z9, Z9
+	VPABSW    Z9, Z9
+	VPSUBW    Z9, Z6, Z10
+	VPMINSW   Z10, Z9, Z9
+	VPADDW    Z8, Z9, Z9
+	VPMINSW   Z9, Z4, Z4
+	VPMAXSW   Z8, Z5, Z9
+	VPSUBW    Z8, Z9, Z9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Z7, Z9, Z7
+	VPMULLW   Z6, Z7, Z7
+	VPSUBW    Z7, Z9, Z7
+	VPABSW    Z7, Z7
+	VPSUBW    Z7, Z6, Z6
+	VPMINSW   Z6, Z7, Z6
+	VPADDW    Z8, Z6, Z6
+	VPMINSW   Z6, Z5, Z5
+
+folded:
 	VPBROADCASTD  8(DI), Z6
 	VPMAXUW       Z2, Z1, Z1
 	VPMADDWD      Z6, Z2, Z2
@@ -2918,13 +2974,13 @@ next:
 	VORPS         X1, X0, X0
 	VPTEST        X0, X0
 	SETEQ         AL
-	MOVB          AL, inside+56(FP)
+	MOVB          AL, inside+64(FP)
 	VZEROUPPER
 	RET
 
-// func placeNarrowAVX2(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32) (inside bool)
+// func placeNarrowAVX2(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32, wave *[2]uint32) (inside bool)
 // Requires: AVX, AVX2
-TEXT ·placeNarrowAVX2(SB), NOSPLIT, $0-57
+TEXT ·placeNarrowAVX2(SB), NOSPLIT, $0-65
 	MOVQ         dots+0(FP), AX
 	MOVQ         cells+8(FP), CX
 	MOVQ         n+16(FP), DX
@@ -2932,6 +2988,7 @@ TEXT ·placeNarrowAVX2(SB), NOSPLIT, $0-57
 	MOVQ         steps_len+32(FP), SI
 	LEAQ         (BX)(SI*4), SI
 	MOVQ         boxes+48(FP), DI
+	MOVQ         wave+56(FP), R8
 	VPBROADCASTD const2144df1c<>+0(SB), Y0
 	VPBROADCASTD const2144df1c<>+0(SB), Y1
 
@@ -2944,8 +3001,8 @@ dots:
 	VPACKSSDW    160(AX), Y4, Y4
 	VMOVUPS      192(AX), Y5
 	VPACKSSDW    224(AX), Y5, Y5
-	MOVQ         BX, R8
-	VPBROADCASTD (R8), Y6
+	MOVQ         BX, R9
+	VPBROADCASTD (R9), Y6
 	VPMINSW      Y6, Y2, Y7
 	VPADDW       Y7, Y7, Y7
 	VPSUBW       Y2, Y7, Y2
@@ -2974,7 +3031,7 @@ dots:
 	JMP          next
 
 step:
-	VPBROADCASTD (R8), Y6
+	VPBROADCASTD (R9), Y6
 	VPMINSW      Y6, Y2, Y7
 	VPADDW       Y7, Y7, Y7
 	VPSUBW       Y2, Y7, Y2
@@ -2989,9 +3046,64 @@ step:
 	VPSUBW       Y5, Y6, Y5
 
 next:
-	ADDQ         $0x04, R8
-	CMPQ         R8, SI
+	ADDQ         $0x04, R9
+	CMPQ         R9, SI
 	JB           step
+	CMPL         (R8), $0x00
+	JEQ          folded
+	VPBROADCASTD (R8), Y6
+	VPBROADCASTD 4(R8), Y7
+	VPBROADCASTD constffffffff<>+0(SB), Y8
+	VPMAXSW      Y8, Y2, Y9
+	VPSUBW       Y8, Y9, Y9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Y7, Y9, Y10
+	VPMULLW   Y6, Y10, Y10
+	VPSUBW    Y10, Y9, Y9
+	VPABSW    Y9, Y9
+	VPSUBW    Y9, Y6, Y10
+	VPMINSW   Y10, Y9, Y9
+	VPADDW    Y8, Y9, Y9
+	VPMINSW   Y9, Y2, Y2
+	VPMAXSW   Y8, Y3, Y9
+	VPSUBW    Y8, Y9, Y9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Y7, Y9, Y10
+	VPMULLW   Y6, Y10, Y10
+	VPSUBW    Y10, Y9, Y9
+	VPABSW    Y9, Y9
+	VPSUBW    Y9, Y6, Y10
+	VPMINSW   Y10, Y9, Y9
+	VPADDW    Y8, Y9, Y9
+	VPMINSW   Y9, Y3, Y3
+	VPMAXSW   Y8, Y4, Y9
+	VPSUBW    Y8, Y9, Y9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Y7, Y9, Y10
+	VPMULLW   Y6, Y10, Y10
+	VPSUBW    Y10, Y9, Y9
+	VPABSW    Y9, Y9
+	VPSUBW    Y9, Y6, Y10
+	VPMINSW   Y10, Y9, Y9
+	VPADDW    Y8, Y9, Y9
+	VPMINSW   Y9, Y4, Y4
+	VPMAXSW   Y8, Y5, Y9
+	VPSUBW    Y8, Y9, Y9
+
+	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
+	VPMULHRSW Y7, Y9, Y7
+	VPMULLW   Y6, Y7, Y7
+	VPSUBW    Y7, Y9, Y7
+	VPABSW    Y7, Y7
+	VPSUBW    Y7, Y6, Y6
+	VPMINSW   Y6, Y7, Y6
+	VPADDW    Y8, Y6, Y6
+	VPMINSW   Y6, Y5, Y5
+
+folded:
 	VPBROADCASTD 8(DI), Y6
 	VPMAXUW      Y2, Y1, Y1
 	VPMADDWD     Y6, Y2, Y2
@@ -3018,7 +3130,7 @@ next:
 	VORPS        X0, X1, X1
 	VPTEST       X1, X1
 	SETEQ        AL
-	MOVB         AL, inside+56(FP)
+	MOVB         AL, inside+64(FP)
 	VZEROUPPER
 	RET
 

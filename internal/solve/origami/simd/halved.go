@@ -33,8 +33,8 @@ type HalvedSheet struct {
 
 // A halvedPlan has a value for each axis in every field. The assembly knows their order.
 type halvedPlan struct {
-	centre, reach      pair // A dot on the sheet is at most reach from centre.
-	period, reciprocal pair // The reciprocal is 2^15 / period, rounded.
+	centre, reach pair // A dot on the sheet is at most reach from centre.
+	narrowWave
 	// The weights turn the distances into a cell after the first fold, and their waves into a cell of the canvas.
 	firstWeights, lastWeights pair
 }
@@ -61,9 +61,8 @@ func (h *HalvedSheet) Reset(folds []paper.Fold) (stride, rows int, ok bool) {
 		if paper.Axis(axis) == folds[0].Axis {
 			p.centre[axis], p.reach[axis] = int16(line), int16(line)
 		}
-		period := 2 * uint32(last[axis]+1)
-		p.period[axis], p.reciprocal[axis] = int16(period), int16((1<<15+period/2)/period)
 	}
+	p.narrowWave = newNarrowWave(2*uint32(last[paper.X]+1), 2*uint32(last[paper.Y]+1))
 	stride, rows = int(last[paper.X]+2+7)&^7, int(last[paper.Y]+2)
 	p.firstWeights, p.lastWeights = pair{1, p.reach[paper.X] + 1}, pair{1, int16(stride)}
 	h.counter.n = 0

@@ -47,6 +47,14 @@ func (b *Batch) padded(multiple int) []paper.Dot {
 type NarrowPlan struct {
 	steps []pair // The first has the first fold, and each other a later fold of either axis. None if it does not apply.
 	boxes [2]narrowBox
+	wave  narrowWave // It follows the steps, unless it is zero.
+}
+
+// A narrowWave is a run of halvings on each axis (see [step]). Each reciprocal is 2^15 / period, rounded.
+type narrowWave struct{ period, reciprocal pair }
+
+func newNarrowWave(x, y uint32) narrowWave {
+	return narrowWave{pair{int16(x), int16(y)}, pair{int16((1<<15 + x/2) / x), int16((1<<15 + y/2) / y)}}
 }
 
 // A narrowBox has what x and y are multiplied by to give a cell, and their highest values.
@@ -57,7 +65,7 @@ type pair [2]int16
 
 // Set plans for the cells in two boxes: after the first lines, which are one fold, and after the later ones.
 func (p *NarrowPlan) Set(first, later *Lines, afterFirst, afterLast Box) {
-	p.steps = p.steps[:0]
+	p.steps, p.wave = p.steps[:0], narrowWave{}
 	for i, box := range [...]Box{afterFirst, afterLast} {
 		if box.Corner != (paper.Dot{}) || box.Width-1 >= math.MaxInt16 || box.Height-1 >= math.MaxInt16 {
 			return
@@ -70,6 +78,9 @@ func (p *NarrowPlan) Set(first, later *Lines, afterFirst, afterLast Box) {
 		return
 	}
 	steps, xs, ys := append(p.steps, step), later.At[paper.X], later.At[paper.Y]
+	if x, y := later.onlyPeriod(paper.X), later.onlyPeriod(paper.Y); min(x, y) > 0 && max(x, y) <= math.MaxInt16 {
+		xs, ys, p.wave = xs[:1], ys[:1], newNarrowWave(x, y)
+	}
 	for i := range max(len(xs), len(ys)) {
 		steps = append(steps, pair{lineAt(xs, i), lineAt(ys, i)})
 	}
