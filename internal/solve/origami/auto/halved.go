@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"sync"
 
@@ -57,7 +58,7 @@ func (h *halvedSolver) answer(part1 int64, stride, rows int) (_ paper.Answer, ok
 	for y, words := 0, stride/8; y < rows; y++ {
 		var mask uint64
 		for i := (y+1)*words - 1; i >= y*words; i-- {
-			mask = mask<<8 | font.Ink(h.canvas[i])
+			mask = mask<<8 | font.Ink(binary.LittleEndian.Uint64(viewAs[byte](h.canvas[i:i+1])))
 		}
 		if mask != 0 {
 			height = y
