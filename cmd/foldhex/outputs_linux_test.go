@@ -37,12 +37,12 @@ var outputFlags = []outputFlag{
 	{command: "race hex", flag: "plot", args: "--rounds 1 --impl auto --steps 10,20", file: "out.svg", content: "</svg>", endless: "--rounds 100000"},
 	{command: "check fold", flag: "save", args: "--tier real -- echo 0", file: "out/fold/real-puzzle-1.txt", content: "fold along", status: 1},
 	{command: "check hex", flag: "save", args: "--tier real -- echo 0", file: "out/hex/real-puzzle-1.txt", content: "\n", status: 1},
-	{command: "bench", flag: "output", args: quickRounds, file: "out.txt", content: "BenchmarkSum", endless: "--time 1h"},
-	{command: "bench", flag: "plot", args: quickRounds, file: "out.svg", content: "</svg>", endless: "--time 1h"},
-	{command: "ab", flag: "output", args: quickRounds, file: "out/new.txt", content: "BenchmarkSum", status: 1, endless: "--time 1h"}, // too few rounds to pass
+	{command: "bench", flag: "output", args: quickRounds, file: "out.txt", content: "BenchmarkSum", endless: "--rounds 100000"},
+	{command: "bench", flag: "plot", args: quickRounds, file: "out.svg", content: "</svg>", endless: "--rounds 100000"},
+	{command: "ab", flag: "output", args: "--all " + quickRounds, file: "out/new.txt", content: "BenchmarkSum", status: 1, endless: "--all --rounds 100000"}, // too few rounds to pass
 }
 
-const quickRounds = "--rounds 1 --benchtime 1x --time 1ms"
+const quickRounds = "--rounds 1 --benchtime 1x"
 
 func (f outputFlag) buildsGo() bool    { return f.command == "ab" || f.command == "bench" }
 func (f outputFlag) takesFolder() bool { return strings.Contains(f.file, "/") }

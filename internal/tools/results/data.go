@@ -24,7 +24,7 @@ type data struct {
 	suite rawFile
 	// races holds the races against the peer, newest first.
 	races  []rawFile
-	trials []trial
+	trials trials
 }
 
 // A rawFile is one run. Times are compared only within one.

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
-	"path"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,99 +12,81 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// A trial is one run of "foldhex ab" by scripts/trials.sh, which keeps it in ab/KIND/RUN-PLANTED.
-type trial struct {
-	kind    string
-	planted string // the benchmark that was changed
-	rows    []*compare.Row
-}
+// trials holds what scripts/trials.sh recorded. Each of its runs is a line of benchmark
+// text, whose function names the kind of trial, and whose units count hits and seconds.
+type trials []*results.Benchmark
 
-func loadTrials(root fs.FS) (trials []trial, err error) {
-	folders, _ := fs.Glob(root, rawDir+"/ab/*/*-*") // the pattern is well formed
-	for _, folder := range folders {
-		var files []*results.File
-		for _, name := range []string{folder + "/old.txt", folder + "/new.txt"} {
-			text, err := fs.ReadFile(root, name)
-			if err != nil {
-				return nil, err
-			}
-			file, err := results.Read(bytes.NewReader(text), name)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, file)
+func loadTrials(root fs.FS) (all trials, err error) {
+	names, _ := fs.Glob(root, rawDir+"/trials/*.txt") // The pattern is well formed.
+	for _, name := range names {
+		file, err := readRaw(root, name)
+		if err != nil {
+			return nil, err
 		}
-		_, planted, _ := strings.Cut(path.Base(folder), "-")
-		result := compare.Compare(files[0], files[1], compare.Options{})
-		trials = append(trials, trial{path.Base(path.Dir(folder)), planted, result.Rows})
+		all = append(all, file.Benchmarks...)
 	}
-	return trials, nil
+	return all, nil
 }
 
-// abTrials counts how often ab's verdicts were right.
+// values returns the figure in a unit from every run of a kind.
+func (t trials) values(kind, unit string) (values []float64) {
+	for _, b := range t {
+		if function, _, _ := strings.Cut(b.Name, "/"); function == kind {
+			values = append(values, b.Samples[unit]...)
+		}
+	}
+	return values
+}
+
+func (t trials) sum(kind, unit string) (total float64) {
+	for _, value := range t.values(kind, unit) {
+		total += value
+	}
+	return total
+}
+
+// hits returns text such as "19 of 20".
+func (t trials) hits(kind string) string {
+	return fmt.Sprintf("%v of %d", t.sum(kind, "hits"), len(t.values(kind, "hits")))
+}
+
+func (t trials) wallTime() string {
+	ab, plain := t.values("Time", "seconds"), t.values("GoTest", "seconds")
+	if ab == nil || plain == nil {
+		return "not run"
+	}
+	a, b := compare.Median(ab).Value, compare.Median(plain).Value
+	return fmt.Sprintf("%.2f (%.0f s against %.0f s)", a/b, a, b)
+}
+
+// sizes counts the changes whose size agrees with that of plain go test. A quarter
+// of no change would be nothing, so five points of difference are always allowed.
+func (t trials) sizes() string {
+	ab, plain := t.values("Cost", "change"), t.values("Cost", "go-test-change")
+	agreeing := 0
+	for i := range min(len(ab), len(plain)) {
+		if math.Abs(ab[i]-plain[i]) <= max(math.Abs(plain[i])/4, 5) {
+			agreeing++
+		}
+	}
+	return fmt.Sprintf("%d of %d", agreeing, len(plain))
+}
+
+// abTrials tells how often the measuring tools were right.
 func (d *data) abTrials() render.Table {
-	t := render.Table{Columns: []render.Column{render.Left("Trial"), render.Left("Result"), render.Left("Target")}}
-	add := func(trial, result, target string) {
-		if result != "" {
-			t.Rows = append(t.Rows, []string{trial, result, target})
-		}
+	t, table := d.trials, wordTable("Trial", "Result", "Target")
+	for row := range slices.Chunk([]string{
+		"10% more work in one of four benchmarks is caught", t.hits("Time"), "19 of 20",
+		"The time of such a run, over go test -count 10 on both sides", t.wallTime(), "at most 0.7",
+		"A benchmark that was only relinked is called worse", fmt.Sprintf("%v of %v", t.sum("Time", "alarms"), t.sum("Time", "unchanged")), "at most 1 of 100",
+		"3% more work is caught, with a threshold of 1%", t.hits("Small"), "8 of 10",
+		"Costs that are rare, late or parallel get the right verdict", t.hits("Cost"), "all",
+		"Their size is within a quarter of what go test shows", t.sizes(), "all",
+		"Rivals that differ by 10% are told apart beside a busy loop", t.hits("Rivals"), "9 of 10",
+		"The function that made a benchmark 25% slower is named first", t.hits("Explain"), "19 of 20",
+		"Two steps of 25% in 60 commits are both found, and no other", t.hits("Bisect"), "9 of 10",
+	}, len(table.Columns)) {
+		table.Add(row...)
 	}
-	add("10% more work in one benchmark", caught(d.trials, "time", results.Time), "caught in 19 runs of 20")
-	add("Benchmarks that were only relinked", falseAlarms(d.trials), "at most 1 in 100")
-	add("Median interval of a time", medianInterval(d.trials), "within ±2.5%")
-	add("A change that costs only the collector", caught(d.trials, "heap", results.Time), "caught")
-	add("One more allocation", caught(d.trials, "allocation", "allocs/op"), "caught")
-	return t
-}
-
-// caught counts the runs of a kind that called the planted benchmark worse in a unit.
-func caught(trials []trial, kind, unit string) string {
-	runs, hits := 0, 0
-	for _, t := range trials {
-		if t.kind != kind {
-			continue
-		}
-		runs++
-		if slices.ContainsFunc(t.rows, func(r *compare.Row) bool { return r.Name == t.planted && r.Unit == unit && r.Verdict == compare.Worse }) {
-			hits++
-		}
-	}
-	if runs == 0 {
-		return ""
-	}
-	return fmt.Sprintf("caught in %d of %d runs", hits, runs)
-}
-
-// falseAlarms counts the unchanged benchmarks that were called worse in any unit.
-func falseAlarms(trials []trial) string {
-	unchanged, alarms := map[string]bool{}, map[string]bool{}
-	for run, t := range trials {
-		for _, r := range t.rows {
-			if key := fmt.Sprint(run, r.Name); r.Name != t.planted {
-				if unchanged[key] = true; r.Verdict == compare.Worse {
-					alarms[key] = true
-				}
-			}
-		}
-	}
-	if len(unchanged) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d of %d called worse", len(alarms), len(unchanged))
-}
-
-func medianInterval(trials []trial) string {
-	var halves []float64
-	for _, t := range trials {
-		for _, r := range t.rows {
-			if t.kind == "time" && r.Unit == results.Time && r.Low != nil && r.High != nil {
-				halves = append(halves, (*r.High-*r.Low)/2)
-			}
-		}
-	}
-	if len(halves) == 0 {
-		return ""
-	}
-	slices.Sort(halves)
-	return fmt.Sprintf("±%.1f%%", (halves[(len(halves)-1)/2]+halves[len(halves)/2])/2)
+	return table
 }
