@@ -118,7 +118,8 @@ func pairedChange(before, after []float64) change {
 		e, d := c, trim(differences, share, step)
 		// Yuen's error is a little small for one set whose count is no multiple
 		// of five. Tukey and McLaughlin's is then the larger.
-		e.standardError = math.Sqrt(max(d.squaredError(), d.variance/(math.Pow(1-2*share, 2)*d.count)))
+		keptShare := 1 - 2*share
+		e.standardError = math.Sqrt(max(d.squaredError(), d.variance/(keptShare*keptShare*d.count)))
 		e.difference, e.freedom = d.mean, d.kept-1
 		return e, d
 	}
@@ -176,15 +177,16 @@ func (c change) percent(difference float64) float64 {
 	return 100 * (difference / math.Abs(c.base))
 }
 
-// interval returns the ends, in percent, of an interval that misses at the rate alpha.
-func (c change) interval(alpha float64) (low, high float64) {
-	margin := c.margin(alpha)
+// interval returns the ends, in percent, of an interval that misses at the rate Alpha.
+func (c change) interval() (low, high float64) {
+	margin := c.margin(Alpha)
 	return c.percent(c.difference - margin), c.percent(c.difference + margin)
 }
 
 // criticalTs caches quantiles of the t distribution, which are found by bisection.
 var criticalTs sync.Map
 
+// margin returns half the width of an interval that misses at the rate alpha.
 func (c change) margin(alpha float64) float64 {
 	if c.standardError == 0 {
 		return 0

@@ -76,7 +76,7 @@ func TestChangeFromZero(t *testing.T) {
 			t.Errorf("p = %v for %+v", c.p(0), c)
 		}
 	}
-	if low, _ := unpairedChange([]float64{0, 0, 0, 1, 1}, zeros).interval(Alpha); low != -100 {
+	if low, _ := unpairedChange([]float64{0, 0, 0, 1, 1}, zeros).interval(); low != -100 {
 		t.Errorf("a count may have fallen by %v%%", -low)
 	}
 }
@@ -96,7 +96,7 @@ func TestStudentByHand(t *testing.T) {
 	for i := range 5 {
 		before, after = append(before, math.Exp(float64(i))), append(after, math.Exp(float64(i)+5))
 	}
-	low, high := unpairedChange(before, after).interval(Alpha)
+	low, high := unpairedChange(before, after).interval()
 	got := []float64{math.Log1p(low / 100), math.Log1p(high / 100)}
 	if diff := cmp.Diff([]float64{5 - 3.3554, 5 + 3.3554}, got, cmpopts.EquateApprox(0, 1e-3)); diff != "" {
 		t.Error(diff)

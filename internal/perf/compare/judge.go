@@ -103,7 +103,7 @@ func (row *Row) Percent() float64 {
 }
 
 // Interval returns Low and High, which may be infinite. The row must have a P.
-func (row *Row) Interval() (low, high float64) { return row.change.interval(Alpha) }
+func (row *Row) Interval() (low, high float64) { return row.change.interval() }
 
 // Worsening returns Percent, turned so that positive is worse.
 func (row *Row) Worsening() float64 { return row.asWorsening(row.Percent()) }
@@ -161,7 +161,7 @@ func (row *Row) SamplesNeeded() int {
 		growth := n / float64(c.count)
 		more := c
 		more.standardError, more.freedom = c.standardError/math.Sqrt(growth), math.Round(c.freedom*growth)
-		low, high := more.interval(Alpha)
+		low, high := more.interval()
 		significant := row.Worsening() > row.Threshold && more.p(0) <= Alpha/10 // The rest is for Holm's correction.
 		if significant || max(row.asWorsening(low), row.asWorsening(high)) <= row.tolerance() || growth > 100 {
 			return int(math.Ceil(n))

@@ -22,29 +22,36 @@ func (m match) either() *results.Benchmark { return cmp.Or(m.after, m.before) }
 // times, the run on the same machine, and then of the same version, is taken.
 func (c *Comparison) match(before, after *results.File) []match {
 	key := c.matchKey(before, after)
-	candidates, byPath := map[[2]string][]*results.Benchmark{}, map[[2]string][]*results.Benchmark{}
+	byName, byPath := map[lookup]*results.Benchmark{}, map[lookup]*results.Benchmark{}
 	for _, b := range before.Benchmarks {
-		candidates[key(b, b.Name)] = append(candidates[key(b, b.Name)], b)
-		byPath[key(b, b.Path())] = append(byPath[key(b, b.Path())], b)
+		for _, l := range lookups(key(b, b.Name), b) {
+			byName[l] = b
+		}
+		for _, l := range lookups(key(b, b.Path()), b) {
+			byPath[l] = b
+		}
 	}
 	var matches []match
-	used, occurrences := map[*results.Benchmark]bool{}, map[[2]string]int{}
+	used := map[lookup]bool{}
+	onMachine := func(b *results.Benchmark) lookup { return lookups(key(b, b.Name), b)[1] }
 	for _, b := range after.Benchmarks {
-		olds := candidates[key(b, b.Name)]
-		if b.Procs == 0 && olds == nil { // it failed before go test printed its suffix
-			olds = byPath[key(b, b.Name)]
+		m := match{after: b}
+		for _, l := range lookups(key(b, b.Name), b) {
+			if m.before = cmp.Or(m.before, byName[l]); b.Procs == 0 { // It failed before go test printed its suffix.
+				m.before = cmp.Or(m.before, byPath[l])
+			}
 		}
-		m := match{before: closest(olds, b), after: b}
-		for _, old := range olds {
-			used[old] = used[old] || old.Machine == m.before.Machine
+		if m.before != nil {
+			used[onMachine(m.before)] = true
 		}
 		matches = append(matches, m)
 	}
 	for _, b := range before.Benchmarks {
-		if !used[b] {
+		if !used[onMachine(b)] {
 			matches = append(matches, match{before: b})
 		}
 	}
+	occurrences := map[[2]string]int{}
 	id := func(m match) [2]string { return [2]string{m.either().Package, m.either().Name} }
 	for _, m := range matches {
 		occurrences[id(m)]++
@@ -57,23 +64,16 @@ func (c *Comparison) match(before, after *results.File) []match {
 	return matches
 }
 
-// closest returns the last of the candidates that share the most with b, or nil.
-func closest(candidates []*results.Benchmark, b *results.Benchmark) *results.Benchmark {
-	var best *results.Benchmark
-	bestScore := 0
-	for _, c := range candidates {
-		score := 0
-		if c.Machine == b.Machine {
-			score += 2
-		}
-		if c.Version == b.Version {
-			score++
-		}
-		if score >= bestScore {
-			best, bestScore = c, score
-		}
-	}
-	return best
+// A lookup finds the last old benchmark of a package and name that has a machine, a version, both or neither.
+type lookup struct {
+	key              [2]string
+	machine, version string
+}
+
+// lookups returns the ways to look for b, the closest first.
+func lookups(key [2]string, b *results.Benchmark) [4]lookup {
+	const anything = "\n" // No value in benchmark text has a line end.
+	return [4]lookup{{key, b.Machine, b.Version}, {key, b.Machine, anything}, {key, anything, b.Version}, {key, anything, anything}}
 }
 
 // matchKey returns the key under which a benchmark is looked up by a name.

@@ -105,6 +105,8 @@ func ratio(e, base *Entry) *Estimate {
 		return &Estimate{Value: 1}
 	case a.Value < 0 || b.Value <= 0:
 		return nil
+	case e.source.Runs[0].Round == results.Round{}:
+		return new(quotient(a, b)) // This spares sorting the base's samples again for every rival.
 	}
 	return new(Ratio(e.source, base.source, e.score.Unit))
 }
