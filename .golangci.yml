@@ -27,6 +27,7 @@ linters:
           allow:
             - github.com/foldhex/foldhex/internal/perf
             - github.com/foldhex/foldhex/internal/draw/chart
+            - github.com/foldhex/foldhex/internal/safejson
         picture:
           list-mode: lax
           files: ["**/internal/draw/picture/**", "!$test"]
