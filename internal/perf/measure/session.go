@@ -21,7 +21,6 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
@@ -72,38 +71,6 @@ func (s *side) of(name string) string {
 		return name
 	}
 	return fmt.Sprintf("%s (%s side)", name, s.name)
-}
-
-// A testPackage is one package on all sides.
-type testPackage struct {
-	path       string
-	builds     []*build // has one for each side
-	benchmarks []*benchmark
-}
-
-// A build is a package on one side.
-type build struct {
-	side   *side
-	binary *gotest.Binary // is nil if the side lacks the package
-	gotest.Listing
-	err error // says why it does not build, or fails outside its benchmarks
-}
-
-// A benchmark is one benchmark on all sides.
-type benchmark struct {
-	pkg      *testPackage
-	path     string
-	procs    int
-	variants []*variant // has one for each side, which is nil if the side lacks the benchmark
-	group    *run.Group // is nil if it is not measured
-}
-
-// A variant is a benchmark on one side.
-type variant struct {
-	run.Variant
-	test  *gotest.Benchmark
-	build *build
-	note  string // is the last thing that the user was told about it
 }
 
 func newSession(o Options) (*session, error) {
@@ -168,60 +135,6 @@ func inParallel[T any](items []T, work func(T) error) error {
 	return group.Wait()
 }
 
-func (b *build) link(ctx context.Context) {
-	b.Listing, b.err = gotest.Listing{}, nil
-	if b.binary == nil {
-		return
-	}
-	if err := b.binary.Link(ctx); err != nil {
-		b.err = fmt.Errorf("%s does not build:\n%w", b.side.of(b.binary.ImportPath), err)
-	}
-}
-
-func (b *build) linked() bool { return b.binary != nil && (b.err == nil || b.Failure != nil) }
-
-func (b *build) list(ctx context.Context) (err error) {
-	if !b.linked() {
-		return nil
-	}
-	b.Listing, err = b.binary.List(ctx)
-	if b.err = nil; b.Failure != nil {
-		b.err = fmt.Errorf("%s fails outside its benchmarks:\n%w", b.side.of(b.binary.ImportPath), b.Failure)
-	}
-	return err
-}
-
-// find returns the listed benchmark that has the name of another.
-func (b *build) find(other *gotest.Benchmark) *gotest.Benchmark {
-	for _, test := range b.Benchmarks {
-		if test.Path == other.Path && test.CPU == other.CPU {
-			return test
-		}
-	}
-	return nil
-}
-
-// matchBenchmarks joins the listings of the sides. The newest side sets the order and the names.
-func (p *testPackage) matchBenchmarks() {
-	type key struct {
-		path string
-		cpu  int
-	}
-	byKey := map[key]*benchmark{}
-	for i, from := range slices.Backward(p.builds) {
-		for _, test := range from.Benchmarks {
-			b := byKey[key{test.Path, test.CPU}]
-			if b == nil {
-				b = &benchmark{pkg: p, path: test.Path, procs: test.Procs, variants: make([]*variant, len(p.builds))}
-				byKey[key{test.Path, test.CPU}], p.benchmarks = b, append(p.benchmarks, b)
-			}
-			b.variants[i] = &variant{Variant: run.Variant{Name: b.name(), Runner: test, Failure: test.Failure}, test: test, build: from}
-		}
-	}
-}
-
-func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
-
 func (s *session) benchmarks() (all []*benchmark) {
 	for _, p := range s.packages {
 		all = append(all, p.benchmarks...)
@@ -231,10 +144,8 @@ func (s *session) benchmarks() (all []*benchmark) {
 
 // checkSelection fails if there is nothing to show: no benchmark, and no package that is broken on the newest side.
 func (s *session) checkSelection() error {
-	for _, p := range s.packages {
-		if len(p.benchmarks) > 0 || p.builds[len(p.builds)-1].err != nil {
-			return nil
-		}
+	if len(s.benchmarks()) > 0 || !s.Passed() {
+		return nil
 	}
 	tools := s.sides[len(s.sides)-1].tools
 	message := fmt.Sprintf("no benchmark in %s matches %q", strings.Join(s.Patterns, " "), tools.Bench)
