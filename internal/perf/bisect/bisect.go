@@ -38,6 +38,8 @@ type Request struct {
 	Benchmarks []Benchmark
 	Units      []string
 	Effort     Effort
+	// Exact says that all these results had no noise between the ends.
+	Exact bool
 	// Explain asks for the causes of what is worse.
 	Explain bool
 }
@@ -103,7 +105,7 @@ func Search(ctx context.Context, commits []checkout.Revision, comparer Comparer,
 	s.report.Ends = s.rangeOf(whole)
 	s.Note("comparing the ends of " + s.report.Ends.describe())
 	suspects, err := s.compareEnds(ctx, whole)
-	if err != nil && ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) {
 		s.tasks = []task{{span: whole}}
 		s.finish(true)
 		return &s.report, err
@@ -112,7 +114,6 @@ func Search(ctx context.Context, commits []checkout.Revision, comparer Comparer,
 	}
 	if len(suspects) > 0 {
 		s.tasks = []task{{whole, suspects}}
-		err = s.tryQuickRuns(ctx, whole, suspects)
 	}
 	for err == nil && len(s.tasks) > 0 {
 		err = s.examine(ctx, s.tasks[0])
@@ -126,12 +127,22 @@ func Search(ctx context.Context, commits []checkout.Revision, comparer Comparer,
 
 // compareEnds returns the results that are worse at the bad end.
 func (s *search) compareEnds(ctx context.Context, whole span) ([]result, error) {
-	all, err := s.compare(ctx, whole, nil, Ordinary, false)
+	const fewCommits = 4
+	effort := Quick
+	if s.NoQuick || whole.to <= fewCommits {
+		effort = Ordinary
+	}
+	all, err := s.compare(ctx, whole, nil, effort, false)
 	if err != nil {
 		return nil, err
 	}
 	if len(all) == 0 && !s.report.SameBinary {
 		return nil, errors.New("no benchmark has a result at both ends, in a unit that counts")
+	}
+	if effort == Quick {
+		if err := s.checkQuickRuns(ctx, whole, all); err != nil {
+			return nil, err
+		}
 	}
 	if len(s.having(whole, all, isWorse)) == 0 {
 		if err := s.measure(ctx, whole, worstBenchmarks(s.having(whole, all, isUndecided)), Patient); err != nil {
@@ -146,21 +157,30 @@ func (s *search) compareEnds(ctx context.Context, whole span) ([]result, error) 
 	return s.having(whole, all, isSuspect), nil
 }
 
-// tryQuickRuns finds the results for which short runs are good enough. A cost such
-// as a full cache shows only in a long run, and they would lead the search astray.
-func (s *search) tryQuickRuns(ctx context.Context, whole span, suspects []result) error {
-	const fewCommits = 4
-	if s.NoQuick || whole.to <= fewCommits {
-		return nil
-	}
-	if _, err := s.compare(ctx, whole, suspects, Quick, false); err != nil {
+// checkQuickRuns compares the ends again in ordinary runs, and finds the results
+// for which quick ones are good enough. A cost such as a full cache shows only in
+// a long run. Of the benchmarks that quick runs found worse, the worst few stand
+// for the rest, as long as they agree.
+func (s *search) checkQuickRuns(ctx context.Context, whole span, all []result) error {
+	worse := s.having(whole, all, isWorse)
+	worst := worstBenchmarks(slices.Clone(worse))
+	checked := slices.DeleteFunc(slices.Clone(all), func(r result) bool { return r.in(worse) && !r.in(worst) })
+	if err := s.measure(ctx, whole, checked, Ordinary); err != nil {
 		return err
 	}
-	for _, r := range suspects {
-		short := s.rows[measurement{whole, r, Quick}]
+	agrees := func(r result) bool {
+		short, long := s.rows[measurement{whole, r, Quick}], s.row(whole, r)
 		_, most := bounds(short)
-		least, _ := bounds(s.row(whole, r))
-		s.quick[r] = isSuspect(short) && most >= 0.9*least
+		least, _ := bounds(long)
+		return isSuspect(long) && short.Worsening() >= least/2 && most >= 0.9*least
+	}
+	if slices.ContainsFunc(worst, func(r result) bool { return !agrees(r) }) {
+		if err := s.measure(ctx, whole, all, Ordinary); err != nil {
+			return err
+		}
+	}
+	for _, r := range all {
+		s.quick[r] = agrees(r)
 	}
 	return nil
 }
@@ -276,7 +296,7 @@ func (s *search) worseHalf(ctx context.Context, middle int, leader result, worse
 		switch rest := (100+*worsening)/(100+row.Worsening())*100 - 100; {
 		case lacksResult(row):
 			return nil, errNoResult
-		case half == left && (!row.Compared() || rest > 2*row.Threshold && rest > row.Worsening()):
+		case half == left && (!row.Compared() || !isWorse(row) && rest > 2*row.Threshold):
 			*worsening = rest
 			return &right, nil
 		case isSuspect(row):

@@ -20,6 +20,11 @@ func resultOf(row *compare.Row) result {
 	return result{Benchmark{row.Package, row.FullName()}, row.Unit}
 }
 
+// in reports whether a list has a result of r's benchmark.
+func (r result) in(list []result) bool {
+	return slices.ContainsFunc(list, func(other result) bool { return other.Benchmark == r.Benchmark })
+}
+
 func (r result) String() string { return r.Name + " " + r.unit }
 
 // A measurement is the key under which a row is remembered.
@@ -47,6 +52,7 @@ func (s *search) request(in span, results []result) Request {
 func (s *search) compare(ctx context.Context, in span, wanted []result, effort Effort, explain bool) (compared []result, err error) {
 	request := s.request(in, wanted)
 	request.Effort, request.Explain = effort, explain
+	request.Exact = wanted != nil && !slices.ContainsFunc(wanted, func(r result) bool { return !s.row(s.report.Ends.span, r).Exact })
 	c, err := s.comparer.Compare(ctx, request)
 	if err != nil {
 		return nil, err

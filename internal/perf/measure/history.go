@@ -70,9 +70,10 @@ func (h *History) findFolders(ctx context.Context, bad checkout.Revision) error 
 func (h *History) Close() { h.bad.Close(context.Background()) }
 
 // options returns those of one comparison.
-func (h *History) options(effort bisect.Effort) Options {
+func (h *History) options(r bisect.Request) Options {
 	const (
 		quickBenchtime, quickShare = "100ms", 5
+		exactRounds                = 2 // Two equal samples on each side give a verdict.
 		patience                   = 4
 	)
 	o := h.bad.Options
@@ -81,9 +82,12 @@ func (h *History) options(effort bisect.Effort) Options {
 	if h.compared {
 		o.Note, o.Progress = func(string) {}, func(int64, int64) {}
 	}
-	switch effort {
+	switch r.Effort {
 	case bisect.Quick:
 		o.Benchtime, o.Time = quickBenchtime, o.Time/quickShare
+		if r.Exact {
+			o.Rounds = exactRounds
+		}
 	case bisect.Patient:
 		o.Time, o.Rounds = patience*o.Time, patience*o.Rounds
 	case bisect.Ordinary:
@@ -114,7 +118,8 @@ func (h *History) Compare(ctx context.Context, r bisect.Request) (*compare.Compa
 // prepare builds both commits of a request, and keeps only the benchmarks that it wants and both have.
 func (h *History) prepare(ctx context.Context, r bisect.Request) (*Comparison, error) {
 	sides := Sides{Old: Source{Revision: r.Old}, New: Source{Revision: r.New}, OwnBenchmarks: h.OwnBenchmarks, history: h}
-	c, err := Prepare(ctx, h.bad.checkout, sides, h.options(r.Effort))
+	sides.All = h.knownToDiffer(r) // That spares linking both sides once more to find out.
+	c, err := Prepare(ctx, h.bad.checkout, sides, h.options(r))
 	if err != nil {
 		return nil, broken(ctx, err)
 	}
@@ -177,13 +182,25 @@ func (h *History) Unchanged(ctx context.Context, r bisect.Request) (bool, error)
 	return slices.ContainsFunc(c.unchanged, wanted), nil
 }
 
+// knownToDiffer reports whether the fingerprints so far show that every package's binary differs.
+func (h *History) knownToDiffer(r bisect.Request) bool {
+	for folder := range h.folders {
+		before, knowsOld := h.fingerprints[[2]string{r.Old.Commit, folder}]
+		after, knowsNew := h.fingerprints[[2]string{r.New.Commit, folder}]
+		if !knowsOld || !knowsNew || before == after {
+			return false
+		}
+	}
+	return len(h.folders) > 0
+}
+
 // fingerprint returns a hash of a package's test binary at a commit.
 func (h *History) fingerprint(ctx context.Context, commit checkout.Revision, folder string) (uint64, error) {
 	key := [2]string{commit.Commit, folder}
 	if sum, ok := h.fingerprints[key]; ok {
 		return sum, nil
 	}
-	c, err := newComparison(h.bad.checkout, Sides{}, h.options(bisect.Ordinary))
+	c, err := newComparison(h.bad.checkout, Sides{}, h.options(bisect.Request{}))
 	if err != nil {
 		return 0, err
 	}
