@@ -119,8 +119,8 @@ func (o *abOptions) resolve(ctx context.Context) (source checkout.Checkout, rema
 		o.sides.All = o.sides.All || after.Revision.IsWorkingTree() && slices.Equal(before.Flags, after.Flags)
 		return source, nil, nil
 	}
-	isAncestor, err := source.IsAncestor(ctx, before.Revision, after.Revision)
-	if err == nil && !isAncestor {
+	diverged, err := source.Diverged(ctx, before.Revision, after.Revision)
+	if diverged {
 		remarks = append(remarks, fmt.Sprintf("%v is no ancestor of %v, so its own later changes count too. --base %s... compares with the fork point.",
 			before.Revision, after.Revision, o.before.revision))
 	}

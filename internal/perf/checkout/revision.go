@@ -88,9 +88,19 @@ func (c Checkout) shallowHint(ctx context.Context) string {
 	return ""
 }
 
-// IsAncestor reports whether the history of descendant holds ancestor. The
+// Diverged reports whether base is known to be no ancestor of other. Where a
+// shallow clone lacks the commits that join them, it reports false.
+func (c Checkout) Diverged(ctx context.Context, base, other Revision) (bool, error) {
+	if ordered, err := c.isAncestor(ctx, base, other); ordered || err != nil {
+		return false, err
+	}
+	_, err := c.git(ctx, "merge-base", base.head(), other.head())
+	return err == nil || c.shallowHint(ctx) == "", ctx.Err()
+}
+
+// isAncestor reports whether the history of descendant holds ancestor. The
 // working tree has the history of HEAD.
-func (c Checkout) IsAncestor(ctx context.Context, ancestor, descendant Revision) (bool, error) {
+func (c Checkout) isAncestor(ctx context.Context, ancestor, descendant Revision) (bool, error) {
 	beyond, err := c.git(ctx, "rev-list", "--max-count=1", ancestor.head(), "^"+descendant.head(), "--")
 	return err == nil && beyond == "", err
 }
@@ -100,7 +110,7 @@ func (c Checkout) IsAncestor(ctx context.Context, ancestor, descendant Revision)
 // good lies on such a branch, it is followed by the merge that brought it in.
 // The working tree, as the bad end, follows HEAD.
 func (c Checkout) FirstParents(ctx context.Context, good, bad Revision) ([]Revision, error) {
-	ordered, err := c.IsAncestor(ctx, good, bad)
+	ordered, err := c.isAncestor(ctx, good, bad)
 	if err != nil {
 		return nil, err
 	}

@@ -44,3 +44,19 @@ func TestFirstParents(t *testing.T) {
 		}
 	}
 }
+
+func TestDiverged(t *testing.T) {
+	h := newHome(t, branches)
+	expect := func(base string, want bool) {
+		t.Helper()
+		if got, err := h.source().Diverged(t.Context(), h.resolve(base), Revision{}); got != want || err != nil {
+			t.Errorf("%s: got %v, %v", base, got, err)
+		}
+	}
+	expect("b", false)
+	expect("main", true)
+
+	h.shell(h.dir, `mv repo full; git clone -q --depth 1 "file://$PWD/full" repo; git -C repo fetch -q --depth 1 origin tag a`)
+	expect("a", false)
+	h.expect("a", "", "git log --format=%s", "a")
+}
