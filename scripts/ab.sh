@@ -22,7 +22,7 @@ source "$(dirname "$0")/lib.sh"
 quick='^Benchmark(Fold/shape=puzzle/dots=(1000/|100000/impl=auto)|Hex/shape=puzzle/steps=(10000/|1000000/impl=auto))'
 
 # These benchmarks have no costs that come late, so short runs show all of them.
-flags=(./bench --all --benchtime 120ms --time 5s) status=0
+flags=(./bench --all --explain none --benchtime 120ms --time 5s) status=0
 parse "$@"
 ((${#operands[@]} == 1 || ${#operands[@]} == 2)) || wrong_call "give a revision, and at most one filter"
 output=${output:-$scratch}

@@ -87,7 +87,7 @@ func TestABLeavesTheCheckoutAlone(t *testing.T) {
 	state := []string{"sh", "-c", "git status --porcelain --ignored && git diff && git worktree list && git for-each-ref"}
 	before := c.expect(0, "M hex/cube.go", state...)
 
-	c.expect(1, "Steps: got -1000.*vs base.*impl=cube.* wrong .*FAIL", "scripts/ab.sh", "--rounds", "2", "--benchtime", "1x", "HEAD", smallWalks)
+	c.expect(1, "Steps: got -1000.*vs base.*impl=cube.* wrong .*FAIL", "scripts/ab.sh", "--rounds", "1", "--benchtime", "1x", "HEAD", smallWalks)
 	c.expect(1, "no such revision", "scripts/ab.sh", "nowhere")
 
 	endless := c.command("scripts/ab.sh", "--rounds", "1000000", "HEAD", smallWalks)

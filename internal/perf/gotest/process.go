@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,35 +97,43 @@ func (p *process) read() (*results.File, error) {
 	return file, err
 }
 
-// failure explains why a benchmark has no result, with a few lines of the output.
-// It quotes from the line that names the benchmark, if there is one.
+// failure explains why a benchmark has no result.
 func (p *process) failure(kind results.Failure, path string) *run.Failure {
-	reason := string(kind)
+	reason := cmp.Or(p.usage.Failure, "it ended without a result")
 	switch {
-	case kind.Declined() || kind == results.Wrong:
-		return &run.Failure{Kind: kind, Reason: reason}
+	case kind.Declined():
+		return &run.Failure{Kind: kind, Reason: string(kind)}
+	case kind == results.Wrong:
+		reason = "its answer is wrong"
 	case kind == results.Failed:
+		reason = "it reported an error"
 	case p.usage.TimedOut:
 		kind, reason = results.Timeout, fmt.Sprintf("no result after %v; --timeout allows more", p.timeout.Round(time.Second/10))
-	case p.usage.Failure != "":
-		reason = p.usage.Failure
 	}
-	lines := p.lines[slices.Index(p.lines, prefix+path)+1:]
-	const maxLines = 10
-	start := slices.IndexFunc(lines, func(line string) bool {
-		return strings.Contains(line, "--- FAIL") || strings.Contains(line, "panic: ") || strings.Contains(line, "fatal error: ")
-	})
-	if start < 0 {
-		start = len(lines) - maxLines
-	} else if kind == results.Failed && len(lines) < len(p.lines) {
-		lines, start = lines[:start], start-maxLines // Under -v, the log comes before the verdict.
-	}
-	for _, line := range lines[max(0, start):min(len(lines), max(0, start)+maxLines)] {
+	for _, line := range p.excerpt(path) {
 		if key, _, _ := strings.Cut(line, ": "); !slices.Contains([]string{"", "goos", "goarch", "pkg", "cpu"}, key) {
 			reason += fmt.Sprintf("\n    %.300s", line)
 		}
 	}
 	return &run.Failure{Kind: kind, Reason: reason}
+}
+
+// excerpt returns the few lines of output that best tell why a benchmark failed.
+func (p *process) excerpt(path string) []string {
+	const maxLines = 10
+	announced := slices.Index(p.lines, prefix+path)
+	lines := p.lines[announced+1:]
+	for i, line := range lines {
+		isVerdict := strings.Contains(line, "--- FAIL")
+		if isVerdict && announced >= 0 { // Under -v, the log comes before the verdict.
+			lines = lines[:i]
+			break
+		}
+		if isVerdict || strings.Contains(line, "panic: ") || strings.Contains(line, "fatal error: ") {
+			return lines[i:min(len(lines), i+maxLines)]
+		}
+	}
+	return lines[max(0, len(lines)-maxLines):]
 }
 
 // prefix starts the name of every benchmark.
