@@ -304,7 +304,11 @@ func (s *search) worseHalf(ctx context.Context, middle int, leader result, worse
 			return &half, nil
 		}
 	}
-	for _, half := range []span{left, right} {
+	halves := []span{left, right}
+	if s.row(right, leader).Worsening() > s.row(left, leader).Worsening() {
+		slices.Reverse(halves) // More time for the likelier half may be all that is needed.
+	}
+	for _, half := range halves {
 		if err := s.decide(ctx, half, only); err != nil {
 			return nil, err
 		}
@@ -313,7 +317,7 @@ func (s *search) worseHalf(ctx context.Context, middle int, leader result, worse
 			return &half, nil
 		}
 	}
-	for _, half := range []span{left, right} {
+	for _, half := range halves {
 		s.reportUndecided(half, s.having(half, only, isUndecided))
 	}
 	return nil, nil
