@@ -76,15 +76,15 @@ func (b *Benchmark) timeFor(iterations int) time.Duration {
 
 // RunFixed makes a run that is no sample. It has a fixed number of iterations, and
 // may have more flags for the test binary, such as -test.cpuprofile.
-func (b *Benchmark) RunFixed(ctx context.Context, iterations int, flags ...string) (run.Sample, error) {
+func (b *Benchmark) RunFixed(ctx context.Context, turn run.Turn, iterations int, flags ...string) (run.Sample, error) {
 	t := b.binary.toolchain
-	return b.once(ctx, Benchtime{Count: iterations}, &process{args: flags, timeout: 2*t.Timeout + 5*t.benchtime.Time + 3*b.timeFor(1)})
+	return b.once(ctx, Benchtime{Count: iterations}, &process{args: flags, started: turn.Started, timeout: 2*t.Timeout + 5*t.benchtime.Time + 3*b.timeFor(1)})
 }
 
 // checkUsesN fails a benchmark for which a billion iterations took about as long as two.
 // The testing package divides its time by b.N all the same, so its figure means nothing.
 func (b *Benchmark) checkUsesN(ctx context.Context, billion run.Sample) error {
-	two, err := b.RunFixed(ctx, 2)
+	two, err := b.RunFixed(ctx, run.Turn{}, 2)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (b *Benchmark) checkUsesN(ctx context.Context, billion run.Sample) error {
 func (b *Benchmark) limitIterations(ctx context.Context) error {
 	benchtime := b.binary.toolchain.benchtime.Time
 	for n := 2; ; {
-		sample, err := b.RunFixed(ctx, n)
+		sample, err := b.RunFixed(ctx, run.Turn{}, n)
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, 
 		if row.Change != nil {
 			values[newSide] = values[oldSide] * (1 + *row.Change/100)
 		}
-		profiled, err := c.profile(ctx, named[fullName{row.Package, row.FullName()}].variants, row.Unit, values)
+		profiled, err := c.profile(ctx, named[fullName{row.Package, row.FullName()}], row.Unit, values)
 		var explanation profile.Explanation
 		if err == nil {
 			explanation, err = profile.Explain(profiled[oldSide], profiled[newSide], row.Unit)
@@ -78,7 +78,7 @@ func (c *Contest) Explain(ctx context.Context, ranking *compare.Ranking, all boo
 	}
 	c.announceProfiles(len(chosen))
 	for _, e := range chosen {
-		profiled, err := c.profile(ctx, named[fullName{e.Package, e.Benchmark}].variants, results.Time, []float64{e.Time().Value})
+		profiled, err := c.profile(ctx, named[fullName{e.Package, e.Benchmark}], results.Time, []float64{e.Time().Value})
 		if err == nil {
 			e.Costs, err = profile.Costliest(profiled[0])
 		}
@@ -98,53 +98,68 @@ func (s *session) announceProfiles(count int) {
 }
 
 // profile runs a benchmark under the profiler on each side. The values are what it measured there.
-func (s *session) profile(ctx context.Context, variants []*variant, unit string, values []float64) ([]profile.Side, error) {
+func (s *session) profile(ctx context.Context, b *benchmark, unit string, values []float64) ([]profile.Side, error) {
 	dir, err := os.MkdirTemp(s.scratch, "profiles")
 	if err != nil {
 		return nil, err
 	}
-	sides, group := make([]profile.Side, len(variants)), &run.Group{}
-	for i, v := range variants {
-		sides[i] = profile.Side{Value: values[i], Root: s.sides[i].root}
-		for _, p := range s.packages {
-			if binary := p.builds[i].binary; binary != nil {
-				sides[i].Modules = append(sides[i].Modules, profile.Module{Path: binary.Module, Dir: binary.ModuleDir})
-			}
-		}
-		group.Variants = append(group.Variants, &run.Variant{Runner: profiler{v, unit, filepath.Join(dir, fmt.Sprint(i)), &sides[i]}})
+	file := func(side, round int) string { return filepath.Join(dir, fmt.Sprintf("%d-%d", side, round)) }
+	var runners []run.Runner
+	for i, v := range b.variants {
+		runners = append(runners, profiler{v, unit, values[i], func(round int) string { return file(i, round) }})
 	}
+	group := b.group.Like(runners)
 	e := run.Experiment{Groups: []*run.Group{group}, Rounds: profile.Runs(unit)}
 	if err := e.Run(ctx); err != nil {
 		return nil, err
 	}
-	for _, v := range group.Variants {
+	var sides []profile.Side
+	for i, v := range group.Variants {
 		if v.Failure != nil {
 			return nil, errors.New(v.Failure.Reason)
 		}
+		side := profile.Side{Value: values[i], Root: s.sides[i].root, Modules: s.modules(i)}
+		for _, sample := range v.Samples {
+			side.Runs = append(side.Runs, profile.Run{File: file(i, sample.Round), Iterations: sample.Iterations, Value: valueIn(sample, unit)})
+		}
+		sides = append(sides, side)
 	}
 	return sides, nil
 }
 
-// A profiler runs a variant so that each run adds a profile to a side.
+// modules returns the modules of one side's packages, which count as the user's own.
+func (s *session) modules(side int) (modules []profile.Module) {
+	for _, p := range s.packages {
+		if binary := p.builds[side].binary; binary != nil {
+			modules = append(modules, profile.Module{Path: binary.Module, Dir: binary.ModuleDir})
+		}
+	}
+	return modules
+}
+
+// valueIn returns a sample's figure in a unit as benchstat spells it.
+func valueIn(sample run.Sample, unit string) float64 {
+	for _, v := range sample.Values {
+		if value, tidy := benchunit.Tidy(v.Value, v.Unit); tidy == unit {
+			return value
+		}
+	}
+	return 0
+}
+
+// A profiler runs a variant so that each round writes a profile.
 type profiler struct {
-	variant      *variant
-	unit, prefix string
-	side         *profile.Side
+	variant *variant
+	unit    string
+	value   float64
+	file    func(round int) string
 }
 
 func (p profiler) Run(ctx context.Context, turn run.Turn) (run.Sample, error) {
-	file, iterations := fmt.Sprintf("%s-%d", p.prefix, turn.Round), p.variant.Samples[0].Iterations
-	flags := profile.Plan(p.unit, file, iterations, p.side.Value)
+	iterations := p.variant.Samples[0].Iterations
+	flags := profile.Plan(p.unit, p.file(turn.Round), iterations, p.value)
 	if limit := p.variant.test.Iterations; limit > 0 { // It would run for minutes with its timer stopped.
 		flags = append(flags, fmt.Sprintf("-test.benchtime=%dx", limit))
 	}
-	sample, err := p.variant.test.RunFixed(ctx, iterations, flags...)
-	profiled := profile.Run{File: file, Iterations: sample.Iterations}
-	for _, v := range sample.Values {
-		if value, unit := benchunit.Tidy(v.Value, v.Unit); unit == p.unit {
-			profiled.Value = value
-		}
-	}
-	p.side.Runs = append(p.side.Runs[:turn.Round], profiled) // A round is repeated if the program was suspended.
-	return sample, err
+	return p.variant.test.RunFixed(ctx, turn, iterations, flags...)
 }

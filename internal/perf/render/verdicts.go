@@ -120,7 +120,11 @@ func Causes(row *compare.Row) (out string) {
 func functionCell(l compare.Location) string {
 	// The import path is left out, but not a slash within type arguments.
 	name, _, _ := strings.Cut(l.Function, "[")
-	name = l.Function[strings.LastIndex(name, "/")+1:]
+	start := strings.LastIndex(name, "/") + 1
+	if pkg, _, _ := strings.Cut(name[start:], "."); start > 0 && len(pkg) > 1 && pkg[0] == 'v' && strings.Trim(pkg[1:], "0123456789") == "" {
+		start = strings.LastIndex(name[:start-1], "/") + 1 // A major version alone names no package.
+	}
+	name = l.Function[start:]
 	if l.Callee != "" {
 		name += " → " + l.Callee
 	}

@@ -97,6 +97,7 @@ type Group struct {
 	SideBySide bool
 
 	probed        bool
+	borrowedProbe bool // is set by Like
 	turns         int // is the number of rounds that the group has taken part in
 	crowdedRounds int
 }

@@ -84,12 +84,23 @@ func (o outcome) crowded() bool {
 		busyAlone > mostlyAsleep && busy < crowdedBusyness*min(busyAlone, 1)
 }
 
-// alternate drops what was measured side by side, and makes the probe the first sample.
+// alternate drops what was measured side by side, and makes the probe the first sample
+// if it was a run of this group.
 func (g *Group) alternate() {
 	g.SideBySide = false
 	for _, v := range g.Variants {
-		if v.Failure == nil {
+		if v.Samples = nil; v.Failure == nil && !g.borrowedProbe {
 			v.Samples = []Sample{v.probe.sample}
 		}
 	}
+}
+
+// Like returns a group that runs other runners in the way that was found for g, with no
+// new probe. Each runner takes the place of one of g's variants, and must ask as much of the machine.
+func (g *Group) Like(runners []Runner) *Group {
+	like := &Group{SideBySide: g.SideBySide && len(runners) > 1, probed: true, borrowedProbe: true}
+	for i, runner := range runners {
+		like.Variants = append(like.Variants, &Variant{Runner: runner, probe: g.Variants[i].probe})
+	}
+	return like
 }
