@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,10 +20,8 @@ import (
 type packageState struct {
 	testsDiffer bool
 	sameBinary  bool
-	// ReadsChange means that its benchmarks may read a file that differs.
-	readsChange bool
-	// Removed are the old side's own benchmarks that the new side lacks.
-	removed []*gotest.Benchmark
+	readsChange bool                // means that its benchmarks may read a file that differs
+	removed     []*gotest.Benchmark // are the old side's own benchmarks that the new side lacks
 }
 
 // preparePackage lists a package on both sides, with the new side's test files where they work.
@@ -94,12 +91,7 @@ func (c *Comparison) shareTests(ctx context.Context, p *testPackage, files []str
 	}
 	own := *before
 	if before.binary == nil { // The old side has no benchmark here, or not even the package.
-		copied := after.binary.Package
-		for _, dir := range []*string{&copied.Dir, &copied.ModuleDir, &copied.BuildDir} {
-			folder, _ := c.folderOf(newSide, *dir)
-			*dir = filepath.Join(c.copies[oldSide].Root(), folder)
-		}
-		before.binary = before.side.tools.Binary(copied)
+		before.binary = c.binaryOf(oldSide, after.binary.Package, c.copies[newSide])
 	}
 	o, err := layOver(c.copies[oldSide].Root(), c.copies[newSide].Root(), c.scratch, files)
 	if err != nil {
@@ -135,9 +127,8 @@ func (c *Comparison) shareTests(ctx context.Context, p *testPackage, files []str
 // holds the name of a differing file may read it at a later iteration than the first.
 func (c *Comparison) compareBinaries(ctx context.Context, p *testPackage, differing []string, state *packageState) error {
 	var images [2][]byte
-	err := inParallel([]int{oldSide, newSide}, func(side int) error {
-		image, err := p.builds[side].binary.Image(ctx)
-		images[side] = bytes.ReplaceAll(image, []byte(filepath.ToSlash(c.copies[side].Root())), nil)
+	err := inParallel([]int{oldSide, newSide}, func(side int) (err error) {
+		images[side], err = c.image(ctx, side, p.builds[side].binary)
 		return err
 	})
 	state.sameBinary = bytes.Equal(images[oldSide], images[newSide])

@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -212,22 +211,12 @@ func (h *History) fingerprint(ctx context.Context, commit checkout.Revision, fol
 	if _, err := h.layTests(ctx, c, 0); err != nil {
 		return 0, err
 	}
-	image, err := h.binaryIn(c, 0, folder).Image(ctx)
+	image, err := c.image(ctx, 0, c.binaryOf(0, h.folders[folder], h.bad.copies[0]))
 	if err != nil {
 		return 0, err
 	}
-	h.fingerprints[key] = maphash.Bytes(h.seed, bytes.ReplaceAll(image, []byte(filepath.ToSlash(c.copies[0].Root())), nil))
+	h.fingerprints[key] = maphash.Bytes(h.seed, image)
 	return h.fingerprints[key], nil
-}
-
-// binaryIn names the test binary of one of the bad end's packages in another copy.
-func (h *History) binaryIn(c *Comparison, side int, folder string) *gotest.Binary {
-	p := h.folders[folder]
-	for _, dir := range []*string{&p.Dir, &p.ModuleDir, &p.BuildDir} {
-		within, _ := h.bad.folderOf(0, *dir)
-		*dir = filepath.Join(c.copies[side].Root(), within)
-	}
-	return c.sides[side].tools.Binary(p)
 }
 
 // shareTests lays the bad end's test files over both sides of a comparison.
@@ -259,7 +248,7 @@ func (h *History) layTests(ctx context.Context, c *Comparison, side int) (kept [
 		}
 		o, err := layOver(c.copies[side].Root(), h.bad.copies[0].Root(), c.scratch, files)
 		if err == nil {
-			err = o.link(ctx, &build{side: c.sides[side], binary: h.binaryIn(c, side, folder)})
+			err = o.link(ctx, &build{side: c.sides[side], binary: c.binaryOf(side, h.folders[folder], h.bad.copies[0])})
 		}
 		if err != nil {
 			return nil, err

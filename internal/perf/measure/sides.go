@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -115,6 +116,21 @@ func (c *Comparison) match(ctx context.Context, side int, pattern string) ([]got
 func (c *Comparison) folderOf(side int, dir string) (string, bool) {
 	folder, err := filepath.Rel(c.copies[side].Root(), dir)
 	return filepath.ToSlash(folder), err == nil && filepath.IsLocal(folder)
+}
+
+// binaryOf names the test binary, on one side, of a package that was found in another copy.
+func (c *Comparison) binaryOf(side int, p gotest.Package, foundIn *checkout.Copy) *gotest.Binary {
+	for _, dir := range []*string{&p.Dir, &p.ModuleDir, &p.BuildDir} {
+		folder, _ := filepath.Rel(foundIn.Root(), *dir)
+		*dir = filepath.Join(c.copies[side].Root(), folder)
+	}
+	return c.sides[side].tools.Binary(p)
+}
+
+// image returns a test binary of one side without the path of that side's copy, which always differs.
+func (c *Comparison) image(ctx context.Context, side int, binary *gotest.Binary) ([]byte, error) {
+	image, err := binary.Image(ctx)
+	return bytes.ReplaceAll(image, []byte(filepath.ToSlash(c.copies[side].Root())), nil), err
 }
 
 // brokenAtBase deals with a package that cannot be built or run on the old side. Its

@@ -11,6 +11,9 @@ import (
 // "3.000 MiB". Counts and unknown units get a bare prefix, as in "1.200k".
 func Quantity(value float64, unit string) string {
 	class := benchunit.ClassOf(unit)
+	if class == benchunit.Decimal && !inSeconds(unit) && 0.001 <= value && value < 1 {
+		return strconv.FormatFloat(value, 'g', 3, 64) // "880m" allocations would read as millions.
+	}
 	scale := benchunit.CommonScale([]float64{value}, class)
 	prefix := scale.Prefix
 	scale.Prefix = ""

@@ -136,3 +136,17 @@ func TestVerdictCSVHasNoFormula(t *testing.T) {
 		t.Error(out)
 	}
 }
+
+func TestFunctionsLoseTheirImportPath(t *testing.T) {
+	for name, want := range map[string]string{
+		"example.com/a.(*T).less":   "a.(*T).less",
+		"example.com/chi/v5.Route":  "chi/v5.Route",
+		"example.com/vm.Run":        "vm.Run",
+		"example.com/a.Sort[b/c.T]": "a.Sort[b/c.T]",
+		"main.run":                  "main.run",
+	} {
+		if got := functionCell(compare.Location{Function: name}); got != want {
+			t.Errorf("%s is shown as %s, want %s", name, got, want)
+		}
+	}
+}

@@ -98,7 +98,7 @@ type Group struct {
 
 	probed        bool
 	borrowedProbe bool // is set by Like
-	turns         int // is the number of rounds that the group has taken part in
+	turns         int  // is the number of rounds that the group has taken part in
 	crowdedRounds int
 }
 

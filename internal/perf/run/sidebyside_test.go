@@ -71,3 +71,21 @@ func TestCollisionsEndSideBySide(t *testing.T) {
 		}
 	}
 }
+
+func TestBorrowedProbeIsNoSample(t *testing.T) {
+	a, b := &Variant{}, &Variant{}
+	g := &Group{Variants: []*Variant{a, b}}
+	g.trySideBySide([]outcome{serial(a), serial(b)}, 1000)
+	if g.Like(make([]Runner, 1)).SideBySide {
+		t.Error("one runner is side by side with itself")
+	}
+	like := g.Like(make([]Runner, 2))
+	if !like.SideBySide {
+		t.Fatal("two runners alternate in place of two that ran side by side")
+	}
+	g.alternate()
+	like.alternate()
+	if own, borrowed := len(a.Samples), len(like.Variants[0].Samples); own != 1 || borrowed != 0 {
+		t.Errorf("after a collision, the group keeps %d samples and its likeness %d, want 1 and 0", own, borrowed)
+	}
+}
