@@ -61,6 +61,11 @@ func TestVerdicts(t *testing.T) {
 	inUnit := func(unit string, value float64) string {
 		return strings.ReplaceAll(runs("A", 10, value), "ns/op", unit)
 	}
+	// inSomeRuns returns ten runs of A, of which all but count allocate nothing.
+	inSomeRuns := func(count, iterations int, measurement string) string {
+		text := strings.Replace(withUnit("0 B/op 0 allocs/op"), "0 B/op 0 allocs/op\n", measurement+" \n", count)
+		return strings.ReplaceAll(text, "-2 1 ", fmt.Sprintf("-2 %d ", iterations))
+	}
 	for name, test := range map[string]struct {
 		before, after string
 		units         []string
@@ -92,6 +97,10 @@ func TestVerdicts(t *testing.T) {
 		"first allocation":    {withUnit("0 allocs/op"), withUnit("1 allocs/op"), all, compare.Worse, "FAIL: 1 benchmark worse in allocs/op"},
 		"stray bytes":         {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "2 B/op", 2), all, compare.Same, "PASS: times 1 same; other units 1 same"},
 		"bytes in some runs":  {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "200 B/op", 2), all, compare.Undecided, "INCONCLUSIVE"},
+		"a new thread":        {inSomeRuns(0, 7, ""), inSomeRuns(1, 7, "760 B/op 0 allocs/op"), all, compare.Same, "PASS"},
+		"an old thread":       {inSomeRuns(1, 1, "5320 B/op 6 allocs/op"), inSomeRuns(0, 1, ""), all, compare.Same, "PASS"},
+		"more than threads":   {inSomeRuns(0, 700, ""), inSomeRuns(1, 700, "760 B/op 0 allocs/op"), all, compare.Undecided, "INCONCLUSIVE"},
+		"not only some runs":  {inSomeRuns(0, 7, ""), inSomeRuns(10, 7, "760 B/op 0 allocs/op"), all, compare.Worse, "FAIL"},
 		"one more":            {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"allocs/op"}, compare.Worse, "FAIL"},
 		"only shown":          {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"sec/op"}, compare.Worse, "PASS"},
 		"lower rate":          {withUnit("9 MB/s"), withUnit("5 MB/s"), []string{"MB/s"}, compare.Worse, "FAIL"},

@@ -18,6 +18,11 @@ const (
 	// With no whole allocation in an operation, this many bytes are taken for a
 	// one-off cost, such as filling a cache, that is spread over the run.
 	amortizedBytes = 16
+
+	// The runtime starts a thread now and then, and go test charges the benchmark
+	// with the six allocations and 5 kB that this takes. These allow for two threads.
+	strayAllocations = 16
+	strayBytes       = 16 << 10
 )
 
 // onlyRounding reports whether the two sides of a row differ, but by no more than
@@ -27,6 +32,10 @@ func onlyRounding(m match, row *Row) bool {
 	moved := max(math.Abs(*row.New.Median-*row.Old.Median), math.Abs(*row.New.Mean-*row.Old.Mean))
 	if constant(all) {
 		return false
+	}
+	if (row.Unit == allocations || row.Unit == allocatedBytes) &&
+		onlyStrays(m, allocations, strayAllocations) && onlyStrays(m, allocatedBytes, strayBytes) {
+		return true
 	}
 	switch row.Unit {
 	case throughput:
@@ -41,6 +50,34 @@ func onlyRounding(m match, row *Row) bool {
 		return slices.Max(all)-slices.Min(all) <= 1 && bytesShowNoAllocation(m, slices.Max(all))
 	}
 	return false
+}
+
+// onlyStrays reports whether most runs of both sides have one value, and no other
+// run differs from it by more than limit over all its iterations. Such a cost
+// rounds to nothing unless a run has few iterations.
+func onlyStrays(m match, unit string, limit float64) bool {
+	if m.before.Samples[unit] == nil {
+		return false
+	}
+	usual := median(m.before.Samples[unit])
+	for _, b := range []*results.Benchmark{m.before, m.after} {
+		values, strays := b.Samples[unit], 0
+		if len(values) != len(b.Runs) {
+			return false
+		}
+		for i, value := range values {
+			if math.Abs(value-usual)*float64(b.Runs[i].Iterations) > limit {
+				return false
+			}
+			if value != usual {
+				strays++
+			}
+		}
+		if 2*strays >= len(values) {
+			return false
+		}
+	}
+	return true
 }
 
 // bytesShowNoAllocation tells 9.99 against 10.00 allocations from 9 against 10,
