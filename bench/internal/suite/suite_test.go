@@ -65,7 +65,8 @@ func outcomes(t *testing.T, env ...string) (list []string, passed bool) {
 		t.Fatalf("%v:\n%s", err, output)
 	}
 	for _, b := range file.Benchmarks {
-		list = append(list, strings.TrimSpace(results.ParseName(b.Name).Get("impl")+" "+string(b.Failure)))
+		_, impl, _ := strings.Cut(b.Path(), "/impl=")
+		list = append(list, strings.TrimSpace(impl+" "+string(b.Failure)))
 	}
 	return list, runErr == nil
 }

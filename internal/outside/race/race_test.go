@@ -64,7 +64,8 @@ func written(t *testing.T, raced *Results) map[string]*results.Benchmark {
 	t.Helper()
 	byImpl := map[string]*results.Benchmark{}
 	for _, b := range readBack(t, raced) {
-		name, _ := url.PathUnescape(results.ParseName(b.Name).Get("impl"))
+		_, escaped, _ := strings.Cut(b.Path(), "/impl=")
+		name, _ := url.PathUnescape(escaped)
 		byImpl[name] = b
 	}
 	return byImpl

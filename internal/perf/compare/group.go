@@ -124,7 +124,7 @@ func newCase(parts []results.Part, setting string) *Case {
 }
 
 func title(parts []results.Part, setting string) string {
-	name := cmp.Or(results.Name{Parts: parts}.Path(), "Benchmarks")
+	name := cmp.Or(results.JoinParts(parts), "Benchmarks")
 	if setting != "" {
 		name += " (" + setting + ")"
 	}

@@ -6,25 +6,12 @@ import (
 	"strings"
 )
 
-// A Name is a benchmark's name taken apart.
-type Name struct {
-	Parts []Part // the function's name comes first
-	Procs string // the GOMAXPROCS suffix, such as "-8", or ""
-}
-
-// A Part is what stands between two slashes: "key=value", or a bare value.
+// A Part is what stands between two slashes of a name: "key=value", or a bare value.
 type Part struct {
 	Key, Value string
 }
 
-// ParseName splits a name such as "Fold/dots=100/impl=map-8". It takes the name
-// alone at its word; Benchmark.Parts knows whether the "-8" is GOMAXPROCS.
-func ParseName(full string) Name {
-	path, _ := cutProcs(full)
-	return Name{splitPath(path), full[len(path):]}
-}
-
-// Parts returns the parts of the benchmark's Path.
+// Parts returns the parts of the benchmark's Path. The function's name comes first.
 func (b *Benchmark) Parts() []Part { return splitPath(b.Path()) }
 
 func splitPath(path string) []Part {
@@ -39,20 +26,10 @@ func splitPath(path string) []Part {
 	return parts
 }
 
-// Get returns the value of key, or "".
-func (n Name) Get(key string) string {
-	for _, part := range n.Parts {
-		if part.Key == key {
-			return part.Value
-		}
-	}
-	return ""
-}
-
-// Path returns the name without its GOMAXPROCS suffix.
-func (n Name) Path() string {
-	texts := make([]string, len(n.Parts))
-	for i, part := range n.Parts {
+// JoinParts returns the path that the parts make up.
+func JoinParts(parts []Part) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
 		texts[i] = part.String()
 	}
 	return strings.Join(texts, "/")

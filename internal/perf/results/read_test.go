@@ -275,9 +275,9 @@ func TestImpossibleTimeCostsOnlyItself(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	want := Name{[]Part{{"", "Fold"}, {"dots", "1e3"}, {"", "fast"}}, "-8"}
-	if diff := cmp.Diff(want, ParseName("Fold/dots=1e3/fast-8")); diff != "" {
-		t.Error(diff)
+	path, procs := cutProcs("Fold/dots=1e3/fast-8")
+	if diff := cmp.Diff([]Part{{"", "Fold"}, {"dots", "1e3"}, {"", "fast"}}, splitPath(path)); diff != "" || procs != 8 {
+		t.Errorf("GOMAXPROCS is %d, and the parts differ by: %s", procs, diff)
 	}
 	for value, want := range map[string]float64{"1000": 1e3, "1e6": 1e6, "2k": 2e3, "4KiB": 4096, "0": 0, "v2": 0, "1.2.3": 0} {
 		if got, ok := (Part{Value: value}).Size(); ok != (want > 0) || ok && got != want {
