@@ -79,8 +79,12 @@ func (c Checkout) command(args ...string) command.Command {
 		"git", "--git-dir=" + c.gitDir, "--work-tree=" + c.root, "--no-optional-locks",
 		"-c", "core.splitIndex=false", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
 		"-c", "core.sparseCheckout=false", "-c", "submodule.recurse=false", "-c", "lfs.skipDownloadErrors=true",
+		"-c", "gc.auto=0", "-c", "maintenance.auto=false",
 	}
-	return command.Command{Args: slices.Concat(git, args), Dir: c.root, Unset: GitVariables()}
+	// A partial clone or Git LFS may download files, and nobody is there to answer a prompt.
+	// No command has a terminal, and these settings rule out a window.
+	noPrompts := []string{"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never"}
+	return command.Command{Args: slices.Concat(git, args), Dir: c.root, Unset: GitVariables(), Env: noPrompts}
 }
 
 // git runs a git command, and returns its output without the last line end.

@@ -66,6 +66,9 @@ func (h home) copy(revision, scratch string) *Copy {
 	if err != nil {
 		h.Fatal(err)
 	}
+	if err := files.AddIgnored(h.Context(), IgnoredOptions{Large: true}); err != nil {
+		h.Fatal(err)
+	}
 	return files
 }
 
@@ -96,14 +99,14 @@ func TestEachSideHasItsFiles(t *testing.T) {
 		echo old >edited; echo old >deleted; echo old >'a b'; echo 'edited export-ignore' >.gitattributes; echo 'made*' >.gitignore; commit
 		echo new >edited; rm deleted; echo new >untracked; mkdir made; echo made >made/code.go`)
 	const list = "grep -r . * | sort; echo changed >made/code.go"
-	if files := h.expect("HEAD", "", list, "a b:old deleted:old edited:old made/code.go:made"); len(files.Borrowed) != 1 {
-		t.Errorf("borrowed %v", files.Borrowed)
+	if files := h.expect("HEAD", "", list, "a b:old deleted:old edited:old made/code.go:made"); !files.Borrowed("made/code.go") {
+		t.Errorf("borrowed %v", files.borrowed)
 	}
 	h.expect(WorkingTree, "", list, "a b:old edited:new made/code.go:made untracked:new")
 }
 
 func TestWritesStayInTheCopy(t *testing.T) {
-	h := newHome(t, `echo corpus >.gitignore; commit; mkdir corpus; seq 5001 | (cd corpus; xargs touch)
+	h := newHome(t, `echo corpus >.gitignore; commit; mkdir corpus; seq 3 | (cd corpus; xargs touch)
 		ln -s "$PWD/corpus/2" corpus/link; git worktree add -q corpus/tree`)
 	h.expect("HEAD", "", "echo x >corpus/1; echo y >corpus/link; cat corpus/2; cd corpus/tree; git tag v1; git rev-parse --show-toplevel", "y COPY")
 }
@@ -166,8 +169,8 @@ func TestPointersAreNeverRead(t *testing.T) {
 		sum=$(hash stored.bin); dir=.git/lfs/objects/$(echo $sum | cut -c1-2)/$(echo $sum | cut -c3-4); mkdir -p $dir; echo stored.bin >$dir/$sum`)
 	for _, revision := range []string{"HEAD", WorkingTree} {
 		files := h.expect(revision, "", "cat *.bin 2>/dev/null || echo failed; head -c7 fixture", "stored.bin failed version")
-		if !slices.Equal(files.Unfetched, []string{"absent.bin"}) {
-			t.Errorf("unfetched at %s: %v", revision, files.Unfetched)
+		if len(files.Lacks) != 1 || !strings.Contains(files.Lacks[0], "absent.bin; git lfs fetch") {
+			t.Errorf("%s lacks %v", revision, files.Lacks)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,27 +13,38 @@ import (
 // A Copy is one state of a checkout, in a folder of its own. It is a git
 // repository too, with the checkout's history, for benchmarks that ask git.
 type Copy struct {
-	// Borrowed lists the Go files that a commit's copy took from the working
-	// tree because git ignores them.
-	Borrowed []string
-	// Unfetched lists the files, relative to the root, that Git LFS keeps and
-	// that this clone lacks. Opening one in the copy fails.
-	Unfetched []string
+	// Lacks has a sentence for each thing that this clone lacks of the revision, such
+	// as a submodule or a file in Git LFS. It names the git command that gets it.
+	Lacks []string
+	// Postponed lists the large files and folders that [Copy.AddIgnored] has left
+	// out. The names are relative to the root, with slashes.
+	Postponed []string
 
 	source   Checkout
 	from, to string
 	made     time.Time
+
+	ignored, untracked pathSet           // These are files and folders of the working tree.
+	borrowed           map[string]bool   // It holds names that AddIgnored added.
+	laid               map[string]string // It tells where Lay has put the copy's own version of a name.
 }
 
-// Copy fills the new folder to with a revision. A commit also gets the working
-// tree's ignored files and empty folders, which a build or a benchmark may need.
+// Copy fills the new folder to with a revision, and with no file that git ignores.
+// A commit also gets the working tree's empty folders, which git cannot track.
 // The folder above to is the caller's scratch folder, and is never copied.
 func (c Checkout) Copy(ctx context.Context, revision Revision, to string) (*Copy, error) {
 	if err := os.MkdirAll(to, 0o700); err != nil {
 		return nil, err
 	}
-	result := &Copy{source: c, from: c.root, to: withoutLinks(to), made: time.Now()}
-	if err := result.fill(ctx, c, result.to, revision.Commit); err != nil {
+	result := &Copy{
+		source: c, from: c.root, to: withoutLinks(to), made: time.Now(),
+		ignored: pathSet{}, untracked: pathSet{}, borrowed: map[string]bool{}, laid: map[string]string{},
+	}
+	err := result.fill(ctx, c, result.to, revision.Commit)
+	if err == nil {
+		err = result.take(ctx, result.untracked, result.holdsEmptyFolder)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("copying %s: %w", revision, err)
 	}
 	return result, result.redirectPaths()
@@ -58,6 +69,11 @@ func (c *Copy) fill(ctx context.Context, repo Checkout, dir, commit string) erro
 	if err != nil {
 		return err
 	}
+	if isCheckedOut := repo.root != dir; isCheckedOut {
+		if err := cmp.Or(repo.listOthers(ctx, c.ignored, "--ignored"), repo.listOthers(ctx, c.untracked)); err != nil {
+			return err
+		}
+	}
 	if commit == "" {
 		err = c.copyWorkingTree(ctx, repo, own)
 	} else {
@@ -69,23 +85,20 @@ func (c *Copy) fill(ctx context.Context, repo Checkout, dir, commit string) erro
 	if err := c.fillSubmodules(ctx, repo, own, commit); err != nil {
 		return err
 	}
-	if commit != "" && repo.root != dir {
-		if err := c.addIgnored(ctx, repo); err != nil {
-			return err
-		}
-	}
 	return c.replacePointers(ctx, repo, own)
 }
 
 // mirror makes dir an empty repository that reads c's objects and has its refs.
-// Unlike git worktree, that leaves no trace in c.
+// Unlike git worktree, that leaves no trace in c. Unlike git clone --shared,
+// it also shares the objects of a shallow clone, as CI jobs have.
 func (c Checkout) mirror(ctx context.Context, dir, commit string) (Checkout, error) {
 	own := Checkout{dir, filepath.Join(dir, ".git")}
 	common, err := c.commonDir(ctx)
 	if err != nil {
 		return own, err
 	}
-	refs, err := c.command("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags").Output(ctx)
+	const format = "--format=%(objectname) %(refname)"
+	refs, err := c.command("for-each-ref", format, "refs/heads", "refs/tags").Output(ctx)
 	if err != nil {
 		return own, err
 	}
@@ -106,9 +119,11 @@ func (c Checkout) mirror(ctx context.Context, dir, commit string) (Checkout, err
 	if shallow, err := os.ReadFile(filepath.Join(common, "shallow")); err == nil {
 		files["shallow"] = string(shallow)
 	}
-	err = errors.Join(os.MkdirAll(filepath.Join(own.gitDir, "refs"), 0o777), os.MkdirAll(filepath.Join(own.gitDir, "objects", "info"), 0o777))
+	for _, folder := range []string{"refs", "objects/info"} {
+		err = cmp.Or(err, os.MkdirAll(filepath.Join(own.gitDir, folder), 0o777))
+	}
 	for name, text := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(own.gitDir, name), []byte(text), 0o666))
+		err = cmp.Or(err, os.WriteFile(filepath.Join(own.gitDir, name), []byte(text), 0o666))
 	}
 	return own, err
 }
@@ -117,7 +132,8 @@ func (c Checkout) mirror(ctx context.Context, dir, commit string) (Checkout, err
 // of own. So the .gitattributes that count are those of the revision being written.
 func (c Checkout) writeInto(ctx context.Context, own Checkout, stdin string, args ...string) error {
 	git := Checkout{own.root, c.gitDir}.command(args...)
-	git.Env, git.Stdin = []string{"GIT_INDEX_FILE=" + filepath.Join(own.gitDir, "index")}, strings.NewReader(stdin)
+	git.Env = append(git.Env, "GIT_INDEX_FILE="+filepath.Join(own.gitDir, "index"))
+	git.Stdin = strings.NewReader(stdin)
 	_, err := git.Output(ctx)
 	return err
 }
@@ -143,49 +159,13 @@ func (c *Copy) copyWorkingTree(ctx context.Context, repo, own Checkout) error {
 			skip[path] = true
 		}
 	}
-	if err := c.copyTree(ctx, repo.root, func(path string, _ bool) bool { return !skip[path] }); err != nil {
+	keep := func(path string, _ bool) bool { return !skip[path] && !c.ignored[path] }
+	if err := c.take(ctx, pathSet{repo.root: true}, keep); err != nil {
 		return err
 	}
-	if err := repo.writeInto(ctx, own, index.String(), "update-index", "-z", "--index-info"); err != nil || hidden.Len() == 0 {
+	err = repo.writeInto(ctx, own, index.String(), "update-index", "-z", "--index-info")
+	if err != nil || hidden.Len() == 0 {
 		return err
 	}
 	return repo.writeInto(ctx, own, hidden.String(), "checkout-index", "-z", "--stdin")
-}
-
-const submoduleMode = "160000"
-
-func (c *Copy) fillSubmodules(ctx context.Context, repo, own Checkout, commit string) error {
-	entries, err := own.list(ctx, "--stage")
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries { // "MODE OBJECT STAGE\tNAME"
-		head, name, _ := strings.Cut(entry, "\t")
-		fields, path, dir := strings.Fields(head), filepath.Join(repo.root, name), filepath.Join(own.root, name)
-		if fields[0] != submoduleMode || isRepository(dir) { // One in conflict is listed for each version.
-			continue
-		}
-		pinned := fields[1]
-		// git keeps the repository of a submodule that has since been removed.
-		sub := Checkout{dir, filepath.Join(repo.gitDir, "modules", name)}
-		if isRepository(path) {
-			if sub, err = discover(ctx, path, GitVariables()); err != nil {
-				return err
-			}
-			if commit == "" {
-				pinned = ""
-			}
-		} else if exists(path) || commit == "" || !exists(sub.gitDir) {
-			continue
-		}
-		if err := c.fill(ctx, sub, dir, pinned); err != nil {
-			return fmt.Errorf("submodule %s: %w", name, err)
-		}
-	}
-	return nil
-}
-
-func isRepository(dir string) bool {
-	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && exists(filepath.Join(dir, ".git"))
 }

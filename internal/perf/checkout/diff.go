@@ -36,6 +36,12 @@ func Diff(ctx context.Context, a, b *Copy) ([]string, error) {
 	return slices.Sorted(maps.Keys(inB)), nil
 }
 
+// Files returns the names of the copy's files as it is now, in the form that [Diff] gives.
+func (c *Copy) Files() ([]string, error) {
+	files, err := c.files()
+	return slices.Sorted(maps.Keys(files)), err
+}
+
 func (c *Copy) files() (map[string]fs.FileInfo, error) {
 	files := map[string]fs.FileInfo{}
 	err := filepath.Walk(c.to, func(path string, info fs.FileInfo, err error) error {

@@ -2,93 +2,54 @@ package checkout
 
 import (
 	"context"
-	"errors"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
 
-// copyTree copies the file or folder root of the checkout, as far as keep accepts
-// it. What the copy already holds stays. Files that the user cannot read, or
-// that vanish meanwhile, are left out: no benchmark could rely on them.
-func (c *Copy) copyTree(ctx context.Context, root string, keep func(path string, isDir bool) bool) error {
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil {
-			err = c.copyEntry(path, entry, keep)
-		}
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-			err = nil
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		return err
-	})
+// A filter says which files and folders are to be copied.
+type filter = func(path string, isDir bool) bool
+
+// A pathSet holds files and folders by their absolute paths.
+type pathSet map[string]bool
+
+// covers reports whether the set holds a path, or a folder above it.
+func (s pathSet) covers(path string) bool {
+	parent := filepath.Dir(path)
+	return s[path] || parent != path && s.covers(parent)
 }
 
-func (c *Copy) copyEntry(path string, entry fs.DirEntry, keep func(path string, isDir bool) bool) error {
-	target := c.target(path)
-	if entry.IsDir() {
-		// The scratch folder is in the checkout if TMPDIR is.
-		scratch := path == c.to || path != c.from && within(filepath.Dir(c.to), path) && within(c.from, filepath.Dir(c.to))
-		if scratch || !keep(path, true) || !c.makeFolder(target) {
-			return filepath.SkipDir
+// filter accepts what keep accepts of the paths that the set covers, and the folders that lead to them.
+func (s pathSet) filter(keep filter) filter {
+	leading := pathSet{}
+	for path := range s {
+		for dir := filepath.Dir(path); !leading[dir]; dir = filepath.Dir(dir) {
+			leading[dir] = true
 		}
-		return nil
 	}
-	// A file named .git would lead git from the copy to a repository of the user's.
-	if entry.Name() == ".git" || !keep(path, false) || !c.makeFolder(filepath.Dir(target)) || exists(target) {
-		return nil
-	}
-	switch entry.Type() {
-	case fs.ModeSymlink:
-		text, err := os.Readlink(path)
-		if err != nil {
-			return err
+	return func(path string, isDir bool) bool {
+		if s.covers(path) {
+			return keep(path, isDir)
 		}
-		return os.Symlink(text, target)
-	case 0:
-		return copyFile(path, target)
+		return isDir && leading[path]
 	}
-	return nil
 }
 
-// makeFolder makes a folder in the copy. It reports false if a file is in the
-// way, or a link, which could lead back into the checkout.
-func (c *Copy) makeFolder(dir string) bool {
-	if dir == c.to {
-		return true
-	}
-	if !c.makeFolder(filepath.Dir(dir)) {
-		return false
-	}
-	info, err := os.Lstat(dir)
-	if err != nil {
-		return os.Mkdir(dir, 0o777) == nil
-	}
-	return info.IsDir()
+// take copies what keep accepts of the checkout's files. It always starts at the
+// root, so that a link anywhere on the way stops it from writing outside the copy.
+func (c *Copy) take(ctx context.Context, paths pathSet, keep filter) error {
+	return filetree.Copy(ctx, c.from, c.to, paths.filter(func(path string, isDir bool) bool {
+		// A file named .git would lead git from the copy to a repository of the user's.
+		isGitLink := !isDir && filepath.Base(path) == ".git"
+		return !isGitLink && !c.isScratch(path) && keep(path, isDir)
+	}))
 }
 
-// copyFile makes a new file with the content, mode and time of another. Where
-// the file system can, the two share their blocks until one is written.
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
-	// O_EXCL keeps a write from following a link back into the checkout.
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
+// isScratch reports whether path is the copy, or the folder that holds it and
+// its siblings. They lie in the checkout if TMPDIR does.
+func (c *Copy) isScratch(path string) bool {
+	return path == c.to || path == filepath.Dir(c.to) && path != c.from
 }
 
 // target is [Copy.Path] for a file of the checkout that may itself be a link.
@@ -108,6 +69,9 @@ func withoutLinks(path string) string {
 	return path
 }
 
+// isDirect reports whether no link lies on the way to a file.
+func isDirect(path string) bool { return withoutLinks(filepath.Dir(path)) == filepath.Dir(path) }
+
 // within reports whether path is dir or lies below it.
 func within(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)
@@ -117,4 +81,14 @@ func within(dir, path string) bool {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+func isEmptyFolder(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err == nil && len(entries) == 0
 }

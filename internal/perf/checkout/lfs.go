@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
 
 // replacePointers deals with the files that Git LFS has left as pointers, because
@@ -31,9 +33,9 @@ func (c *Copy) replacePointers(ctx context.Context, repo, own Checkout) error {
 			return err
 		}
 		if stored := filepath.Join(common, "lfs", "objects", hash[:2], hash[2:4], hash); exists(stored) {
-			err = copyFile(stored, path)
+			err = filetree.Copy(ctx, withoutLinks(stored), path, nil)
 		} else {
-			c.Unfetched = append(c.Unfetched, c.relative(path))
+			c.lack("This clone lacks the content of %s; git lfs fetch --all gets it.", c.relative(path))
 			// Where links are not allowed, the file is simply absent.
 			_ = os.Symlink("not-fetched-from-git-lfs-"+hash, path)
 		}

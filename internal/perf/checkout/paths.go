@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
 
 // redirectPaths corrects the paths that moving the files has broken. A relative
@@ -34,7 +36,8 @@ func (c *Copy) redirect(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return c.Path(path)
 	}
-	if rel, err := filepath.Rel(c.from, dir); err == nil && filepath.IsLocal(rel) && filepath.IsLocal(filepath.Join(rel, path)) {
+	rel, err := filepath.Rel(c.from, dir)
+	if staysInside := err == nil && filepath.IsLocal(rel) && filepath.IsLocal(filepath.Join(rel, path)); staysInside {
 		return path
 	}
 	return c.Path(filepath.Join(dir, path))
@@ -45,14 +48,17 @@ func (c *Copy) redirectLink(path, original string) error {
 	if err != nil {
 		return err
 	}
-	redirected := c.redirect(filepath.Dir(original), text)
-	if redirected == text {
-		return nil
+	if redirected := c.redirect(filepath.Dir(original), text); redirected != text {
+		return relink(path, redirected)
 	}
+	return nil
+}
+
+func relink(path, text string) error {
 	if err := os.Remove(path); err != nil {
 		return err
 	}
-	return os.Symlink(redirected, path)
+	return os.Symlink(text, path)
 }
 
 func (c *Copy) redirectModule(path, dir string) error {
@@ -73,7 +79,8 @@ func (c *Copy) redirectModule(path, dir string) error {
 // vendor/modules.txt has them.
 func (c *Copy) isVendored(module string) bool {
 	for dir := module; within(c.to, dir); dir = filepath.Dir(dir) {
-		if (dir == module || exists(filepath.Join(dir, "go.work"))) && exists(filepath.Join(dir, "vendor", "modules.txt")) {
+		governs := dir == module || exists(filepath.Join(dir, "go.work"))
+		if governs && isVendor(filepath.Join(dir, "vendor")) {
 			return true
 		}
 	}
@@ -110,17 +117,15 @@ func (c *Copy) Workspace(ctx context.Context, original string) (string, error) {
 		if err != nil || len(tracked) > 0 && !exists(path) {
 			return "off", err
 		}
-		if !c.makeFolder(filepath.Dir(path)) {
+		if !isDirect(path) || os.MkdirAll(filepath.Dir(path), 0o777) != nil {
 			return "off", nil
 		}
 	} else if err := shareVendor(dir, filepath.Dir(path)); err != nil {
 		return "", err
 	}
 	for _, suffix := range []string{"", ".sum"} {
-		if exists(original+suffix) && !exists(path+suffix) {
-			if err := copyFile(original+suffix, path+suffix); err != nil {
-				return "", err
-			}
+		if err := filetree.Copy(ctx, withoutLinks(original+suffix), path+suffix, nil); err != nil {
+			return "", err
 		}
 	}
 	return path, c.redirectWorkspace(path, dir)
@@ -130,7 +135,8 @@ func (c *Copy) Workspace(ctx context.Context, original string) (string, error) {
 // folder to. One that records replacements by folders holds only in its own place.
 func shareVendor(workspace, to string) error {
 	list, _ := readText(filepath.Join(workspace, "vendor", "modules.txt"))
-	if list == "" || strings.Contains(list, "=> .") || strings.Contains(list, "=> /") || exists(filepath.Join(to, "vendor")) {
+	namesFolders := strings.Contains(list, "=> .") || strings.Contains(list, "=> /")
+	if list == "" || namesFolders || exists(filepath.Join(to, "vendor")) {
 		return nil
 	}
 	return os.Symlink(filepath.Join(workspace, "vendor"), filepath.Join(to, "vendor"))

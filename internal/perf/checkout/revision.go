@@ -58,7 +58,8 @@ func (c Checkout) Resolve(ctx context.Context, name string, other Revision) (Rev
 	}
 	hash, err := c.git(ctx, "merge-base", base.Commit, other.head())
 	if err != nil {
-		return Revision{}, cmp.Or(ctx.Err(), fmt.Errorf("%s and %s have no common ancestor%s", base, other, c.shallowHint(ctx)))
+		err = fmt.Errorf("%s and %s have no common ancestor%s", base, other, c.shallowHint(ctx))
+		return Revision{}, cmp.Or(ctx.Err(), err)
 	}
 	fork, err := c.commit(ctx, hash)
 	fork.Name = "the fork point of " + base.Name
@@ -134,7 +135,8 @@ func (c Checkout) FirstParents(ctx context.Context, good, bad Revision) ([]Revis
 
 // log lists commits. It uses rev-list, whose output no setting of the user changes.
 func (c Checkout) log(ctx context.Context, args ...string) ([]Revision, error) {
-	text, err := c.git(ctx, slices.Concat([]string{"rev-list", "--encoding=UTF-8", "--format=%x00%H %s"}, args, []string{"--"})...)
+	args = slices.Concat([]string{"rev-list", "--encoding=UTF-8", "--format=%x00%H %s"}, args, []string{"--"})
+	text, err := c.git(ctx, args...)
 	var commits []Revision
 	for line := range strings.Lines(text) {
 		if entry, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "\x00"); ok {

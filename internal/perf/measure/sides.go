@@ -12,7 +12,6 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
-	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // A Source says what one side of a comparison is built from.
@@ -45,8 +44,8 @@ func (c *Comparison) addCopy(ctx context.Context, name string, source Source) er
 	if err != nil {
 		return err
 	}
-	if n := len(files.Borrowed); n > 0 && len(c.copies) == 0 {
-		c.Note(fmt.Sprintf("git ignores %s, such as %s: both sides get today's version", render.Plural(n, "Go file"), files.Borrowed[0]))
+	if err := files.AddIgnored(ctx, checkout.IgnoredOptions{Large: true}); err != nil {
+		return err
 	}
 	c.copies = append(c.copies, files)
 	workspace, err := gotest.Workspace(ctx, c.dir, source.Env)
@@ -136,8 +135,8 @@ func (c *Comparison) image(ctx context.Context, side int, binary *gotest.Binary)
 // brokenAtBase deals with a package that cannot be built or run on the old side. Its
 // benchmarks count as new, which passes, so the cause must lie in the old revision itself.
 func (c *Comparison) brokenAtBase(err error) error {
-	if unfetched := c.copies[oldSide].Unfetched; len(unfetched) > 0 {
-		return fmt.Errorf("%w\nThis clone lacks the old version of %s; git lfs fetch gets it", err, unfetched[0])
+	if lacks := c.copies[oldSide].Lacks; len(lacks) > 0 {
+		return fmt.Errorf("%w\n%s", err, lacks[0])
 	}
 	if len(c.differing) == 0 || len(c.Old.Flags)+len(c.Old.Env) > 0 {
 		return err
