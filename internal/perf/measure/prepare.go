@@ -137,7 +137,7 @@ func (c *Comparison) choose(p *testPackage, state packageState) error {
 			}
 		case old != nil && old.Failure == nil:
 			b.group = &run.Group{Variants: []*run.Variant{&old.Variant, &current.Variant}}
-		case old != nil && old.Failure.Kind != results.Skipped && len(c.copies[oldSide].Unfetched) > 0:
+		case old != nil && old.Failure.Kind != results.Skipped && len(c.copies[oldSide].Lacks) > 0:
 			return c.brokenAtBase(fmt.Errorf("%s failed: %w", before.side.of(b.path), old.Failure))
 		default: // With nothing to compare it with, one run shows that it works.
 			b.group = &run.Group{Variants: []*run.Variant{&current.Variant}, Rounds: 1}

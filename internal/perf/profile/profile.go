@@ -26,6 +26,8 @@ type Side struct {
 	// values should be that of the verdict.
 	Value float64
 	Runs  []Run
+	// SetUp is the file of a profile that was made as [PlanSetUp] says. It may be empty.
+	SetUp string
 	// Modules are the user's own. Their source files must still be in place.
 	Modules []Module
 	// Root is the folder from which files are named.
@@ -78,4 +80,12 @@ func Plan(unit, file string, iterations int, value float64) []string {
 		count = min(count, memorySamples/max(value, 1))
 	}
 	return append(flags, fmt.Sprintf("-test.benchtime=%.0fx", max(1, math.Ceil(count))))
+}
+
+// PlanSetUp is like [Plan], and takes the same figures, for a profile of one
+// iteration. That shows what a process does besides iterating.
+func PlanSetUp(unit, file string, iterations int, value float64) []string {
+	flags := Plan(unit, file, iterations, value)
+	flags[len(flags)-1] = "-test.benchtime=1x"
+	return flags
 }
