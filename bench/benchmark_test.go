@@ -31,6 +31,14 @@ func BenchmarkOwnHex(b *testing.B) {
 	switch name {
 	case "":
 		b.Skip()
+	case "several":
+		bench.RankHex(b, map[string]func([]byte) (hex.Answer, error){"v1": solve, "v2": solve})
+		return
+	case "alike":
+		bench.RankHex(b, map[string]func([]byte) (hex.Answer, error){"v 1": solve, "v/1": solve})
+		return
+	case "second":
+		bench.CompareHex(b, "first", solve)
 	case "mistaken":
 		solve = func([]byte) (hex.Answer, error) { return hex.Answer{}, nil }
 	}
@@ -61,6 +69,12 @@ func TestCompare(t *testing.T) {
 		{"", "/shape=none", "", false, nothing},
 		{"", "OwnFold/shape=puzzle/dots=1000000$", "", false, nothing},
 		{"", ".", "FOLDHEX_BENCH_MATCH=none", false, nothing},
+		{"", "OwnHex", "", true, `^[^=]*(shape=(puzzle|uniform)/steps=10000(00)?/impl=[^=]*)+$`},
+		{"several", "OwnHex/shape=puzzle/steps=1000$", "", true, `^[^#]*impl=auto[^#]*impl=v1[^#]*impl=v2[^#]*$`},
+		{"alike", "OwnHex", "", false, `give "v/1" another name`},
+		{"second", "OwnHex/shape=puzzle/steps=1000$", "", false, `^[^#]*bench.RankHex[^#]*$`},
+		{"second", "OwnHex/shape=puzzle/steps=1000$/second", "", false, "bench.RankHex"},
+		{"second", "/shape=mural/dots=100$/auto", "", false, "bench.RankHex"},
 		{"sorted", "OwnFold", "", false, "impl=sorted is a built-in"},
 		{"mistaken", "OwnHex/shape=puzzle/steps=1000$", "", false, `impl=mistaken\S*\s+1\s+1 wrong`},
 	} {

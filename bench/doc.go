@@ -18,8 +18,8 @@
 //
 //	func BenchmarkHex(b *testing.B) { bench.CompareHex(b, "mine", mysolver.Solve) }
 //
-// "foldhex bench" then ranks them, and "benchstat -col /impl" compares them.
-// [BenchmarkFold] and [BenchmarkHex] time the solver alone.
+// "foldhex bench" then ranks them, and "benchstat -col /impl" compares them. [RankFold] and
+// [RankHex] take several solvers, and [BenchmarkFold] and [BenchmarkHex] time one alone.
 //
 // This package's own tests run the suite on every implementation, kernel and
 // thread count, through text in memory, a pipe and a file:

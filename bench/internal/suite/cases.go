@@ -27,7 +27,9 @@ func FoldCases() []FoldCase {
 	var cases []FoldCase
 	for _, shape := range inputs.FoldShapes() {
 		for dots := int64(1e2); dots <= 1e7; dots *= 10 {
-			cases = append(cases, Fold(inputs.FoldRecipe{Shape: shape, Dots: dots}))
+			c := Fold(inputs.FoldRecipe{Shape: shape, Dots: dots})
+			c.Sweep = shape != "puzzle" && shape != "sparse" || dots != 1e3 && dots != 1e5
+			cases = append(cases, c)
 		}
 	}
 	return cases
@@ -39,7 +41,10 @@ func AreaCases() []FoldCase {
 	var cases []FoldCase
 	for dots := int64(1e2); dots <= 1e6; dots *= 10 {
 		for _, cellsPerDot := range []int64{10, 100, 300, 1e3, 1e4, 1e6} {
-			cases = append(cases, Fold(inputs.FoldRecipe{Shape: "dense", Dots: dots, Area: dots * cellsPerDot}))
+			c := Fold(inputs.FoldRecipe{Shape: "dense", Dots: dots, Area: dots * cellsPerDot})
+			c.Name = fmt.Sprintf("dots=%d/area=%d", dots, dots*cellsPerDot)
+			c.Sweep = dots != 1e4 || cellsPerDot != 10 && cellsPerDot != 1e4
+			cases = append(cases, c)
 		}
 	}
 	return cases
@@ -50,7 +55,9 @@ func HexCases() []HexCase {
 	var cases []HexCase
 	for _, shape := range inputs.HexShapes() {
 		for steps := int64(1e3); steps <= 1e8; steps *= 10 {
-			cases = append(cases, Hex(inputs.HexRecipe{Shape: shape, Steps: steps}))
+			c := Hex(inputs.HexRecipe{Shape: shape, Steps: steps})
+			c.Sweep = shape != "puzzle" && shape != "uniform" || steps != 1e4 && steps != 1e6
+			cases = append(cases, c)
 		}
 	}
 	return cases
@@ -58,11 +65,7 @@ func HexCases() []HexCase {
 
 // Fold returns the case of a recipe, with seeds from 1 up.
 func Fold(recipe inputs.FoldRecipe) FoldCase {
-	c := newCase(puzzle.Fold, recipe, recipe.Dots, maxQuickDots)
-	if recipe.Area != 0 {
-		c.Name = fmt.Sprintf("dots=%d/area=%d", recipe.Dots, recipe.Area)
-	}
-	return c
+	return newCase(puzzle.Fold, recipe, recipe.Dots, maxQuickDots)
 }
 
 // Hex returns the case of a recipe, with seeds from 1 up.

@@ -5,11 +5,12 @@
 //
 //	BenchmarkFold/shape=sparse/dots=1000/impl=bitset-8 1 1 too-large
 //
-// The environment selects and orders the benchmarks:
+// Implementations are compared on a few cases, unless a -bench pattern with a slash or one of
+// the first two variables below asks for more. The environment selects and orders the benchmarks:
 //
 //	FOLDHEX_BENCH_LARGE    if not empty, include the largest cases
-//	FOLDHEX_BENCH_LIST     if not empty, print the selected names and time nothing
 //	FOLDHEX_BENCH_MATCH    a regular expression that the whole name must contain
+//	FOLDHEX_BENCH_LIST     if not empty, print the selected names and time nothing
 //	FOLDHEX_BENCH_ROUND    a number by which to rotate the order of implementations
 //	FOLDHEX_BENCH_TIMEOUT  the limit on one pass over a case's inputs; default 5m
 package suite
@@ -35,8 +36,9 @@ type Case[A any] struct {
 	// Items is the number of dots or steps in each input, and Item is "dot" or "step".
 	Items int64
 	Item  string
-	// Large says that the case runs only if FOLDHEX_BENCH_LARGE is set.
-	Large bool
+	// Sweep says that the case is too much to run unasked for several implementations.
+	// Large says that it runs only if FOLDHEX_BENCH_LARGE is set.
+	Sweep, Large bool
 
 	// Load generates an input and its answer, and Equal compares answers.
 	Load  func(seed uint64) (text []byte, want A, err error)
@@ -60,6 +62,9 @@ func TryRun[A any](b *testing.B, cases []Case[A], impls []Impl[A]) (selected boo
 	first := env.round % len(impls)
 	impls = slices.Concat(impls[first:], impls[:first])
 	for _, c := range cases {
+		if c.Sweep && len(impls) > 1 && !env.asksForSweeps() {
+			continue
+		}
 		// Only this case's inputs are alive, so that the collector's pace does
 		// not depend on what ran before. They are generated on first use, so a
 		// process that runs one benchmark pays for no other's inputs.
@@ -82,17 +87,20 @@ func TryRun[A any](b *testing.B, cases []Case[A], impls []Impl[A]) (selected boo
 }
 
 // WouldRun reports whether another benchmark function, with the given name, cases
-// and implementations, would have anything to time under the present selection.
-func WouldRun[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A]) (selected bool) {
+// and implementations, and more of these names, would have anything to time under the present selection.
+func WouldRun[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A], more []string) (selected bool) {
 	b.Helper()
 	first, _, _ := strings.Cut(TestFlag("bench"), "/")
 	if matched, _ := regexp.MatchString(first, function); !matched {
 		return false
 	}
 	env := readEnvironment(b)
+	for _, impl := range impls {
+		more = append(more, impl.Name)
+	}
 	for _, c := range cases {
-		for _, impl := range impls {
-			if name := c.Name + "/" + impl.Name; !selected && env.allows(function+"/"+name, c.Large) {
+		for _, impl := range more {
+			if name := c.Name + "/" + impl; !selected && env.allows(function+"/"+name, c.Large) {
 				// Only package testing knows its rules for the rest of the pattern.
 				b.Run(name, func(b *testing.B) {
 					selected = true
@@ -143,6 +151,10 @@ func readEnvironment(b *testing.B) environment {
 		list:  os.Getenv("FOLDHEX_BENCH_LIST") != "",
 		match: match, round: int(round), timeout: timeout,
 	}
+}
+
+func (env environment) asksForSweeps() bool {
+	return env.large || env.match.String() != "" || strings.Contains(TestFlag("bench"), "/")
 }
 
 func (env environment) allows(name string, large bool) bool {

@@ -75,6 +75,9 @@ func (t *timing[A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	// The solver should not pay for collecting the generator's garbage. This comes before
+	// the first call, because each sync.Pool allocates when it is next used after a collection.
+	runtime.GC()
 	// The first call pays for cold caches and empty pools, so it is not timed. On a
 	// large input that cost is negligible, and an extra call would double the wait.
 	if t.Items <= rotationItems {
@@ -82,7 +85,6 @@ func (t *timing[A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
 			return err
 		}
 	}
-	runtime.GC() // The solver should not pay for collecting the generator's garbage.
 
 	next, bytes := 0, 0
 	for b.Loop() {
