@@ -32,6 +32,8 @@ type change struct {
 	// penalty multiplies the p-value, and divides the interval's error rate. It pays
 	// for repeated looks, and for the choice between two estimates.
 	penalty float64
+	// slowdown is the factor that difference and standardError have been multiplied by.
+	slowdown float64
 
 	tested, paired bool
 	count          int     // This is the number of pairs, or the size of the smaller side.
@@ -46,24 +48,44 @@ type change struct {
 // same rounds are compared in pairs, so that whatever slowed both cancels.
 func measureChange(before, after *results.Benchmark, unit string) change {
 	x, y := before.Samples[unit], after.Samples[unit]
+	var c change
 	if px, py := pairUp(before, after, unit); len(px) >= min(len(x), len(y)) {
-		return pairedChange(px, py)
+		c = pairedChange(px, py)
+	} else {
+		c = unpairedChange(x, y)
 	}
-	return unpairedChange(x, y)
+	// Running side by side adds the same time to both sides, which shrinks a change by that factor.
+	c.slowdown = max(slowdown(before, unit), slowdown(after, unit))
+	c.difference *= c.slowdown
+	c.standardError *= c.slowdown
+	c.noise *= c.slowdown
+	return c
+}
+
+// slowdown returns the mean factor by which running side by side stretched b's samples. It is at least 1.
+func slowdown(b *results.Benchmark, unit string) float64 {
+	if !slices.ContainsFunc(b.Runs, func(run results.Run) bool { return run.Slowdown > 1 }) || !isTiming(unit) {
+		return 1
+	}
+	var factors []float64
+	for _, run := range b.RunsWith(unit) {
+		factors = append(factors, max(run.Slowdown, 1))
+	}
+	return stats.Mean(factors)
 }
 
 // pairUp returns the samples of the rounds that both benchmarks took part in.
 func pairUp(a, b *results.Benchmark, unit string) (x, y []float64) {
 	waiting := map[results.Round][]float64{}
-	for i, round := range a.Rounds(unit) {
-		if round != (results.Round{}) {
+	for i, run := range a.RunsWith(unit) {
+		if round := run.Round; round != (results.Round{}) {
 			waiting[round] = append(waiting[round], a.Samples[unit][i])
 		}
 	}
-	for i, round := range b.Rounds(unit) {
-		if partners := waiting[round]; len(partners) > 0 {
+	for i, run := range b.RunsWith(unit) {
+		if partners := waiting[run.Round]; len(partners) > 0 {
 			x, y = append(x, partners[0]), append(y, b.Samples[unit][i])
-			waiting[round] = partners[1:]
+			waiting[run.Round] = partners[1:]
 		}
 	}
 	return x, y

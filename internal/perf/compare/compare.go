@@ -58,7 +58,7 @@ const (
 	Undecided Verdict = "undecided" // No other verdict can be given.
 	Same      Verdict = "same"      // The interval rules out a worsening past the threshold.
 	Better    Verdict = "better"
-	New       Verdict = "new" // Only the new file has a result.
+	New       Verdict = "new" // The old file is known not to have it.
 )
 
 // WorstFirst lists the verdicts in the order of a comparison's rows.
@@ -74,6 +74,7 @@ const (
 	SomeRuns      Reason = "some runs are much worse" // The mean has worsened far more than the typical run.
 	ManyResults   Reason = "many results"             // It would be significant if it were the only result.
 	Rounding      Reason = "rounding"
+	OldFailed     Reason = "the old side failed or skipped it"
 )
 
 // A Method is the way in which the two sides of a benchmark were run.
@@ -107,11 +108,12 @@ type Row struct {
 	Procs   int      `json:"gomaxprocs,omitempty"`
 	Setting string   `json:"setting,omitempty"` // It tells apart the rows of one package, name and unit.
 
-	// Whoever measured the benchmark may fill in these four.
-	Method    Method        `json:"method,omitempty"`
-	Spent     time.Duration `json:"-"` // This is the time spent on both sides together.
-	Causes    []Cause       `json:"causes,omitempty"`
-	CauseNote string        `json:"cause_note,omitempty"`
+	// Whoever measured the benchmark may fill in these five.
+	Method       Method        `json:"method,omitempty"`
+	MethodReason string        `json:"method_reason,omitempty"` // A few words say why it alternated.
+	Spent        time.Duration `json:"-"`                       // This is the time spent on both sides together.
+	Causes       []Cause       `json:"causes,omitempty"`
+	CauseNote    string        `json:"cause_note,omitempty"`
 
 	Exact   bool `json:"-"` // It was compared without a test.
 	Untimed bool `json:"-"` // Its benchmark has no sec/op.
@@ -149,18 +151,29 @@ type Cause struct {
 // FullName returns the benchmark's name with its GOMAXPROCS suffix.
 func (row *Row) FullName() string { return results.WithProcs(row.Name, row.Procs) }
 
+// A Name is a benchmark of a package.
+type Name = results.Name
+
 // A Comparison holds the verdicts on two files.
 type Comparison struct {
-	Rows           []*Row   // The worst come first.
-	FailedPackages []string // These failed in the new file.
+	Rows           []*Row          // The worst come first.
+	FailedPackages []string        // These failed in the new file.
+	Unreached      []Name          // The change cannot reach these, so they were left out.
+	Skipped        []Name          // Both sides declined to run these.
+	Unaccounted    []results.Doubt // Nothing accounts for these, whatever the rows say.
 	Options        Options
 	notes
 
-	// Whoever measured may fill in the rest. The sides are at first named after their files.
-	OldName, NewName  string
-	UnchangedPackages []string // These were left out, because they cannot have changed.
-	Remarks           []string // These are sentences to print with the verdicts.
+	// Whoever measured may fill in the rest, which is only shown. The sides are at first named after their files.
+	OldName, NewName    string
+	UnchangedPackages   []string
+	ChangedFunctions    []string
+	UnexecutedFunctions []string // These changed, and no benchmark executes them.
+	Reached             []Name   // These execute a changed function.
+	// Remarks are sentences to print with the verdicts. Lines after a remark's first are a quotation.
+	Remarks []string
 
+	newUnits       map[string]bool // The new file has samples in these.
 	units          results.Units
 	usedThresholds map[int]bool
 }
@@ -177,15 +190,19 @@ func Compare(before, after *results.File, o Options) *Comparison {
 	}
 	c := &Comparison{
 		FailedPackages: after.FailedPackages, Options: o, OldName: before.Name, NewName: after.Name,
-		units: results.Units{}, usedThresholds: map[int]bool{},
+		units: results.Units{}, usedThresholds: map[int]bool{}, newUnits: map[string]bool{},
+		Unreached: after.Unreached,
 	}
 	for _, file := range []*results.File{before, after} {
 		c.noteFile(file)
 		maps.Copy(c.units, file.Units)
+		for _, doubt := range file.Unaccounted {
+			c.doubt(doubt)
+		}
 	}
 	matches := c.match(c.baseOf(before, after), after)
 	c.noteSettings(before, after, matches)
-	for _, m := range matches {
+	for _, m := range c.explainAbsences(before, after, matches) {
 		for _, part := range c.splitByKeys(m) {
 			c.addRows(part)
 		}

@@ -1,6 +1,7 @@
 package compare_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -55,6 +56,7 @@ func written(t *testing.T, r *compare.Comparison, format render.Format) string {
 
 func TestVerdicts(t *testing.T) {
 	const tooLarge = "BenchmarkA-2 1 1 too-large\n"
+	const skip = "BenchmarkA-2 1 1 skipped\n"
 	base, other := runs("A", 10, 100), runs("B", 10, 100)
 	all := []string{compare.AllUnits}
 	codecs := func(a float64) string { return "codec: a\n" + runs("A", 10, a) + "codec: b\n" + runs("A", 10, 1000) }
@@ -72,67 +74,79 @@ func TestVerdicts(t *testing.T) {
 		want          compare.Verdict // of the first row
 		says          string
 	}{
-		"same":                {base, base, nil, compare.Same, "PASS: times 1 same"},
-		"other commit":        {"commit: a\n" + base, "commit: b\n" + base, nil, compare.Same, "PASS"},
-		"faster":              {base, runs("A", 10, 50), nil, compare.Better, "PASS"},
-		"a little slower":     {base, runs("A", 10, 103), nil, compare.Same, "PASS"},
-		"at the threshold":    {base, runs("A", 10, 105), nil, compare.Undecided, "PASS: times 1 undecided"},
-		"past the threshold":  {base, runs("A", 10, 106), nil, compare.Worse, "FAIL: 1 benchmark significantly slower, by an estimate above 5%"},
-		"large but noisy":     {base, runs("A", 4, 50) + runs("A", 6, 200), nil, compare.Undecided, "INCONCLUSIVE: undecided, and could be much worse: A"},
-		"missing":             {base + other, other, nil, compare.Missing, "FAIL: 1 benchmark missing"},
-		"wrong but quick":     {base, runs("A", 10, 1) + "BenchmarkA-2 1 1 wrong\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"failed in go test":   {base + other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"only failed":         {base, "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"new and failed":      {other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"newly too large":     {base + other, tooLarge + other, nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"always too large":    {tooLarge + other, tooLarge + other, nil, compare.Same, "PASS"},
-		"mended":              {tooLarge + other, base + other, nil, compare.Same, "PASS: times 1 same, 1 new"},
-		"old run crashed":     {base + "BenchmarkA-2 1 1 crashed\n", runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"no data":             {base, other, nil, compare.Missing, "FAIL: no data"},
-		"few samples":         {runs("A", 4, 100), runs("A", 4, 900), nil, compare.Undecided, "FAIL: 1 benchmark with too few samples to decide: need 5"},
-		"time lost":           {withUnit("1 B/op"), strings.Repeat("BenchmarkA-2 1 0 ns/op 1 B/op\n", 10), nil, compare.Failed, "FAIL"},
-		"renamed module":      {"pkg: a\n" + base, "pkg: a/v2\n" + base, nil, compare.Same, "PASS"},
-		"moved elsewhere":     {"pkg: a\n" + base + other, "pkg: a\n" + other + "pkg: b\n" + base, nil, compare.Missing, "FAIL"},
-		"latest old commit":   {"commit: a\n" + runs("A", 10, 200) + "commit: b\n" + base, runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"first allocation":    {withUnit("0 allocs/op"), withUnit("1 allocs/op"), all, compare.Worse, "FAIL: 1 benchmark worse in allocs/op"},
-		"stray bytes":         {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "2 B/op", 2), all, compare.Same, "PASS: times 1 same; other units 1 same"},
-		"bytes in some runs":  {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "200 B/op", 2), all, compare.Undecided, "INCONCLUSIVE"},
-		"a new thread":        {inSomeRuns(0, 7, ""), inSomeRuns(1, 7, "760 B/op 0 allocs/op"), all, compare.Same, "PASS"},
-		"an old thread":       {inSomeRuns(1, 1, "5320 B/op 6 allocs/op"), inSomeRuns(0, 1, ""), all, compare.Same, "PASS"},
-		"more than threads":   {inSomeRuns(0, 700, ""), inSomeRuns(1, 700, "760 B/op 0 allocs/op"), all, compare.Undecided, "INCONCLUSIVE"},
-		"not only some runs":  {inSomeRuns(0, 7, ""), inSomeRuns(10, 7, "760 B/op 0 allocs/op"), all, compare.Worse, "FAIL"},
-		"one more":            {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"allocs/op"}, compare.Worse, "FAIL"},
-		"only shown":          {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"sec/op"}, compare.Worse, "PASS"},
-		"lower rate":          {withUnit("9 MB/s"), withUnit("5 MB/s"), []string{"MB/s"}, compare.Worse, "FAIL"},
-		"unit lost":           {withUnit("7 B/op"), base, all, compare.Missing, "FAIL"},
-		"misspelt unit":       {base, base, []string{"ns/op", "alocs/op"}, compare.Same, "FAIL: no data: no benchmark has alocs/op"},
-		"unknown direction":   {withUnit("7 hits"), withUnit("9 hits"), all, compare.Undecided, "PASS"},
-		"named, unknown":      {withUnit("7 hits"), withUnit("9 hits"), []string{"hits"}, compare.Undecided, "FAIL"},
-		"only new":            {tooLarge, base, nil, compare.New, "PASS"},
-		"crashed before":      {"BenchmarkA-2 1 1 crashed\n", base, []string{"allocs/op"}, compare.New, "PASS"},
-		"microseconds":        {inUnit("µs/op", 1), inUnit("µs/op", 2), nil, compare.Worse, "FAIL"},
-		"a percentile":        {withUnit("3 p99-ms"), withUnit("6 p99-ms"), nil, compare.Worse, "FAIL"},
-		"no time to name":     {inUnit("ms/op", 1), inUnit("ms/op", 2), []string{"sec/op"}, compare.Worse, "FAIL"},
-		"value by value":      {codecs(100), codecs(300), nil, compare.Worse, "FAIL: times 1 worse, 1 same"},
-		"value dropped":       {codecs(100), "codec: a\n" + base, nil, compare.Missing, "FAIL"},
-		"dates are pooled":    {"date: 1\n" + base + "date: 2\n" + base, "date: 3\n" + base + "date: 4\n" + base, nil, compare.Same, "PASS: times 1 same"},
-		"middle of history":   {"commit: a\n" + base + "commit: b\n" + runs("A", 10, 200) + "commit: c\n" + runs("A", 10, 200), "commit: b\n" + runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"one slow run":        {base, base + runs("A", 1, 150), nil, compare.Same, "PASS"},
-		"one slow old run":    {runs("A", 9, 100) + runs("A", 1, 900), runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"faster but stalls":   {base, runs("A", 9, 50) + runs("A", 1, 9000), nil, compare.Undecided, "INCONCLUSIVE"},
-		"allocations round":   {withUnit("319 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Same, "PASS"},
-		"large ones round":    {withUnit("10229 B/op 9 allocs/op"), withUnit("10240 B/op 10 allocs/op"), nil, compare.Same, "PASS"},
-		"allocations flip":    {withUnit("320 B/op 10 allocs/op"), withUnit("320 B/op 10 allocs/op") + withUnit("319 B/op 9 allocs/op"), nil, compare.Same, "PASS"},
-		"a real allocation":   {withUnit("288 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a tiny allocation":   {withUnit("9216 B/op 9 allocs/op"), withUnit("9217 B/op 10 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a split allocation":  {withUnit("64 B/op 1 allocs/op"), withUnit("64 B/op 2 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a first byte":        {withUnit("0 B/op 0 allocs/op"), withUnit("1 B/op 1 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a cache fills":       {withUnit("0 B/op 0 allocs/op"), withUnit("7 B/op 0 allocs/op"), nil, compare.Same, "PASS"},
-		"a rare megabyte":     {withUnit("0 B/op 0 allocs/op"), withUnit("1048576 B/op 0 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a larger allocation": {withUnit("16 B/op 1 allocs/op"), withUnit("24 B/op 1 allocs/op"), nil, compare.Worse, "FAIL"},
-		"throughput rounds":   {withUnit("0.02 MB/s"), withUnit("0.01 MB/s"), []string{"MB/s"}, compare.Same, "PASS"},
-		"fewer bytes a call":  {withUnit("900 MB/s"), withUnit("450 MB/s"), nil, compare.Worse, "FAIL"},
-		"below zero":          {"Unit gain better=higher\n" + withUnit("-2 gain"), withUnit("-3 gain"), all, compare.Worse, "FAIL"},
+		"same":                 {base, base, nil, compare.Same, "PASS: times 1 same"},
+		"other commit":         {"commit: a\n" + base, "commit: b\n" + base, nil, compare.Same, "PASS"},
+		"faster":               {base, runs("A", 10, 50), nil, compare.Better, "PASS"},
+		"a little slower":      {base, runs("A", 10, 103), nil, compare.Same, "PASS"},
+		"at the threshold":     {base, runs("A", 10, 105), nil, compare.Undecided, "PASS: times 1 undecided"},
+		"past the threshold":   {base, runs("A", 10, 106), nil, compare.Worse, "FAIL: 1 benchmark significantly slower, by an estimate above 5%"},
+		"large but noisy":      {base, runs("A", 4, 50) + runs("A", 6, 200), nil, compare.Undecided, "INCONCLUSIVE: undecided, and could be much worse: A"},
+		"missing":              {base + other, other, nil, compare.Missing, "FAIL: 1 benchmark missing"},
+		"wrong but quick":      {base, runs("A", 10, 1) + "BenchmarkA-2 1 1 wrong\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
+		"failed in go test":    {base + other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
+		"only failed":          {base, "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
+		"new and failed":       {other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
+		"newly too large":      {base + other, tooLarge + other, nil, compare.Failed, "FAIL: 1 benchmark failed"},
+		"always too large":     {tooLarge + other, tooLarge + other, nil, compare.Same, "PASS"},
+		"mended":               {tooLarge + other, base + other, nil, compare.Undecided, "INCONCLUSIVE: the old side failed or skipped A"},
+		"old run crashed":      {base + "BenchmarkA-2 1 1 crashed\n", runs("A", 10, 200), nil, compare.Worse, "FAIL"},
+		"no data":              {base, other, nil, compare.Missing, "FAIL: no data"},
+		"few samples":          {runs("A", 4, 100), runs("A", 4, 900), nil, compare.Undecided, "FAIL: 1 benchmark with too few samples to decide: need 5"},
+		"time lost":            {withUnit("1 B/op"), strings.Repeat("BenchmarkA-2 1 0 ns/op 1 B/op\n", 10), nil, compare.Failed, "FAIL"},
+		"renamed module":       {"pkg: a\n" + base, "pkg: a/v2\n" + base, nil, compare.Same, "PASS"},
+		"moved elsewhere":      {"pkg: a\n" + base + other, "pkg: a\n" + other + "pkg: b\n" + base, nil, compare.Missing, "FAIL"},
+		"latest old commit":    {"commit: a\n" + runs("A", 10, 200) + "commit: b\n" + base, runs("A", 10, 200), nil, compare.Worse, "FAIL"},
+		"first allocation":     {withUnit("0 allocs/op"), withUnit("1 allocs/op"), all, compare.Worse, "FAIL: 1 benchmark worse in allocs/op"},
+		"stray bytes":          {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "2 B/op", 2), all, compare.Same, "PASS: times 1 same; other units 1 same"},
+		"bytes in some runs":   {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "200 B/op", 2), all, compare.Undecided, "INCONCLUSIVE"},
+		"a new thread":         {inSomeRuns(0, 7, ""), inSomeRuns(1, 7, "760 B/op 0 allocs/op"), all, compare.Same, "PASS"},
+		"an old thread":        {inSomeRuns(1, 1, "5320 B/op 6 allocs/op"), inSomeRuns(0, 1, ""), all, compare.Same, "PASS"},
+		"more than threads":    {inSomeRuns(0, 700, ""), inSomeRuns(1, 700, "760 B/op 0 allocs/op"), all, compare.Undecided, "INCONCLUSIVE"},
+		"not only some runs":   {inSomeRuns(0, 7, ""), inSomeRuns(10, 7, "760 B/op 0 allocs/op"), all, compare.Worse, "FAIL"},
+		"one more":             {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"allocs/op"}, compare.Worse, "FAIL"},
+		"only shown":           {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"sec/op"}, compare.Worse, "PASS"},
+		"lower rate":           {withUnit("9 MB/s"), withUnit("5 MB/s"), []string{"MB/s"}, compare.Worse, "FAIL"},
+		"unit lost":            {withUnit("7 B/op"), base, all, compare.Missing, "FAIL"},
+		"misspelt unit":        {base, base, []string{"ns/op", "alocs/op"}, compare.Same, "FAIL: no data: no benchmark has alocs/op"},
+		"unknown direction":    {withUnit("7 hits"), withUnit("9 hits"), all, compare.Undecided, "PASS"},
+		"named, unknown":       {withUnit("7 hits"), withUnit("9 hits"), []string{"hits"}, compare.Undecided, "FAIL"},
+		"only new":             {"# unreached B\n", base, nil, compare.New, "PASS"},
+		"only new, with units": {"# unreached B\n", base, []string{"allocs/op"}, compare.New, "PASS"},
+		"only new, misspelt":   {"# unreached B\n", base, []string{"time/op"}, compare.New, "FAIL: no data"},
+		"old package failed":   {other + "FAIL\n", other + base, nil, compare.Undecided, "INCONCLUSIVE"},
+		"old file cut off":     {other + "BenchmarkB-2 \t", other + base, nil, compare.Undecided, "INCONCLUSIVE"},
+		"old parent skipped":   {other + "--- SKIP: BenchmarkA\n", other + runs("A/x", 10, 100), nil, compare.Undecided, "INCONCLUSIVE"},
+		"old parent failed":    {other + "--- FAIL: BenchmarkA\n", other + runs("A/x", 10, 100), nil, compare.Undecided, "INCONCLUSIVE"},
+		"skipped by both":      {other + skip, other + skip, nil, compare.Same, "PASS"},
+		"newly skipped":        {other + base, other + skip, nil, compare.Missing, "FAIL"},
+		"new and skipped":      {other, other + skip, nil, compare.Same, "PASS"},
+		"unaccounted":          {base + "# unaccounted * \"it is so\"\n", base, nil, compare.Same, "INCONCLUSIVE"},
+		"unaccounted, worse":   {base, runs("A", 10, 200) + "# unaccounted B\n", nil, compare.Worse, "FAIL"},
+		"units on own lines":   {base + strings.Repeat("BenchmarkA-2 9 8 B/op 1 allocs/op\n", 2), base + strings.Repeat("BenchmarkA-2 9 16 B/op 1 allocs/op\n", 2), nil, compare.Worse, "FAIL: 1 benchmark worse in B/op"},
+		"crashed before":       {"BenchmarkA-2 1 1 crashed\n", base, []string{"allocs/op"}, compare.Undecided, "INCONCLUSIVE"},
+		"microseconds":         {inUnit("µs/op", 1), inUnit("µs/op", 2), nil, compare.Worse, "FAIL"},
+		"a percentile":         {withUnit("3 p99-ms"), withUnit("6 p99-ms"), nil, compare.Worse, "FAIL"},
+		"no time to name":      {inUnit("ms/op", 1), inUnit("ms/op", 2), []string{"sec/op"}, compare.Worse, "FAIL"},
+		"value by value":       {codecs(100), codecs(300), nil, compare.Worse, "FAIL: times 1 worse, 1 same"},
+		"value dropped":        {codecs(100), "codec: a\n" + base, nil, compare.Missing, "FAIL"},
+		"dates are pooled":     {"date: 1\n" + base + "date: 2\n" + base, "date: 3\n" + base + "date: 4\n" + base, nil, compare.Same, "PASS: times 1 same"},
+		"middle of history":    {"commit: a\n" + base + "commit: b\n" + runs("A", 10, 200) + "commit: c\n" + runs("A", 10, 200), "commit: b\n" + runs("A", 10, 200), nil, compare.Worse, "FAIL"},
+		"one slow run":         {base, base + runs("A", 1, 150), nil, compare.Same, "PASS"},
+		"one slow old run":     {runs("A", 9, 100) + runs("A", 1, 900), runs("A", 10, 200), nil, compare.Worse, "FAIL"},
+		"faster but stalls":    {base, runs("A", 9, 50) + runs("A", 1, 9000), nil, compare.Undecided, "INCONCLUSIVE"},
+		"allocations round":    {withUnit("319 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Same, "PASS"},
+		"large ones round":     {withUnit("10229 B/op 9 allocs/op"), withUnit("10240 B/op 10 allocs/op"), nil, compare.Same, "PASS"},
+		"allocations flip":     {withUnit("320 B/op 10 allocs/op"), withUnit("320 B/op 10 allocs/op") + withUnit("319 B/op 9 allocs/op"), nil, compare.Same, "PASS"},
+		"a real allocation":    {withUnit("288 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Worse, "FAIL"},
+		"a tiny allocation":    {withUnit("9216 B/op 9 allocs/op"), withUnit("9217 B/op 10 allocs/op"), nil, compare.Worse, "FAIL"},
+		"a split allocation":   {withUnit("64 B/op 1 allocs/op"), withUnit("64 B/op 2 allocs/op"), nil, compare.Worse, "FAIL"},
+		"a first byte":         {withUnit("0 B/op 0 allocs/op"), withUnit("1 B/op 1 allocs/op"), nil, compare.Worse, "FAIL"},
+		"a cache fills":        {withUnit("0 B/op 0 allocs/op"), withUnit("7 B/op 0 allocs/op"), nil, compare.Same, "PASS"},
+		"a rare megabyte":      {withUnit("0 B/op 0 allocs/op"), withUnit("1048576 B/op 0 allocs/op"), nil, compare.Worse, "FAIL"},
+		"a larger allocation":  {withUnit("16 B/op 1 allocs/op"), withUnit("24 B/op 1 allocs/op"), nil, compare.Worse, "FAIL"},
+		"throughput rounds":    {withUnit("0.02 MB/s"), withUnit("0.01 MB/s"), []string{"MB/s"}, compare.Same, "PASS"},
+		"fewer bytes a call":   {withUnit("900 MB/s"), withUnit("450 MB/s"), nil, compare.Worse, "FAIL"},
+		"below zero":           {"Unit gain better=higher\n" + withUnit("-2 gain"), withUnit("-3 gain"), all, compare.Worse, "FAIL"},
 	} {
 		r := compareWith(t, compare.Options{Units: test.units}, test.before, test.after)
 		out := written(t, r, render.Text)
@@ -200,7 +214,7 @@ func TestOpen(t *testing.T) {
 		"worse":        {[]float64{111, 219, 331, 438, 553, 660}, compare.Worse, false},
 		"noisy":        {[]float64{120, 180, 340, 370, 560, 540}, compare.Undecided, true},
 		"two rounds":   {[]float64{100, 200}, compare.Undecided, true},
-		"one slow run": {[]float64{100.2, 199.9, 300.3, 399, 500, 1200}, compare.Same, true},
+		"one slow run": {[]float64{100.2, 199.9, 300.3, 399, 500, 1200}, compare.Undecided, true},
 	} {
 		row := compareTexts(t, before, inRounds("A", test.after...)).Rows[0]
 		if row.Verdict != test.want || row.Open() != test.open || !row.Paired {
@@ -210,12 +224,55 @@ func TestOpen(t *testing.T) {
 }
 
 func TestNothingToCompare(t *testing.T) {
-	c := compare.Compare(nil, nil, compare.Options{})
-	if c.Outcome() != compare.Fail {
-		t.Error("no data passes")
+	const unreached, skip = "pkg: a\n# unreached A\n", "pkg: a\nBenchmarkB 1 1 skipped\n"
+	for name, test := range map[string]struct {
+		before, after, filter, unit string
+		want                        compare.Outcome
+	}{
+		"no data":            {want: compare.Fail},
+		"only skips":         {before: skip, after: skip, want: compare.Fail},
+		"unreached":          {after: unreached, want: compare.Pass},
+		"and skips":          {before: skip, after: unreached + skip, want: compare.Pass},
+		"a standard unit":    {after: unreached, unit: "ns/op", want: compare.Pass},
+		"a mistyped unit":    {after: unreached, unit: "time/op", want: compare.Fail},
+		"a filter":           {after: unreached, filter: "pkg:a .name:A", want: compare.Pass},
+		"a mistyped filter":  {after: unreached, filter: ".name:a", want: compare.Fail},
+		"unaccounted":        {before: "pkg: b\n# unaccounted *\n", want: compare.Inconclusive},
+		"old did not build":  {before: "FAIL\tb\n", after: unreached, want: compare.Inconclusive},
+		"new does not build": {after: unreached + "FAIL\tb\n", want: compare.Fail},
+	} {
+		filter, err := benchproc.NewFilter(cmp.Or(test.filter, "*"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		// An empty text gives no file, which Compare takes for one without benchmarks.
+		before, _ := results.ReadFiltered(strings.NewReader(test.before), "old", filter)
+		after, _ := results.ReadFiltered(strings.NewReader(test.after), "new", filter)
+		c := compare.Compare(before, after, compare.Options{Units: strings.Fields(test.unit)})
+		c.UnchangedPackages = []string{"a"} // It proves nothing.
+		if c.Outcome() != test.want {
+			t.Errorf("%s: want %s, got\n%s", name, test.want, written(t, c, render.Text))
+		}
 	}
-	if c.UnchangedPackages = []string{"a"}; c.Outcome() != compare.Pass {
-		t.Error("unchanged packages fail")
+}
+
+// Both sides ran 1.5 times as long as alone, which shrank a loss of 6% to 4%.
+func TestSlowdown(t *testing.T) {
+	side := func(ns float64) string {
+		var text strings.Builder
+		w := results.NewWriter(&text)
+		w.Slowdown(1.5)
+		for round := range 8 {
+			w.Round("e", round)
+			w.Result("A", 1, results.Value{Value: ns + float64(round)/100, Unit: "ns/op"}, results.Value{Value: 1e3 / ns, Unit: "rows/s"})
+		}
+		return text.String()
+	}
+	rows := compareTexts(t, side(150), side(156)).Rows
+	got := fmt.Sprintf("%s %.0f %+.1f, %s %.0f %+.1f",
+		rows[0].Verdict, *rows[0].Old.Median*1e9, *rows[0].Change, rows[1].Verdict, *rows[1].Old.Median, *rows[1].Change)
+	if want := "worse 100 +6.1, worse 10 -5.7"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -7,8 +7,6 @@ import (
 )
 
 const (
-	// A mean that has worsened by this many percent is never "the same", whatever the typical run did.
-	maxMeanWorsening = 50
 	// Below this many samples, a benchmark's own noise is too uncertain to trust alone.
 	fewSamples = 10
 )
@@ -74,14 +72,14 @@ func (c *Comparison) judge(row *Row, p float64) {
 		row.Reason, row.Fails = NoDirection, row.Counts
 	case moved && row.Worsening() > 0:
 		row.Verdict, row.Fails = Worse, row.Counts
-	case row.meanWorsening() >= max(maxMeanWorsening, row.Threshold) && (moved || row.worstCase() <= row.tolerance()):
+	case row.Old.Failure != "":
+		row.Reason = OldFailed
+	case row.meanWorsening() > row.tolerance() && (moved || row.worstCase() <= row.tolerance()):
 		row.Reason = SomeRuns
 	case moved:
 		row.Verdict = Better
 	case row.worstCase() <= limit:
-		if row.Verdict = Same; row.meanWorsening() > row.tolerance() {
-			row.Reason = SomeRuns
-		}
+		row.Verdict = Same
 	case large && low*high > 0:
 		row.Reason = ManyResults
 	}
@@ -129,7 +127,7 @@ func (row *Row) meanWorsening() float64 {
 		return 0
 	}
 	plain := exactChange(*row.Old.Mean, *row.New.Mean)
-	return row.asWorsening(plain.percent(plain.difference))
+	return row.asWorsening(plain.percent(plain.difference * row.change.slowdown))
 }
 
 // tolerance returns the worsening that an undecided result may hide in a run that passes.
@@ -137,18 +135,17 @@ func (row *Row) tolerance() float64 { return max(2*row.Threshold, 10) }
 
 // Inconclusive reports whether the row counts, is undecided, and could be much worse.
 func (row *Row) Inconclusive() bool {
-	return row.Verdict == Undecided && row.Counts && row.P != nil && !row.Restates() &&
-		(row.Reason == SomeRuns || row.worstCase() > row.tolerance())
+	return row.Verdict == Undecided && !row.Fails && row.proof() == noProof
 }
 
 // Open reports whether more rounds could change the row's verdict in a way that matters.
 func (row *Row) Open() bool {
 	switch {
-	case !row.Counts || row.change == nil || row.Exact || row.Reason == NoDirection:
+	case !row.Counts || row.change == nil || row.Exact || row.Reason == NoDirection || row.Reason == OldFailed:
 		return false
 	case row.Verdict == Same:
-		// A gain may yet become significant, and a cost in some runs may prove to be common.
-		return row.change.count < 2*MinRounds && (row.Reason == SomeRuns || row.Worsening() < -max(row.Threshold, DefaultThreshold))
+		// A gain may yet become significant.
+		return row.change.count < 2*MinRounds && row.Worsening() < -max(row.Threshold, DefaultThreshold)
 	}
 	return row.Verdict == Undecided
 }

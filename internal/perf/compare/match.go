@@ -13,7 +13,8 @@ import (
 // A match is one benchmark in the old file and the new. One side may be nil.
 type match struct {
 	before, after *results.Benchmark
-	setting       string // tells it from other matches of the same package and name
+	setting       string          // tells it from other matches of the same package and name
+	oldFailure    results.Failure // why the old file may lack the benchmark although the old code has it
 }
 
 func (m match) either() *results.Benchmark { return cmp.Or(m.after, m.before) }
@@ -62,6 +63,50 @@ func (c *Comparison) match(before, after *results.File) []match {
 		}
 	}
 	return matches
+}
+
+// explainAbsences marks the benchmarks that the old file lacks without proving them new: their
+// package failed there, or a parent gave up before it came to them. Such a parent is left out,
+// since it is not missing.
+func (c *Comparison) explainAbsences(before, after *results.File, matches []match) []match {
+	// The name "" stands for a whole package, and the package "" for all of them.
+	stopped := map[Name]results.Failure{}
+	newPackages := valuesOf(after, func(b *results.Benchmark) string { return b.Package })
+	for _, pkg := range before.FailedPackages {
+		if _, found := slices.BinarySearch(newPackages, pkg); found {
+			stopped[Name{Package: pkg}] = results.Failed
+			continue
+		}
+		stopped[Name{}] = results.Failed // Its benchmarks may have moved anywhere, or be missing.
+		if !slices.ContainsFunc(c.Unaccounted, func(d results.Doubt) bool { return d.Package == pkg }) {
+			c.doubt(results.Doubt{Package: pkg, Reason: "it failed on the old side, so its benchmarks are unknown"})
+		}
+	}
+	for _, m := range matches {
+		if b := m.before; b != nil && !completed(b) {
+			stopped[Name{Package: b.Package, Name: b.Path()}] = b.Failure
+			if b.Failure == results.Crashed { // That ends the process, and what follows never runs.
+				stopped[Name{Package: b.Package}] = b.Failure
+			}
+		}
+	}
+	parents := map[Name]bool{}
+	for i, m := range matches {
+		if m.before != nil {
+			continue
+		}
+		pkg, path := m.after.Package, m.after.Path()
+		failure := cmp.Or(stopped[Name{Package: pkg}], stopped[Name{}])
+		for end, char := range path + "/" {
+			if parent := (Name{Package: pkg, Name: path[:end]}); char == '/' && stopped[parent] != "" {
+				failure, parents[parent] = stopped[parent], true
+			}
+		}
+		matches[i].oldFailure = failure
+	}
+	return slices.DeleteFunc(matches, func(m match) bool {
+		return m.after == nil && !measured(m.before) && parents[Name{Package: m.before.Package, Name: m.before.Path()}]
+	})
 }
 
 // A lookup finds the last old benchmark of a package and name that has a machine, a version, both or neither.
@@ -180,7 +225,7 @@ func (c *Comparison) splitByKeys(m match) []match {
 	labels := slices.Concat(slices.Collect(maps.Keys(olds)), slices.Collect(maps.Keys(news)))
 	var parts []match
 	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
-		parts = append(parts, match{olds[label], news[label], strings.TrimSpace(m.setting + " " + label)})
+		parts = append(parts, match{olds[label], news[label], strings.TrimSpace(m.setting + " " + label), ""})
 	}
 	return parts
 }

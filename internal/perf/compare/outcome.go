@@ -13,35 +13,100 @@ type Outcome string
 const (
 	Pass         Outcome = "pass"
 	Fail         Outcome = "fail"
-	Inconclusive Outcome = "inconclusive" // Nothing fails, but something undecided could be much worse.
+	Inconclusive Outcome = "inconclusive" // Nothing fails, but something is not accounted for.
 )
 
-// Outcome sums up the verdicts.
+// A proof is the way in which a selected benchmark is accounted for.
+type proof int
+
+const (
+	noProof    proof = iota
+	measuredOK       // Both sides measured it, and it cannot be much worse.
+	notCounted       // The result is in a unit that cannot fail the run, or restates one that can.
+	added            // The old side is known not to have it.
+	removed          // It is missing, and allowed to be.
+	skipped          // Both sides declined to run it.
+	unreached        // The change cannot reach it.
+)
+
+// Outcome decides the run. A pass needs a proof for everything that was selected.
 func (c *Comparison) Outcome() Outcome {
+	proofs := c.proofs()
 	switch {
-	case len(c.FailedPackages) > 0, len(c.UnitsWithoutData()) > 0, slices.ContainsFunc(c.Rows, func(row *Row) bool { return row.Fails }):
+	case len(c.FailedPackages) > 0, len(c.UnitsWithoutData()) > 0, c.anyRow(func(row *Row) bool { return row.Fails }):
 		return Fail
-	case !c.Options.AllowUndecided && slices.ContainsFunc(c.Rows, (*Row).Inconclusive):
-		return Inconclusive
+	case len(proofs) > 0 && (!slices.Contains(proofs, noProof) || c.Options.AllowUndecided):
+		return Pass
 	}
-	return Pass
+	return Inconclusive
 }
 
-// UnitsWithoutData returns those of Options.Units in which nothing was compared,
-// which fails the run. There are none if everything is new or known to be unchanged.
-func (c *Comparison) UnitsWithoutData() []string {
-	compared, onlyNew := map[string]bool{}, len(c.Rows) > 0
+// proofs lists what accounts for each result, and for each selected benchmark that has none.
+func (c *Comparison) proofs() []proof {
+	proofs := slices.Concat(
+		slices.Repeat([]proof{unreached}, len(c.Unreached)),
+		slices.Repeat([]proof{skipped}, len(c.Skipped)),
+		slices.Repeat([]proof{noProof}, len(c.Unaccounted)))
 	for _, row := range c.Rows {
-		onlyNew = onlyNew && row.Verdict == New
+		proofs = append(proofs, row.proof())
+	}
+	return proofs
+}
+
+func (row *Row) proof() proof {
+	switch {
+	case row.Fails:
+		return noProof
+	case !row.Counts || row.Restates():
+		return notCounted
+	case row.Verdict == New:
+		return added
+	case row.Verdict == Missing:
+		return removed
+	case row.Verdict == Same, row.Verdict == Better:
+		return measuredOK
+	case row.P != nil && row.Reason != SomeRuns && row.Reason != OldFailed && row.worstCase() <= row.tolerance():
+		return measuredOK
+	}
+	return noProof
+}
+
+func (c *Comparison) anyRow(test func(*Row) bool) bool { return slices.ContainsFunc(c.Rows, test) }
+
+// doubt records that nothing accounts for something, unless that is known already.
+func (c *Comparison) doubt(d results.Doubt) {
+	if !slices.Contains(c.Unaccounted, d) {
+		c.Unaccounted = append(c.Unaccounted, d)
+	}
+}
+
+// standardUnits are those that cannot be a slip of the finger, even if no result has them.
+var standardUnits = []string{AllUnits, results.Time, allocatedBytes, allocations, throughput}
+
+// UnitsWithoutData returns those of Options.Units in which nothing was compared. They fail
+// the run, since a mistyped unit or filter would otherwise pass anything.
+func (c *Comparison) UnitsWithoutData() []string {
+	compared := map[string]bool{}
+	for _, row := range c.Rows {
 		if row.Compared() && row.Counts {
 			compared[row.Unit], compared[AllUnits] = true, true
 			compared[results.Time] = compared[results.Time] || row.Untimed
 		}
 	}
-	if onlyNew || len(c.UnchangedPackages) > 0 && len(compared) == 0 {
-		return nil
+	excused := c.hadNothingToCompare()
+	return slices.DeleteFunc(slices.Clone(c.Options.Units), func(unit string) bool {
+		return compared[unit] || excused && (slices.Contains(standardUnits, unit) || c.newUnits[unit])
+	})
+}
+
+// hadNothingToCompare reports whether benchmarks were selected, and each has its reason not to
+// be compared. New ones beside missing ones are no such reason: the files may just not fit.
+func (c *Comparison) hadNothingToCompare() bool {
+	if c.anyRow((*Row).Compared) {
+		return false
 	}
-	return slices.DeleteFunc(slices.Clone(c.Options.Units), func(unit string) bool { return compared[unit] })
+	anyMissing := c.anyRow(func(row *Row) bool { return row.Verdict == Missing })
+	return len(c.Unreached)+len(c.Unaccounted) > 0 || len(c.Rows) > 0 && !anyMissing
 }
 
 // A Geomean is the overall change of one unit, over the benchmarks that are positive on both sides.

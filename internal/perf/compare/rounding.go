@@ -61,12 +61,9 @@ func onlyStrays(m match, unit string, limit float64) bool {
 	}
 	usual := median(m.before.Samples[unit])
 	for _, b := range []*results.Benchmark{m.before, m.after} {
-		values, strays := b.Samples[unit], 0
-		if len(values) != len(b.Runs) {
-			return false
-		}
+		values, runs, strays := b.Samples[unit], b.RunsWith(unit), 0
 		for i, value := range values {
-			if math.Abs(value-usual)*float64(b.Runs[i].Iterations) > limit {
+			if math.Abs(value-usual)*float64(runs[i].Iterations) > limit {
 				return false
 			}
 			if value != usual {

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/aclements/go-moremath/stats"
@@ -24,28 +25,42 @@ func declined(b *results.Benchmark) bool {
 	return b != nil && b.Failure.Declined() && b.Failure != results.Untimed
 }
 
+// declinedByBoth reports whether neither side chose to run a benchmark. Without -v,
+// go test does not mention most of those that skip.
+func declinedByBoth(m match) bool {
+	if m.after == nil {
+		return declined(m.before) && !measured(m.before)
+	}
+	return declined(m.before) && m.after.Failure == m.before.Failure
+}
+
 // addRows adds a row for each unit of a benchmark that both files measured, and
 // one row for any other.
 func (c *Comparison) addRows(m match) {
-	only := func(verdict Verdict, fails bool) {
+	only := func(verdict Verdict, fails bool) *Row {
 		row := c.addRow(m, mainUnit(m))
 		row.Verdict, row.Counts, row.Fails = verdict, true, fails
+		return row
+	}
+	if m.after != nil {
+		for _, unit := range m.after.Units {
+			c.newUnits[unit] = true
+		}
 	}
 	switch {
-	case declined(m.before) && (m.after == nil && !measured(m.before) || declined(m.after) && m.after.Failure == m.before.Failure):
+	case declinedByBoth(m):
 		c.notef("%s is not compared: %s", m.before.Path(), m.before.Failure)
-	case m.after == nil:
+		c.Skipped = append(c.Skipped, Name{Package: m.before.Package, Name: m.before.Path()})
+	case m.after == nil, m.before != nil && m.after.Failure == results.Skipped && !measured(m.after):
 		only(Missing, !c.Options.AllowMissing)
-	case m.before == nil && declined(m.after):
+	case m.before == nil && m.oldFailure == "" && (completed(m.after) || declined(m.after)):
 		only(New, false)
-	case !completed(m.after):
+	case !completed(m.after) && (m.before != nil || !declined(m.after)):
 		only(Failed, true)
 	case !measured(m.before):
-		only(New, false)
+		row := only(Undecided, c.Options.Strict)
+		row.Reason, row.Old.Failure = OldFailed, cmp.Or(row.Old.Failure, m.oldFailure, results.Untimed)
 	default:
-		if !completed(m.before) {
-			c.notef("%s has a failed run in the old file (%s); its other runs are compared", m.before.Path(), m.before.Failure)
-		}
 		var time *Row
 		for _, unit := range m.before.Units {
 			if row := c.compareUnit(m, unit, time); unit == results.Time {

@@ -58,9 +58,18 @@ func reasonToFail(row *compare.Row) string {
 	return "too noisy to decide"
 }
 
-// doubts names the inconclusive results, and says what would decide them.
-func doubts(c *compare.Comparison) []string {
-	rows := rowsWhere(c, (*compare.Row).Inconclusive)
+// doubts names what is not accounted for, and says what would decide it.
+func doubts(c *compare.Comparison) (all []string) {
+	for _, d := range c.Unaccounted {
+		all = append(all, strings.TrimSpace(d.Package+" "+d.Name)+" is not accounted for: "+d.Reason)
+	}
+	if rows := rowsWhere(c, func(row *compare.Row) bool { return row.Reason == compare.OldFailed }); len(rows) > 0 {
+		all = append(all, "the old side failed or skipped "+list(rowNames(c, rows)))
+	}
+	rows := rowsWhere(c, func(row *compare.Row) bool { return row.Inconclusive() && row.Reason != compare.OldFailed })
+	if len(rows) == 0 {
+		return all
+	}
 	var samples int
 	var budget time.Duration
 	for _, row := range rows {
@@ -73,10 +82,10 @@ func doubts(c *compare.Comparison) []string {
 	} else if rows[0].Paired {
 		advice = fmt.Sprintf("about %d rounds", samples)
 	}
-	return []string{
-		"undecided, and could be much worse: " + list(rowNames(c, rows)),
-		advice + " or a quieter machine may decide; --allow-undecided passes the run as it is",
-	}
+	return append(all,
+		"undecided, and could be much worse: "+list(rowNames(c, rows)),
+		advice+" or a quieter machine may decide; --allow-undecided passes the run as it is",
+	)
 }
 
 // remarks returns the sentences that stand between the table and the conclusion.

@@ -25,21 +25,28 @@ func Comparison(w io.Writer, c *compare.Comparison, format Format) (err error) {
 	case JSON:
 		list := func(s []string) []string { return append([]string{}, s...) } // [], not null
 		err = WriteJSON(w, struct {
-			Pass              bool              `json:"pass"`
-			Outcome           compare.Outcome   `json:"outcome"`
-			Reasons           []string          `json:"reasons"`
-			Old               string            `json:"old"`
-			New               string            `json:"new"`
-			Threshold         float64           `json:"threshold"`
-			Confidence        float64           `json:"confidence"`
-			Results           []*compare.Row    `json:"results"`
-			Geomeans          []compare.Geomean `json:"geomeans"`
-			FailedPackages    []string          `json:"failed_packages"`
-			UnchangedPackages []string          `json:"unchanged_packages"`
-			Notes             []string          `json:"notes"`
+			Pass                bool              `json:"pass"`
+			Outcome             compare.Outcome   `json:"outcome"`
+			Reasons             []string          `json:"reasons"`
+			Old                 string            `json:"old"`
+			New                 string            `json:"new"`
+			Threshold           float64           `json:"threshold"`
+			Confidence          float64           `json:"confidence"`
+			Results             []*compare.Row    `json:"results"`
+			Geomeans            []compare.Geomean `json:"geomeans"`
+			FailedPackages      []string          `json:"failed_packages"`
+			UnchangedPackages   []string          `json:"unchanged_packages"`
+			Unreached           []compare.Name    `json:"unreached"`
+			Unaccounted         []results.Doubt   `json:"unaccounted"`
+			Reached             []compare.Name    `json:"reached"`
+			ChangedFunctions    []string          `json:"changed_functions"`
+			UnexecutedFunctions []string          `json:"unexecuted_functions"`
+			Notes               []string          `json:"notes"`
 		}{
 			c.Outcome() == compare.Pass, c.Outcome(), list(reasons(c)), c.OldName, c.NewName, generalThreshold(c), 1 - compare.Alpha,
 			append([]*compare.Row{}, c.Rows...), c.Geomeans(), list(c.FailedPackages), list(c.UnchangedPackages),
+			append([]compare.Name{}, c.Unreached...), append([]results.Doubt{}, c.Unaccounted...), append([]compare.Name{}, c.Reached...),
+			list(c.ChangedFunctions), list(c.UnexecutedFunctions),
 			list(slices.Concat(c.Remarks, c.Notes)),
 		})
 	default:
@@ -74,14 +81,10 @@ func verdictText(c *compare.Comparison) string {
 		Right(fmt.Sprintf("%g%% interval", 100*(1-compare.Alpha))), Left("verdict"),
 	}}
 	label := labeler(c)
-	var causes strings.Builder
 	for _, row := range c.Rows {
 		name := withUnit(label(row), row.Unit)
 		if worthShowing(row) {
 			t.Add(name, sideCell(row.Old, row.Unit), sideCell(row.New, row.Unit), changeCell(row), intervalCell(row), verdictCell(row))
-		}
-		if len(row.Causes) > 0 || row.CauseNote != "" {
-			causes.WriteString("\n" + Wrap("Profile of "+name) + Causes(row))
 		}
 	}
 	for _, mean := range geomeans(c) {
@@ -91,7 +94,7 @@ func verdictText(c *compare.Comparison) string {
 	if len(t.Rows) > 0 {
 		out += "\n" + t.Text()
 	}
-	out += causes.String() + "\n"
+	out += profiles(c) + "\n"
 	for _, remark := range remarks(c) {
 		out += Wrap(remark)
 	}
@@ -100,6 +103,22 @@ func verdictText(c *compare.Comparison) string {
 		out += Wrap(outcome + reason)
 	}
 	return out + Wrap(outcome+tally(c))
+}
+
+// Profiles writes the causes of the rows that have some, as text.
+func Profiles(w io.Writer, c *compare.Comparison) error {
+	_, err := io.WriteString(w, profiles(c))
+	return err
+}
+
+func profiles(c *compare.Comparison) (out string) {
+	label := labeler(c)
+	for _, row := range c.Rows {
+		if causes := Causes(row); causes != "" {
+			out += "\n" + Wrap("Profile of "+withUnit(label(row), row.Unit)) + causes
+		}
+	}
+	return out
 }
 
 // Causes returns a row's Causes and CauseNote as indented text.

@@ -59,7 +59,8 @@ func (s *stream) fail(name string, failure Failure, exact bool) {
 // record adds one result line.
 func (s *stream) record(name string, result *benchfmt.Result) {
 	s.beginRun()
-	s.answered = true
+	slowdown := s.slowdown
+	s.answered, s.slowdown = true, 0
 	if s.announced != "" && !sameBenchmark(name, s.announced) {
 		s.announced = ""
 	}
@@ -69,11 +70,9 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 		s.fail(name, Skipped, true)
 		return
 	}
-	for _, v := range result.Values {
-		if v.Value != 0 && slices.Contains(bySeverity, Failure(v.Unit)) {
-			s.fail(name, Failure(v.Unit), true)
-			return
-		}
+	if failure := statedFailure(result); failure != "" {
+		s.fail(name, failure, true)
+		return
 	}
 	s.applyConfig()
 	s.batch.hasResults, s.anyResult = true, true
@@ -81,7 +80,7 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 		return
 	}
 	b := s.benchmark(name, true)
-	run := Run{Iterations: result.Iters, Round: s.round, Config: s.config}
+	run := Run{Iterations: result.Iters, Round: s.round, Config: s.config, Slowdown: slowdown}
 	for _, v := range result.Values {
 		unit := NormalUnit(v.Unit) // benchfmt leaves the unit of a zero as it was
 		switch {
@@ -91,7 +90,7 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 			s.noteLine(s.line, fmt.Sprintf("%v %s left out", v.Value, unit))
 		case v.OrigUnit != "":
 			run.Values = append(run.Values, Value{v.OrigValue, v.OrigUnit})
-		case !slices.Contains(bySeverity, Failure(unit)):
+		default:
 			run.Values = append(run.Values, Value{v.Value, v.Unit})
 		}
 	}
@@ -103,6 +102,20 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 	if len(run.Values) > 0 {
 		b.Add(run)
 	}
+}
+
+// statedFailure returns the failure that a line such as "BenchmarkX 1 1 wrong" states, or "".
+// Beside a time, such a word is the name of a metric like any other.
+func statedFailure(result *benchfmt.Result) (failure Failure) {
+	for _, v := range result.Values {
+		if IsDuration(v.Unit) {
+			return ""
+		}
+		if v.Value != 0 && slices.Contains(bySeverity, Failure(v.Unit)) {
+			failure = Failure(v.Unit)
+		}
+	}
+	return failure
 }
 
 // applyConfig puts the configuration lines since the last run into force.

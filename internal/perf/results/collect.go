@@ -77,7 +77,7 @@ func (c *collector) finish() (*File, error) {
 		c.notef("%d more notes on single lines are not shown", c.lineNotes-maxNotes)
 	}
 	anyFailure := len(f.FailedPackages) > 0 || slices.ContainsFunc(f.Benchmarks, func(b *Benchmark) bool { return b.Failure != "" })
-	if !c.anyResult && !anyFailure {
+	if !c.anyResult && !anyFailure && len(f.Unreached)+len(f.Unaccounted) == 0 {
 		if len(f.Notes) > 0 {
 			return nil, fmt.Errorf("%s: %w (%s)", f.Name, ErrEmpty, f.Notes[0])
 		}
@@ -132,6 +132,9 @@ func (c *collector) filterFailures() {
 	known := slices.Collect(maps.Keys(units))
 	f.Benchmarks = slices.DeleteFunc(f.Benchmarks, func(b *Benchmark) bool {
 		return len(b.Units) == 0 && !c.filter.covers(b, b.Package, known)
+	})
+	f.Unreached = slices.DeleteFunc(f.Unreached, func(n Name) bool {
+		return !c.filter.covers(&Benchmark{Name: n.Name, Config: &Config{}}, n.Package, known)
 	})
 	f.FailedPackages = slices.DeleteFunc(f.FailedPackages, func(pkg string) bool {
 		covered := func(b *Benchmark) bool { return b.Package == pkg || c.filter.covers(b, pkg, b.Units) }

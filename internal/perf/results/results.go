@@ -41,6 +41,8 @@ type Run struct {
 	Values     []Value
 	Round      Round
 	Config     *Config // the "key: value" lines above it
+	// Slowdown is how many times longer the run took beside its rival than alone, or 0 if it ran alone.
+	Slowdown float64
 }
 
 // A Value is one measurement, in its unit as go test spells it: "ns/op", "MB/s".
@@ -77,8 +79,23 @@ type File struct {
 	Name           string
 	Benchmarks     []*Benchmark // in order of first appearance
 	FailedPackages []string     // "" stands for a package that the text does not name
+	Unreached      []Name       // the benchmark functions that a change cannot reach
+	Unaccounted    []Doubt
 	Units          Units
 	Notes          []string // about lines that were left out, and runs that differ
+}
+
+// A Name is a benchmark of a package, without "Benchmark" before it or GOMAXPROCS behind it.
+type Name struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+}
+
+// A Doubt says why nothing accounts for a benchmark, or for a whole package if the name is empty.
+type Doubt struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+	Reason  string `json:"reason"` // It may have several lines.
 }
 
 // A Benchmark holds the runs that share a name, a package, a machine and a
@@ -96,6 +113,7 @@ type Benchmark struct {
 	// Units lists the normalised units of the runs, in order of first appearance.
 	Units []string
 	// Samples holds the values of the runs by normalised unit, in file order.
+	// Times and rates are corrected for their run's Slowdown.
 	Samples map[string][]float64
 
 	line        int  // of its first appearance
@@ -113,17 +131,17 @@ func (b *Benchmark) Path() string {
 	return strings.TrimSuffix(b.Name, "-"+strconv.Itoa(b.Procs))
 }
 
-// Rounds returns the round of each of Samples[unit].
-func (b *Benchmark) Rounds(unit string) []Round {
-	var rounds []Round
+// RunsWith returns the run behind each of Samples[unit].
+func (b *Benchmark) RunsWith(unit string) []Run {
+	runs := make([]Run, 0, len(b.Runs))
 	for _, run := range b.Runs {
 		for _, v := range run.Values {
 			if NormalUnit(v.Unit) == unit {
-				rounds = append(rounds, run.Round)
+				runs = append(runs, run)
 			}
 		}
 	}
-	return rounds
+	return runs
 }
 
 // Add appends a run and its samples.
@@ -134,6 +152,11 @@ func (b *Benchmark) Add(run Run) {
 	b.Runs = append(b.Runs, run)
 	for _, v := range run.Values {
 		value, unit := benchunit.Tidy(v.Value, v.Unit)
+		if run.Slowdown > 0 && IsDuration(unit) {
+			value /= run.Slowdown
+		} else if run.Slowdown > 0 && IsRate(unit) {
+			value *= run.Slowdown
+		}
 		if b.Samples[unit] == nil {
 			b.Units = append(b.Units, unit)
 		}

@@ -35,6 +35,8 @@ type process struct {
 	round Round // from the last "# round" comment
 	procs int   // from the last "# gomaxprocs" comment, or 0
 
+	slowdown float64 // from a "# slowdown" comment, for the next result only
+
 	hasHeader bool // it printed goos
 	hasPkg    bool // it printed pkg
 	finished  bool // it printed PASS or FAIL
@@ -193,19 +195,35 @@ func (s *stream) readDetachedNumbers(raw string) bool {
 	return s.announced == ""
 }
 
-// readComment reports whether a line is one of the comments that a Writer puts
-// before results.
+// readComment reports whether a line is one of the comments that a Writer writes.
 func (s *stream) readComment(line string) bool {
-	if match := roundLine().FindStringSubmatch(line); match != nil {
-		s.round.Number, _ = strconv.Atoi(match[1]) // the pattern admits only small numbers
-		s.round.Experiment = match[2]
-		return true
+	keyword, rest, _ := strings.Cut(strings.TrimPrefix(line, "# "), " ")
+	first, rest, _ := strings.Cut(rest, " ")
+	pkg := func() string {
+		s.applyConfig()
+		return s.config.Get("pkg")
 	}
-	if match := procsLine().FindStringSubmatch(line); match != nil {
-		s.procs, _ = strconv.Atoi(match[1])
-		return true
+	number, err := strconv.Atoi(first)
+	switch experiment, isRound := strings.CutPrefix(rest, "of "); {
+	case keyword == "round" && err == nil && isRound:
+		s.round = Round{experiment, number}
+	case keyword == "gomaxprocs" && err == nil && rest == "":
+		s.procs = number
+	case keyword == "slowdown" && rest == "":
+		if factor, _ := strconv.ParseFloat(first, 64); Plausible(factor) {
+			s.slowdown = factor
+		}
+	case keyword == "unreached" && first != "" && rest == "":
+		s.file.Unreached = append(s.file.Unreached, Name{pkg(), first})
+	case keyword == "unaccounted":
+		// A reason that was damaged on its way still stands.
+		reason, _ := strconv.Unquote(rest)
+		doubt := Doubt{pkg(), strings.TrimPrefix(first, wholePackage), cmp.Or(reason, rest)}
+		s.file.Unaccounted = append(s.file.Unaccounted, doubt)
+	default:
+		return false
 	}
-	return false
+	return true
 }
 
 // readConfig reports whether a line has the form "key: value".

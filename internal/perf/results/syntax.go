@@ -19,8 +19,6 @@ var (
 	logLine     = lazyRegexp(`^\S+\.go:\d+:(?: |$)`)
 	configLine  = lazyRegexp(`^(\p{Ll}[^\s\p{Lu}:]*):(?:\s+(.*))?$`)
 	versionLine = lazyRegexp(`^go version (go\S+) \S+/\S+$`)
-	roundLine   = lazyRegexp(`^# round (\d{1,9}) of (\S+)$`)
-	procsLine   = lazyRegexp(`^# gomaxprocs (\d{1,9})$`)
 	nameSyntax  = lazyRegexp(`^(?:[\p{Lu}\p{Lo}\pN_][\pL\pN_]*(?:-\d+|/.*)?|-\d+|/.+)$`)
 
 	// A name behind output that had no line end: go test pads it and adds a tab.
@@ -36,6 +34,8 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 const (
 	namePrefix = "Benchmark"
 	timeUnit   = "ns/op"
+
+	wholePackage = "*" // stands for a name in an "# unaccounted" comment
 )
 
 // cutName splits "BenchmarkName rest" after the name.

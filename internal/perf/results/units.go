@@ -42,17 +42,38 @@ func (u Units) Exact(unit string) bool {
 	return assume != nil && assume.Value == "exact"
 }
 
-// IsRate reports whether a unit counts something per second.
+// IsRate reports whether a unit counts something per unit of time, as "B/s" and "ops_per_sec" do.
 func IsRate(unit string) bool {
-	return strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec")
+	numerator, denominator := fraction(unit)
+	isSpelledOut := len(denominator) == 0 && len(numerator) > 0 && slices.Contains(rateWords, numerator[len(numerator)-1])
+	return isSpelledOut || !hasTime(numerator) && len(denominator) > 0 && hasTime(denominator)
 }
 
-// IsDuration reports whether a normalised unit is a time, such as "sec/op", "ms/op" or "p99-µs".
+// IsDuration reports whether a unit is a time, such as "sec/op", "ms/op", "p99-µs" or "ns_per_row".
 func IsDuration(unit string) bool {
-	numerator, _, _ := strings.Cut(unit, "/")
-	return slices.ContainsFunc(strings.FieldsFunc(numerator, func(r rune) bool { return r == '-' || r == '_' }), func(word string) bool {
-		return slices.Contains([]string{"sec", "s", "ms", "us", "\u00b5s", "\u03bcs", "ns"}, word) // the micro sign, and mu
-	})
+	numerator, _ := fraction(unit)
+	return hasTime(numerator) && !IsRate(unit)
+}
+
+var (
+	// Both the micro sign and the letter mu are in use.
+	timeWords = strings.Fields("s sec secs second seconds ms us \u00b5s \u03bcs ns")
+	rateWords = strings.Fields("persec persecond qps rps tps fps iops")
+)
+
+// fraction returns the words of a unit before and after its first "/" or "per".
+func fraction(unit string) (numerator, denominator []string) {
+	words := strings.Fields(strings.ToLower(wordBreaks.Replace(unit)))
+	if i := slices.Index(words, "per"); i >= 0 {
+		return words[:i], words[i+1:]
+	}
+	return words, nil
+}
+
+var wordBreaks = strings.NewReplacer("/", " per ", "Per", " per ", "_", " ", "-", " ")
+
+func hasTime(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(timeWords, word) })
 }
 
 // NormalUnit spells a unit as benchstat does: "sec/op" for "ns/op", "B/s" for "MB/s".

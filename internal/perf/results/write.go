@@ -21,6 +21,8 @@ type Writer struct {
 	units   Units
 	err     error
 
+	slowdown float64
+
 	// wanted applies to the next result, and written is what the text has said so far.
 	wanted, written comments
 }
@@ -77,6 +79,20 @@ func (w *Writer) Round(experiment string, round int) {
 // need not guess whether the end of "Sum/sha-256" is a suffix.
 func (w *Writer) Procs(procs int) { w.wanted.procs = procs }
 
+// Slowdown says that the results that follow ran side by side with their rivals, which
+// made the times longer by a factor than they are alone. A factor of 1 ends that.
+func (w *Writer) Slowdown(factor float64) { w.slowdown = factor }
+
+// Unreached writes that the change cannot reach a benchmark function of the current package.
+func (w *Writer) Unreached(name string) { w.printf("# unreached %s\n", oneField(name)) }
+
+// Unaccounted writes that no proof accounts for a benchmark of the current package, or for
+// any of them if the name is empty. The reason may have several lines, and should say what
+// to do. It is cut to a length at which a reader keeps the line whole.
+func (w *Writer) Unaccounted(name, reason string) {
+	w.printf("# unaccounted %s %.3000q\n", cmp.Or(oneField(name), wholePackage), reason)
+}
+
 // Result writes one run. The name has no "Benchmark" prefix; see WithProcs for
 // its suffix.
 func (w *Writer) Result(name string, iterations int, values ...Value) {
@@ -87,6 +103,9 @@ func (w *Writer) Result(name string, iterations int, values ...Value) {
 		w.printf("# round %d of %s\n", w.wanted.round.Number, w.wanted.round.Experiment)
 	}
 	w.written = w.wanted
+	if w.slowdown != 0 && w.slowdown != 1 {
+		w.printf("# slowdown %.4g\n", w.slowdown)
+	}
 	result := &benchfmt.Result{Name: benchfmt.Name(oneField(name)), Iters: iterations}
 	for _, v := range values {
 		result.Values = append(result.Values, benchfmt.Value{Value: v.Value, Unit: oneField(v.Unit)})

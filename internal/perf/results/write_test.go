@@ -45,7 +45,7 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 	printed := read(t, "Unit x/op better=higher\nBenchmarkSum\nBenchmarkSum/sha-256\nBenchmarkSum/sha-256 \t7\t12.5 ns/op\t0.02 MB/s\t0 x/op\n")
 	ignoreConfig := cmpopts.IgnoreFields(Run{}, "Config")
 	values := []Value{{12.5, "ns/op"}, {0.02, "MB/s"}, {0, "x/op"}}
-	if b := printed.Benchmarks[0]; b.Path() != "Sum/sha-256" || b.Procs != 1 || !cmp.Equal(b.Runs, []Run{{7, values, Round{}, nil}}, ignoreConfig) {
+	if b := printed.Benchmarks[0]; b.Path() != "Sum/sha-256" || b.Procs != 1 || !cmp.Equal(b.Runs, []Run{{7, values, Round{}, nil, 0}}, ignoreConfig) {
 		t.Fatalf("read %+v", b)
 	}
 	var text strings.Builder
@@ -59,12 +59,12 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 		w.Units(printed.Units)
 		w.PackageFailure("b")
 		w.Result("Sum/sha-256", 7, values...)
-		want = append(want, Run{7, values, Round{"e", round}, nil})
+		want = append(want, Run{7, values, Round{"e", round}, nil, 0})
 	}
 	// Text that is appended later belongs to no round.
 	file := read(t, text.String()+"goos: linux\nBenchmarkSum/sha-256 7 12.5 ns/op 0.02 MB/s 0 x/op\n")
 	b := file.Benchmarks[0]
-	if diff := cmp.Diff(append(want, Run{7, values, Round{}, nil}), b.Runs, ignoreConfig); diff != "" || b.Procs != 1 || b.Failure != "" {
+	if diff := cmp.Diff(append(want, Run{7, values, Round{}, nil, 0}), b.Runs, ignoreConfig); diff != "" || b.Procs != 1 || b.Failure != "" {
 		t.Errorf("%+v\n%s", b, diff)
 	}
 	if file.Units.Direction("x/op") != HigherIsBetter || strings.Count(text.String(), "Unit") != 1 {
@@ -74,7 +74,40 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 
 func TestPairingKeyGivesRounds(t *testing.T) {
 	file := read(t, "pairing: e\npkg: a\nBenchmarkA 1 1 ns/op\npkg: b\nBenchmarkA 1 1 ns/op\npkg: a\nBenchmarkA 1 1 ns/op\n")
-	if diff := cmp.Diff([]Round{{"e", 1}, {"e", 2}}, file.Benchmarks[0].Rounds(Time)); diff != "" {
+	runs := file.Benchmarks[0].Runs
+	if diff := cmp.Diff([]Round{{"e", 1}, {"e", 2}}, []Round{runs[0].Round, runs[1].Round}); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestProofsSurviveWritingAndReading(t *testing.T) {
+	const reason = "it does not build:\nFAIL\tb\n\x1b[1mBenchmarkA 1 1 ns/op"
+	var text strings.Builder
+	w := NewWriter(&text)
+	w.Config("pkg", "a")
+	w.Unreached("A")
+	w.Config("pkg", "b")
+	w.Unaccounted("", reason)
+	w.Unaccounted("B/n=1", strings.Repeat("\U000e0001", 1e5))
+	want := &File{
+		Name: "in", Units: Units{}, Unreached: []Name{{"a", "A"}},
+		Unaccounted: []Doubt{{"b", "", reason}, {"b", "B/n=1", strings.Repeat("\U000e0001", 3000)}},
+	}
+	if diff := cmp.Diff(want, read(t, text.String())); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestDirections(t *testing.T) {
+	for want, units := range map[Direction]string{
+		LowerIsBetter:    "sec/op ms/op p99-µs ns_per_row sec-per-GC B/op allocs/op",
+		HigherIsBetter:   "B/s rows/sec ops_per_sec ops-per-second reqPerSec ops/ms persec qps",
+		UnknownDirection: "hits hits/op percent per",
+	} {
+		for unit := range strings.FieldsSeq(units) {
+			if got := (Units{}).Direction(unit); got != want {
+				t.Errorf("%s has the direction %d, want %d", unit, got, want)
+			}
+		}
 	}
 }
