@@ -9,6 +9,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/corpus"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 )
 
 // A genRecipe is an inputs.FoldRecipe or an inputs.HexRecipe.
@@ -28,6 +29,9 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 			count.bar.finish() // It would be drawn in among the text.
 		}
 		defer count.bar.finish()
+		if file, ok := text.(interface{ Fd() uintptr }); ok {
+			scan.WidenPipe(file.Fd())
+		}
 		answer, err := untilInterrupted(cmd.Context(), count.bar, func() (Answer, error) {
 			return recipe.Write(cmd.Context(), &count)
 		})

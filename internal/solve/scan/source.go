@@ -27,7 +27,7 @@ type Source struct {
 func FromText(text []byte) Source { return Source{text: text, size: int64(len(text))} }
 
 // FromReader returns a source for the rest of r.
-// A [bytes.Buffer] is read in place, and a regular file in parallel.
+// A [bytes.Buffer] is read in place, and a regular file in parallel. A pipe is widened.
 func FromReader(r io.Reader) Source {
 	switch r := r.(type) {
 	case *bytes.Buffer:
@@ -35,6 +35,10 @@ func FromReader(r io.Reader) Source {
 	case *os.File:
 		if rest, ok := takeRest(r); ok {
 			return Source{file: rest, size: rest.Size()}
+		}
+		// Unlike Fd, Control leaves the file in a mode in which closing it ends a Read.
+		if raw, err := r.SyscallConn(); err == nil {
+			_ = raw.Control(WidenPipe) // If the file is closed, the first Read says so.
 		}
 	}
 	return Source{stream: r, size: -1}
