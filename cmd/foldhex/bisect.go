@@ -76,8 +76,7 @@ func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
 	defer history.Close()
 	history.Options, history.OwnBenchmarks, history.Explain = o.limits, o.ownBenchmarks, o.measuring.explain != explainNone
 	report, err := bisect.Search(ctx, commits, history, bisect.Options{
-		NoQuick: options.Benchtime != "",
-		Note:    func(text string) { log.finish(); log.note(text) },
+		Note: func(text string) { log.finish(); log.note(text) },
 	})
 	log.finish()
 	if report == nil {

@@ -23,15 +23,17 @@ type steps map[int]float64
 
 // A history is a made-up line of commits, numbered from the good end.
 type history struct {
-	commits    int
-	a, b       steps // are the benchmarks A and B
-	longOnly   steps // change A, but not in quick runs
-	broken     []int
-	sparse     bool    // A commit without a step has its parent's binary.
-	noise      float64 // is the standard deviation of a sample's logarithm
-	cancelAt   int     // is the number of the comparison that is interrupted
-	random     *rand.Rand
-	comparison [3]int // counts them by effort
+	commits  int
+	a, b     steps   // These are the benchmarks A and B.
+	broken   []int   // These commits do not build.
+	failing  []int   // A fails at these commits.
+	doubted  int     // Nothing accounts for a comparison with a commit before this one.
+	sparse   bool    // A commit without a step is not reached.
+	noise    float64 // This is the standard deviation of a sample's logarithm.
+	cancelAt int     // This is the number of the comparison that is interrupted.
+
+	random          *rand.Rand
+	asked, measured int // They count comparisons.
 }
 
 func number(commit checkout.Revision) int {
@@ -49,50 +51,72 @@ func (s steps) upTo(commit int) float64 {
 	return product
 }
 
-func (h *history) Unchanged(_ context.Context, r Request) (bool, error) {
+func (h *history) Compare(_ context.Context, r Request) (*compare.Comparison, error) {
 	from, to := number(r.Old), number(r.New)
 	if slices.Contains(h.broken, from) || slices.Contains(h.broken, to) {
-		return false, &BrokenError{errors.New("it does not build")}
+		return nil, &BrokenError{errors.New("it does not build")}
 	}
-	return h.sparse && h.a.upTo(from) == h.a.upTo(to), nil
-}
-
-func (h *history) Compare(ctx context.Context, r Request) (*compare.Comparison, error) {
-	if same, err := h.Unchanged(ctx, r); same || err != nil {
-		return &compare.Comparison{UnchangedPackages: []string{"p"}}, err
-	}
-	if h.comparison[r.Effort]++; h.comparison[Quick]+h.comparison[Ordinary]+h.comparison[Patient] == h.cancelAt {
+	if h.asked++; h.asked == h.cancelAt {
 		return nil, context.Canceled
 	}
-	var files [2]*results.File
-	for side, commit := range []int{number(r.Old), number(r.New)} {
-		text := "pkg: p\n"
-		for i, value := range []float64{h.a.upTo(commit), h.b.upTo(commit)} {
-			name := "AB"[i : i+1]
-			if i == 0 && r.Effort != Quick {
-				value *= h.longOnly.upTo(commit)
-			}
-			for range [...]int{8, 10, 40}[r.Effort] {
-				if r.Benchmarks == nil || slices.Contains(r.Benchmarks, Benchmark{"p", name}) {
-					text += fmt.Sprintf("Benchmark%s 1 %f ns/op\n", name, 1000*value*math.Exp(h.noise*h.random.NormFloat64()))
-				}
-			}
-		}
-		var err error
-		if files[side], err = results.Read(strings.NewReader(text), "made up"); err != nil {
-			return nil, err
+	var unreached []compare.Name
+	texts := [2]string{"pkg: p\n", "pkg: p\n"}
+	for i, changes := range []steps{h.a, h.b} {
+		name := "AB"[i : i+1]
+		switch {
+		case r.Benchmarks != nil && !slices.Contains(r.Benchmarks, Benchmark{"p", name}):
+		case h.sparse && changes.upTo(from) == changes.upTo(to):
+			unreached = append(unreached, compare.Name{Package: "p", Name: name})
+		default:
+			texts[0] += h.samples(name, from, changes, r.Patient)
+			texts[1] += h.samples(name, to, changes, r.Patient)
 		}
 	}
-	c := compare.Compare(files[0], files[1], compare.Options{})
-	if r.Explain {
-		c.Rows[0].Causes = []compare.Cause{{Location: compare.Location{Function: "p.Work", File: "work.go", Line: 3}, Old: 1e-6, New: 2e-6}}
+	c, err := compareTexts(texts)
+	if err != nil {
+		return nil, err
+	}
+	if c.Unreached = unreached; from < h.doubted {
+		c.Unaccounted = []results.Doubt{{Package: "p", Reason: "git ignores made.go"}}
+	}
+	if len(c.Rows) > 0 {
+		h.measured++
+	}
+	for _, row := range c.Rows {
+		if r.Explain {
+			work := compare.Location{Function: "p.Work", File: "work.go", Line: 3}
+			row.Causes = []compare.Cause{{Location: work, Old: 1e-6, New: 2e-6}}
+		}
 	}
 	return c, nil
 }
 
+func (h *history) samples(name string, commit int, changes steps, patient bool) (text string) {
+	if name == "A" && slices.Contains(h.failing, commit) {
+		return "BenchmarkA 1 1 crashed\n"
+	}
+	for range map[bool]int{false: 10, true: 40}[patient] {
+		noise := math.Exp(h.noise * h.random.NormFloat64())
+		text += fmt.Sprintf("Benchmark%s 1 %f ns/op\n", name, 1000*changes.upTo(commit)*noise)
+	}
+	return text
+}
+
+func compareTexts(texts [2]string) (*compare.Comparison, error) {
+	if !strings.Contains(texts[0], "Benchmark") {
+		return &compare.Comparison{}, nil
+	}
+	before, errBefore := results.Read(strings.NewReader(texts[0]), "old")
+	after, errAfter := results.Read(strings.NewReader(texts[1]), "new")
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return nil, err
+	}
+	return compare.Compare(before, after, compare.Options{}), nil
+}
+
 func (h *history) search(t *testing.T, seed uint64) (*Report, error) {
 	t.Helper()
-	h.random, h.comparison = rand.New(rand.NewPCG(seed, 1)), [3]int{}
+	h.random = rand.New(rand.NewPCG(seed, 1))
 	var line []checkout.Revision
 	for i := range h.commits + 1 {
 		line = append(line, checkout.Revision{Commit: fmt.Sprintf("%07d%033d", i, 0), Subject: fmt.Sprintf("=Change @%d", i)})
@@ -130,14 +154,19 @@ func TestHistories(t *testing.T) {
 		"two benchmarks":        {history{a: steps{40: 1.5}, b: steps{7: 1.2, 40: 1.2}}, Found, "6..7 39..40"},
 		"stepped over":          {history{a: steps{33: 1.25}, broken: []int{29, 30, 31, 45}}, Found, "32..33"},
 		"hidden":                {history{a: steps{30: 1.25}, broken: []int{29, 30, 31}}, Found, "28..32"},
-		"only in long runs":     {history{longOnly: steps{17: 1.5}}, Found, "16..17"},
-		"partly in long runs":   {history{a: steps{50: 1.25}, longOnly: steps{17: 1.25}}, Found, "16..17 49..50"},
-		"only in quick runs":    {history{a: steps{10: 1.5, 50: 1.25}, longOnly: steps{10: 1 / 1.5}}, Found, "49..50"},
+		"fails on the way":      {history{a: steps{33: 1.25}, failing: []int{29, 30, 31, 45}}, Found, "32..33"},
+		"fails at the end":      {history{failing: []int{60}}, Inconclusive, ""},
+		"fails at the start":    {history{failing: []int{0}}, Inconclusive, ""},
+		"doubted":               {history{doubted: 60}, Inconclusive, ""},
+		"doubted and unreached": {history{doubted: 60, sparse: true}, Inconclusive, ""},
+		"doubted, with a step":  {history{a: steps{40: 1.25}, doubted: 60}, Found, "39..40"},
+		"doubted drift":         {history{a: drift(1, 60, 1.002), doubted: 60}, Inconclusive, ""},
+		"one reached":           {history{a: steps{9: 1.25, 51: 1.25}, sparse: true}, Found, "8..9 50..51"},
 		"drift":                 {history{a: drift(1, 60, 1.005)}, Drift, ""},
 		"drift and step":        {history{a: driftAndStep}, Found, "44..45"},
 		"no worse":              {history{a: steps{5: 1.01}}, NotWorse, ""},
 		"better":                {history{a: steps{5: 0.5}}, NotWorse, ""},
-		"same binary":           {history{sparse: true}, NotWorse, ""},
+		"not reached":           {history{sparse: true}, NotWorse, ""},
 		"too noisy":             {history{a: steps{5: 1.1}, noise: 1}, Inconclusive, ""},
 		"more time is enough":   {history{a: steps{22: 1.25}, noise: 0.12}, Found, "21..22"},
 		"one commit in all":     {history{commits: 1, a: steps{1: 1.25}}, Found, "0..1"},
@@ -151,8 +180,14 @@ func TestHistories(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if r.Outcome() != c.outcome || spans(r.Culprits) != c.culprits || (len(r.Drifts) > 0) != strings.HasPrefix(name, "drift") {
+		rightDrift := (len(r.Drifts) > 0) == strings.HasPrefix(name, "drift")
+		if r.Outcome() != c.outcome || spans(r.Culprits) != c.culprits || !rightDrift {
 			t.Errorf("%s: got\n%s", name, r.text())
+		}
+		for _, culprit := range r.Culprits {
+			if culprit.Results[0].Causes == nil {
+				t.Errorf("%s: %s has no causes", name, culprit.Last())
+			}
 		}
 	}
 }
@@ -160,7 +195,7 @@ func TestHistories(t *testing.T) {
 func TestTwoStepsInNoise(t *testing.T) {
 	const trials = 40
 	random, right := rand.New(rand.NewPCG(1, 2)), 0
-	var comparisons [3]int
+	comparisons := 0
 	for seed := range uint64(trials) {
 		at := random.Perm(59)
 		slices.Sort(at[:2])
@@ -174,21 +209,36 @@ func TestTwoStepsInNoise(t *testing.T) {
 		if want := fmt.Sprintf("%d..%d %d..%d", at[0], at[0]+1, at[1], at[1]+1); err == nil && spans(r.Culprits) == want && len(r.Drifts) == 0 {
 			right++
 		}
-		for effort, n := range h.comparison {
-			comparisons[effort] += n
-		}
+		comparisons += h.asked
 	}
-	if right < trials-1 || comparisons[Quick] > 17*trials || comparisons[Ordinary]+comparisons[Patient] > 4*trials {
+	if right < trials-1 || comparisons > 17*trials {
 		t.Errorf("%d of %d searches were right, with %v comparisons", right, trials, comparisons)
 	}
 }
 
-func TestSameBinariesCostNoMeasuring(t *testing.T) {
-	for at := 1; at <= 60; at++ {
-		h := history{commits: 60, a: steps{at: 1.25}, sparse: true, noise: 0.005}
-		// The ends are compared in both lengths, and the culprit with its parent.
-		if r, err := h.search(t, 1); err != nil || number(r.Culprits[0].Last()) != at || h.comparison != [3]int{1, 2, 0} {
-			t.Fatalf("step at %d: %v after %v comparisons", at, err, h.comparison)
+func TestUnreachedRangesAreNotAskedAboutTwice(t *testing.T) {
+	// The step is the last commit, so that every left half is unreached, and then so are all of them together.
+	h := history{commits: 64, a: steps{64: 1.25}, sparse: true, noise: 0.005}
+	if r, err := h.search(t, 1); err != nil || spans(r.Culprits) != "63..64" || h.asked != 8 || h.measured != 2 {
+		t.Errorf("got %v after %d comparisons, of which %d measured", err, h.asked, h.measured)
+	}
+}
+
+func TestDoubtClearsNoRange(t *testing.T) {
+	h := history{commits: 60, a: steps{40: 1.25}, doubted: 10, noise: 0.005}
+	r, err := h.search(t, 1)
+	if err != nil || spans(r.Undecided) != "0..60 0..39" || !slices.Equal(r.Doubts, []string{"git ignores made.go"}) {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestDriftShowsItsLargestStep(t *testing.T) {
+	for at := 1; at <= 20; at++ {
+		h := history{commits: 20, a: drift(1, 20, 1.0007), noise: 0.002}
+		h.a[at] = 1.044
+		r, err := h.search(t, 1)
+		if err != nil || r.Outcome() != Drift || spans(r.Drifts[0].Steps[:1]) != fmt.Sprintf("%d..%d", at-1, at) {
+			t.Fatalf("step at %d: %v\n%s", at, err, r.text())
 		}
 	}
 }
@@ -206,7 +256,7 @@ func TestInterruptionLeavesNoStepOut(t *testing.T) {
 				t.Fatalf("comparison %d: %v\n%s", at, err, r.text())
 			}
 		}
-		if at == 5 && !strings.Contains(r.text(), "Left to search: --good 0000000 --bad 0000015 (15 commits)") {
+		if at == 4 && !strings.Contains(r.text(), "Left to search: --good 0000000 --bad 0000015 (15 commits)") {
 			t.Errorf("got\n%s", r.text())
 		}
 	}

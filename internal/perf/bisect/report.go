@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
@@ -14,7 +15,7 @@ import (
 // A Report is what a search found. Its lists are in the order of the history.
 type Report struct {
 	Ends Range
-	// SameBinary says that the ends were not measured, because they cannot differ.
+	// SameBinary says that the ends were not measured, because the benchmarks reach no change.
 	SameBinary bool
 	// Culprits are the steps that were confirmed. One of several commits holds
 	// some that do not build, and any of them may have made the step.
@@ -27,6 +28,8 @@ type Report struct {
 	Left        []Range
 	Interrupted bool
 
+	// Doubts say why some comparisons could clear nothing, whatever their results.
+	Doubts      []string
 	Comparisons int
 	Remarks     []string
 }
@@ -36,6 +39,8 @@ type Range struct {
 	Base    checkout.Revision
 	Commits []checkout.Revision
 	Results []*compare.Row // The worst comes first.
+	// Steps are the parts of a drift that worsened most, of those that were measured. The largest comes first.
+	Steps []Range
 
 	span span
 }
@@ -61,6 +66,7 @@ const (
 
 // Outcome sums up the report.
 func (r *Report) Outcome() Outcome {
+	isUnexplained := func(row *compare.Row) bool { return row.Verdict == compare.Worse || mayBeWorse(row) }
 	switch {
 	case r.Interrupted:
 		return Interrupted
@@ -68,7 +74,7 @@ func (r *Report) Outcome() Outcome {
 		return Found
 	case len(r.Drifts) > 0:
 		return Drift
-	case slices.ContainsFunc(r.Ends.Results, func(row *compare.Row) bool { return isWorse(row) || isUndecided(row) && mayBeWorse(row) }):
+	case len(r.Doubts) > 0, slices.ContainsFunc(r.Ends.Results, isUnexplained):
 		return Inconclusive
 	}
 	return NotWorse
@@ -78,13 +84,15 @@ func (s *search) rangeOf(in span) Range {
 	return Range{Base: s.commits[in.from], Commits: s.commits[in.from+1 : in.to+1], span: in}
 }
 
-func (s *search) resultsOf(in span, results []result) (rows []*compare.Row) {
-	for _, r := range s.having(in, results, func(*compare.Row) bool { return true }) {
-		rows = append(rows, s.row(in, r))
+// rowsOf returns the rows of some results, the worst first.
+func (s *search) rowsOf(in span, results []result) (rows []*compare.Row) {
+	for _, r := range s.having(in, results, func(answer) bool { return true }) {
+		rows = append(rows, s.answer(in, r).Row)
 	}
 	return rows
 }
 
+// add lists some results of a span, which is listed only once.
 func (s *search) add(list *[]Range, in span, results []result) {
 	if len(results) == 0 {
 		return
@@ -93,54 +101,64 @@ func (s *search) add(list *[]Range, in span, results []result) {
 	if i < 0 {
 		i, *list = len(*list), append(*list, s.rangeOf(in))
 	}
-	(*list)[i].Results = append((*list)[i].Results, s.resultsOf(in, results)...)
+	addNew(&(*list)[i].Results, s.rowsOf(in, results)...)
 }
 
-func (s *search) reportUndecided(in span, results []result) { s.add(&s.report.Undecided, in, results) }
-
-func (s *search) reportCulprit(step span, results []result) {
-	s.add(&s.report.Culprits, step, results)
-	s.Note("found " + title(s.commits[step.to]))
-}
-
-// reportDrifts joins each result's pieces of drift that no culprit separates, and measures them as a whole.
-func (s *search) reportDrifts(ctx context.Context) error {
-	slices.SortStableFunc(s.drifts, func(a, b task) int { return cmp.Compare(a.from, b.from) })
-	var joined []task
-	for _, piece := range s.drifts {
-		i := slices.IndexFunc(joined, func(t task) bool {
-			return t.suspects[0] == piece.suspects[0] && s.betweenCulprits(t.span) == s.betweenCulprits(piece.span)
-		})
-		if i < 0 {
-			joined = append(joined, piece)
-		} else {
-			joined[i].to = max(joined[i].to, piece.to)
+func addNew[T comparable](list *[]T, items ...T) {
+	for _, item := range items {
+		if !slices.Contains(*list, item) {
+			*list = append(*list, item)
 		}
 	}
-	for _, t := range joined {
-		if t.to-t.from == 1 { // Quick runs suspected this commit, and ordinary ones did not confirm it.
-			t.span = s.betweenCulprits(t.span)
+}
+
+// reportEnds records what the comparison of the ends says, besides its results.
+func (s *search) reportEnds(c *compare.Comparison) {
+	s.report.SameBinary = len(countedRows(c)) == 0
+	addNew(&s.report.Remarks, c.Remarks...)
+	for _, doubt := range c.Unaccounted {
+		addNew(&s.report.Doubts, doubt.Reason)
+	}
+	for _, name := range c.FailedPackages {
+		addNew(&s.report.Doubts, name+" fails at the bad end")
+	}
+	for _, row := range c.Rows {
+		if row.Verdict == compare.Failed {
+			addNew(&s.report.Doubts, row.FullName()+" fails at the bad end")
+		} else if row.Reason == compare.OldFailed {
+			addNew(&s.report.Doubts, row.FullName()+" fails or is skipped at the good end")
 		}
-		if err := s.measure(ctx, t.span, t.suspects, Ordinary); err != nil {
+	}
+}
+
+// reportOpen lists a span as undecided, for those of some results that are neither worse nor cleared there.
+func (s *search) reportOpen(in span, results []result) {
+	open := s.having(in, results, answer.isOpen)
+	s.add(&s.report.Undecided, in, open)
+	for _, r := range open {
+		if doubt := s.answer(in, r).doubt; doubt != "" {
+			addNew(&s.report.Doubts, doubt)
+		}
+	}
+}
+
+// reportDrifts lists the stretches between culprits that are worse, although the search found only dead ends in them.
+func (s *search) reportDrifts(ctx context.Context) error {
+	var stretches []question
+	for _, q := range s.deadEnds {
+		addNew(&stretches, question{s.betweenCulprits(q.span), q.result})
+	}
+	for _, q := range stretches {
+		if err := s.measure(ctx, q.span, []result{q.result}); err != nil {
 			return err
 		}
-		// A step that could not be decided may be all there is to it.
-		if !s.hidesStep(t) {
-			s.add(&s.report.Drifts, t.span, s.having(t.span, t.suspects, isWorse))
+		if s.answers[q].isWorse() && !s.hidesStep(q) {
+			drift := s.rangeOf(q.span)
+			drift.Results, drift.Steps = []*compare.Row{s.answers[q].Row}, s.largestSteps(q)
+			s.report.Drifts = append(s.report.Drifts, drift)
 		}
 	}
 	return nil
-}
-
-// hidesStep reports whether an undecided range within a drift could account for half of it.
-func (s *search) hidesStep(drift task) bool {
-	whole := s.row(drift.span, drift.suspects[0]).Worsening()
-	return slices.ContainsFunc(s.report.Undecided, func(r Range) bool {
-		return drift.from <= r.span.from && r.span.to <= drift.to && slices.ContainsFunc(r.Results, func(row *compare.Row) bool {
-			_, most := bounds(row)
-			return resultOf(row) == drift.suspects[0] && most > max(whole/2, 2*row.Threshold)
-		})
-	})
 }
 
 // betweenCulprits widens a span as far as the nearest culprits, or the ends.
@@ -156,13 +174,45 @@ func (s *search) betweenCulprits(in span) span {
 	return wide
 }
 
+// hidesStep reports whether an undecided range within a drift could hold a large step that makes half of it.
+func (s *search) hidesStep(drift question) bool {
+	return slices.ContainsFunc(s.report.Undecided, func(r Range) bool {
+		a, isKnown := s.answers[question{r.span, drift.result}]
+		if !isKnown || !drift.holds(r.span) || !a.isOpen() {
+			return false
+		}
+		_, most := bounds(a.Row)
+		return a.doubt != "" || most > max(s.answers[drift].Worsening()/2, 2*a.Threshold)
+	})
+}
+
+// largestSteps returns the few parts of a drift that have worsened most, of those that were not halved further.
+func (s *search) largestSteps(drift question) (steps []Range) {
+	const few = 3
+	parts := where(slices.Collect(maps.Keys(s.answers)), func(q question) bool {
+		return q != drift && q.result == drift.result && drift.holds(q.span) && s.answers[q].hasSurelyWorsened()
+	})
+	for _, part := range parts {
+		if !slices.ContainsFunc(parts, func(q question) bool { return q != part && part.holds(q.span) }) {
+			s.add(&steps, part.span, []result{part.result})
+		}
+	}
+	slices.SortFunc(steps, func(a, b Range) int {
+		return cmp.Or(cmp.Compare(b.Results[0].Worsening(), a.Results[0].Worsening()), inOrder(a, b))
+	})
+	return steps[:min(few, len(steps))]
+}
+
+func inOrder(a, b Range) int { return cmp.Compare(a.span.from, b.span.from) }
+
+// finish lists the tasks that are left, and puts the report in order.
 func (s *search) finish(interrupted bool) {
 	r := &s.report
 	r.Interrupted = interrupted
 	for i, t := range s.tasks {
 		left := []span{t.span}
-		if i == 0 && s.narrowed != nil {
-			left = []span{*s.narrowed, {t.from, s.narrowed.from}, {s.narrowed.to, t.to}}
+		if i == 0 && s.narrowed != (span{}) {
+			left = []span{s.narrowed, {t.from, s.narrowed.from}, {s.narrowed.to, t.to}}
 		}
 		for _, in := range left {
 			if in.from < in.to {
@@ -171,7 +221,7 @@ func (s *search) finish(interrupted bool) {
 		}
 	}
 	for _, list := range [][]Range{r.Culprits, r.Drifts, r.Undecided} {
-		slices.SortStableFunc(list, func(a, b Range) int { return cmp.Compare(a.span.from, b.span.from) })
+		slices.SortStableFunc(list, inOrder)
 	}
 }
 

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/bisect"
 	"github.com/foldhex/foldhex/internal/perf/checkout"
@@ -26,11 +26,9 @@ type History struct {
 	Explain bool
 
 	// bad holds a copy of the bad end, and its packages.
-	bad          *Comparison
-	folders      map[string]gotest.Package // by their path within a copy
-	compared     bool
-	seed         maphash.Seed
-	fingerprints map[[2]string]uint64 // by commit and folder
+	bad      *Comparison
+	folders  map[string]gotest.Package // by their path within a copy
+	compared bool
 }
 
 // OpenHistory copies the bad end. If it succeeds, the caller must call Close.
@@ -39,7 +37,7 @@ func OpenHistory(ctx context.Context, source checkout.Checkout, bad checkout.Rev
 	if err != nil {
 		return nil, err
 	}
-	h := &History{bad: c, folders: map[string]gotest.Package{}, seed: maphash.MakeSeed(), fingerprints: map[[2]string]uint64{}}
+	h := &History{bad: c, folders: map[string]gotest.Package{}}
 	if err := h.findFolders(ctx, bad); err != nil {
 		h.Close()
 		return nil, err
@@ -70,26 +68,15 @@ func (h *History) Close() { h.bad.Close(context.Background()) }
 
 // options returns those of one comparison.
 func (h *History) options(r bisect.Request) Options {
-	const (
-		quickBenchtime, quickShare = "100ms", 5
-		exactRounds                = 2 // Two equal samples on each side give a verdict.
-		patience                   = 4
-	)
+	const patience = 4
 	o := h.bad.Options
 	// The build cache knows a package by its folder, so every comparison uses the same one.
 	o.reuse = filepath.Join(h.bad.scratch, "step")
 	if h.compared {
 		o.Note, o.Progress = func(string) {}, func(int64, int64) {}
 	}
-	switch r.Effort {
-	case bisect.Quick:
-		o.Benchtime, o.Time = quickBenchtime, o.Time/quickShare
-		if r.Exact {
-			o.Rounds = exactRounds
-		}
-	case bisect.Patient:
+	if r.Patient {
 		o.Time, o.Rounds = patience*o.Time, patience*o.Rounds
-	case bisect.Ordinary:
 	}
 	return o
 }
@@ -106,6 +93,14 @@ func (h *History) Compare(ctx context.Context, r bisect.Request) (*compare.Compa
 		judging.Units = r.Units
 	}
 	verdicts, err := c.Run(ctx, judging)
+	for _, path := range c.unchanged {
+		for _, b := range append(r.Benchmarks, bisect.Benchmark{Package: path}) {
+			if err == nil && b.Package == path {
+				name := b.Name[:strings.IndexAny(b.Name+"/", "/-")]
+				verdicts.Unreached = append(verdicts.Unreached, compare.Name{Package: path, Name: name})
+			}
+		}
+	}
 	if err == nil && r.Explain && h.Explain {
 		counted := *verdicts
 		counted.Rows = slices.DeleteFunc(slices.Clone(verdicts.Rows), func(row *compare.Row) bool { return !row.Counts })
@@ -117,7 +112,6 @@ func (h *History) Compare(ctx context.Context, r bisect.Request) (*compare.Compa
 // prepare builds both commits of a request, and keeps only the benchmarks that it wants and both have.
 func (h *History) prepare(ctx context.Context, r bisect.Request) (*Comparison, error) {
 	sides := Sides{Old: Source{Revision: r.Old}, New: Source{Revision: r.New}, OwnBenchmarks: h.OwnBenchmarks, history: h}
-	sides.All = h.knownToDiffer(r) // That spares linking both sides once more to find out.
 	c, err := Prepare(ctx, h.bad.checkout, sides, h.options(r))
 	if err != nil {
 		return nil, broken(ctx, err)
@@ -153,70 +147,6 @@ func (h *History) rename(c *Comparison, p *testPackage) {
 			p.path = latest.ImportPath
 		}
 	}
-}
-
-// Unchanged implements [bisect.Comparer].
-func (h *History) Unchanged(ctx context.Context, r bisect.Request) (bool, error) {
-	wanted := func(path string) bool {
-		return slices.ContainsFunc(r.Benchmarks, func(b bisect.Benchmark) bool { return b.Package == path })
-	}
-	for folder, p := range h.folders {
-		if !wanted(p.ImportPath) {
-			continue
-		}
-		before, err := h.fingerprint(ctx, r.Old, folder)
-		if err != nil {
-			return false, broken(ctx, err)
-		}
-		if after, err := h.fingerprint(ctx, r.New, folder); err != nil || after != before {
-			return false, ctx.Err()
-		}
-	}
-	// The binaries are the same, but a file that they read may not be.
-	c, err := h.prepare(ctx, r)
-	if err != nil {
-		return false, err
-	}
-	defer c.Close(ctx)
-	return slices.ContainsFunc(c.unchanged, wanted), nil
-}
-
-// knownToDiffer reports whether the fingerprints so far show that every package's binary differs.
-func (h *History) knownToDiffer(r bisect.Request) bool {
-	for folder := range h.folders {
-		before, knowsOld := h.fingerprints[[2]string{r.Old.Commit, folder}]
-		after, knowsNew := h.fingerprints[[2]string{r.New.Commit, folder}]
-		if !knowsOld || !knowsNew || before == after {
-			return false
-		}
-	}
-	return len(h.folders) > 0
-}
-
-// fingerprint returns a hash of a package's test binary at a commit.
-func (h *History) fingerprint(ctx context.Context, commit checkout.Revision, folder string) (uint64, error) {
-	key := [2]string{commit.Commit, folder}
-	if sum, ok := h.fingerprints[key]; ok {
-		return sum, nil
-	}
-	c, err := newComparison(h.bad.checkout, Sides{}, h.options(bisect.Request{}))
-	if err != nil {
-		return 0, err
-	}
-	defer c.Close(ctx)
-	// This side's folder is the one in which the commit will be compared next.
-	if err := c.addCopy(ctx, "new", Source{Revision: commit}); err != nil {
-		return 0, err
-	}
-	if _, err := h.layTests(ctx, c, 0); err != nil {
-		return 0, err
-	}
-	image, err := c.image(ctx, 0, c.binaryOf(0, h.folders[folder], h.bad.copies[0]))
-	if err != nil {
-		return 0, err
-	}
-	h.fingerprints[key] = maphash.Bytes(h.seed, image)
-	return h.fingerprints[key], nil
 }
 
 // shareTests lays the bad end's test files over both sides of a comparison.
