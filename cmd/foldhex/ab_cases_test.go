@@ -1,109 +1,141 @@
-//go:build unix
-
 package main
 
 import (
+	"bytes"
+	"fmt"
+	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strconv"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// shortFlags shorten the cases whose cost takes some time to show. The others get 20 ms a run.
-// scripts/trials.sh runs the costs under default flags.
-var shortFlags = map[string][]string{
-	"cost-allocs-near-whole": {"--benchtime=10000x", "--units=allocs/op,B/op"},
-	"cost-cache-added":       {"--benchtime=200000x"},
-	"cost-cache-fills":       {"--benchtime=700000x"},
-	"cost-ignores-b-n":       {"--benchtime=100ms"},
-	"cost-lazy-table":        {"--benchtime=100ms", "--threshold=20", "--allow-undecided", "--rounds=6"},
-	"cost-one-port":          {"--benchtime=120ms"},
-	"cost-rare-flush":        {"--benchtime=100000x"},
-	"cost-stall":             {"--benchtime=20x"},
+// quickCases are the cases that every run of the tests includes. Most guard against a false pass.
+var quickCases = []string{
+	"reach-cold-branch-escapes",
+	"reach-never-executed",
+	"reach-variable",
+	"repo-base-does-not-build",
+	"repo-base-moved-on",
+	"repo-benchmark-made-lighter",
+	"repo-benchmark-needs-new-code",
+	"repo-change-in-nested-module",
+	"repo-file-read-late",
+	"repo-generator-changed",
+	"repo-generator-prepared",
+	"repo-only-docs",
+	"repo-package-moved",
 }
 
-// TestABCases runs each archive in testdata/cases/ab. Its files in base/ are committed on main,
-// and those in main/ on top of that. A branch forks from the first commit, and change/ is
-// written over its working tree. The archive's comment says what to run, and what must come out.
+// TestABCases runs the archives in testdata/cases/ab. An archive's files in base/ are committed on main,
+// and those in main/ on top of that. A branch forks from the first commit, and change/ is written over
+// its working tree. The archive's header says what to run, and what must come out:
+//
+//	run      the arguments of foldhex
+//	before   a shell command to run first; $CASE_HOME is a scratch folder that holds the checkout
+//	env      a variable to set
+//	status   the exit status, or several joined by "or"
+//	says     a text in the output
+//	verdict  [PACKAGE] NAME [UNIT] = VERDICT
+//	seconds  a generous limit on two idle cores, which no test checks
+//
+// A full run takes each case as it stands, one at a time, and needs an idle machine.
+// Any other run takes the quick cases, all at once, and judges them on allocations.
 func TestABCases(t *testing.T) {
-	names, err := filepath.Glob("testdata/cases/ab/*.txtar")
-	if err != nil || len(names) == 0 {
-		t.Fatalf("no cases: %v", err)
+	files, err := filepath.Glob("testdata/cases/ab/*.txtar")
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, file := range names {
-		name := strings.TrimSuffix(filepath.Base(file), ".txtar")
-		t.Run(name, func(t *testing.T) {
-			if name == "cost-lock-added" || name == "cost-split-over-cores" {
-				t.Skip("it needs two idle cores; TestABAlternatesWhatNeedsAllCores covers the choice that it depends on")
-			}
-			archive, err := txtar.ParseFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			flags := shortFlags[name]
-			if flags == nil {
-				flags = []string{"--benchtime=20ms"}
-			}
-			runABCase(newRepo(t), archive, flags)
-		})
+	if !fullRun() {
+		files = nil
+		for _, name := range quickCases {
+			files = append(files, "testdata/cases/ab/"+name+".txtar")
+		}
+	}
+	scripts := t.TempDir()
+	for _, file := range files {
+		archive, err := txtar.ParseFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := abCase{map[string][]string{}, archive.Files}
+		for line := range strings.Lines(string(archive.Comment)) {
+			key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+			c.header[key] = append(c.header[key], value)
+		}
+		if !fullRun() {
+			c.judgeOnAllocations()
+		}
+		if err := os.WriteFile(filepath.Join(scripts, filepath.Base(file)), c.script(), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if fullRun() {
+		testscript.RunT(oneAtATime{t}, scriptParams(scripts))
+	} else {
+		testscript.Run(t, scriptParams(scripts))
 	}
 }
 
-func runABCase(r repo, archive *txtar.Archive, flags []string) {
-	header := map[string][]string{}
-	for line := range strings.Lines(string(archive.Comment)) {
-		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		header[key] = append(header[key], value)
+type abCase struct {
+	header map[string][]string
+	files  []txtar.File
+}
+
+// judgeOnAllocations makes each step of the cases' common loop allocate. A count of allocations
+// then stands for the time, and two short rounds decide it however busy the machine is.
+func (c abCase) judgeOnAllocations() {
+	const step = "x ^= x >> 29"
+	for i, file := range c.files {
+		c.files[i].Data = bytes.ReplaceAll(file.Data, []byte(step), []byte(step+"; _ = make([]byte, 64+x%2)"))
 	}
-	for _, part := range []string{"base/", "main/", "change/"} {
-		for _, file := range archive.Files {
-			if name, ok := strings.CutPrefix(file.Name, part); ok {
-				r.write(name, string(file.Data))
-			}
+	c.header["run"][0] += " --filter=.unit:allocs/op --rounds=2 --benchtime=20x --explain=none"
+	for i, verdict := range c.header["verdict"] {
+		if !strings.Contains(verdict, "/op = ") {
+			c.header["verdict"][i] = strings.Replace(verdict, " = ", " allocs/op = ", 1)
 		}
-		if part != "change/" {
-			r.commit(part)
-		}
-		if part == "main/" {
-			r.shell("git switch -qc topic main^")
-		}
-	}
-	r.env = append(r.env, header["env"]...)
-	r.shell(strings.Join(header["before"], "\n"))
-	status, _ := strconv.Atoi(header["status"][0])
-	args := slices.Concat([]string{"foldhex"}, strings.Fields(header["run"][0]), flags, []string{"--explain=none", "--format=json"})
-	before := r.state()
-	got := r.comparison(r.expect(status, strings.Join(header["says"], ""), args...))
-	for _, want := range header["verdict"] {
-		if !slices.ContainsFunc(got.Results, func(row resultRow) bool {
-			return slices.Contains([]string{row.key(), row.Package + " " + row.key()}, want)
-		}) {
-			r.Errorf("got %v, want %s", got.Results, want)
-		}
-	}
-	if r.state() != before {
-		r.Error("the checkout changed")
 	}
 }
 
-// A benchmark that asks for every core must not be held to half of them, whatever else the machine is doing.
-func TestABAlternatesWhatNeedsAllCores(t *testing.T) {
-	if runtime.GOMAXPROCS(0) < 2 {
-		t.Skip("needs two cores")
+// script translates the case for testscript.
+func (c abCase) script() []byte {
+	var script bytes.Buffer
+	line := func(format string, args ...any) { fmt.Fprintf(&script, format+"\n", args...) }
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", "''") + "'" }
+
+	line("[!builds] skip")
+	line("env CASE_HOME=$WORK")
+	line("mkdir main change\nmv base repo\ncd repo\ncommit base")
+	line("exec cp -R ../main/. .\ncommit main")
+	line("exec git switch -qc topic main^\nexec cp -R ../change/. .")
+	for _, variable := range c.header["env"] {
+		line("env %s", quote(variable))
 	}
-	r := newRepo(t)
-	r.write("go.mod", "module m\n\ngo 1.24\n")
-	r.write("m_test.go", `package m
-import "testing"
-func BenchmarkWork(b *testing.B) { b.RunParallel(func(pb *testing.PB) { for pb.Next() {} }) }
-`)
-	r.commit("first")
-	got := r.comparison(r.expect(0, "", "foldhex", "ab", "--base=.", "--benchtime=300ms", "--rounds=2", "--units=allocs/op", "--format=json"))
-	if len(got.Results) == 0 || got.Results[0].Method != "alternating" {
-		t.Errorf("got %+v", got)
+	for _, command := range c.header["before"] {
+		line("exec sh -ec %s", quote(command))
 	}
+	statuses := strings.ReplaceAll(c.header["status"][0], " or ", ",")
+	line("# Run the case.\nclean %s foldhex %s --format=json", statuses, c.header["run"][0])
+	for _, verdict := range c.header["verdict"] {
+		line("verdict %s", quote(verdict))
+	}
+	line("cp stdout $WORK/stdout.txt\ncp stderr $WORK/stderr.txt")
+	for _, text := range c.header["says"] {
+		line("exec cat $WORK/stdout.txt $WORK/stderr.txt")
+		line("stdout %s", quote(regexp.QuoteMeta(text)))
+	}
+	return txtar.Format(&txtar.Archive{Comment: script.Bytes(), Files: c.files})
+}
+
+// oneAtATime keeps testscript from running its scripts in parallel.
+type oneAtATime struct{ *testing.T }
+
+func (oneAtATime) Parallel()     {}
+func (oneAtATime) Verbose() bool { return testing.Verbose() }
+
+func (t oneAtATime) Run(name string, script func(testscript.T)) {
+	t.T.Run(name, func(t *testing.T) { script(oneAtATime{t}) })
 }
