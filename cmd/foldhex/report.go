@@ -69,7 +69,7 @@ func (f *rankingFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.options.By, "by", "", "the name `key` that tells rivals apart (default impl), .fullname, or none to rank nothing")
 	cmd.Flags().StringVar(&f.options.Unit, "unit", "", "rank by this `unit`, such as B/op (default sec/op)")
 	cmd.Flags().StringVar(&f.options.Base, "base", "", "give ratios against the implementation of this `name` (default the best)")
-	cmd.Flags().StringVar(&f.plot, "plot", "", "draw the results against size into `OUT.svg`")
+	cmd.Flags().StringVar(&f.plot, "plot", "", "draw curves against size, or ranked bars, into `OUT.svg`")
 }
 
 // check refuses a ranking or a plot that no results could give.

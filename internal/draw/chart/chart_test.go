@@ -19,6 +19,9 @@ type drawing struct {
 		Y    float64 `xml:"y,attr"`
 		Text string  `xml:",chardata"`
 	} `xml:"g>text"`
+	Bars []struct {
+		Width float64 `xml:"width,attr"`
+	} `xml:"g>rect"`
 	Curves []struct {
 		Colour string `xml:"stroke,attr"`
 		Line   struct {
@@ -31,7 +34,7 @@ type drawing struct {
 func draw(t *testing.T, panels ...Panel) (d drawing) {
 	t.Helper()
 	var file bytes.Buffer
-	if err := Write(&file, panels); err != nil {
+	if err := Write(&file, panels, map[string]int{"regular": 2}); err != nil {
 		t.Fatal(err)
 	}
 	if err := xml.Unmarshal(file.Bytes(), &d); err != nil {
@@ -74,7 +77,8 @@ func TestCountsHaveNoUnit(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	const text = `</text><script>%s&amp;"'$x^2$ 速い]]>`
-	d := draw(t, Panel{"T" + text, "X" + text, "Y" + text, []Curve{curve(text), curve("a\x00\x1b\xff\uffffb")}, false})
+	curves := []Curve{curve(text), curve("a\x00\x1b\xff\uffffb")}
+	d := draw(t, Panel{Title: "T" + text, XLabel: "X" + text, Curves: curves}, Panel{Bars: []Bar{{Text: "Y" + text}}})
 	for _, want := range []string{"T" + text, "X" + text, "Y" + text, text, "a\ufffd\ufffd\ufffd\ufffdb"} {
 		d.find(t, want)
 	}
@@ -84,6 +88,29 @@ func TestNameKeepsItsColour(t *testing.T) {
 	c := draw(t, Panel{Curves: []Curve{curve("a"), curve("b")}}, Panel{Curves: []Curve{curve("b")}}).Curves
 	if c[0].Colour == c[1].Colour || c[1].Colour != c[2].Colour {
 		t.Errorf("a, b and b are drawn as %v", c)
+	}
+}
+
+func TestColourDoesNotDependOnTheRivals(t *testing.T) {
+	regulars := map[string]int{"auto": 1, "map": 2}
+	few, many := chooseLooks([]string{"mine", "map"}, regulars), chooseLooks([]string{"auto", "map", "mine", "v2"}, regulars)
+	if few["mine"] != many["mine"] || few["map"] != many["map"] || !few["mine"].standsOut || few["map"].standsOut {
+		t.Errorf("the looks are %v, and then %v", few, many)
+	}
+}
+
+func TestLegendIsInTheOrderOfTheEnds(t *testing.T) {
+	d := draw(t, Panel{Curves: []Curve{{"a", []Point{{1, 9, 9, 9}, {2, 1, 1, 1}}}, {"b", []Point{{1, 1, 1, 1}, {2, 5, 5, 5}}}}})
+	_, a := d.find(t, "a")
+	if _, b := d.find(t, "b"); b >= a {
+		t.Errorf("b ends above a, but is listed at %g, and a at %g", b, a)
+	}
+}
+
+func TestBarsAreProportional(t *testing.T) {
+	d := draw(t, Panel{Bars: []Bar{{"a", "", Point{Y: 1}}, {"b", "", Point{Y: 4}}, {"c", "crashed", Point{}}}})
+	if d.find(t, "crashed"); len(d.Bars) != 2 || math.Abs(d.Bars[1].Width/d.Bars[0].Width-4) > 0.01 {
+		t.Errorf("1 and 4 are drawn as %v", d.Bars)
 	}
 }
 
@@ -139,7 +166,7 @@ func TestTickLabels(t *testing.T) {
 
 func TestRefusesWhatLogarithmsCannotShow(t *testing.T) {
 	for _, bad := range []float64{0, -1, math.NaN(), math.Inf(1)} {
-		if err := Write(io.Discard, []Panel{{Curves: []Curve{{"a", []Point{{1, bad, 1, 1}}}}}}); err == nil {
+		if err := Write(io.Discard, []Panel{{Curves: []Curve{{"a", []Point{{1, bad, 1, 1}}}}}}, nil); err == nil {
 			t.Errorf("drew a time of %g", bad)
 		}
 	}

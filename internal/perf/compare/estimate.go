@@ -32,6 +32,13 @@ func (e Estimate) Spread() float64 {
 	return max(*e.High/e.Value-1, 1-*e.Low/e.Value)
 }
 
+func (e Estimate) times(factor float64) Estimate {
+	if !e.Bounded() {
+		return Estimate{Value: e.Value * factor}
+	}
+	return Estimate{e.Value * factor, new(*e.Low * factor), new(*e.High * factor)}
+}
+
 func median(values []float64) float64 {
 	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2

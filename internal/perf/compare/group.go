@@ -39,7 +39,7 @@ func group(by, unit string, files []*results.File) ([]*Case, error) {
 			if c == nil {
 				c = newCase(parts, where)
 				if c.Unranked = by == ByNone; at > 0 {
-					c.family = parts[0].Value
+					c.Family = parts[0].Value
 				}
 				index[c.Name] = c
 				cases = append(cases, c)
@@ -114,7 +114,7 @@ func implName(part results.Part) string {
 }
 
 func newCase(parts []results.Part, setting string) *Case {
-	c := &Case{Name: title(parts, setting), Keys: map[string]string{}, parts: parts, setting: setting}
+	c := &Case{Name: title(parts, setting), Keys: map[string]string{}, Parts: parts, Setting: setting}
 	for _, part := range parts {
 		if part.Key != "" {
 			c.Keys[part.Key] = part.Value

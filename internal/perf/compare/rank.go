@@ -50,26 +50,64 @@ func (c *Case) rank(direction results.Direction) {
 		return
 	}
 	// Ratios taken round by round are free of drift, and overrule the order of the medians.
-	for _, e := range rivals {
-		e.Ratio = ratio(e, rivals[0])
+	sortByRatio := func(entries []*Entry, base *Entry) {
+		for _, e := range entries {
+			e.Ratio = ratio(e, base)
+		}
+		if !slices.ContainsFunc(entries, func(e *Entry) bool { return e.Ratio == nil }) {
+			slices.SortStableFunc(entries, func(a, b *Entry) int {
+				return compareScores(a.Ratio.Value, b.Ratio.Value, direction)
+			})
+		}
 	}
-	if !slices.ContainsFunc(rivals, func(e *Entry) bool { return e.Ratio == nil }) {
-		slices.SortStableFunc(rivals, func(a, b *Entry) int { return compareScores(a.Ratio.Value, b.Ratio.Value, direction) })
-	}
+	sortByRatio(rivals, rivals[0])
 	best := rivals[0]
+	sortByRatio(rivals[1:], best)
 	best.Status, best.Ratio, best.behind = Best, ratio(best, best), 1
 	for _, e := range rivals[1:] {
-		e.Ratio = ratio(e, best)
+		if e.Ratio != nil && compareScores(e.Ratio.Value, 1, direction) < 0 {
+			e.Ratio.Value = 1 // Trimmed ratios can run in a circle among near equals.
+		}
 		lag := e.Ratio
 		if direction == results.HigherIsBetter {
 			lag = ratio(best, e)
 		}
 		if lag != nil {
-			e.behind = lag.Value
+			e.behind = max(lag.Value, 1)
 		}
 		e.Status = standing(e, best, lag)
 		e.open = e.Status == Undecided || !e.score.Bounded()
 		best.open = best.open || e.open
+	}
+	c.level(rivals, direction)
+}
+
+// level keeps a table from contradicting itself. A median moves with the machine's speed in the
+// rounds that it comes from, and a ratio does not. Where the medians stand in another order than
+// the ratios, or outside their intervals, each becomes the best one's median times its ratio.
+func (c *Case) level(rivals []*Entry, direction results.Direction) {
+	if slices.ContainsFunc(rivals, func(e *Entry) bool { return e.Ratio == nil || e.score.Value <= 0 }) {
+		return
+	}
+	isFar := func(e *Entry) bool {
+		quotient := e.score.Value / rivals[0].score.Value
+		return e.Ratio.Bounded() && (quotient > *e.Ratio.High*tieMargin || quotient < *e.Ratio.Low/tieMargin)
+	}
+	byMedian := func(a, b *Entry) int { return compareScores(a.score.Value, b.score.Value, direction) }
+	if c.Levelled = slices.ContainsFunc(rivals, isFar) || !slices.IsSortedFunc(rivals, byMedian); !c.Levelled {
+		return
+	}
+	for _, e := range rivals {
+		factor := rivals[0].score.Value * e.Ratio.Value / e.score.Value
+		e.score.Estimate = e.score.times(factor)
+		for i, m := range e.Metrics { // Its other times and rates come from the same runs.
+			switch bothTimings := isTiming(m.Unit) && isTiming(e.score.Unit); {
+			case m.Unit == e.score.Unit, bothTimings && results.IsRate(m.Unit) == results.IsRate(e.score.Unit):
+				e.Metrics[i].Estimate = m.times(factor)
+			case bothTimings:
+				e.Metrics[i].Estimate = m.times(1 / factor)
+			}
+		}
 	}
 }
 

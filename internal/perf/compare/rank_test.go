@@ -190,3 +190,27 @@ func TestSkippingTheHardCaseFlattersNobody(t *testing.T) {
 		spaced("A/n=1/impl=y", 2, 0) + spaced("A/n=2/impl=y", 4, 0) + "BenchmarkA/n=3/impl=y-2 1 1 too-large\n"
 	expectText(t, reportOn(t, text), "x 1.00× 3 of 3 y 2.00× 2 of 3")
 }
+
+// The median of auto is the lower one, but axial is ahead in most rounds.
+func TestTimesAgreeWithRatios(t *testing.T) {
+	r := reportOn(t, inRounds("A/impl=axial", 10, 10, 10, 22, 22, 30, 30)+inRounds("A/impl=auto", 12, 12, 12, 18, 26, 36, 36))
+	expectText(t, r, "axial 22.00 ns")
+	best, second := r.Cases[0].Entries[0], r.Cases[0].Entries[1]
+	if got := second.Time().Value / best.Time().Value; got <= 1 || math.Abs(got-second.Ratio.Value) > 1e-9 {
+		t.Errorf("the times differ by %v, and the ratio is %v", got, second.Ratio.Value)
+	}
+	expectText(t, r, "The machine drifted")
+}
+
+func TestSweepAgreesWithItsCases(t *testing.T) {
+	size := func(n int, x, y float64) string {
+		return spaced(fmt.Sprint("A/n=", n, "/x"), x, 0.1) + spaced(fmt.Sprint("A/n=", n, "/y"), y, 0.1)
+	}
+	for want, text := range map[string]string{
+		"The winner does not change":              size(1, 100, 300) + size(2, 100, 110),
+		"First place passes between x, y":         size(1, 100, 300) + size(2, 110, 100),
+		"changes from x to y between n=1 and 4, ": size(1, 100, 300) + size(2, 100, 110) + size(3, 110, 100) + size(4, 300, 100),
+	} {
+		expectText(t, reportOn(t, text), want)
+	}
+}

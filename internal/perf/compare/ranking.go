@@ -35,10 +35,13 @@ type Case struct {
 	Base     *Entry `json:"-"` // If set, ratios are taken against it and not against the best.
 	Unranked bool   `json:"-"` // Its entries are whole benchmarks, which are only listed.
 
-	parts   []results.Part // the name without the implementation
-	setting string         // package, machine and GOMAXPROCS, where they vary
+	// Levelled tells that the medians contradicted the ratios, and were replaced; see [Case.level].
+	Levelled bool `json:"levelled,omitempty"`
+
+	Parts   []results.Part `json:"-"` // the name without the implementation
+	Setting string         `json:"-"` // package, machine and GOMAXPROCS, where they vary
+	Family  string         `json:"-"` // the benchmark function, if it is not the implementation
 	byImpl  map[string]*Entry
-	family  string // the benchmark function, if it is not the implementation
 }
 
 // An Entry is one implementation's result in one case.
@@ -132,7 +135,7 @@ func Rank(o RankOptions, files ...*results.File) (*Ranking, error) {
 		}
 		r.Summaries = summarize(r.Cases, direction)
 	}
-	r.Sweeps = findSweeps(r.Cases, r.Unit)
+	r.Sweeps = findSweeps(r.Cases)
 	r.warn(o, direction)
 	return r, nil
 }
@@ -191,6 +194,9 @@ func (e *Entry) Metric(unit string) (Metric, bool) {
 // or it is what such an entry is compared with.
 func (e *Entry) Open() bool { return e.open }
 
+// Config returns the "key: value" lines above the entry's first run.
+func (e *Entry) Config() *results.Config { return e.source.Config }
+
 // Timed reports whether the entry has a time.
 func (e *Entry) Timed() bool { return e.Time().Samples > 0 }
 
@@ -199,9 +205,6 @@ func (e *Entry) Time() Metric {
 	m, _ := e.Metric(results.Time)
 	return m
 }
-
-// Entry returns the result of an implementation, or nil.
-func (c *Case) Entry(impl string) *Entry { return c.byImpl[impl] }
 
 // scored returns the result of an implementation if it has a positive one in
 // the unit that is ranked, or nil. Only those have ratios and logarithms.

@@ -57,11 +57,11 @@ func summarize(cases []*Case, direction results.Direction) []Summary {
 
 // familyName keeps the kinds of timing apart, so that no mean mixes them.
 func familyName(c *Case) string {
-	parts := []results.Part{{Value: c.family}}
+	parts := []results.Part{{Value: c.Family}}
 	if timing, ok := c.Keys["timing"]; ok {
 		parts = append(parts, results.Part{Key: "timing", Value: timing})
 	}
-	return title(parts, c.setting)
+	return title(parts, c.Setting)
 }
 
 func scoresOf(impl string, cases []*Case) []float64 {

@@ -13,8 +13,11 @@ type Sweep struct {
 	Key     string      `json:"key"`
 	Curves  []Curve     `json:"curves"`
 	Changes []Crossover `json:"changes"`
+	// Contested lists those between whom first place passes with no proof that the winner changed.
+	Contested []string `json:"contested,omitempty"`
 
-	Unit string `json:"-"`
+	Cases []*Case `json:"-"` // by rising size
+	Part  int     `json:"-"` // the index of the size in their Parts
 }
 
 // A Curve is one implementation's results against the size.
@@ -42,21 +45,22 @@ type Crossover struct {
 // A sizedCase is a case seen as part of one sweep.
 type sizedCase struct {
 	*Case
-	sweep, key string
-	size       float64
+	sweep string
+	part  int
+	size  float64
 }
 
 // maxSweptParts bounds the cost of a very deep name, which is copied for each size in it.
 const maxSweptParts = 16
 
-func findSweeps(cases []*Case, unit string) []Sweep {
+func findSweeps(cases []*Case) []Sweep {
 	var all []sizedCase
 	for _, c := range cases {
-		for i, part := range c.parts[:min(len(c.parts), maxSweptParts)] {
+		for i, part := range c.Parts[:min(len(c.Parts), maxSweptParts)] {
 			if size, ok := part.Size(); ok && part.Key != "seed" {
-				parts := slices.Clone(c.parts)
+				parts := slices.Clone(c.Parts)
 				parts[i].Value = "*"
-				all = append(all, sizedCase{c, title(parts, c.setting), cmp.Or(part.Key, "size"), size})
+				all = append(all, sizedCase{c, title(parts, c.Setting), i, size})
 			}
 		}
 	}
@@ -64,9 +68,11 @@ func findSweeps(cases []*Case, unit string) []Sweep {
 	for _, series := range Partition(all, func(s sizedCase) string { return s.sweep }) {
 		slices.SortStableFunc(series, func(a, b sizedCase) int { return cmp.Compare(a.size, b.size) })
 		series = slices.CompactFunc(series, func(a, b sizedCase) bool { return math.Abs(a.size/b.size-1) < 1e-9 })
-		curves := curvesOf(series)
-		if slices.ContainsFunc(curves, func(c Curve) bool { return c.Slope != nil }) {
-			sweeps = append(sweeps, Sweep{series[0].sweep, series[0].key, curves, changesOf(series), unit})
+		first := series[0]
+		sweep := Sweep{Name: first.sweep, Key: cmp.Or(first.Parts[first.part].Key, "size"), Part: first.part}
+		if sweep.Curves = curvesOf(series); slices.ContainsFunc(sweep.Curves, func(c Curve) bool { return c.Slope != nil }) {
+			sweep.followWinner(series)
+			sweeps = append(sweeps, sweep)
 		}
 	}
 	return sweeps
@@ -96,40 +102,54 @@ func curvesOf(series []sizedCase) []Curve {
 	return curves
 }
 
-// changesOf follows the winner up the sizes. A tie changes nothing, so noise
-// between two equals is not reported as a crossing.
-func changesOf(series []sizedCase) []Crossover {
-	changes := []Crossover{}
-	var leader string
-	var led sizedCase // where the leader was last the best
-	proven := false   // whether the leader ever won without a tie
+// followWinner finds the changes of winner. One counts only if each of the two is shown to be
+// ahead of the other at its own size, so that noise between equals is not reported as a crossing.
+func (sweep *Sweep) followWinner(series []sizedCase) {
+	const maxLookBack = 100 // This keeps the cost linear in the number of sizes.
+	sweep.Changes = []Crossover{}
+	var wins []sizedCase // the sizes since the last change
 	for _, s := range series {
-		best := s.Entries[0]
-		if best.score.Samples == 0 || best.Status == Listed && len(s.Entries) > 1 && s.Entries[1].Status == Listed {
+		sweep.Cases = append(sweep.Cases, s.Case)
+		if s.winner() == "" {
 			continue
 		}
-		if e := s.Entry(leader); proven && e != nil && e.level() {
-			continue
+		for _, won := range slices.Backward(wins) {
+			if from, to := won.winner(), s.winner(); from != to && won.clearlyBehind(to) && s.clearlyBehind(from) {
+				sweep.Changes = append(sweep.Changes, Crossover{from, to, won.size, s.size, crossing(from, to, won, s)})
+				wins = nil
+				break
+			}
 		}
-		if proven && best.Impl != leader {
-			changes = append(changes, Crossover{leader, best.Impl, led.size, s.size, crossing(leader, best.Impl, led, s)})
-		}
-		leader, led = best.Impl, s
-		proven = proven || !slices.ContainsFunc(s.Entries, (*Entry).level)
+		wins = append(wins[max(0, len(wins)-maxLookBack):], s)
 	}
-	return changes
+	if winners := Partition(wins, sizedCase.winner); len(winners) > 1 {
+		for _, won := range winners {
+			sweep.Contested = append(sweep.Contested, won[0].winner())
+		}
+	}
 }
 
-// level reports whether the entry is not shown to be behind the best.
-func (e *Entry) level() bool { return e.Status == Tie || e.Status == Undecided }
+// winner returns the implementation that is best or alone has a result, or else "".
+func (c *Case) winner() string {
+	if first := c.Entries[0]; first.Status == Best || first.Status == Listed && (len(c.Entries) == 1 || c.Entries[1].Status != Listed) {
+		return first.Impl
+	}
+	return ""
+}
+
+// clearlyBehind reports whether an implementation has no result, or is shown to be worse than the best.
+func (c *Case) clearlyBehind(impl string) bool {
+	e := c.byImpl[impl]
+	return e == nil || !slices.Contains([]Verdict{Best, Tie, Undecided}, e.Status)
+}
 
 // crossing interpolates, on logarithmic axes, where two curves meet.
 func crossing(from, to string, below, above sizedCase) *float64 {
 	if below.scored(to) == nil || above.scored(from) == nil || below.scored(from) == nil || above.scored(to) == nil {
 		return nil
 	}
-	lead := math.Log(below.Entry(to).behind)
-	lag := math.Log(above.Entry(from).behind)
+	lead := math.Log(below.scored(to).behind)
+	lag := math.Log(above.scored(from).behind)
 	if lead+lag == 0 {
 		return nil
 	}

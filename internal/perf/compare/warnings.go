@@ -22,7 +22,7 @@ func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 			if e.Timed() && e.Time().Value < 1e-9 {
 				instant = append(instant, e.Benchmark)
 			}
-			if o.By == "" && c.family == "" && e.Benchmark != c.Entries[0].Benchmark {
+			if o.By == "" && c.Family == "" && e.Benchmark != c.Entries[0].Benchmark {
 				r.notef("different benchmark functions are ranked against each other; if they do different work, use --by none")
 			}
 			if e.Ratio != nil && isTiming(r.Unit) && !recordedTogether(e, c.Entries[0]) {
@@ -30,13 +30,13 @@ func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 					"foldhex bench measures rivals together")
 			}
 		}
-		if o.By != "" || c.family == "" || slices.ContainsFunc(c.parts, func(p results.Part) bool { return p.Key != "" }) {
+		if o.By != "" || c.Family == "" || slices.ContainsFunc(c.Parts, func(p results.Part) bool { return p.Key != "" }) {
 			continue
 		}
-		if depth, seen := depths[c.family]; seen && depth != len(c.parts) {
-			r.notef("the names under %s differ in depth, so some are not ranked against each other; --by %s ranks them all", c.family, ByFullName)
+		if depth, seen := depths[c.Family]; seen && depth != len(c.Parts) {
+			r.notef("the names under %s differ in depth, so some are not ranked against each other; --by %s ranks them all", c.Family, ByFullName)
 		}
-		depths[c.family] = len(c.parts)
+		depths[c.Family] = len(c.Parts)
 	}
 	if len(instant) > 1 {
 		instant[0] += fmt.Sprintf(" and %d more", len(instant)-1)

@@ -110,7 +110,11 @@ func caseSection(c *compare.Case, unit string) section {
 		}
 		t.Add(row...)
 	}
-	return section{title: c.Name, table: t}
+	s := section{title: c.Name, table: t}
+	if c.Levelled {
+		s.remarks = []string{"The machine drifted between rounds, so each result is the best one times its ratio."}
+	}
+	return s
 }
 
 // factor formats a ratio, which against a base can be far below 1.
@@ -207,7 +211,10 @@ func sweepSection(s compare.Sweep) section {
 		}
 		remarks = append(remarks, remark+".")
 	}
-	if len(remarks) == 0 && len(s.Curves) > 1 {
+	switch {
+	case len(s.Contested) > 0:
+		remarks = append(remarks, "First place passes between "+list(s.Contested)+" where they are too close to call.")
+	case len(remarks) == 0 && len(s.Curves) > 1 && s.Cases[0].Entries[0].Status == compare.Best:
 		remarks = []string{"The winner does not change."}
 	}
 	return section{"Scaling of " + s.Name, t, remarks}

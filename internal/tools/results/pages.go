@@ -8,7 +8,6 @@ import (
 	"path"
 	"regexp"
 
-	"github.com/foldhex/foldhex/internal/draw/chart"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
@@ -73,12 +72,12 @@ func (d *data) render(kind, name string, files map[string][]byte) (string, error
 		}
 		return notMeasured, nil
 	case kind == "plot" && name == "area":
-		panels, err := d.areaPanels()
-		if err != nil || panels == nil {
+		area, err := d.areaSweeps()
+		if err != nil || area.Sweeps == nil {
 			return notMeasured, err
 		}
 		var svg bytes.Buffer
-		err = chart.Write(&svg, panels)
+		err = render.Plot(&svg, area)
 		file := path.Join(rawDir, name+".svg")
 		files[file] = svg.Bytes()
 		return fmt.Sprintf("![Time of each implementation against the sheet's area](%s)\n", file), err

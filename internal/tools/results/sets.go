@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/draw/chart"
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
@@ -55,19 +54,19 @@ func (d *data) winnerCell(caseName string) string {
 	return strings.Join(winners, " ≈ ") + "; " + gainCell(d.suite.result(caseName, foldhex.Auto), rivals[0], plain)
 }
 
-// areaPanels draws time against area, for a small and a large number of dots.
-func (d *data) areaPanels() ([]chart.Panel, error) {
+// areaSweeps returns time against area, for a small and a large number of dots.
+func (d *data) areaSweeps() (*compare.Ranking, error) {
 	ranking, err := compare.Rank(compare.RankOptions{By: "impl"}, d.suite.File)
 	if err != nil {
 		return nil, err
 	}
-	var panels []chart.Panel
+	area := &compare.Ranking{Unit: ranking.Unit}
 	for _, sweep := range ranking.Sweeps {
 		if sweep.Name == "FoldArea/dots=1000/area=*" || sweep.Name == "FoldArea/dots=100000/area=*" {
-			panels = append(panels, render.Panel(sweep))
+			area.Sweeps, area.Cases = append(area.Sweeps, sweep), append(area.Cases, sweep.Cases...)
 		}
 	}
-	return panels, nil
+	return area, nil
 }
 
 // byShape has a row for each measured shape and a column for each of impls.
