@@ -83,7 +83,7 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the first generated input of each size")
 	flags.IntVar(&o.rounds, "rounds", 10, "timed rounds; an interval needs 6")
 	flags.StringVarP(&o.output, "output", "o", "", "also write Go benchmark text to this `file`")
-	flags.StringVar(&o.ranking.plot, "plot", "", "draw time against size into `OUT.svg`")
+	flags.StringVar(&o.ranking.plot, "plot", "", "draw curves against size, or ranked bars, into `OUT.svg`")
 	// This is how a race starts a built-in implementation as a self-timed solver.
 	flags.StringVar(&o.serve, "serve", "", "")
 	flags.Lookup("serve").Hidden = true
@@ -125,8 +125,6 @@ func (o *raceOptions) validate(cmd *cobra.Command, files []string) error {
 		return usageErrorf("give a solver as --solver 'NAME=COMMAND', not after --")
 	case len(files) > 0 && given >= 0:
 		return usageErrorf("--%s is for generated inputs, not for files", generatorFlags[given])
-	case o.ranking.plot != "" && len(files) > 0:
-		return usageErrorf("--plot draws time against size, so it needs generated inputs, not files")
 	}
 	return o.ranking.check()
 }
@@ -170,9 +168,6 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 		if sizes[i] < 1 || sizes[i] > race.MaxSize {
 			return nil, usageErrorf("--%s %q: a race holds its inputs in memory, and takes from 1 to %d", o.puzzle.Unit, text, race.MaxSize)
 		}
-	}
-	if o.ranking.plot != "" && slices.Min(sizes) == slices.Max(sizes) {
-		return nil, usageErrorf("--plot needs two sizes or more, as in --%s 1e3,1e4", o.puzzle.Unit)
 	}
 	var generators []judge.Generator
 	for i, shape := range o.shapes {

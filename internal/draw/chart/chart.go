@@ -121,7 +121,8 @@ func (panel Panel) drawBars(s *svg, looks map[string]look) {
 	var nameWidth, textRoom, most float64
 	for _, bar := range panel.Bars {
 		nameWidth = min(max(nameWidth, textWidth(bar.Name, labelSize)), panelWidth/3)
-		textRoom, most = max(textRoom, textWidth(bar.Text, tickSize)), max(most, bar.Y, bar.High)
+		// The larger size leaves room for bold letters.
+		textRoom, most = max(textRoom, textWidth(bar.Text, tickSize+1)), max(most, bar.Y, bar.High)
 	}
 	left := padding + nameWidth + 8
 	scale := (panelWidth - padding - textRoom - left) / cmp.Or(most, 1)

@@ -78,6 +78,7 @@ func (r *Results) Faulty() bool {
 func (r *Results) WriteText(w io.Writer) error {
 	out, id := results.NewWriter(w), run.NewID()
 	run.WriteMachine(out)
+	out.Config("go", runtime.Version())
 	out.Procs(runtime.GOMAXPROCS(0))
 	for _, b := range r.benchmarks {
 		b.Write(out, id)
