@@ -154,21 +154,27 @@ func (r FoldRecipe) countLines() (int64, error) {
 	return r.Dots + shareOf(r.Dots, r.Repeat), nil
 }
 
-func (p foldPlan) write(ctx context.Context, w io.Writer) (answer paper.Answer, err error) {
-	buf := make([]byte, int(min(p.lines, dotsPerBatch))*maxDotBytes+wordBytes)
-	emit := func(dots []paper.Dot) error { return send(ctx, w, formatDots(buf, dots)) }
-	if p.order == orderRandom {
-		err = p.emitShuffled(emit)
-	} else {
-		err = p.emitSorted(maxSortKeys, ctx.Err, emit)
-	}
-	if err != nil {
-		return answer, err
+func (p foldPlan) write(ctx context.Context, w io.Writer) (paper.Answer, error) {
+	if err := p.writeDots(ctx, w); err != nil {
+		return paper.Answer{}, err
 	}
 	if err := send(ctx, w, formatFolds(p.folds)); err != nil {
-		return answer, err
+		return paper.Answer{}, err
 	}
 	return p.answer(ctx)
+}
+
+func (p foldPlan) writeDots(ctx context.Context, w io.Writer) error {
+	if p.order != orderRandom {
+		var b dotBatch
+		return p.emitSorted(maxSortKeys, ctx.Err, func(dots []paper.Dot) error { return send(ctx, w, b.format(dots)) })
+	}
+	for b := range p.shuffled() {
+		if err := send(ctx, w, b.text); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p foldPlan) answer(ctx context.Context) (paper.Answer, error) {

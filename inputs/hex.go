@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 )
 
 // A HexRecipe describes a hex walk: one line of moves, separated by commas.
@@ -45,20 +46,21 @@ func (r HexRecipe) Write(ctx context.Context, w io.Writer) (HexAnswer, error) {
 	if err != nil {
 		return HexAnswer{}, err
 	}
-	var walked tracker
-	buf := make([]byte, min(r.Steps, movesPerBatch)*maxMoveBytes+int64(len(moveGroup{}.text)))
+	var walked course
+	left := r.Steps
 	for _, s := range segments {
-		for moves := range s.batches() {
-			text := walked.record(buf, moves)
-			if walked.steps == r.Steps {
-				text[len(text)-1] = '\n'
+		for b := range inParallel(s.fill, (*moveBatch).record) {
+			walked.extend(&b.course)
+			left -= int64(len(b.moves))
+			if left == 0 {
+				b.text[len(b.text)-1] = '\n'
 			}
-			if err := send(ctx, w, text); err != nil {
+			if err := send(ctx, w, b.text); err != nil {
 				return HexAnswer{}, err
 			}
 		}
 	}
-	return walked.answer(), nil
+	return HexAnswer{Part1: slices.Max(walked.gain[:]), Part2: slices.Max(walked.rise[:]), Steps: r.Steps}, nil
 }
 
 // Bytes returns the walk and its answer. It refuses a walk that may take more

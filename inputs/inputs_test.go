@@ -115,20 +115,24 @@ func TestWriteStopsWhenCancelled(t *testing.T) {
 
 // The writer fails after 100 batches of the largest input there is.
 func TestWriteStreamsInBoundedMemory(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	errFull := errors.New("disk full")
-	for _, r := range everyShape(1e14) {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		writes := 0
-		_, err := write(t.Context(), r, writerFunc(func(p []byte) (int, error) {
-			if writes++; writes == 100 {
-				return 0, errFull
+	for threads, limit := range map[int]uint64{1: 1 << 20, 64: 12 << 20} {
+		runtime.GOMAXPROCS(threads)
+		for _, r := range everyShape(1e14) {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			writes := 0
+			_, err := write(t.Context(), r, writerFunc(func(p []byte) (int, error) {
+				if writes++; writes == 100 {
+					return 0, errFull
+				}
+				return len(p), nil
+			}))
+			runtime.ReadMemStats(&after)
+			if allocated := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, errFull) || allocated > limit {
+				t.Errorf("%+v on %d threads: %v after allocating %d bytes", r, threads, err, allocated)
 			}
-			return len(p), nil
-		}))
-		runtime.ReadMemStats(&after)
-		if allocated := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, errFull) || allocated > 1<<20 {
-			t.Errorf("%+v: %v after allocating %d bytes", r, err, allocated)
 		}
 	}
 }

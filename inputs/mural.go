@@ -54,7 +54,7 @@ func (pl *placement) muralAnswer(ctx context.Context) (paper.Answer, error) {
 	folded := *pl
 	folded.mural, folded.covered = false, 0 // Each site stays in the first layer.
 	answer := paper.NewAnswer(int64(pl.sites), func(yield func(paper.Dot) bool) {
-		b := newDotBatch(pl.originals)
+		var b dotBatch
 		for first := uint64(0); first < pl.originals && ctx.Err() == nil; first += dotsPerBatch {
 			for _, d := range b.place(&folded, b.numberRange(first, pl.originals)) {
 				if !yield(d) {

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"iter"
 	"math/bits"
 
 	"github.com/foldhex/foldhex/paper"
@@ -21,55 +22,54 @@ const (
 	dotsPerBatch = 1 << 13
 )
 
-// A dotBatch is the space in which dots are computed from their numbers.
+// A dotBatch is the space in which dots are computed from their numbers, and formatted.
 type dotBatch struct {
+	first   uint64 // of a shuffled batch: the first counter
 	numbers []uint64
 	dots    []paper.Dot
-}
-
-func newDotBatch(total uint64) dotBatch {
-	n := min(total, dotsPerBatch)
-	return dotBatch{make([]uint64, n), make([]paper.Dot, n)}
+	text    []byte
 }
 
 // numberRange returns the numbers from first on: a batch, or all below end.
-func (b dotBatch) numberRange(first, end uint64) []uint64 {
-	numbers := b.numbers[:min(end-first, dotsPerBatch)]
-	for i := range numbers {
-		numbers[i] = first + uint64(i)
+func (b *dotBatch) numberRange(first, end uint64) []uint64 {
+	b.numbers = resized(b.numbers, int(min(end-first, dotsPerBatch)))
+	for i := range b.numbers {
+		b.numbers[i] = first + uint64(i)
 	}
-	return numbers
+	return b.numbers
 }
 
-func (b dotBatch) place(pl *placement, numbers []uint64) []paper.Dot {
+func (b *dotBatch) place(pl *placement, numbers []uint64) []paper.Dot {
+	b.dots = resized(b.dots, cap(numbers))[:len(numbers)]
 	pl.place(b.dots, numbers)
-	return b.dots[:len(numbers)]
+	return b.dots
 }
 
-// emitShuffled passes the lines to emit in random order. Line n holds dot n
-// modulo the number of dots, so any further lines repeat the dots in turn.
-func (p foldPlan) emitShuffled(emit func([]paper.Dot) error) error {
-	lines, order := uint64(p.lines), p.shuffle
-	b := newDotBatch(lines)
+func (b *dotBatch) format(dots []paper.Dot) []byte {
+	b.text = formatDots(resized(b.text, cap(dots)*maxDotBytes+wordBytes), dots)
+	return b.text
+}
+
+// shuffled yields the lines in random order, as batches with their dots and their text.
+// Line n holds dot n modulo the number of dots, so any further lines repeat the dots in turn.
+func (p foldPlan) shuffled() iter.Seq[*dotBatch] {
 	var counter uint64
-	for left := lines; left > 0; left -= min(left, dotsPerBatch) {
-		numbers := b.numbers[:min(left, dotsPerBatch)]
+	counters := p.shuffle.mask + 1
+	fill := func(b *dotBatch) bool {
+		b.first, counter = counter, counter+dotsPerBatch
+		return b.first < counters
+	}
+	return inParallel(fill, func(b *dotBatch) {
+		b.numbers = resized(b.numbers, int(min(counters, dotsPerBatch)))
 		// The permutation covers a power of two. Up to half of it is past the last line, and is skipped.
-		for n := 0; n < len(numbers); counter++ {
-			line := order.at(counter)
-			numbers[n] = line
-			n += int(isBelow(line, lines) & 1)
-		}
-		if dots := p.placement.dots; lines > dots {
+		numbers := p.shuffle.imagesBelow(uint64(p.lines), b.first, b.numbers)
+		if dots := p.placement.dots; uint64(p.lines) > dots {
 			for i := range numbers {
 				numbers[i] %= dots
 			}
 		}
-		if err := emit(b.place(p.placement, numbers)); err != nil {
-			return err
-		}
-	}
-	return nil
+		b.format(b.place(p.placement, numbers))
+	})
 }
 
 // majorAxis returns the axis by which an order sorts first.

@@ -33,13 +33,14 @@ func TestSortingInBandsAndPasses(t *testing.T) {
 func checkSorted(t *testing.T, r FoldRecipe, p foldPlan, maxKeys int) {
 	t.Helper()
 	var sorted, shuffled []paper.Dot
-	appendTo := func(list *[]paper.Dot) func([]paper.Dot) error {
-		return func(dots []paper.Dot) error {
-			*list = append(*list, dots...)
-			return nil
-		}
+	for b := range p.shuffled() {
+		shuffled = append(shuffled, b.dots...)
 	}
-	if err := cmp.Or(p.emitSorted(maxKeys, t.Context().Err, appendTo(&sorted)), p.emitShuffled(appendTo(&shuffled))); err != nil {
+	err := p.emitSorted(maxKeys, t.Context().Err, func(dots []paper.Dot) error {
+		sorted = append(sorted, dots...)
+		return nil
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	major := majorAxis(r.Order)

@@ -6,9 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -92,24 +95,24 @@ func TestBytesArePinned(t *testing.T) {
 
 func TestSamplesMatchTheirRecipes(t *testing.T) {
 	for i, shape := range inputs.FoldShapes() {
-		checkSample(t, sampleName("fold", i, shape), inputs.FoldRecipe.Bytes)
+		checkStored(t, sampleName("fold", i, shape), inputs.FoldRecipe.Bytes)
 	}
 	for i, shape := range inputs.HexShapes() {
-		checkSample(t, sampleName("hex", i, shape), inputs.HexRecipe.Bytes)
+		checkStored(t, sampleName("hex", i, shape), inputs.HexRecipe.Bytes)
 	}
 }
 
 func sampleName(puzzle string, index int, shape string) string {
 	if index == 0 {
-		return puzzle // the default shape
+		return filepath.Join("samples", puzzle) // the default shape
 	}
-	return puzzle + "-" + shape
+	return filepath.Join("samples", puzzle+"-"+shape)
 }
 
-func checkSample[Recipe, Answer any](t *testing.T, name string, generate func(Recipe) ([]byte, Answer, error)) {
+func checkStored[Recipe, Answer any](t *testing.T, name string, generate func(Recipe) ([]byte, Answer, error)) {
 	t.Helper()
-	wantText, textErr := os.ReadFile(filepath.Join("samples", name+".txt"))
-	answerFile, answerErr := os.ReadFile(filepath.Join("samples", name+".json"))
+	wantText, textErr := os.ReadFile(name + ".txt")
+	answerFile, answerErr := os.ReadFile(name + ".json")
 	var (
 		want   Answer
 		stored struct{ Recipe Recipe }
@@ -121,4 +124,46 @@ func checkSample[Recipe, Answer any](t *testing.T, name string, generate func(Re
 	if err != nil || !bytes.Equal(text, wantText) || !cmp.Equal(answer, want) {
 		t.Errorf("%s is not what %+v makes (error: %v)", name, stored.Recipe, err)
 	}
+}
+
+// The recipes that releases have stored fit one batch. So each shape is also made
+// large enough to keep seven threads busy, and must then give what one thread gives.
+func TestStoredRecipesOnAnyThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	sheets, _ := filepath.Glob("../internal/tools/release/testdata/*/fold/*.json")
+	walks, _ := filepath.Glob("../internal/tools/release/testdata/*/hex/*.json")
+	if len(sheets) == 0 || len(walks) == 0 {
+		t.Fatal("found no recipes of releases")
+	}
+	large := map[string]string{}
+	for _, threads := range []int{1, 2, 7} {
+		runtime.GOMAXPROCS(threads)
+		for _, name := range sheets {
+			checkStored(t, strings.TrimSuffix(name, ".json"), inputs.FoldRecipe.Bytes)
+		}
+		for _, name := range walks {
+			checkStored(t, strings.TrimSuffix(name, ".json"), inputs.HexRecipe.Bytes)
+		}
+		for _, r := range largeRecipes() {
+			hash := crc32.NewIEEE()
+			answer, err := write(t.Context(), r, hash)
+			name, got := fmt.Sprintf("%+v", r), fmt.Sprint(hash.Sum32(), answer)
+			if threads == 1 {
+				large[name] = got
+			}
+			if err != nil || got != large[name] {
+				t.Errorf("%s on %d threads differs from one thread; error %v", name, threads, err)
+			}
+		}
+	}
+}
+
+func largeRecipes() (recipes []recipe) {
+	for _, shape := range inputs.FoldShapes() {
+		recipes = append(recipes, inputs.FoldRecipe{Dots: 200_001, Shape: shape, Repeat: 0.5})
+	}
+	for _, shape := range inputs.HexShapes() {
+		recipes = append(recipes, inputs.HexRecipe{Steps: 4_000_001, Shape: shape})
+	}
+	return recipes
 }

@@ -54,3 +54,14 @@ func (s *permutation) at(x uint64) uint64 {
 	x = (x ^ x>>shift) * 0x94d049bb133111eb & s.mask
 	return x ^ x>>shift
 }
+
+// imagesBelow takes as many numbers from first on as buf is long, and returns those of their images that are below limit.
+func (s *permutation) imagesBelow(limit, first uint64, buf []uint64) []uint64 {
+	n := 0
+	for x := first; x < first+uint64(len(buf)); x++ {
+		image := s.at(x)
+		buf[n] = image
+		n -= int(isBelow(image, limit))
+	}
+	return buf[:n]
+}

@@ -25,10 +25,7 @@ type sorter struct {
 // emitSorted passes the lines to emit in the plan's order, holding about maxKeys dots.
 // It calls stopped now and then, and returns its error.
 func (p foldPlan) emitSorted(maxKeys int, stopped func() error, emit func([]paper.Dot) error) error {
-	s := sorter{
-		foldPlan: p, major: majorAxis(p.order), maxKeys: maxKeys, stopped: stopped, emit: emit,
-		batch: newDotBatch(p.placement.dots),
-	}
+	s := sorter{foldPlan: p, major: majorAxis(p.order), maxKeys: maxKeys, stopped: stopped, emit: emit}
 	// The folds stack several layers on the original tiles. Each has every band.
 	originalBits, bandBits := p.sheet.originalBits(s.major), p.placement.bandBits()
 	bandCells := uint64(p.sheet.pitch(s.major)) << (originalBits - bandBits)

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"encoding/binary"
 	"slices"
 	"sync"
 )
@@ -8,77 +9,117 @@ import (
 const (
 	maxMoveBytes  = 3 // as in "ne,"
 	movesPerGroup = 4
+	movesPerLeg   = 120 // so that no coordinate changes by more than seven bits can hold
+	eachByte      = 0x010101010101
 )
 
-// A tracker formats a walk and follows it to its answers. It knows nothing of
-// shapes and shares no code with the solvers.
+// A course sums up some moves. It knows nothing of shapes and shares no code with the solvers.
 //
-// A cell's distance from the start is the largest of six signed coordinates: the
-// cube coordinates q, r and s, and their negatives. So the furthest point of a
-// few moves follows from where they start and how far they raise each of the six,
-// and the tracker can take four moves at a time from a table.
-type tracker struct {
-	q, r, furthest, steps int64
+// A cell's distance from the start is the largest of six signed coordinates: the cube coordinates
+// q, r and s, and their negatives. What moves do to those does not depend on where they start,
+// so the parts of a walk can be summed up apart, and then joined.
+type course struct {
+	gain [6]int64 // of each signed coordinate, from the start to the end
+	rise [6]int64 // the most that each gains on the way
 }
 
-func signedCoordinates(q, r int64) [6]int64 { return [6]int64{q, r, -q - r, -q, -r, q + r} }
-
-// A moveGroup sums up as many as movesPerGroup moves.
-type moveGroup struct {
-	text   [16]byte // each name with a comma; padded, to be copied in one store
-	size   uint8
-	dq, dr int8
-	rise   [6]int8 // the most that each signed coordinate gains along the way
-}
-
-func newMoveGroup(moves ...move) moveGroup {
-	var g moveGroup
-	var q, r int64
-	for _, m := range moves {
-		g.size += uint8(copy(g.text[g.size:], moveTable[m].name+","))
-		q, r = q+moveTable[m].dq, r+moveTable[m].dr
-		for i, gain := range signedCoordinates(q, r) {
-			g.rise[i] = max(g.rise[i], int8(gain))
-		}
+func courseOf(m move) (c course) {
+	q, r := moveTable[m].dq, moveTable[m].dr
+	c.gain = [6]int64{q, r, -q - r, -q, -r, q + r}
+	for i, gain := range c.gain {
+		c.rise[i] = max(gain, 0)
 	}
-	g.dq, g.dr = int8(q), int8(r)
-	return g
+	return c
 }
 
-// A groupTable holds every full group, indexed by its moves as base-6 digits.
-type groupTable [6 * 6 * 6 * 6]moveGroup
+// extend adds the moves of next at the end.
+func (c *course) extend(next *course) {
+	for i := range c.gain {
+		c.rise[i] = max(c.rise[i], c.gain[i]+next.rise[i])
+		c.gain[i] += next.gain[i]
+	}
+}
 
-var fullGroups = sync.OnceValue(func() *groupTable {
-	var groups groupTable
-	for i := range groups {
-		groups[i] = newMoveGroup(move(i/216), move(i/36%6), move(i/6%6), move(i%6))
+// packed gives each of six small numbers a byte of one word, so that one addition adds them all.
+func packed(numbers [6]int64) (word int64) {
+	for i, n := range numbers {
+		word += n << (8 * i)
+	}
+	return word
+}
+
+// A moveGroup is the text and the packed course of a few moves.
+type moveGroup struct {
+	text       [movesPerGroup * maxMoveBytes]byte // each name with a comma
+	size       uint32
+	gain, rise int64
+}
+
+// groupIndex takes four moves, one a byte, and gives each three bits.
+func groupIndex(moves uint32) uint32 {
+	pairs := (moves | moves>>5) & 0x003f003f
+	return (pairs | pairs>>10) & 0xfff
+}
+
+// moveGroups holds every group at its index.
+var moveGroups = sync.OnceValue(func() *[1 << 12]moveGroup {
+	var groups [1 << 12]moveGroup
+	for index := range groups {
+		var c course
+		g := &groups[index]
+		for i := range movesPerGroup {
+			if m := move(index >> (3 * i) & 7); m < directions {
+				g.size += uint32(copy(g.text[g.size:], moveTable[m].text))
+				c.extend(new(courseOf(m)))
+			}
+		}
+		g.gain, g.rise = packed(c.gain), packed(c.rise)
 	}
 	return &groups
 })
 
-// record follows the moves and returns their text, a comma after each. It is
-// built in buf, which needs room for the longest text and a group's padding.
-func (t *tracker) record(buf []byte, moves []move) []byte {
-	groups := fullGroups()
-	rest := newMoveGroup(moves[len(moves)-len(moves)%movesPerGroup:]...)
-	q, r, furthest, n := t.q, t.r, t.furthest, 0
-	for i := 0; i < len(moves); i += movesPerGroup {
-		g := &rest
-		if m := moves[i:]; len(m) >= movesPerGroup {
-			g = &groups[((int(m[0])*6+int(m[1]))*6+int(m[2]))*6+int(m[3])]
-		}
-		*(*[len(g.text)]byte)(buf[n:]) = g.text
-		n += int(g.size)
-		furthest = max(furthest, max(
-			int64(g.rise[0])+q, int64(g.rise[1])+r, int64(g.rise[2])-(q+r),
-			int64(g.rise[3])-q, int64(g.rise[4])-r, int64(g.rise[5])+(q+r)))
-		q, r = q+int64(g.dq), r+int64(g.dr)
-	}
-	*t = tracker{q: q, r: r, furthest: furthest, steps: t.steps + int64(len(moves))}
-	return buf[:n]
+// A moveBatch is a part of a walk on its way to being text.
+type moveBatch struct {
+	moves  []move
+	text   []byte // a comma follows each move
+	course course
 }
 
-func (t *tracker) answer() HexAnswer {
-	end := signedCoordinates(t.q, t.r)
-	return HexAnswer{Part1: slices.Max(end[:]), Part2: t.furthest, Steps: t.steps}
+// record formats the moves and sums them up.
+func (b *moveBatch) record() {
+	moves := b.moves
+	for len(moves)%movesPerGroup != 0 {
+		moves = append(moves, noMove)
+	}
+	b.text, b.course = resized(b.text, len(moves)*maxMoveBytes), course{}
+	n := 0
+	for leg := range slices.Chunk(moves, movesPerLeg) {
+		n += recordLeg(b.text[n:], leg, moveGroups(), &b.course)
+	}
+	b.text = b.text[:n]
+}
+
+// recordLeg writes the text of whole groups to buf, returns its length, and extends c by them.
+// A coordinate's lag is how far it is below its highest value so far.
+func recordLeg(buf []byte, moves []move, groups *[1 << 12]moveGroup, c *course) (n int) {
+	const topBits = 0x80 * eachByte
+	var gain, lag int64
+	for i := 0; i <= len(moves)-movesPerGroup; i += movesPerGroup {
+		g := &groups[groupIndex(binary.LittleEndian.Uint32(moves[i:i+movesPerGroup]))]
+		*(*[len(g.text)]byte)(buf[n : n+len(g.text)]) = g.text
+		n += int(g.size)
+
+		// In each byte, lag becomes max(lag, rise) − gain. A top bit outlasts the subtraction where lag is the larger.
+		excess := lag + (topBits - g.rise)
+		larger := excess & topBits
+		lag = excess&(larger-larger>>7) + (g.rise - g.gain)
+		gain += g.gain
+	}
+	var leg course
+	for i := range leg.gain {
+		leg.rise[i] = (gain + lag) >> (8 * i) & 0xff
+		leg.gain[i] = leg.rise[i] - lag>>(8*i)&0xff
+	}
+	c.extend(&leg)
+	return n
 }

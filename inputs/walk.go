@@ -1,7 +1,6 @@
 package inputs
 
 import (
-	"iter"
 	"slices"
 	"sync"
 )
@@ -17,21 +16,24 @@ const (
 const (
 	movesPerDraw    = 8  // choosers fill whole groups of this many moves
 	movesPerHeading = 64 // a turning walk holds its heading for so many moves
-	movesPerBatch   = 2048 * movesPerHeading
+	movesPerBatch   = 1024 * movesPerHeading
 	orbitRadius     = 25
 )
 
 // A move is a direction, numbered clockwise from 0 for north.
-type move uint8
+type move = byte
 
-const directions = 6
+const (
+	directions = 6
+	noMove     = directions // fills up the last group of a batch
+)
 
 var moveTable = [directions]struct {
-	name   string
+	text   string
 	dq, dr int64
-}{{"n", 0, -1}, {"ne", +1, -1}, {"se", +1, 0}, {"s", 0, +1}, {"sw", -1, +1}, {"nw", -1, 0}}
+}{{"n,", 0, -1}, {"ne,", +1, -1}, {"se,", +1, 0}, {"s,", 0, +1}, {"sw,", -1, +1}, {"nw,", -1, 0}}
 
-func (m move) opposite() move { return (m + directions/2) % directions }
+func opposite(m move) move { return (m + directions/2) % directions }
 
 // A segment is a part of a walk whose moves are all chosen in one way.
 type segment struct {
@@ -41,31 +43,13 @@ type segment struct {
 	choose func([]move)
 }
 
-// batches yields the segment's moves. While the caller has one batch, another thread chooses the next.
-func (s segment) batches() iter.Seq[[]move] {
-	return func(yield func([]move) bool) {
-		fill := func(batch []move, left int64) []move {
-			n := int(min(left, movesPerBatch))
-			drawn := (n + movesPerDraw - 1) / movesPerDraw * movesPerDraw
-			batch = slices.Grow(batch[:0], drawn)
-			s.choose(batch[:drawn])
-			return batch[:n]
-		}
-		var chooser sync.WaitGroup
-		defer chooser.Wait()
-		var batch []move
-		next := fill(nil, s.steps)
-		for left := s.steps; left > 0; left -= movesPerBatch {
-			chooser.Wait()
-			batch, next = next, batch
-			if later := left - movesPerBatch; later > 0 {
-				chooser.Go(func() { next = fill(next, later) })
-			}
-			if !yield(batch) {
-				return
-			}
-		}
-	}
+// fill takes the segment's next moves for a batch, and reports whether there were any.
+func (s *segment) fill(b *moveBatch) bool {
+	n := int(min(s.steps, movesPerBatch))
+	b.moves = resized(b.moves, (n+movesPerDraw-1)/movesPerDraw*movesPerDraw)
+	s.choose(b.moves)
+	b.moves, s.steps = b.moves[:n], s.steps-int64(n)
+	return n > 0
 }
 
 func planSegments(shape string, steps int64, rng random) []segment {
@@ -101,12 +85,9 @@ func (r *random) uniformMoves(moves []move) {
 // orbiting walks uniformly, but turns round where a move would pass orbitRadius.
 // Its position is a byte for each signed coordinate, whose top bit is set just past the radius.
 func orbiting(rng random) func([]move) {
-	const eachByte = 0x010101010101
 	var steps [8]int64
-	for m, d := range moveTable {
-		for _, gain := range signedCoordinates(d.dq, d.dr) {
-			steps[m] = steps[m]<<8 + gain
-		}
+	for m := range move(directions) {
+		steps[m] = packed(courseOf(m).gain)
 	}
 	position := int64((0x7f - orbitRadius) * eachByte)
 	return func(moves []move) {
@@ -114,7 +95,7 @@ func orbiting(rng random) func([]move) {
 		at := position
 		for i, m := range moves {
 			if at += steps[m%8]; at&(0x80*eachByte) != 0 {
-				moves[i] = m.opposite()
+				moves[i] = opposite(m)
 				at -= 2 * steps[m%8]
 			}
 		}
@@ -156,12 +137,20 @@ var distributions = sync.OnceValue(func() *[headings]distribution {
 })
 
 // draw spends one random byte on each move.
-func (d *distribution) draw(rng *random, moves []move) {
-	for ; len(moves) >= movesPerDraw; moves = moves[movesPerDraw:] {
-		x := rng.next()
-		moves[0], moves[1], moves[2], moves[3] = d[byte(x)], d[byte(x>>8)], d[byte(x>>16)], d[byte(x>>24)]
-		moves[4], moves[5], moves[6], moves[7] = d[byte(x>>32)], d[byte(x>>40)], d[byte(x>>48)], d[byte(x>>56)]
+func (d *distribution) draw(r *random, moves []move) {
+	rng := *r
+	for i := 0; i <= len(moves)-movesPerDraw; i += movesPerDraw {
+		m, x := moves[i:i+movesPerDraw], rng.next()
+		m[0] = d[byte(x)]
+		m[1] = d[byte(x>>8)]
+		m[2] = d[byte(x>>16)]
+		m[3] = d[byte(x>>24)]
+		m[4] = d[byte(x>>32)]
+		m[5] = d[byte(x>>40)]
+		m[6] = d[byte(x>>48)]
+		m[7] = d[byte(x>>56)]
 	}
+	*r = rng
 }
 
 // drifting draws every move from one distribution. Equal seeds pick equal entries.
@@ -178,7 +167,7 @@ func outAndBack(steps int64, rng random) []segment {
 	seed := rng.next()
 	var back distribution
 	for entry, m := range out {
-		back[entry] = m.opposite()
+		back[entry] = opposite(m)
 	}
 	triangle := segment{steps % 2 * 3, func(moves []move) { copy(moves, []move{0, 2, 4}) }}
 	half := (steps - triangle.steps) / 2
