@@ -1,7 +1,6 @@
 package inputs
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"sync"
 
@@ -10,63 +9,56 @@ import (
 
 const (
 	maxDotBytes = len("2147483647,2147483647\n")
-	wordBytes   = 8
-	asciiZeros  = 0x3030303030303030
+	// numberSpace is what a number is stored in: twelve digits and the delimiter after them.
+	numberSpace = 13
 )
 
-// A digitTable holds the four decimal digits of each index, one a byte, the
-// first in the lowest.
-type digitTable [1e4]uint32
+// A digitTable holds what formatting a number looks up.
+type digitTable struct {
+	four [1e4][4]byte // the digits of each index, with leading zeros
+	// Numbers of one length in bits have at most two lengths in digits. Adding the entry for its
+	// bits to a number carries exactly for the longer ones, and leaves the length above bit 32.
+	length [33]uint64
+}
 
 var digitsOf = sync.OnceValue(func() *digitTable {
-	var table digitTable
-	for i := range uint32(len(table)) {
-		table[i] = i/1000 | i/100%10<<8 | i/10%10<<16 | i%10<<24
+	var t digitTable
+	for i := range t.four {
+		t.four[i] = [4]byte{'0' + byte(i/1000), '0' + byte(i/100%10), '0' + byte(i/10%10), '0' + byte(i%10)}
 	}
-	return &table
+	digits, power := uint64(1), uint64(10)
+	for width := range t.length {
+		if uint64(1)<<width/2 >= power {
+			digits, power = digits+1, 10*power
+		}
+		t.length[width] = (digits+1)<<32 - min(power, 1<<32)
+	}
+	return &t
 })
 
-// formatDots writes a line for each dot into buf, which needs room for
-// wordBytes more than the longest text. Formatting is most of the generator's
-// work, and strconv would branch on the length of every number.
+// formatDots returns a line for each dot, at the end of buf, which needs room for the longest text and a numberSpace.
+//
+// Package strconv would branch on the length of every number. Here the text is written
+// backwards, each number with leading zeros, which the number before it then overwrites:
+//
+//	    0 0 0 0 0 0 1 0 \n     first
+//	… 0 0 0 0 0 6 ,            then, which leaves 6,10
 func formatDots(buf []byte, dots []paper.Dot) []byte {
-	table := digitsOf()
-	n := 0
-	for _, d := range dots {
-		if max(d.X, d.Y) < 1e8 {
-			n = putTrimmed(buf, n, table.eight(uint32(d.X)))
-			buf[n] = ','
-			n = putTrimmed(buf, n+1, table.eight(uint32(d.Y)))
-		} else {
-			n = table.putLong(buf, n, uint32(d.X))
-			buf[n] = ','
-			n = table.putLong(buf, n+1, uint32(d.Y))
+	t, start := digitsOf(), len(buf)
+	put := func(v uint32, delimiter byte) {
+		space := (*[numberSpace]byte)(buf[start-numberSpace : start])
+		start -= 1 + int((uint64(v)+t.length[bits.Len32(v)])>>32)
+		space[12] = delimiter
+		*(*[4]byte)(space[8:]) = t.four[v%1e4]
+		if v /= 1e4; v >= 1e4 {
+			*(*[4]byte)(space[:]) = t.four[v/1e4]
+			v %= 1e4
 		}
-		buf[n] = '\n'
-		n++
+		*(*[4]byte)(space[4:]) = t.four[v]
 	}
-	return buf[:n]
-}
-
-// eight returns the eight digits of v, which is below 1e8.
-func (t *digitTable) eight(v uint32) uint64 {
-	return uint64(t[v/1e4]) | uint64(t[v%1e4])<<32
-}
-
-// putTrimmed stores eight digits at buf[n:], less their leading zeros, and
-// returns where they end.
-func putTrimmed(buf []byte, n int, digits uint64) int {
-	skip := bits.TrailingZeros64(digits|1<<56) & 56 // the last digit always stays
-	binary.LittleEndian.PutUint64(buf[n:n+wordBytes:n+wordBytes], digits>>skip|asciiZeros)
-	return n + wordBytes - skip>>3
-}
-
-// putLong stores any v at buf[n:] and returns where it ends.
-func (t *digitTable) putLong(buf []byte, n int, v uint32) int {
-	if v < 1e8 {
-		return putTrimmed(buf, n, t.eight(v))
+	for i := len(dots) - 1; i >= 0; i-- {
+		put(uint32(dots[i].Y), '\n')
+		put(uint32(dots[i].X), ',')
 	}
-	n = putTrimmed(buf, n, uint64(t[v/1e8])<<32)
-	binary.LittleEndian.PutUint64(buf[n:n+wordBytes:n+wordBytes], t.eight(v%1e8)|asciiZeros)
-	return n + wordBytes
+	return buf[start:]
 }

@@ -13,7 +13,10 @@ func TestFormatDots(t *testing.T) {
 	for power := int64(1); power < math.MaxInt32; power *= 10 {
 		values = append(values, int32(power-1), int32(power), int32(power+1))
 	}
-	buf := make([]byte, maxDotBytes+wordBytes)
+	for bit := range 31 {
+		values = append(values, 1<<bit-1, 1<<bit)
+	}
+	buf := make([]byte, maxDotBytes+numberSpace)
 	for _, x := range values {
 		for _, y := range values {
 			got := string(formatDots(buf, []paper.Dot{{X: x, Y: y}}))

@@ -27,7 +27,8 @@ type dotBatch struct {
 	first   uint64 // of a shuffled batch: the first counter
 	numbers []uint64
 	dots    []paper.Dot
-	text    []byte
+	space   []byte
+	text    []byte // the end of space
 }
 
 // numberRange returns the numbers from first on: a batch, or all below end.
@@ -46,7 +47,8 @@ func (b *dotBatch) place(pl *placement, numbers []uint64) []paper.Dot {
 }
 
 func (b *dotBatch) format(dots []paper.Dot) []byte {
-	b.text = formatDots(resized(b.text, cap(dots)*maxDotBytes+wordBytes), dots)
+	b.space = resized(b.space, cap(dots)*maxDotBytes+numberSpace)
+	b.text = formatDots(b.space, dots)
 	return b.text
 }
 
