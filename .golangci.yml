@@ -14,6 +14,8 @@ linters:
             - github.com/foldhex/foldhex/internal/outside
             - github.com/foldhex/foldhex/internal/perf
             - github.com/foldhex/foldhex/internal/puzzle
+            - github.com/foldhex/foldhex/internal/trial
+            - github.com/foldhex/foldhex/internal/lazyregexp
             - github.com/foldhex/foldhex/internal/corpus
             - github.com/foldhex/foldhex/internal/atomicfile
             - github.com/foldhex/foldhex/internal/font
@@ -27,6 +29,7 @@ linters:
           allow:
             - github.com/foldhex/foldhex/internal/perf
             - github.com/foldhex/foldhex/internal/draw/chart
+            - github.com/foldhex/foldhex/internal/lazyregexp
             - github.com/foldhex/foldhex/internal/safejson
         picture:
           list-mode: lax

@@ -3,17 +3,38 @@ package bench
 import (
 	"embed"
 
-	"github.com/foldhex/foldhex/bench/internal/trial"
 	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/corpus"
+	"github.com/foldhex/foldhex/internal/trial"
 	"github.com/foldhex/foldhex/paper"
 )
 
 //go:embed testdata/cases
 var storedCases embed.FS
 
-// TestFold tests an origami solver. It returns nil if the solver passes, and
-// otherwise joins one error for each kind of input on which it fails, naming the
-// input and the expected result.
+// TestFoldAnswers tests that an origami solver gives the whole [paper.Answer] on
+// cleanly written text. It asks nothing about other spellings or about errors.
+//
+// The inputs are those of the tiers "real" and "rules" of "foldhex check fold". They
+// have LF line ends, the last line included. No dot is repeated or lies on a fold
+// line, no fold overhangs, and a grid of all cells fits in memory.
+//
+// It returns nil if the solver passes, and neither panics nor changes its input.
+// Otherwise the error shows, in a few lines, a failing input that has been shrunk
+// and the fields that differ.
+func TestFoldAnswers(solve func(text []byte) (paper.Answer, error)) error {
+	return trial.Fold.CheckAnswers(solve)
+}
+
+// TestHexAnswers tests a hex walk solver in the manner of [TestFoldAnswers]. Each
+// input is one line, with commas between the moves and LF at its end. The longest
+// has more than 1 MiB. The answer needs Steps as well as both parts.
+func TestHexAnswers(solve func(text []byte) (hex.Answer, error)) error {
+	return trial.Hex.CheckAnswers(solve)
+}
+
+// TestFold holds an origami solver to all of foldhex's input rules and limits.
+// It reports a failure as [TestFoldAnswers] does.
 //
 // A solver that passes gives the whole [paper.Answer] for:
 //   - small stored cases, and every shape that package inputs generates;
@@ -33,11 +54,11 @@ var storedCases embed.FS
 // TestFold calls solve on one goroutine, with the same inputs on every run.
 // The text is valid only during the call.
 func TestFold(solve func(text []byte) (paper.Answer, error)) error {
-	groups, err := trial.Fold(storedCases, "testdata/cases/fold")
+	cases, err := corpus.ReadFS[paper.Answer](storedCases, "testdata/cases/fold")
 	if err != nil {
 		return err
 	}
-	return trial.Check(groups, solve)
+	return trial.Fold.Check(trial.FoldGroups(cases), solve)
 }
 
 // TestHex tests a hex walk solver, in the manner of [TestFold].
@@ -53,9 +74,9 @@ func TestFold(solve func(text []byte) (paper.Answer, error)) error {
 // It refuses a text with a bad byte or a bad word at any offset. The error's
 // text gives the "LINE:COLUMN:" at which the first word that is no move starts.
 func TestHex(solve func(text []byte) (hex.Answer, error)) error {
-	groups, err := trial.Hex(storedCases, "testdata/cases/hex")
+	cases, err := corpus.ReadFS[hex.Answer](storedCases, "testdata/cases/hex")
 	if err != nil {
 		return err
 	}
-	return trial.Check(groups, solve)
+	return trial.Hex.Check(trial.HexGroups(cases), solve)
 }

@@ -34,22 +34,25 @@ func ExampleTestFold() {
 }
 
 // A solver with a common mistake: it measures distance as on a chessboard.
-func ExampleTestHex() {
+func ExampleTestHexAnswers() {
+	steps := map[string][2]int64{"n": {0, -1}, "ne": {1, -1}, "se": {1, 0}, "s": {0, 1}, "sw": {-1, 1}, "nw": {-1, 0}}
 	solve := func(text []byte) (hex.Answer, error) {
-		moves, err := foldhex.ParseMoves(text)
-		answer := hex.Answer{Steps: int64(len(moves))}
-		var at hex.Cube
-		for _, move := range moves {
-			at = at.Add(move.Step())
-			answer.Part1 = max(at.Q, -at.Q, at.R, -at.R) // should be at.Distance()
+		var answer hex.Answer
+		var q, r int64
+		for move := range strings.SplitSeq(strings.TrimSpace(string(text)), ",") {
+			q, r = q+steps[move][0], r+steps[move][1]
+			answer.Part1 = max(q, -q, r, -r) // It should also look at q+r.
 			answer.Part2 = max(answer.Part2, answer.Part1)
+			answer.Steps++
 		}
-		return answer, err
+		return answer, nil
 	}
-	report := strings.Split(bench.TestHex(solve).Error(), "\n")
-	fmt.Println(report[0])
-	fmt.Println(strings.TrimSpace(report[1]))
+	fmt.Println(bench.TestHexAnswers(solve))
 	// Output:
-	// cases: wedge-c.txt: got {Part1:1 Part2:1 Steps:2}, want {Part1:2 Part2:2 Steps:2}
-	// input: "se,s\n"
+	// the solver fails on 7 of 25 kinds of input, first on this:
+	// puzzle-3, shrunk
+	// input: "nw,n\n"
+	// Part1: got 1, want 2
+	// Part2: got 1, want 2
+	// It also fails on: wedge-se-s, wedge-nw-n, last-move, return, orbit, large
 }

@@ -8,49 +8,80 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/bench/internal/trial"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/internal/corpus"
+	"github.com/foldhex/foldhex/internal/trial"
 	"github.com/foldhex/foldhex/paper"
 )
 
 // A subject is one puzzle's implementations, entry points and trials.
 type subject[A any] struct {
+	trial.Puzzle[A]
 	name   string
 	impls  []string
 	text   func(foldhex.Solver, []byte) (A, error)
 	reader func(foldhex.Solver, context.Context, io.Reader) (A, error)
 	file   func(foldhex.Solver, context.Context, string) (A, error)
-	stored func([]corpus.Case[A]) []trial.Trial[A]
-	trials func() ([]trial.Group[A], error)
+	groups func() []trial.Group[A]
 }
 
 var foldSubject = subject[paper.Answer]{
+	Puzzle: trial.Fold,
 	name:   "fold",
 	impls:  foldhex.FoldImpls(),
 	text:   foldhex.Solver.Fold,
 	reader: foldhex.Solver.FoldReader,
 	file:   foldhex.Solver.FoldFile,
-	stored: trial.FromSheets,
-	trials: sync.OnceValues(func() ([]trial.Group[paper.Answer], error) {
-		return trial.Fold(os.DirFS("testdata/cases"), "fold")
-	}),
+	groups: onceWithCases("fold", trial.FoldGroups),
 }
 
 var hexSubject = subject[hex.Answer]{
+	Puzzle: trial.Hex,
 	name:   "hex",
 	impls:  foldhex.HexImpls(),
 	text:   foldhex.Solver.Hex,
 	reader: foldhex.Solver.HexReader,
 	file:   foldhex.Solver.HexFile,
-	stored: trial.FromCases[hex.Answer],
-	trials: sync.OnceValues(func() ([]trial.Group[hex.Answer], error) {
-		return trial.Hex(os.DirFS("testdata/cases"), "hex")
-	}),
+	groups: onceWithCases("hex", trial.HexGroups),
+}
+
+func onceWithCases[A any](puzzle string, build func([]trial.Trial[A]) []trial.Group[A]) func() []trial.Group[A] {
+	return sync.OnceValue(func() []trial.Group[A] {
+		cases, err := corpus.ReadDir[A](filepath.Join("testdata/cases", puzzle))
+		if err != nil {
+			panic(err)
+		}
+		return build(cases)
+	})
+}
+
+// deal returns one of n hands that together hold every trial. Each has its part of every group.
+func deal[A any](groups []trial.Group[A], n, hand int) []trial.Group[A] {
+	dealt := make([]trial.Group[A], len(groups))
+	for g, group := range groups {
+		dealt[g].Name = group.Name
+		for i := (hand + g) % n; i < len(group.Trials); i += n {
+			dealt[g].Trials = append(dealt[g].Trials, group.Trials[i])
+		}
+	}
+	return dealt
+}
+
+// sample is deal, except that FOLDHEX_FULL gives every hand all the trials.
+// Under -short a hand is smaller, which keeps the race detector and emulators quick.
+func sample[A any](groups []trial.Group[A], n, hand int) []trial.Group[A] {
+	switch {
+	case testing.Short():
+		return deal(groups, 3*n, hand)
+	case os.Getenv("FOLDHEX_FULL") != "":
+		return groups
+	}
+	return deal(groups, n, hand)
 }
 
 func TestConformance(t *testing.T) {
@@ -73,10 +104,9 @@ func TestConcurrentUse(t *testing.T) {
 
 // Short of room for its grids, auto has to sort instead.
 func TestConformanceWithSmallGrids(t *testing.T) {
-	groups := foldSubject.mustTrials(t)
 	for i, maxGrid := range []int64{1, 100 << 10} {
 		solver := foldhex.Solver{MaxGrid: maxGrid, Threads: 2}
-		if err := trial.Check(thinIfShort(groups, i), neverTooLarge(solver.Fold)); err != nil {
+		if err := trial.Fold.Check(sample(foldSubject.groups(), 4, i), neverTooLarge(solver.Fold)); err != nil {
 			t.Errorf("with MaxGrid %d: %v", maxGrid, err)
 		}
 	}
@@ -88,10 +118,11 @@ func TestConformanceParsedFirst(t *testing.T) {
 	t.Run("hex", func(t *testing.T) { testParsedFirst(t, hexSubject, foldhex.ParseMoves, foldhex.Solver.HexMoves) })
 }
 
-func testParsedFirst[A, Parsed any](t *testing.T, s subject[A], parse func([]byte) (Parsed, error), solve func(foldhex.Solver, Parsed) (A, error)) {
-	groups := s.mustTrials(t)
+func testParsedFirst[A, Parsed any](t *testing.T, s subject[A],
+	parse func([]byte) (Parsed, error), solve func(foldhex.Solver, Parsed) (A, error),
+) {
 	for i, impl := range s.impls {
-		err := trial.Check(thinIfShort(trial.Thin(groups, len(s.impls), i), i), func(text []byte) (answer A, err error) {
+		err := s.Check(sample(deal(s.groups(), len(s.impls), i), 3, 0), func(text []byte) (answer A, err error) {
 			parsed, err := parse(text)
 			if err != nil {
 				return answer, err
@@ -104,78 +135,63 @@ func testParsedFirst[A, Parsed any](t *testing.T, s subject[A], parse func([]byt
 	}
 }
 
-// threadCounts has one thread, two, and more than most trials have chunks.
-var threadCounts = []int{1, 2, 5}
-
-// settings returns every kernel and thread count for one implementation.
-func settings(impl string) []foldhex.Solver {
-	var all []foldhex.Solver
-	for _, kernel := range foldhex.Kernels() {
-		for _, threads := range threadCounts {
-			all = append(all, foldhex.Solver{Impl: impl, Kernel: kernel, Threads: threads})
-		}
-	}
-	return all
-}
-
-// eachSolver runs test on every implementation, kernel, thread count and entry
-// point. It also tells test the setting's index, and how many settings there are.
-func (s subject[A]) eachSolver(t *testing.T, test func(t *testing.T, solve trial.Solver[A], impl string, setting, settings int)) {
+// eachSolver runs test on every implementation, kernel, thread count and entry point. The settings
+// that share out the trials are numbered from 0 to hands-1. Those are auto's threads and entry
+// points under one kernel, or the entry points of another implementation, which has no use for the rest.
+func (s subject[A]) eachSolver(t *testing.T, test func(solve trial.Solver[A], impl string, hands, hand int) error) {
 	t.Logf("kernels that this CPU and build can run: %v", foldhex.Kernels())
+	entries := []string{"text", "pipe", "file"}
 	for _, impl := range s.impls {
-		all := settings(impl)
-		for i, solver := range all {
-			for _, entry := range []string{"text", "pipe", "file"} {
-				name := fmt.Sprintf("impl=%s/kernel=%s/threads=%d/from=%s", impl, solver.Kernel, solver.Threads, entry)
-				t.Run(name, func(t *testing.T) {
+		// Five threads are more than most trials have chunks.
+		kernels, threadCounts := foldhex.Kernels(), []int{1, 2, 5}
+		if impl != foldhex.Auto {
+			kernels, threadCounts = kernels[:1], threadCounts[1:2]
+		}
+		hands := len(threadCounts) * len(entries)
+		for k, kernel := range kernels {
+			for i := range hands {
+				solver := foldhex.Solver{Impl: impl, Kernel: kernel, Threads: threadCounts[i/len(entries)]}
+				entry := entries[i%len(entries)]
+				t.Run(fmt.Sprintf("impl=%s/kernel=%s/threads=%d/from=%s", impl, kernel, solver.Threads, entry), func(t *testing.T) {
 					t.Parallel()
 					solve := s.through(t, entry, solver)
 					if impl != "bitset" {
 						solve = neverTooLarge(solve)
 					}
-					test(t, solve, impl, i, len(all))
+					// Under the next kernel a trial meets another thread count and entry point.
+					if err := test(solve, impl, hands, (i+k*(len(entries)+1))%hands); err != nil {
+						t.Error(err)
+					}
 				})
 			}
 		}
 	}
 }
 
-// testConformance gives auto every trial under every setting. The others have no
-// use for kernels or threads, so their settings share out the trials, and each
-// takes all the stored cases.
+// testConformance gives every setting all the stored cases, and each kernel of auto every other trial once.
+// The other implementations get a sample: their own packages run the whole suite on them.
 func (s subject[A]) testConformance(t *testing.T) {
-	groups := s.withReferenceErrors(t)
-	s.eachSolver(t, func(t *testing.T, solve trial.Solver[A], impl string, setting, settings int) {
-		cases, rest := groups[:1], groups[1:]
+	groups := s.withReferenceErrors()
+	s.eachSolver(t, func(solve trial.Solver[A], impl string, hands, hand int) error {
 		if impl != foldhex.Auto {
-			rest = trial.Thin(rest, settings, setting)
+			hands, hand = hands*len(s.impls), hand+hands*slices.Index(s.impls, impl)
 		}
-		if err := trial.Check(slices.Concat(cases, thinIfShort(rest, setting)), solve); err != nil {
-			t.Error(err)
-		}
+		return s.Check(slices.Concat(groups[:1], sample(groups[1:], hands, hand)), solve)
 	})
-}
-
-// thinIfShort keeps the suite quick under the race detector and emulators.
-func thinIfShort[A any](groups []trial.Group[A], first int) []trial.Group[A] {
-	if testing.Short() {
-		return trial.Thin(groups, 7, first)
-	}
-	return groups
 }
 
 // withReferenceErrors returns the trials, asking for the very words of the plain
 // reference wherever it gives the expected error. Where it does not, the trial
 // stays as it is and the reference fails it.
-func (s subject[A]) withReferenceErrors(t *testing.T) []trial.Group[A] {
-	groups := trial.Thin(s.mustTrials(t), 1, 0)
+func (s subject[A]) withReferenceErrors() []trial.Group[A] {
+	groups := deal(s.groups(), 1, 0)
 	for _, group := range groups {
 		for i, tr := range group.Trials {
 			if tr.Error == "" {
 				continue
 			}
-			answer, err := s.text(foldhex.Solver{Impl: s.impls[0]}, tr.Text)
-			if tr.Judge(answer, err) != nil {
+			_, err := s.text(foldhex.Solver{Impl: s.impls[0]}, tr.Text)
+			if err == nil || !strings.Contains(":"+err.Error(), tr.Error) {
 				continue
 			}
 			group.Trials[i].Error = err.Error()
@@ -187,38 +203,26 @@ func (s subject[A]) withReferenceErrors(t *testing.T) []trial.Group[A] {
 	return groups
 }
 
-func (s subject[A]) mustTrials(t *testing.T) []trial.Group[A] {
-	groups, err := s.trials()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return groups
-}
-
 func (s subject[A]) testCorpus(t *testing.T) {
 	cases, err := corpus.ReadDir[A](filepath.Join(os.Getenv("FOLDHEX_CORPUS"), s.name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	groups := []trial.Group[A]{{Name: "corpus", Trials: s.stored(cases)}}
-	s.eachSolver(t, func(t *testing.T, solve trial.Solver[A], _ string, setting, settings int) {
-		share := groups
+	groups := []trial.Group[A]{{Name: "corpus", Trials: cases}}
+	s.eachSolver(t, func(solve trial.Solver[A], _ string, hands, hand int) error {
 		if testing.Short() { // Each implementation still solves every input, under one of its settings.
-			share = trial.Thin(groups, settings, setting)
+			return s.Check(deal(groups, hands, hand), solve)
 		}
-		if err := trial.Check(share, solve); err != nil {
-			t.Error(err)
-		}
+		return s.Check(groups, solve)
 	})
 }
 
 func (s subject[A]) testConcurrently(t *testing.T, solve trial.Solver[A]) {
 	const callers = 4
-	groups := thinIfShort(s.mustTrials(t), 0)
 	var running sync.WaitGroup
 	for caller := range callers {
 		running.Go(func() {
-			if err := trial.Check(trial.Thin(groups, callers, caller), neverTooLarge(solve)); err != nil {
+			if err := s.Check(sample(deal(s.groups(), callers, caller), 3, 0), neverTooLarge(solve)); err != nil {
 				t.Error(err)
 			}
 		})

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/bench/internal/trial"
 	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/trial"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -28,14 +28,14 @@ func TestSuiteRejectsWrongSolvers(t *testing.T) {
 }
 
 func (s subject[A]) testMistakes(t *testing.T, right trial.Solver[A], mistakes []mistake[A]) {
-	groups := s.mustTrials(t)
+	groups := s.groups()
 	for _, m := range slices.Concat(mistakes, textMistakes(right)) {
 		t.Run(m.name, func(t *testing.T) {
 			i := slices.IndexFunc(groups, func(g trial.Group[A]) bool { return g.Name == m.caughtBy })
 			if i < 0 {
 				t.Fatalf("there is no group %q", m.caughtBy)
 			}
-			err := trial.Check(groups[i:i+1], m.solve)
+			err := s.Check(groups[i:i+1], m.solve)
 			if err == nil {
 				t.Fatalf("passed the group %q", m.caughtBy)
 			}

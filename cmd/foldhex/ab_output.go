@@ -9,6 +9,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/perf/measure"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // textNames returns the names under which a folder keeps the samples of the two sides.
@@ -22,25 +23,17 @@ func keepProfiles(folder string, all []measure.Profiles, note func(string)) erro
 	for i, profiles := range all {
 		row := profiles.Row
 		stem := filepath.Join(folder, fmt.Sprintf("%d-%.100s", i+1, unsafe.ReplaceAllString(row.Name+"-"+row.Unit, "-")))
+		if strings.HasPrefix(stem, "-") { // pprof would take the name for a flag.
+			stem = "./" + stem
+		}
 		names := []string{stem + ".old.pprof", stem + ".new.pprof"}
 		if err := writeTogether(folder, names, profiles.Old, profiles.New); err != nil {
 			return err
 		}
-		note(fmt.Sprintf("to see the change in %s (%s) as a flame graph:\n\tgo tool pprof -http=localhost: -diff_base %s %s",
-			row.Name, row.Unit, shellQuote(names[0]), shellQuote(names[1])))
+		note(fmt.Sprintf("to see the change in %s (%s) as a flame graph:\n\tgo tool pprof -http=localhost: -diff_base %s",
+			row.Name, row.Unit, render.ShellWords(names...)))
 	}
 	return nil
-}
-
-// shellQuote makes a file name one argument of a command that a user can paste.
-func shellQuote(name string) string {
-	if strings.HasPrefix(name, "-") {
-		name = "./" + name
-	}
-	if regexp.MustCompile(`^[A-Za-z0-9=_./-]+$`).MatchString(name) {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }
 
 // checkFolder checks the files of an output folder, which need not exist yet.

@@ -3,14 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
+
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A usageError is a wrong call, as opposed to bad input.
@@ -31,23 +30,12 @@ func usageArgs(check cobra.PositionalArgs) cobra.PositionalArgs {
 // A countValue is a flag for a count, written as 1000000, 1e6 or 1M.
 type countValue int64
 
-// countForm matches a number, a prefix such as k, and the i that makes the prefix binary.
-var countForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d+(?:\.\d+)?(?:e\+?\d{1,2})?)(?:([kmgt])(i?)b?)?$`)
-})
-
 func parseCount(text string) (int64, error) {
-	parts := countForm().FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, "_", "")))
-	if parts == nil {
+	text = strings.NewReplacer("_", "", "I", "i").Replace(strings.ToUpper(text))
+	n, ok := results.ParseQuantity(text)
+	couldBeBillions := strings.TrimLeft(text, "0123456789.") == "B"
+	if !ok || couldBeBillions {
 		return 0, errors.New("expected a count such as 1000000, 1e6 or 1M")
-	}
-	n, _ := new(big.Rat).SetString(parts[1])
-	factor := big.NewRat(1000, 1)
-	if parts[3] == "i" {
-		factor.SetInt64(1024)
-	}
-	for range strings.IndexAny("kmgt", parts[2]) + 1 {
-		n.Mul(n, factor)
 	}
 	if !n.IsInt() || !n.Num().IsInt64() {
 		return 0, errors.New("expected a whole number below 2^63")

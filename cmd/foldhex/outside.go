@@ -9,6 +9,7 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/roster"
 	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // outsideHelp tells, for check and race alike, how a user's solver is run.
@@ -91,7 +92,7 @@ func (f *outsideFlags) fromCommandLine(command []string) (solvers []judge.Solver
 	}
 	if len(command) > 0 {
 		s := like
-		s.Name, s.Args = judge.ShellWords(command...), command
+		s.Name, s.Args = render.ShellWords(command...), command
 		if err := s.Validate(); err != nil {
 			return nil, err
 		}

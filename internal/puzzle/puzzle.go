@@ -36,12 +36,6 @@ func (p Puzzle[Recipe, Answer]) SolveWith(impl string, text []byte) (Answer, err
 	return p.Solve(foldhex.Solver{Impl: impl}, text)
 }
 
-// ParseSheet parses an origami input with the general reader.
-func ParseSheet(text []byte) (paper.Sheet, error) { return foldhex.ParseSheet(text) }
-
-// ParseMoves parses a hex walk with the general reader.
-func ParseMoves(text []byte) ([]hex.Move, error) { return foldhex.ParseMoves(text) }
-
 // TooLarge reports whether an implementation refused its input for the size.
 func TooLarge(err error) bool { return errors.Is(err, foldhex.ErrTooLarge) }
 

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +17,6 @@ import (
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/perf/results"
-	"github.com/foldhex/foldhex/paper"
 )
 
 const inChild = "FOLDHEX_TEST_SUITE"
@@ -131,19 +129,6 @@ func TestEachRowRunsWithItsOwnThreads(t *testing.T) {
 	output, _ := repeated(t, "threads", "-test.cpu=1,2")
 	if got := strings.Join(regexp.MustCompile(`<\d>`).FindAllString(output, -1), ""); got != "<1><1><1><2><2><2>" {
 		t.Errorf("GOMAXPROCS was %s:\n%s", got, output)
-	}
-}
-
-func TestDifferenceNamesFields(t *testing.T) {
-	want := paper.NewAnswer(7, slices.Values([]paper.Dot{{X: 1, Y: 0}}))
-	for got, pattern := range map[string]string{
-		difference(paper.Answer{Part1: 7}, want):                         `^\nDots: got 0, want 1\nPicture: got \[\], want \[".#"\]\n.*paper.NewAnswer`,
-		difference(hex.Answer{Part1: 1}, hex.Answer{Part1: 1, Steps: 3}): `^\nSteps: got 0, want 3\n.*number of moves`,
-		difference(hex.Answer{Part1: 2}, hex.Answer{Part1: 1}):           `^\nPart1: got 2, want 1$`,
-	} {
-		if !regexp.MustCompile(pattern).MatchString(got) {
-			t.Errorf("got %q, want %s", got, pattern)
-		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/trial"
 )
 
 // A timing is the benchmark of one implementation on one case.
@@ -107,7 +108,7 @@ func (t *timing[A]) call(i int) error {
 	input := &t.inputs[i]
 	got, err := t.solve(input.text)
 	if err == nil && !t.Equal(got, input.want) {
-		return fmt.Errorf("%w for seed %d:%s", errWrong, i+1, difference(got, input.want))
+		return fmt.Errorf("%w for seed %d:\n%s", errWrong, i+1, strings.Join(trial.Difference(got, input.want), "\n"))
 	}
 	return err
 }

@@ -3,7 +3,6 @@
 package check
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,26 +13,22 @@ import (
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/trial"
 )
 
-// The tiers, in the order in which they run.
-const (
-	Real    = "real"
-	Rules   = "rules"
-	Awkward = "awkward"
-	Corpus  = "corpus"
-)
+// Corpus is the tier of the user's own inputs. Package trial has the others.
+const Corpus = "corpus"
 
-// Tiers lists the tiers' names.
-func Tiers() []string { return []string{Real, Rules, Awkward, Corpus} }
+// Tiers lists the tiers' names, in the order in which they run.
+func Tiers() []string { return []string{trial.Real, trial.Rules, trial.Awkward, Corpus} }
 
 func tierTitle(tier string) string {
 	switch tier {
-	case Real:
+	case trial.Real:
 		return "inputs like the real ones"
-	case Rules:
+	case trial.Rules:
 		return "inputs that the rules allow, but that break common assumptions"
-	case Awkward:
+	case trial.Awkward:
 		return "awkward saves, and cases that the puzzle leaves open"
 	}
 	return "your own inputs"
@@ -53,18 +48,32 @@ type Check struct {
 	failuresOnly bool // inputs that pass get no line
 }
 
-// A trial is one input of a tier.
-type trial struct {
+// An input is one case of a tier.
+type input struct {
 	judge.Case
 	tier  string
 	about string
-	model model  // what Text was written from; nil if it cannot be shrunk
-	save  saving // turns the model's text into Text
+	model trial.Model         // what Text was written from; nil if it cannot be shrunk
+	save  func([]byte) []byte // see [trial.Plan]
 }
 
-// A failure is a trial and what went wrong in it.
+func planned(puzzle *judge.Puzzle, p trial.Plan) input {
+	return input{Case: judge.Case{Name: p.Name}, tier: p.Tier, about: p.About, save: p.Save}.with(puzzle, p.Make())
+}
+
+// with returns the input with another model, saved in the same way.
+func (t input) with(puzzle *judge.Puzzle, m trial.Model) input {
+	t.model, t.Text = m, m.Text()
+	if t.save != nil {
+		t.Text = t.save(t.Text)
+	}
+	t.Want, _ = puzzle.Reference(t.Text) // A model always writes a valid input.
+	return t
+}
+
+// A failure is an input and what went wrong in it.
 type failure struct {
-	trial
+	input
 	verdict judge.Verdict
 	// unrelated means that the awkward save is not the cause, since the plain one fails too.
 	unrelated bool
@@ -72,18 +81,18 @@ type failure struct {
 
 // Run writes its findings to w as they come.
 func (c Check) Run(ctx context.Context, w io.Writer) (Result, error) {
-	trials, err := c.trials()
+	inputs, err := c.inputs()
 	if err != nil {
 		return Result{}, err
 	}
-	return c.run(ctx, w, trials)
+	return c.run(ctx, w, inputs)
 }
 
-func (c *Check) run(ctx context.Context, w io.Writer, trials []trial) (Result, error) {
+func (c *Check) run(ctx context.Context, w io.Writer, inputs []input) (Result, error) {
 	result := Result{Name: c.Solver.Name, Verdict: Pass, Part: int(c.Solver.Part), Tiers: map[string]Score{}}
 	var failed, warned int
-	for _, tier := range tiersOf(trials) {
-		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.tier != tier })
+	for _, tier := range tiersOf(inputs) {
+		own := slices.DeleteFunc(slices.Clone(inputs), func(t input) bool { return t.tier != tier })
 		failures, err := c.runTier(ctx, w, own)
 		if broken, ok := errors.AsType[brokenError](err); ok {
 			result.Verdict, result.Why = Broken, broken.Why
@@ -98,7 +107,7 @@ func (c *Check) run(ctx context.Context, w io.Writer, trials []trial) (Result, e
 		} else if failed += len(failures); failed > 0 && result.Verdict == Pass {
 			result.Verdict, result.Why = Fail, failures[0].Name+": "+failures[0].verdict.Why
 		}
-		if tier != Real || len(failures) < len(own) {
+		if tier != trial.Real || len(failures) < len(own) {
 			continue
 		}
 		if advice, found := c.miscalled(failures); found {
@@ -106,7 +115,7 @@ func (c *Check) run(ctx context.Context, w io.Writer, trials []trial) (Result, e
 			return result, err
 		}
 	}
-	_, err := fmt.Fprintln(w, summary(len(trials), failed, warned))
+	_, err := fmt.Fprintln(w, summary(len(inputs), failed, warned))
 	return result, err
 }
 
@@ -115,19 +124,19 @@ type brokenError struct{ judge.Verdict }
 
 func (e brokenError) Error() string { return e.Why }
 
-func tiersOf(trials []trial) []string {
+func tiersOf(inputs []input) []string {
 	return slices.DeleteFunc(Tiers(), func(tier string) bool {
-		return !slices.ContainsFunc(trials, func(t trial) bool { return t.tier == tier })
+		return !slices.ContainsFunc(inputs, func(t input) bool { return t.tier == tier })
 	})
 }
 
-func (c Check) warnsOnly(tier string) bool { return tier == Awkward && !c.Strict }
+func (c Check) warnsOnly(tier string) bool { return tier == trial.Awkward && !c.Strict }
 
-func (c *Check) runTier(ctx context.Context, w io.Writer, trials []trial) ([]failure, error) {
+func (c *Check) runTier(ctx context.Context, w io.Writer, inputs []input) ([]failure, error) {
 	// The title waits for the first line below it.
-	title := sync.OnceFunc(func() { fmt.Fprintf(w, "%s: %s\n", trials[0].tier, tierTitle(trials[0].tier)) })
+	title := sync.OnceFunc(func() { fmt.Fprintf(w, "%s: %s\n", inputs[0].tier, tierTitle(inputs[0].tier)) })
 	var failures []failure
-	for _, t := range trials {
+	for _, t := range inputs {
 		f, err := c.attempt(ctx, t)
 		switch {
 		case err != nil:
@@ -157,57 +166,46 @@ func (c *Check) runTier(ctx context.Context, w io.Writer, trials []trial) ([]fai
 	return failures, nil
 }
 
-// attempt runs one trial. It blames an awkward save only if the same input,
+// attempt runs one input. It blames an awkward save only if the same input,
 // saved plainly, is solved.
-func (c Check) attempt(ctx context.Context, t trial) (failure, error) {
+func (c Check) attempt(ctx context.Context, t input) (failure, error) {
 	verdict, err := c.Puzzle.Try(ctx, c.Solver, t.Case)
-	f := failure{trial: t, verdict: verdict}
-	if err != nil || verdict.Outcome == judge.Right || t.tier != Awkward {
+	f := failure{input: t, verdict: verdict}
+	if err != nil || verdict.Outcome == judge.Right || t.save == nil {
 		return f, err
 	}
-	plain := judge.Case{Text: []byte(t.model.String()), Want: t.Want}
-	if bytes.Equal(plain.Text, t.Text) {
-		return f, nil
-	}
+	plain := judge.Case{Text: t.model.Text(), Want: t.Want}
 	if verdict, err = c.Puzzle.Try(ctx, c.Solver, plain); verdict.Outcome != judge.Right {
 		f.unrelated, f.verdict.Why = true, "fails, but so does the same input saved plainly"
 	}
 	return f, err
 }
 
-// trials returns the inputs of the tiers that are to run.
-func (c Check) trials() ([]trial, error) {
-	plans, parse := hexPlans, parseWalk
-	if c.Puzzle == judge.Fold {
-		plans, parse = foldPlans, parseSheet
-	}
-	var trials []trial
-	for _, p := range plans() {
-		if c.Only == "" || c.Only == p.tier {
-			trials = append(trials, p.trial(c.Puzzle))
+// inputs returns the inputs of the tiers that are to run.
+func (c Check) inputs() ([]input, error) {
+	var inputs []input
+	for _, p := range c.Puzzle.Tiers() {
+		if c.Only == "" || c.Only == p.Tier {
+			inputs = append(inputs, planned(c.Puzzle, p))
 		}
 	}
 	if c.Corpus == "" || c.Only != "" && c.Only != Corpus {
-		return trials, nil
+		return inputs, nil
 	}
 	cases, err := c.Puzzle.ReadCorpus(c.Corpus)
 	for _, own := range cases {
-		trials = append(trials, trial{Case: own, tier: Corpus, model: c.modelOf(own, parse), save: plainly})
+		inputs = append(inputs, input{Case: own, tier: Corpus, model: c.modelOf(own)})
 	}
-	return trials, err
+	return inputs, err
 }
 
 // RealCases returns the inputs that any solver of the real puzzle must get right.
-// They are the tier [Real] and, for hex, a walk into each of the six wedges: a real
+// They are the tier [trial.Real] and, for hex, a walk into each of the six wedges: a real
 // input can end in any wedge, but that tier does not reach them all.
 func RealCases(puzzle *judge.Puzzle) (cases []judge.Case) {
-	plans := hexPlans
-	if puzzle == judge.Fold {
-		plans = foldPlans
-	}
-	for _, p := range plans() {
-		if p.tier == Real || strings.HasPrefix(p.name, wedgePrefix) {
-			cases = append(cases, p.trial(puzzle).Case)
+	for _, p := range puzzle.Tiers() {
+		if p.Tier == trial.Real || strings.HasPrefix(p.Name, trial.WedgePrefix) {
+			cases = append(cases, planned(puzzle, p).Case)
 		}
 	}
 	return cases
@@ -215,11 +213,12 @@ func RealCases(puzzle *judge.Puzzle) (cases []judge.Case) {
 
 // modelOf parses a user's input for shrinking. Smaller inputs are judged by the
 // reference, so there is no model where that disputes the user's answer.
-func (c Check) modelOf(own judge.Case, parse func([]byte) (model, error)) model {
+func (c Check) modelOf(own judge.Case) trial.Model {
 	want, err := c.Puzzle.Reference(own.Text)
-	if err != nil || want.Part1 != own.Want.Part1 || want.Part2 != own.Want.Part2 || !slices.Equal(want.Picture, own.Want.Picture) {
+	sameParts := want.Part1 == own.Want.Part1 && want.Part2 == own.Want.Part2
+	if err != nil || !sameParts || !slices.Equal(want.Picture, own.Want.Picture) {
 		return nil
 	}
-	m, _ := parse(own.Text) // the reference has parsed it
+	m, _ := c.Puzzle.Parse(own.Text) // the reference has parsed it
 	return m
 }

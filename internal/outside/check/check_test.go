@@ -1,6 +1,7 @@
 package check
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -8,19 +9,24 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/runner"
-	"github.com/foldhex/foldhex/internal/testutil/testsolver"
-	"github.com/foldhex/foldhex/paper"
+	"github.com/foldhex/foldhex/internal/trial"
 )
 
 func TestMain(m *testing.M) {
-	testsolver.Main()
-	os.Exit(m.Run())
+	os.Setenv("GORACE", "atexit_sleep_ms=0")                // Under the race detector a solver would else linger for a second.
+	testscript.Main(m, map[string]func(){"solver": func() { // PUZZLE MISTAKE
+		text, _ := io.ReadAll(os.Stdin) // A part of the input would give a wrong answer.
+		solve := map[string]func(text, mistake string){"fold": fold, "hex": walk}[os.Args[1]]
+		solve(strings.TrimPrefix(string(text), "\ufeff"), os.Args[2])
+	}})
 }
 
 func newCheck(t *testing.T, puzzle *judge.Puzzle, mistake string) Check {
-	solver := judge.Solver{Command: runner.Command{Args: testsolver.Args(puzzle.Name, mistake)}}
+	solver := judge.Solver{Command: runner.Command{Args: []string{"solver", puzzle.Name, mistake}}}
 	return Check{Puzzle: puzzle, Solver: solver, SaveTo: t.TempDir()}
 }
 
@@ -49,13 +55,13 @@ func TestPublishedMistakes(t *testing.T) {
 		mistake, tier, text string
 		small               bool // it shrinks to at most three moves or dots
 	}{
-		{judge.Hex, testsolver.Chessboard, Real, "shrunk to", true},
-		{judge.Hex, testsolver.Chessboard, Rules, "FAIL  wedge-se-s", true},
-		{judge.Hex, testsolver.Untrimmed, Rules, "right without the input's final newline", true},
-		{judge.Fold, testsolver.HalfExtent, Rules, "FAIL  short-of-edge", true},
-		{judge.Fold, testsolver.UpsideDown, Real, "the picture is upside down", true},
-		{judge.Fold, testsolver.Int16, Rules, "FAIL  wide", true},
-		{judge.Hex, testsolver.Int16, Rules, "FAIL  large", false},
+		{judge.Hex, chessboard, trial.Real, ", shrunk: part 1 is", true},
+		{judge.Hex, chessboard, trial.Rules, "FAIL  wedge-se-s", true},
+		{judge.Hex, untrimmed, trial.Rules, "right without the input's final newline", true},
+		{judge.Fold, halfExtent, trial.Rules, "FAIL  short-of-edge", true},
+		{judge.Fold, upsideDown, trial.Real, "the picture is upside down", true},
+		{judge.Fold, sixteenBits, trial.Rules, "FAIL  wide", true},
+		{judge.Hex, sixteenBits, trial.Rules, "FAIL  large", false},
 	} {
 		t.Run(test.puzzle.Name+"/"+test.mistake+"/"+test.tier, func(t *testing.T) {
 			t.Parallel()
@@ -86,7 +92,7 @@ func TestCopyOfAUsersInputIsPrivate(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("files have no modes there")
 	}
-	c := newCheck(t, judge.Hex, testsolver.Chessboard)
+	c := newCheck(t, judge.Hex, chessboard)
 	c.Corpus, c.Only = t.TempDir(), Corpus
 	for name, text := range map[string]string{"a.txt": "se,s", "a.json": `{"part1": 2, "part2": 2}`} {
 		if err := os.WriteFile(filepath.Join(c.Corpus, name), []byte(text), 0o600); err != nil {
@@ -126,70 +132,15 @@ func TestRealCasesEndInEveryWedge(t *testing.T) {
 }
 
 func TestAwkwardTierWarnsUnlessStrict(t *testing.T) {
-	c := newCheck(t, judge.Hex, testsolver.NoCRLF)
-	c.Only = Awkward
+	c := newCheck(t, judge.Hex, noCRLF)
+	c.Only = trial.Awkward
 	run(t, c, true, "warn  crlf")
 	c.Strict = true
 	run(t, c, false, "FAIL  crlf")
 }
 
 func TestSaveIsNotBlamedForAnotherFault(t *testing.T) {
-	c := newCheck(t, judge.Fold, testsolver.UpsideDown)
-	c.Only = Awkward
+	c := newCheck(t, judge.Fold, upsideDown)
+	c.Only = trial.Awkward
 	run(t, c, true, "Windows line ends: fails, but so does the same input saved plainly")
-}
-
-// Outside the awkward tier a solver may assume distinct dots, none on a fold
-// line, and no overhang. That must hold all the way down.
-func TestSheetsKeepTheRules(t *testing.T) {
-	for _, p := range foldPlans() {
-		if p.tier == Awkward || p.name == "large" {
-			continue
-		}
-		m := p.make()
-		for more := true; more; {
-			if fault := brokenRule(m.(sheet)); fault != "" {
-				t.Fatalf("%s at %s: %s", p.name, m.size(), fault)
-			}
-			more = false
-			for m = range m.smaller() {
-				more = true
-				break
-			}
-		}
-	}
-}
-
-func brokenRule(s sheet) string {
-	if len(s.moved(func(d paper.Dot) paper.Dot { return d }).Dots) != len(s.Dots) {
-		return "a dot is repeated"
-	}
-	for _, f := range s.Folds {
-		if slices.ContainsFunc(s.Dots, func(d paper.Dot) bool { return [2]int32{d.X, d.Y}[f.Axis] == f.Line }) {
-			return "a dot is on a fold line"
-		}
-		if s = s.moved(f.Apply); s.Validate() != nil {
-			return "a fold overhangs"
-		}
-	}
-	return ""
-}
-
-func TestWhatTheRulesTierSpells(t *testing.T) {
-	other := map[string]string{
-		"fewer-letters": "LEG", "wider-picture": strings.Join(realMessages[1:], ""),
-		"taller-picture": "", "no-letters": "", "empty-row": "", "margins": "",
-	}
-	for _, p := range foldPlans() {
-		if p.tier != Rules {
-			continue
-		}
-		want, found := other[p.name]
-		if !found {
-			want = realMessages[0]
-		}
-		if got := p.trial(judge.Fold); got.Want.Part2 != want || got.Want.Picture == nil {
-			t.Errorf("%s spells %q in %d rows, want %q", p.name, got.Want.Part2, len(got.Want.Picture), want)
-		}
-	}
 }

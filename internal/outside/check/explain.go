@@ -14,9 +14,10 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
 	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/trial"
 )
 
-func (c Check) resultLine(t trial, v judge.Verdict) string {
+func (c Check) resultLine(t input, v judge.Verdict) string {
 	mark, remarks := "FAIL", []string{t.about, v.Why}
 	if v.Outcome == judge.Right {
 		mark = "ok"
@@ -24,7 +25,7 @@ func (c Check) resultLine(t trial, v judge.Verdict) string {
 		mark = "warn"
 	}
 	remarks = slices.DeleteFunc(remarks, func(s string) bool { return s == "" })
-	return strings.TrimRight(fmt.Sprintf("  %-4s  %-16s  %s", mark, judge.Printable(t.Name), strings.Join(remarks, ": ")), " ")
+	return strings.TrimRight(fmt.Sprintf("  %-4s  %-16s  %s", mark, render.Printable(t.Name), strings.Join(remarks, ": ")), " ")
 }
 
 func summary(ran, failed, warned int) string {
@@ -75,7 +76,7 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 	if err != nil {
 		return err
 	}
-	repeat, err := c.store(f.trial)
+	repeat, err := c.store(f.input)
 	if err != nil {
 		return fmt.Errorf("saving the failing input (--save names the folder): %w", err)
 	}
@@ -83,9 +84,9 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 	if err != nil {
 		return err
 	}
-	title := judge.Printable(f.Name)
+	title := render.Printable(f.Name)
 	if len(f.Text) < len(original.Text) {
-		title += ", shrunk to " + f.model.size()
+		title += ", shrunk"
 	}
 	fmt.Fprintf(w, "%s: %s\n", title, f.verdict.Why)
 	fmt.Fprint(w, judge.Quote("input", string(f.Text)), judge.Quote("expected", describe(f.Want, c.Solver.Part)), f.verdict.Evidence(), hint)
@@ -95,10 +96,10 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 
 // newlineHint tells if the input's final newline causes the failure, which a quoted input cannot show.
 func (c Check) newlineHint(ctx context.Context, f failure) (string, error) {
-	if f.tier == Awkward || f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong || f.Want.Refusal {
+	if f.tier == trial.Awkward || f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong || f.Want.Refusal {
 		return "", nil
 	}
-	f.Text = []byte(noFinalNewline(string(f.Text)))
+	f.Text = trial.NoFinalNewline(f.Text)
 	verdict, err := c.Puzzle.Try(ctx, c.Solver, f.Case)
 	if err != nil || verdict.Outcome != judge.Right {
 		return "", err
@@ -122,7 +123,7 @@ func describe(want judge.Want, asked readout.Part) string {
 
 // store saves an input with its answer file, so that the folder is a corpus.
 // It returns the lines that say how to run it again.
-func (c Check) store(t trial) (repeat string, err error) {
+func (c Check) store(t input) (repeat string, err error) {
 	if c.SaveTo == "" {
 		return "  To keep this input, give --save a folder outside the solvers' own.\n", nil
 	}
@@ -147,7 +148,7 @@ func (c Check) repeatCommand(path string) string {
 	args := slices.Clone(c.Solver.Args)
 	again := []string{"foldhex", "check", c.Puzzle.Name, "--tier", Corpus, "--corpus", filepath.Dir(path)}
 	if c.Solver.Folder != nil {
-		return judge.ShellWords(append(again, "--roster", c.Roster, "--only", c.Solver.Name)...)
+		return render.ShellWords(append(again, "--roster", c.Roster, "--only", c.Solver.Name)...)
 	}
 	if c.Solver.InputName != "" { // A command that copied the input to that name could overwrite the user's own.
 		again = append(again, "--input-name", c.Solver.InputName)
@@ -157,13 +158,13 @@ func (c Check) repeatCommand(path string) string {
 		if c.Solver.Extract != nil {
 			again = append(again, "--extract", c.Solver.Extract.String())
 		}
-		return judge.ShellWords(slices.Concat(again, []string{"--"}, args)...)
+		return render.ShellWords(slices.Concat(again, []string{"--"}, args)...)
 	}
 	for i, arg := range args {
 		args[i] = strings.ReplaceAll(arg, runner.Placeholder, path)
 	}
 	if slices.Equal(args, c.Solver.Args) {
-		return judge.ShellWords(args...) + " < " + judge.ShellWords(path)
+		return render.ShellWords(args...) + " < " + render.ShellWords(path)
 	}
-	return judge.ShellWords(args...)
+	return render.ShellWords(args...)
 }

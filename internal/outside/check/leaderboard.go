@@ -53,7 +53,7 @@ type Leaderboard struct {
 
 // Rank checks each solver in place of c.Solver, and writes their failures to w as they come.
 func (c Check) Rank(ctx context.Context, w io.Writer, solvers []judge.Solver) (*Leaderboard, error) {
-	trials, err := c.trials()
+	trials, err := c.inputs()
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (c Check) Rank(ctx context.Context, w io.Writer, solvers []judge.Solver) (*
 		if c.SaveTo != "" {
 			own.SaveTo = filepath.Join(c.SaveTo, folderName(solver.Name))
 		}
-		fmt.Fprintf(w, "== %s\n", judge.Printable(solver.Name))
+		fmt.Fprintf(w, "== %s\n", render.Printable(solver.Name))
 		var evidence strings.Builder
 		result, err := own.run(ctx, io.MultiWriter(w, &evidence), trials)
 		solver.Folder.Close()
@@ -140,7 +140,7 @@ func (l *Leaderboard) table() *render.Table {
 			}
 			row = append(row, cell)
 		}
-		t.Add(append(row, judge.Printable(r.Why))...)
+		t.Add(append(row, render.Printable(r.Why))...)
 	}
 	return t
 }

@@ -30,12 +30,12 @@ const (
 
 // A Verdict says how a solver did on one input.
 type Verdict struct {
-	Outcome  Outcome
-	Why      string            // one line; empty if the answer is right
-	Got      readout.Answer    // what was read, if the outcome is Right or Wrong
-	Readings []readout.Reading // the ways to read an ambiguous output
-	Times    []time.Duration   // the times that a self-timed solver printed
-	Run      runner.Result     // the last run; for two programs, with their total time and larger peak
+	Outcome   Outcome
+	Why       string          // one line; empty if the answer is right
+	Got       readout.Answer  // what was read, if the outcome is Right or Wrong
+	Ambiguous bool            // the output has several readings, which --extract would settle
+	Times     []time.Duration // the times that a self-timed solver printed
+	Run       runner.Result   // the last run; for two programs, with their total time and larger peak
 }
 
 // A Solver is an outside program, or one for each part, and what to ask of it.
@@ -174,14 +174,10 @@ func (p *Puzzle) Compare(ctx context.Context, output []byte, s Solver, want Want
 		asked = readout.Part1
 		got, err = p.reader.Read(ctx, output, asked)
 	}
-	if err != nil {
-		v := Verdict{Outcome: Unreadable, Why: err.Error()}
-		if errors.Is(err, readout.ErrTooLong) {
-			v.Outcome = TooLong
-		} else if errors.Is(err, readout.ErrAmbiguous) && s.Extract == nil {
-			v.Readings = p.reader.Readings(ctx, output, asked)
-		}
-		return v
+	if errors.Is(err, readout.ErrTooLong) {
+		return Verdict{Outcome: TooLong, Why: err.Error()}
+	} else if err != nil {
+		return Verdict{Outcome: Unreadable, Why: err.Error(), Ambiguous: errors.Is(err, readout.ErrAmbiguous)}
 	}
 	var faults []string
 	if asked.Includes(readout.Part1) && got.Part1 != want.Part1 {

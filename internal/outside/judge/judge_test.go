@@ -89,12 +89,6 @@ func TestReadTimes(t *testing.T) {
 	}
 }
 
-func TestShellWords(t *testing.T) {
-	if got, want := ShellWords("./a.out", "it's", "$x y", ""), `./a.out 'it'\''s' '$x y' ''`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func TestQuoteIsShortAndInert(t *testing.T) {
 	got := Quote("title", strings.Repeat("\x1b[2J\r"+strings.Repeat("x", 1000)+"\n", 100))
 	if strings.ContainsAny(got, "\x1b\r") || len(got) > 2000 || !strings.Contains(got, "(84 more lines)") {

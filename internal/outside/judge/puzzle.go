@@ -14,6 +14,7 @@ import (
 	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/puzzle"
+	"github.com/foldhex/foldhex/internal/trial"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -43,45 +44,47 @@ type Puzzle struct {
 	ReadAnswer func(input string) (Want, error)
 	// ReadCorpus reads a folder of inputs with their answer files.
 	ReadCorpus func(dir string) ([]Case, error)
+	// Tiers plans the inputs of a check, and Parse makes any other input fit for shrinking.
+	Tiers func() []trial.Plan
+	Parse func(text []byte) (trial.Model, error)
 
 	reader readout.Reader
 }
 
 // The puzzles.
 var (
-	Fold = newPuzzle(puzzle.Fold, wantFold, readout.Fold)
-	Hex  = newPuzzle(puzzle.Hex, wantHex, readout.Hex)
+	Fold = newPuzzle(puzzle.Fold, wantFold, Puzzle{Tiers: trial.FoldTiers, Parse: trial.ParseSheet, reader: readout.Fold})
+	Hex  = newPuzzle(puzzle.Hex, wantHex, Puzzle{Tiers: trial.HexTiers, Parse: trial.ParseWalk, reader: readout.Hex})
 )
 
-func newPuzzle[R, A any](p puzzle.Puzzle[R, A], convert func(A) Want, reader readout.Reader) *Puzzle {
+// newPuzzle completes a puzzle with the functions that hide the type of its answers.
+func newPuzzle[R, A any](typed puzzle.Puzzle[R, A], convert func(A) Want, p Puzzle) *Puzzle {
 	stored := func(w corpus.Want[A]) Want {
 		if w.Error != "" {
 			return Want{Refusal: true, File: w.File()}
 		}
 		return convert(w.Answer)
 	}
-	return &Puzzle{
-		Info: p.Info,
-		Solve: func(impl string, text []byte) (func() Want, error) {
-			answer, err := p.SolveWith(impl, text)
-			return func() Want { return convert(answer) }, err
-		},
-		ReadAnswer: func(input string) (Want, error) {
-			want, err := corpus.ReadAnswer[A](input)
-			return stored(want), err
-		},
-		ReadCorpus: func(dir string) (cases []Case, err error) {
-			found, err := corpus.ReadDir[A](dir)
-			if err != nil {
-				return nil, fmt.Errorf("corpus %w", err)
-			}
-			for _, c := range found {
-				cases = append(cases, Case{c.Name, c.Text, stored(c.Want)})
-			}
-			return cases, nil
-		},
-		reader: reader,
+	p.Info = typed.Info
+	p.Solve = func(impl string, text []byte) (func() Want, error) {
+		answer, err := typed.SolveWith(impl, text)
+		return func() Want { return convert(answer) }, err
 	}
+	p.ReadAnswer = func(input string) (Want, error) {
+		want, err := corpus.ReadAnswer[A](input)
+		return stored(want), err
+	}
+	p.ReadCorpus = func(dir string) (cases []Case, err error) {
+		found, err := corpus.ReadDir[A](dir)
+		if err != nil {
+			return nil, fmt.Errorf("corpus %w", err)
+		}
+		for _, c := range found {
+			cases = append(cases, Case{c.Name, c.Text, stored(c.Want)})
+		}
+		return cases, nil
+	}
+	return &p
 }
 
 // A Generator makes an input whose answer is known by construction. The input's

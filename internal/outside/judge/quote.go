@@ -2,10 +2,9 @@ package judge
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // The most of any text that is quoted.
@@ -27,7 +26,7 @@ func Quote(title, text string) string {
 	for line := range strings.SplitSeq(text, "\n") {
 		switch i++; {
 		case i < quotedLines/2 || i >= lines-quotedLines/2:
-			fmt.Fprintln(&quoted, strings.TrimRight("    "+Printable(line), " "))
+			fmt.Fprintln(&quoted, strings.TrimRight("    "+quoteLine(line), " "))
 		case i == quotedLines/2:
 			fmt.Fprintf(&quoted, "    (%d more lines)\n", lines-quotedLines)
 		}
@@ -35,45 +34,19 @@ func Quote(title, text string) string {
 	return quoted.String()
 }
 
-// Printable shortens a line and escapes what a terminal would act on or hide.
-func Printable(line string) string {
-	var shown strings.Builder
-	column := 0
-	for _, r := range line {
-		if column++; column > quotedColumns {
-			return shown.String() + "..."
-		}
-		if strconv.IsPrint(r) {
-			shown.WriteRune(r)
-		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
+// quoteLine shortens a line, and names the invisible characters that inputs and outputs often have.
+func quoteLine(line string) string {
+	if short := fmt.Sprintf("%.*s", quotedColumns, line); len(short) < len(line) {
+		line = short + "..."
 	}
-	return shown.String()
+	return render.Printable(strings.NewReplacer("\t", `\t`, "\r", `\r`, "\x1b", `\x1b`, "\ufeff", `\ufeff`).Replace(line))
 }
 
-// Evidence quotes what the solver printed, and the ways to read it if there are several.
+// Evidence quotes what the solver printed, and says how to settle an output that is ambiguous.
 func (v Verdict) Evidence() string {
 	text := Quote("it printed", string(v.Run.Stdout)) + Quote("on standard error", string(v.Run.Stderr))
-	for i, reading := range v.Readings {
-		text += Quote([]string{"that can be read as", "or as"}[min(i, 1)], reading.String())
-		if reading.Extract != "" {
-			text += "    which this settles: --extract " + ShellWords(reading.Extract) + "\n"
-		}
+	if v.Ambiguous {
+		text += `  --extract picks the answers out. For "at 3, end 17, max 42": --extract 'end (\d+), max (\d+)'` + "\n"
 	}
 	return text
-}
-
-// ShellWords quotes words for a POSIX shell.
-func ShellWords(words ...string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_@%+=:,./-", r)
-	}
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.ContainsFunc(word, special) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

@@ -55,7 +55,7 @@ func (p *Puzzle) readTimes(ctx context.Context, s Solver, output string, cases [
 			return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("line %d does not start with a count of nanoseconds", i+1)}
 		}
 		if v = p.Compare(ctx, asOutput(answers, s.Part), s, cases[i%len(cases)].Want); v.Outcome != Right {
-			v.Why, v.Readings = fmt.Sprintf("line %d: %s", i+1, v.Why), nil // no --extract applies
+			v.Why, v.Ambiguous = fmt.Sprintf("line %d: %s", i+1, v.Why), false // no --extract applies
 			return v
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/outside/runner"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -40,7 +41,7 @@ func (b *benchmark) Run(ctx context.Context, turn run.Turn) (run.Sample, error) 
 		return sample, nil
 	}
 	b.verdict = v
-	return sample, &run.Failure{Kind: b.classify(ctx, v, turn.Round), Reason: v.Why}
+	return sample, &run.Failure{Kind: b.classify(v), Reason: v.Why}
 }
 
 func (b *benchmark) timeProcess(ctx context.Context, round int) (run.Sample, judge.Verdict, error) {
@@ -91,8 +92,7 @@ func newSample(calls int, elapsed time.Duration, size int) run.Sample {
 	}}
 }
 
-func (b *benchmark) classify(ctx context.Context, v judge.Verdict, round int) results.Failure {
-	builtIn := b.solver.builtIn
+func (b *benchmark) classify(v judge.Verdict) results.Failure {
 	switch v.Outcome {
 	case judge.TimedOut:
 		return results.Timeout
@@ -101,11 +101,8 @@ func (b *benchmark) classify(ctx context.Context, v judge.Verdict, round int) re
 	case judge.Wrong, judge.Unreadable:
 		return results.Wrong
 	}
-	// The exit status does not tell a built-in's refusal from another error, but [Serve] does.
-	if builtIn != nil && !b.solver.SelfTimed {
-		v, _ = b.puzzle.Try(ctx, *builtIn, b.workload.input(round)) // Without a verdict it stays a crash.
-	}
-	if builtIn != nil && bytes.HasSuffix(v.Run.Stdout, []byte(results.TooLarge+"\n")) {
+	// The exit status does not tell a built-in's refusal from another error, but its message does.
+	if b.solver.builtIn && v.Run.Ending == runner.Failed && bytes.Contains(v.Run.Stderr, []byte("too large")) {
 		return results.TooLarge
 	}
 	return results.Crashed

@@ -80,7 +80,7 @@ func (r Race) plan(raced *Results) (groups []*run.Group) {
 // check tries an outside solver on r.Checks, and excludes it at its first fault.
 // A timeout is no fault, since the solver may be fast enough for smaller inputs.
 func (r Race) check(ctx context.Context, s *Solver, raced *Results) error {
-	if s.builtIn != nil {
+	if s.builtIn {
 		return nil
 	}
 	for _, c := range r.Checks {

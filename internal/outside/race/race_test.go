@@ -3,6 +3,9 @@ package race
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"log"
 	"net/url"
 	"os"
 	"os/exec"
@@ -13,16 +16,48 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/runner"
 	"github.com/foldhex/foldhex/internal/perf/results"
-	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
 
 func TestMain(m *testing.M) {
-	testsolver.Main()
-	os.Exit(m.Run())
+	os.Setenv("GORACE", "atexit_sleep_ms=0") // Under the race detector a solver would else linger for a second.
+	testscript.Main(m, map[string]func(){"solver": func() { act(os.Args[1], os.Args[2]) }})
+}
+
+// acting returns the command that runs the test binary as a solver, in one of the modes of act.
+func acting(mode, word string) []string { return []string{"solver", mode, word} }
+
+// mostMoves is the longest walk that the solvers "crashes" and "floods" can take.
+const mostMoves = 100
+
+func act(mode, word string) {
+	switch mode {
+	case "say":
+		fmt.Println(word)
+	case "fail":
+		log.Fatal(word)
+	case "sleep":
+		time.Sleep(time.Hour)
+	case "hex":
+		text, _ := io.ReadAll(os.Stdin)
+		answer, _ := foldhex.Hex(text) // An error gives a wrong answer.
+		for word == "floods" && answer.Steps > mostMoves {
+			fmt.Print(strings.Repeat("17\n", 1<<15))
+		}
+		if word == "crashes" && answer.Steps > mostMoves {
+			log.Fatal("no room")
+		}
+		if word == "wrong on se" && strings.Contains(string(text), "se") {
+			answer.Part1--
+		}
+		fmt.Println(answer.Part1, answer.Part2)
+	}
 }
 
 func solver(name string, clock Clock, args []string) Solver {
@@ -76,13 +111,13 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	// This one is right in the warm-up and the first round, until the input rotates.
 	inputs := r.Workloads[Process][0].inputs
 	inputs[0] = inputs[1]
-	lucky := solver("lucky", Process, testsolver.Args("say", inputs[1].Want.Part1+" "+inputs[1].Want.Part2))
-	slow := solver("slow", Process, testsolver.Args("sleep"))
+	lucky := solver("lucky", Process, acting("say", inputs[1].Want.Part1+" "+inputs[1].Want.Part2))
+	slow := solver("slow", Process, acting("sleep", ""))
 	slow.Timeout = time.Millisecond
-	overflow := solver("overflow", Process, testsolver.Args("fail", "too large"))
+	overflow := solver("overflow", Process, acting("fail", "too large"))
 	refuser := overflow
-	refuser.Name, refuser.builtIn = "refuser", new(solver("", SelfTimed, testsolver.Args("say", "too-large")).Solver)
-	r.Solvers = []Solver{solver("try-2", Process, testsolver.Args("hex", "none")), lucky, slow, overflow, refuser}
+	refuser.Name, refuser.builtIn = "refuser", true
+	r.Solvers = []Solver{solver("try-2", Process, acting("hex", "none")), lucky, slow, overflow, refuser}
 
 	raced, err := r.Run(t.Context())
 	if err != nil || !raced.Faulty() {
@@ -106,21 +141,21 @@ func TestWrongAnywhereIsRankedNowhere(t *testing.T) {
 		return judge.Case{Name: text, Text: []byte(text), Want: judge.Want{Part1: part1, Part2: part1}}
 	}
 	easy, hard := walk("n,n", "2"), walk("se,s", "2")
-	long := walk(strings.Repeat("n,", testsolver.MostMoves)+"n", strconv.Itoa(testsolver.MostMoves+1))
+	long := walk(strings.Repeat("n,", mostMoves)+"n", strconv.Itoa(mostMoves+1))
 	for name, test := range map[string]struct {
 		mistake       string
 		check, second judge.Case
 		want          [2]results.Failure
 	}{
-		"wrong in a check":        {testsolver.Chessboard, hard, easy, [2]results.Failure{results.Wrong, results.Wrong}},
-		"wrong in a later group":  {testsolver.Chessboard, easy, hard, [2]results.Failure{results.Wrong, results.Wrong}},
-		"crashes in a check":      {testsolver.ShortWalks, long, easy, [2]results.Failure{results.Crashed, results.Crashed}},
-		"crashes on a large size": {testsolver.ShortWalks, easy, long, [2]results.Failure{"", results.Crashed}},
-		"floods on a large size":  {testsolver.Floods, easy, long, [2]results.Failure{"", results.TooLarge}},
+		"wrong in a check":        {"wrong on se", hard, easy, [2]results.Failure{results.Wrong, results.Wrong}},
+		"wrong in a later group":  {"wrong on se", easy, hard, [2]results.Failure{results.Wrong, results.Wrong}},
+		"crashes in a check":      {"crashes", long, easy, [2]results.Failure{results.Crashed, results.Crashed}},
+		"crashes on a large size": {"crashes", easy, long, [2]results.Failure{"", results.Crashed}},
+		"floods on a large size":  {"floods", easy, long, [2]results.Failure{"", results.TooLarge}},
 	} {
 		r := Race{
 			Puzzle: judge.Hex, Checks: []judge.Case{test.check}, Rounds: 1,
-			Solvers:   []Solver{solver("mine", Process, testsolver.Args("hex", test.mistake))},
+			Solvers:   []Solver{solver("mine", Process, acting("hex", test.mistake))},
 			Workloads: map[Clock][]Workload{Process: {{"n=1", []judge.Case{easy}}, {"n=2", []judge.Case{test.second}}}},
 		}
 		raced, err := r.Run(t.Context())
@@ -135,18 +170,8 @@ func TestWrongAnywhereIsRankedNowhere(t *testing.T) {
 	}
 }
 
-// A self-timed run is refused as a whole, whichever input of its rotation is too large.
-func TestRefusalWithinARotation(t *testing.T) {
-	refuser := solver("refuser", SelfTimed, testsolver.Args("refuse", "9 1 2\ntoo-large"))
-	refuser.builtIn = new(solver("", SelfTimed, testsolver.Args("say", "9 1 2")).Solver)
-	raced, err := newRace(t, judge.Hex, 1, refuser).Run(t.Context())
-	if b := written(t, raced)["refuser"]; err != nil || b.Failure != results.TooLarge || raced.Faulty() {
-		t.Errorf("got %+v, %v", b, err)
-	}
-}
-
 func TestCancelKeepsFinishedRounds(t *testing.T) {
-	right := testsolver.Args("hex", "none")
+	right := acting("hex", "none")
 	r := newRace(t, judge.Hex, 10, solver("a", Process, right), solver("b", Process, right))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -167,7 +192,7 @@ func TestOnlyTheSecondHalfIsTimed(t *testing.T) {
 	if s.Iterations != 2 || s.Value("ns/op") != 15 || s.Value("MB/s") != 100 {
 		t.Errorf("got %+v", s)
 	}
-	r := newRace(t, judge.Hex, 1, solver("instant", SelfTimed, testsolver.Args("say", "0 1 2\n0 1 2")))
+	r := newRace(t, judge.Hex, 1, solver("instant", SelfTimed, acting("say", "0 1 2\n0 1 2")))
 	r.Workloads[SelfTimed][0].inputs = []judge.Case{{Want: judge.Want{Part1: "1", Part2: "2"}}}
 	if raced, err := r.Run(t.Context()); err != nil || !strings.Contains(raced.benchmarks[0].verdict.Why, "every time is zero") {
 		t.Errorf("got %q, %v", raced.benchmarks[0].verdict.Why, err)

@@ -49,7 +49,7 @@ func (r *Results) finish(rounds int) {
 		case b.verdict.Outcome == "": // The solver failed elsewhere.
 		case b.Failure.Kind == results.Wrong:
 			r.exclude(b.solver.Name, b.workload.key, b.verdict, results.Wrong)
-		case b.Failure.Kind != results.TooLarge || b.solver.builtIn == nil:
+		case b.Failure.Kind != results.TooLarge || !b.solver.builtIn:
 			r.faults = append(r.faults, fault{solver: b.solver.Name, where: b.workload.key, verdict: b.verdict})
 		}
 	}
@@ -90,7 +90,7 @@ func (r *Results) WriteText(w io.Writer) error {
 func (r *Results) WriteNotes(w io.Writer) {
 	quoted := map[string]bool{}
 	for _, f := range r.faults {
-		name, why := judge.Printable(f.solver), render.Printable(f.verdict.Why)
+		name, why := render.Printable(f.solver), render.Printable(f.verdict.Why)
 		switch {
 		case f.verdict.Outcome == judge.Broken:
 			fmt.Fprintf(w, "foldhex: %s cannot run: %s\n", name, why)
@@ -112,7 +112,7 @@ func (r *Results) WriteNotes(w io.Writer) {
 		}
 		if s := b.solver; s.Part != readout.Both && !noted[s.Name] {
 			noted[s.Name] = true
-			fmt.Fprintf(w, "foldhex: %s answers part %d alone, so its times cover less work\n", judge.Printable(s.Name), s.Part)
+			fmt.Fprintf(w, "foldhex: %s answers part %d alone, so its times cover less work\n", render.Printable(s.Name), s.Part)
 		}
 	}
 	if bound > 0 {

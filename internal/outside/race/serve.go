@@ -10,12 +10,9 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
-	"github.com/foldhex/foldhex/internal/perf/results"
-	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
 // Serve is the solver's side of [judge.Puzzle.TrySelfTimed], for a built-in implementation.
-// If that refuses an input for its size, the last line is "too-large".
 func Serve(p *judge.Puzzle, impl string, r io.Reader, w io.Writer) error {
 	out := bufio.NewWriter(w)
 	paths := bufio.NewScanner(r)
@@ -27,9 +24,6 @@ func Serve(p *judge.Puzzle, impl string, r io.Reader, w io.Writer) error {
 		start := time.Now()
 		result, err := p.Solve(impl, text)
 		elapsed := time.Since(start)
-		if puzzle.TooLarge(err) {
-			fmt.Fprintln(w, results.TooLarge)
-		}
 		if err != nil {
 			return err
 		}

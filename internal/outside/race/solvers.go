@@ -17,8 +17,7 @@ import (
 // A Solver is a built-in or an outside solver, under one clock.
 type Solver struct {
 	judge.Solver
-	// builtIn is the same implementation as a self-timed solver, or nil for an outside one.
-	builtIn *judge.Solver
+	builtIn bool
 }
 
 func (s Solver) clock() Clock {
@@ -46,7 +45,7 @@ func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeo
 		solve.Command = runner.Command{Args: []string{self, p.Name, "--impl", impl, "--json", runner.Placeholder}, Timeout: timeout}
 		for _, builtIn := range []judge.Solver{solve, serve} {
 			if len(outside) == 0 || slices.ContainsFunc(outside, func(s judge.Solver) bool { return s.SelfTimed == builtIn.SelfTimed }) {
-				all = append(all, Solver{builtIn, &serve})
+				all = append(all, Solver{builtIn, true})
 			}
 		}
 	}

@@ -57,7 +57,7 @@ func TestQuickTestMissesNoLabel(t *testing.T) {
 		for range 1 + random.IntN(5) {
 			line += pieces[random.IntN(len(pieces))]
 		}
-		if !mayHaveLabel(line) && label.re().MatchString(line) {
+		if !mayHaveLabel(line) && label().MatchString(line) {
 			t.Fatalf("%q has a label", line)
 		}
 	}

@@ -170,7 +170,7 @@ func (d *drawing) isPicture() bool {
 
 // chooseDrawing returns the readings of the drawing that answers part 2: the
 // only one, or the only one after that part's label.
-func (s *search) chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
+func chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
 	if i := slices.IndexFunc(sections, func(s section) bool { return s.part == Part2 }); i >= 0 {
 		after := slices.IndexFunc(drawings, func(d drawing) bool { return d.line >= sections[i].line })
 		drawings = drawings[max(after, 0):]
@@ -179,15 +179,11 @@ func (s *search) chooseDrawing(drawings []drawing, sections []section) ([]Pictur
 		return nil, nil
 	}
 	chosen := drawings[0]
-	if s.tie == takeLast {
-		chosen = drawings[len(drawings)-1]
-	}
 	readings := chosen.readings()
 	for _, d := range drawings[1:] {
-		if s.tie == refuse && !slices.Equal(d.readings()[0], readings[0]) {
+		if !slices.Equal(d.readings()[0], readings[0]) {
 			return nil, fmt.Errorf("%w: different pictures start on lines %d and %d", ErrAmbiguous, chosen.line+1, d.line+1)
 		}
 	}
-	s.take(value{text: chosen.label, line: chosen.line, rows: len(chosen.rows)}, Part2)
 	return readings, nil
 }

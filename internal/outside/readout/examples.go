@@ -3,31 +3,33 @@ package readout
 import (
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 var (
-	exampleWord     = pattern{expr: `(?i)(?:\b|_)(?:example|sample|test|demo)(?:s|ing|\d+|input|data)?(?:\b|_)`}
-	testWord        = pattern{expr: `(?i)(?:\b|_)test(?:s|ing)?(?: #\d+|\b|_)`}
-	realWord        = pattern{expr: `(?i)\b(?:real|actual|puzzle|input|full|main)\b`}
-	numberedExample = pattern{expr: `(?i)(?:example|sample|test) #?\d\b`}
+	exampleWord     = lazyregexp.New(`(?i)(?:\b|_)(?:example|sample|test|demo)(?:s|ing|\d+|input|data)?(?:\b|_)`)
+	testWord        = lazyregexp.New(`(?i)(?:\b|_)test(?:s|ing)?(?: #\d+|\b|_)`)
+	realWord        = lazyregexp.New(`(?i)\b(?:real|actual|puzzle|input|full|main)\b`)
+	numberedExample = lazyregexp.New(`(?i)(?:example|sample|test) #?\d\b`)
 	// notAnExample matches uses of such a word that do not make the line an example:
 	// an absolute path, a report on tests, and the example's answer after the real one.
-	notAnExample = pattern{expr: `(?i)(?:^|[\s("'])(?:[a-z]:)?[/\\]\S+[/\\]\S*\w` +
+	notAnExample = lazyregexp.New(`(?i)(?:^|[\s("'])(?:[a-z]:)?[/\\]\S+[/\\]\S*\w` +
 		`|(?:\d+ )?\b(?:example|sample|test)s?[ :.]*(?:passed|pass|ok|done)\b` +
-		`|\((?:example|sample|test)[^()\d]*[:=] *\d+\) *$`}
+		`|\((?:example|sample|test)[^()\d]*[:=] *\d+\) *$`)
 )
 
 // isExample reports whether a line has a word that marks an example. Most lines
 // have none, and are spared the regular expression.
 func isExample(line string) bool {
-	return containsAny(strings.ToLower(line), []string{"ample", "test", "demo"}) && exampleWord.re().MatchString(line)
+	return containsAny(strings.ToLower(line), []string{"ample", "test", "demo"}) && exampleWord().MatchString(line)
 }
 
 // eraseExamples erases what a solver prints about the puzzle's example, or its own tests.
 func (s *search) eraseExamples(lines []string) {
 	for n, line := range lines {
 		if isExample(line) && s.spend(line) {
-			lines[n] = notAnExample.re().ReplaceAllString(line, " ")
+			lines[n] = notAnExample().ReplaceAllString(line, " ")
 		}
 	}
 	// These two are found once, and not for each heading, or the search would be quadratic.
@@ -42,8 +44,8 @@ func (s *search) eraseExamples(lines []string) {
 		lines[n] = ""
 		switch {
 		case findLabels(line) != nil:
-			eraseBelowLabel(lines[n:], numbersIn(label.re().ReplaceAllString(line, " ")) != nil)
-		case numbersIn(numberedExample.re().ReplaceAllString(line, " ")) == nil: // a heading
+			eraseBelowLabel(lines[n:], numbersIn(label().ReplaceAllString(line, " ")) != nil)
+		case numbersIn(numberedExample().ReplaceAllString(line, " ")) == nil: // a heading
 			if nextReal < n {
 				nextReal = nextLine(lines, n, isReal)
 			}
@@ -67,7 +69,7 @@ func eraseBelowLabel(lines []string, hasNumber bool) {
 }
 
 func isReal(line string) bool {
-	return realWord.re().MatchString(line) && !isExample(line)
+	return realWord().MatchString(line) && !isExample(line)
 }
 
 // nextLine returns the index of the first line after n that matches, or len(lines).

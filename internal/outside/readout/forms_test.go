@@ -2,6 +2,7 @@ package readout
 
 import (
 	"errors"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -45,7 +46,9 @@ func TestTalkativeSolvers(t *testing.T) {
 					want.Part2, want.Pictures = "", nil
 				}
 				output := strings.NewReplacer("<1>", part1, "<2>", part2).Replace(form)
-				if got, err := read.Read(t.Context(), []byte(output), asked); err != nil || got.String() != want.String() {
+				got, err := read.Read(t.Context(), []byte(output), asked)
+				got.Pictures = got.Pictures[:min(1, len(got.Pictures))] // the likeliest
+				if err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("part %d of\n%s\ngot %q, %v", asked, output, got, err)
 				}
 			}
@@ -94,36 +97,23 @@ func TestEmptyLinesBetweenRows(t *testing.T) {
 	}
 }
 
-func TestEachReadingHasAnExtract(t *testing.T) {
-	const small, large = "part 1: 3\npart 2: 4", "part 1: 17\npart 2: 42"
-	drawnAnswer := "\npart 2: \n" + strings.Join(picture, "\n")
+func TestAmbiguityNamesTheCandidates(t *testing.T) {
 	for _, test := range []struct {
-		read                Reader
-		output, first, last string
+		read         Reader
+		output, want string
 	}{
-		{Hex, "Part 1: 3\nPart 2: 4\nPart 1: 17\nPart 2: 42\n", small, large},
-		{Hex, "Part 2: 4\r\nPart 1: 3\r\nPart 2: 42\r\nPart 1: 17\r\n", small, large},
-		{Hex, "Part 1\n3\n17\nPart 2\n4\n42", small, large},
-		{Hex, "Part 1: \x1b[32m3\x1b[0m or 17\nPart 2: 4 or 42", small, large},
-		{Hex, "Part 1 on 3 lines\nOutput: 17\nPart 2 on 4 lines\nOutput: 42", small, large},
-		{Hex, "3 4 17 42", small, large},
-		{Hex, "at 3,4\nfinal 17\nmost 42\n", small, large},
-		{Fold, "11\n12\n" + drawn, "part 1: 11" + drawnAnswer, "part 1: 12" + drawnAnswer},
-		{Fold, "11\n##\n#.\nfolded:\n" + drawn, "part 1: 11\npart 2: \n##\n#", "part 1: 11" + drawnAnswer},
-		{Fold, "11\nHZKEFJAC\nBLURGPEZ\n", "part 1: 11\npart 2: HZKEFJAC", "part 1: 11\npart 2: BLURGPEZ"},
+		{Hex, "Part 1: 3\nPart 2: 4\nPart 1: 17\nPart 2: 42\n", "part 1 could be any of 3, 17"},
+		{Hex, "Part 1: \x1b[32m3\x1b[0m or 17\nPart 2: 4 or 42", "part 1 could be any of 3, 17"},
+		{Hex, "Part 1 on 3 lines\nOutput: 17\nPart 2 on 4 lines\nOutput: 42", "part 1 could be any of 3, 17"},
+		{Hex, "at 3,4\nfinal 17\nmost 42\n", "4 numbers (3, 4, 17, 42) where 2 should be"},
+		{Hex, "1 2 3 4 5 6 7", "(1, 2, 3, 4, 5, 6, ...)"},
+		{Fold, "11\n12\n" + drawn, "2 numbers (11, 12) where 1 should be"},
+		{Fold, "11\n##\n#.\nfolded:\n" + drawn, "different pictures start on lines 2 and 5"},
+		{Fold, "11\nHZKEFJAC\nBLURGPEZ\n", "part 2 could be any of HZKEFJAC, BLURGPEZ"},
 	} {
-		readings := test.read.Readings(t.Context(), []byte(test.output), Both)
-		if _, err := test.read.Read(t.Context(), []byte(test.output), Both); !errors.Is(err, ErrAmbiguous) || len(readings) != 2 {
-			t.Errorf("%q: %v, with %d readings", test.output, err, len(readings))
-			continue
-		}
-		// The expression must serve for another input's answers too.
-		another := strings.NewReplacer("17", "905", "42", "1", "11", "7", "HZKEFJAC", "UFKCRHLB").Replace
-		for i, want := range []string{test.first, test.last} {
-			got, err := test.read.Read(t.Context(), Extract([]byte(another(test.output)), regexp.MustCompile(readings[i].Extract)), Both)
-			if readings[i].String() != want || err != nil || got.String() != another(want) {
-				t.Errorf("%q: read as %q, and with %s as %q, %v; want %q", test.output, readings[i], readings[i].Extract, got, err, want)
-			}
+		_, err := test.read.Read(t.Context(), []byte(test.output), Both)
+		if !errors.Is(err, ErrAmbiguous) || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%q: got %v, want %q", test.output, err, test.want)
 		}
 	}
 }
@@ -136,27 +126,4 @@ func TestExtract(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", pattern, got, want)
 		}
 	}
-}
-
-// FuzzReadings checks that the readings of an ambiguous output differ, and that an offered expression gives its own.
-func FuzzReadings(f *testing.F) {
-	for _, output := range append(foldOutputs(), talkative...) {
-		output = strings.NewReplacer("<1>", "17", "<2>", "42").Replace(output)
-		f.Add([]byte(output+"\n"+strings.ReplaceAll(output, "1", "5")), uint8(Both))
-	}
-	f.Fuzz(func(t *testing.T, output []byte, part uint8) {
-		asked := Part(part % 3)
-		for _, read := range []Reader{Hex, Fold} {
-			readings := read.Readings(t.Context(), output, asked)
-			if _, err := read.Read(t.Context(), output, asked); err == nil && readings != nil {
-				t.Fatalf("an output with one reading has %q", readings)
-			}
-			for _, reading := range readings {
-				got, err := read.Read(t.Context(), Extract(output, regexp.MustCompile(reading.Extract)), asked)
-				if reading.Extract != "" && (err != nil || got.String() != reading.String()) {
-					t.Fatalf("%s gives %q, %v; want %q", reading.Extract, got, err, reading)
-				}
-			}
-		}
-	})
 }

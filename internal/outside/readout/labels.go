@@ -3,40 +3,41 @@ package readout
 import (
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 // label matches a label; the group that took part holds the word that names the
 // part. Words that also stand before a bare answer, as in "result 2", count
 // only with a colon or the like after the digit.
-var label = pattern{expr: `(?i)` + strings.Join([]string{
-	`(?:^ *1[13] *[(\[/,-]? *|\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b(?:(?: of |/)2\b)?`,
-	`(?:\b|_)part[ _-]*(a|b|ii|i)\b`,
-	`\b(?:answer|ans|solution|result|star|puzzle|task|problem)[ _#-]*(1|2|one|two|a|b)['"]? *(?:[:=]|is\b)`,
-	`\b(first|second) (?:part|star|answer|solution|half)\b`,
-	`\b(silver|gold) *[:=]`,
-	`^ *(?:day ?)?1[13][._-]?(1|2|a|b) *:`,
-	`^ *[#(\[]?(1|2|a|b)[:)\]]`,
-}, "|")}
+var label = lazyregexp.New(`(?i)` +
+	`(?:^ *1[13] *[(\[/,-]? *|\b|_|\d+)(?:part|pt|p)[ _#.-]*0?(1|2|one|two)\b(?:(?: of |/)2\b)?` +
+	`|(?:\b|_)part[ _-]*(a|b|ii|i)\b` +
+	`|\b(?:answer|ans|solution|result|star|puzzle|task|problem)[ _#-]*(1|2|one|two|a|b)['"]? *(?:[:=]|is\b)` +
+	`|\b(first|second) (?:part|star|answer|solution|half)\b` +
+	`|\b(silver|gold) *[:=]` +
+	`|^ *(?:day ?)?1[13][._-]?(1|2|a|b) *:` +
+	`|^ *[#(\[]?(1|2|a|b)[:)\]]`)
 
 // findLabels returns the labels in a line, as [regexp.Regexp.FindAllStringSubmatchIndex] does.
 func findLabels(line string) [][]int {
 	if !mayHaveLabel(line) {
 		return nil
 	}
-	return label.re().FindAllStringSubmatchIndex(line, budget/minCost+1) // One more would be over budget.
+	return label().FindAllStringSubmatchIndex(line, budget/minCost+1) // One more would be over budget.
 }
 
 var (
 	labelWords = []string{"part", "ans", "solution", "result", "star", "puzzle", "task", "problem", "first", "second", "silver", "gold"}
-	shortLabel = pattern{expr: `pt?[ _#.-]*0?(?:1|2|one|two)\b`}
-	leadLabel  = pattern{expr: `^ *(?:(?:day ?)?1[13][._-]?|[#(\[])?[12ab] *[:)\]]`}
+	shortLabel = lazyregexp.New(`pt?[ _#.-]*0?(?:1|2|one|two)\b`)
+	leadLabel  = lazyregexp.New(`^ *(?:(?:day ?)?1[13][._-]?|[#(\[])?[12ab] *[:)\]]`)
 )
 
 // mayHaveLabel is true of every line that label matches. It is many times quicker
 // than that expression, which counts where a solver prints a long log.
 func mayHaveLabel(line string) bool {
 	line = strings.ToLower(strings.ToUpper(line))
-	return containsAny(line, labelWords) || leadLabel.re().MatchString(line) || shortLabel.re().MatchString(line)
+	return containsAny(line, labelWords) || leadLabel().MatchString(line) || shortLabel().MatchString(line)
 }
 
 func containsAny(text string, words []string) bool {
@@ -94,26 +95,18 @@ func namedPart(line string, groups []int) Part {
 	return unlabelled
 }
 
-// values returns what find sees in the section.
-func (s section) values(find func(string) []string) (values []value) {
-	for _, text := range find(s.text) {
-		values = append(values, value{text: text, line: s.line})
-	}
-	return values
-}
-
 var (
 	// answerWord matches a word that presents an answer without naming its part.
-	answerWord = pattern{expr: `(?i)\b(?:answer|ans|result|solution|output)\b`}
+	answerWord = lazyregexp.New(`(?i)\b(?:answer|ans|result|solution|output)\b`)
 	// progressWord matches a word that tells what the solver is doing.
-	progressWord = pattern{expr: `(?i)\b(?:solv|runn|start|comput|calculat|process|work|finish|complet)(?:ing|ed)\b|\b(?:took|done)\b`}
-	failureWord  = pattern{expr: `(?i)\b(?:fail(?:ed|ure)?|error|none|skipped|todo|not)\b`}
-	afterColon   = pattern{expr: `[:=] *[\pL\d]`}
+	progressWord = lazyregexp.New(`(?i)\b(?:solv|runn|start|comput|calculat|process|work|finish|complet)(?:ing|ed)\b|\b(?:took|done)\b`)
+	failureWord  = lazyregexp.New(`(?i)\b(?:fail(?:ed|ure)?|error|none|skipped|todo|not)\b`)
+	afterColon   = lazyregexp.New(`[:=] *[\pL\d]`)
 )
 
 // isHeading reports whether a label only announces its part, as in "Solving part 1 with 900 dots".
 func (s section) isHeading() bool {
-	return progressWord.re().MatchString(s.text) && !afterColon.re().MatchString(s.text)
+	return progressWord().MatchString(s.text) && !afterColon().MatchString(s.text)
 }
 
 // A finder sees values of one kind, numbers or letters, in a line.
@@ -124,27 +117,27 @@ type finder struct {
 }
 
 // called returns the values of a line such as "Output: 17".
-func (s section) called(find finder) []value {
-	if !answerWord.re().MatchString(s.text) {
+func (s section) called(find finder) []string {
+	if !answerWord().MatchString(s.text) {
 		return nil
 	}
-	return s.values(find.beside)
+	return find.beside(s.text)
 }
 
 // labelled collects the candidates for a part. A label's answer is beside it, or
 // else in the lines up to the next label. A value that is merely among the
 // words of those lines counts only if no label of the part has a plainer one.
-func (s *search) labelled(sections []section, part Part, find finder) (values []value, hasLabel bool) {
-	var guesses []value
+func (s *search) labelled(sections []section, part Part, find finder) (values []string, hasLabel bool) {
+	var guesses []string
 	for i, own := range sections {
 		if own.part != part {
 			continue
 		}
 		hasLabel = true
 		if own.isHeading() {
-			guesses = append(guesses, own.values(find.within)...)
-		} else if beside := own.values(find.beside); beside != nil {
-			if values = append(values, beside...); afterColon.re().MatchString(own.text) {
+			guesses = append(guesses, find.within(own.text)...)
+		} else if beside := find.beside(own.text); beside != nil {
+			if values = append(values, beside...); afterColon().MatchString(own.text) {
 				continue
 			}
 			// Without a colon the value may be a remark, as in "Part 1 on 900 dots".
@@ -153,14 +146,14 @@ func (s *search) labelled(sections []section, part Part, find finder) (values []
 			}
 			continue
 		}
-		failed := failureWord.re().MatchString(own.text)
+		failed := failureWord().MatchString(own.text)
 		for below := range s.each(leadingUnlabelled(sections[i+1:])) {
 			if called := below.called(find); called != nil {
 				values = append(values, called...)
-			} else if alone := below.values(find.alone); alone != nil {
+			} else if alone := find.alone(below.text); alone != nil {
 				values = append(values, alone...)
 			} else if !failed {
-				guesses = append(guesses, below.values(find.within)...)
+				guesses = append(guesses, find.within(below.text)...)
 			}
 		}
 	}

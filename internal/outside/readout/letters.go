@@ -3,31 +3,33 @@ package readout
 import (
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 var (
-	onlyCapitals = pattern{expr: `^[^\pL\d?]*([A-Z?]+(?: +[A-Z?]+)*)[^\pL\d?]*$`}
-	onlyWord     = pattern{expr: `^[^\pL\d]*([a-z]+)[^\pL\d]*$`}
+	onlyCapitals = lazyregexp.New(`^[^\pL\d?]*([A-Z?]+(?: +[A-Z?]+)*)[^\pL\d?]*$`)
+	onlyWord     = lazyregexp.New(`^[^\pL\d]*([a-z]+)[^\pL\d]*$`)
 	// Among other words it takes more capitals than "AOC" or "DONE" has.
-	longCapitals = pattern{expr: `\b[A-Z]{6,}\b`}
+	longCapitals = lazyregexp.New(`\b[A-Z]{6,}\b`)
 )
 
 func withoutKnownWords(text string) string {
-	return progressWord.re().ReplaceAllString(answerWord.re().ReplaceAllString(text, " "), " ")
+	return progressWord().ReplaceAllString(answerWord().ReplaceAllString(text, " "), " ")
 }
 
 // capitalsIn returns what could be the origami's message in text.
 func capitalsIn(text string) []string {
-	text = withoutKnownWords(aside.re().ReplaceAllString(text, " "))
-	if m := onlyCapitals.re().FindStringSubmatch(text); m != nil {
+	text = withoutKnownWords(aside().ReplaceAllString(text, " "))
+	if m := onlyCapitals().FindStringSubmatch(text); m != nil {
 		return m[1:]
 	}
-	return longCapitals.re().FindAllString(text, -1)
+	return longCapitals().FindAllString(text, -1)
 }
 
 // lettersIn is capitalsIn that also takes a lone word in lower case.
 func lettersIn(text string) []string {
-	if m := onlyWord.re().FindStringSubmatch(withoutKnownWords(text)); m != nil {
+	if m := onlyWord().FindStringSubmatch(withoutKnownWords(text)); m != nil {
 		return []string{strings.ToUpper(m[1])}
 	}
 	return capitalsIn(text)
@@ -42,12 +44,12 @@ func (s *search) readLetters(sections []section, hasPicture bool) (string, error
 		if candidates == nil {
 			return "", nil
 		}
-		return s.choose(candidates, Part2)
+		return choose(candidates, Part2)
 	}
 	candidates, hasLabel := s.labelled(sections, Part2, finder{lettersIn, capitalsIn, capitalsIn})
 	if !hasLabel {
 		hasPart := func(s section) bool { return s.part != unlabelled }
 		candidates = s.valuesIn(slices.DeleteFunc(slices.Clone(sections), hasPart), capitalsIn)
 	}
-	return s.choose(candidates, Part2)
+	return choose(candidates, Part2)
 }

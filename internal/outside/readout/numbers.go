@@ -4,46 +4,47 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 // aside matches numbers that say what they are, and are no answer: times, dates,
 // the input's size, an answer that the solver expects, a remark before a colon,
 // which fold or case is meant, and the digit of a label of unknown form. It also matches
 // a run of dashes, which is no minus sign.
-var aside = pattern{expr: `(?i)` + strings.Join([]string{
-	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b`,
-	`\b(?:time|runtime|elapsed|duration|took)(?: taken)?[ :=]+\d[\d.:e-]*`,
-	`\b(?:advent of code|aoc|year)[ :]*20\d\d\b`,
-	`(?:\b20(?:17|21)[ ,/-]+)?\bday[ _#]*1[13]\b`,
-	`\b(?:read|reading|(?:load|pars|process)(?:ed|ing)) \d+ \pL+`,
-	`\b(?:expected|should be)[ :=]+\d+`,
-	`\([^()]*\) *:`,
-	`\b\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d[.,]?\d*`,
-	`\bcase #\d+`,
-	`--+`,
-	`\bfold along [xy] ?= ?\d+`,
-	`\bafter (?:\d+ folds?\b|fold #?\d+)`,
-	`\b[12]:(?: |$)`,
-	`\b(?:answer|solution|result|star|puzzle|task|problem) #?[12] +(?:\b|-+ )`,
-}, "|")}
+var aside = lazyregexp.New(`(?i)` +
+	`\d[\d.,_]* ?(?:[nuµμm]?s|(?:nano|micro|milli)?sec(?:ond)?s?)\b` +
+	`|\b(?:time|runtime|elapsed|duration|took)(?: taken)?[ :=]+\d[\d.:e-]*` +
+	`|\b(?:advent of code|aoc|year)[ :]*20\d\d\b` +
+	`|(?:\b20(?:17|21)[ ,/-]+)?\bday[ _#]*1[13]\b` +
+	`|\b(?:read|reading|(?:load|pars|process)(?:ed|ing)) \d+ \pL+` +
+	`|\b(?:expected|should be)[ :=]+\d+` +
+	`|\([^()]*\) *:` +
+	`|\b\d{4}[-/]\d\d[-/]\d\dT?|\d\d:\d\d:\d\d[.,]?\d*` +
+	`|\bcase #\d+` +
+	`|--+` +
+	`|\bfold along [xy] ?= ?\d+` +
+	`|\bafter (?:\d+ folds?\b|fold #?\d+)` +
+	`|\b[12]:(?: |$)` +
+	`|\b(?:answer|solution|result|star|puzzle|task|problem) #?[12] +(?:\b|-+ )`)
 
 var (
 	// word matches a run that is taken whole, so that "utf8" and "1.2.3" hold no number.
-	word = pattern{expr: `-?[\pL\d_]+(?:[.][\pL\d_]+|[+]\d+)*`}
+	word = lazyregexp.New(`-?[\pL\d_]+(?:[.][\pL\d_]+|[+]\d+)*`)
 	// number captures a number's sign, its digits without leading zeros, and what follows them.
-	number = pattern{expr: `^(-?)0*(\d+)((?:\.\d+)?(?:[eE]\+?\d+)?)$`}
+	number = lazyregexp.New(`^(-?)0*(\d+)((?:\.\d+)?(?:[eE]\+?\d+)?)$`)
 	// aloneOnLine matches a whole number with no word beside it.
-	aloneOnLine = pattern{expr: `^[^\pL\d]*\d+(?:\.0*)?[^\pL\d]*$`}
+	aloneOnLine = lazyregexp.New(`^[^\pL\d]*\d+(?:\.0*)?[^\pL\d]*$`)
 	// furthest matches a word that describes the hex walk's part 2.
-	furthest = pattern{expr: `(?i)f[ua]rthest|\bmax|greatest`}
+	furthest = lazyregexp.New(`(?i)f[ua]rthest|\bmax|greatest`)
 )
 
 // numbersIn returns the numbers in text that could be answers. "007" and "7.0"
 // become "7"; "7.5" stays, to be judged wrong.
 func numbersIn(text string) []string {
 	var numbers []string
-	for _, w := range word.re().FindAllString(aside.re().ReplaceAllString(text, " "), -1) {
-		if m := number.re().FindStringSubmatch(w); m != nil {
+	for _, w := range word().FindAllString(aside().ReplaceAllString(text, " "), -1) {
+		if m := number().FindStringSubmatch(w); m != nil {
 			if strings.Trim(m[3], ".0") == "" {
 				m[3] = ""
 			}
@@ -55,7 +56,7 @@ func numbersIn(text string) []string {
 
 // loneNumber is numbersIn for a line that holds a number and nothing else.
 func loneNumber(text string) []string {
-	if !aloneOnLine.re().MatchString(aside.re().ReplaceAllString(text, " ")) {
+	if !aloneOnLine().MatchString(aside().ReplaceAllString(text, " ")) {
 		return nil
 	}
 	return numbersIn(text)
@@ -63,7 +64,7 @@ func loneNumber(text string) []string {
 
 // plainNumber is loneNumber that also takes a line such as "Answer: 17".
 func plainNumber(text string) []string {
-	if answerWord.re().MatchString(text) {
+	if answerWord().MatchString(text) {
 		return numbersIn(text)
 	}
 	return loneNumber(text)
@@ -89,7 +90,7 @@ func (s *search) readNumbers(sections []section, numeric []Part) (map[Part]strin
 			candidates = s.valuesIn(leadingUnlabelled(sections[len(before)+1:]), plainNumber)
 		}
 		var err error
-		if numbers[part], err = s.choose(candidates, part); err != nil {
+		if numbers[part], err = choose(candidates, part); err != nil {
 			return nil, err
 		}
 	}
@@ -100,9 +101,9 @@ func (s *search) askedOf(parts []Part) []Part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return !s.asked.Includes(p) })
 }
 
-func (s *search) valuesIn(sections []section, find func(string) []string) (values []value) {
+func (s *search) valuesIn(sections []section, find func(string) []string) (values []string) {
 	for section := range s.each(sections) {
-		values = append(values, section.values(find)...)
+		values = append(values, find(section.text)...)
 	}
 	return values
 }
@@ -113,19 +114,19 @@ var errOneNumber = fmt.Errorf("%w: one number for two parts; if the solver does 
 // that is asked for, or for each of the puzzle's, or call so many of them answers.
 func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]string, error) {
 	parts := s.askedOf(numeric)
-	var found, called []value
+	var found, called []string
 	var withNumbers []section
 	for section := range s.each(sections) {
-		values := section.values(numbersIn)
+		values := numbersIn(section.text)
 		if values == nil {
 			continue
 		}
 		found, withNumbers = append(found, values...), append(withNumbers, section)
-		if answerWord.re().MatchString(section.text) {
+		if answerWord().MatchString(section.text) {
 			called = append(called, values...)
 		}
 	}
-	isFurthest := func(s section) bool { return furthest.re().MatchString(s.text) }
+	isFurthest := func(s section) bool { return furthest().MatchString(s.text) }
 	switch {
 	case len(found) == 0:
 		return nil, fmt.Errorf("%w: the output holds no number", ErrMissing)
@@ -136,10 +137,6 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 		found = called
 	case len(found) == len(numeric):
 		parts = numeric
-	case s.tie == takeFirst:
-		found = found[:len(parts)]
-	case s.tie == takeLast:
-		found = found[len(found)-len(parts):]
 	default:
 		return nil, fmt.Errorf(`%w: %d numbers (%s) where %d should be, and no label such as "Part 1:"`, ErrAmbiguous, len(found), list(found), len(parts))
 	}
@@ -149,7 +146,7 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 	numbers := map[Part]string{}
 	for i, part := range parts {
 		if s.asked.Includes(part) {
-			numbers[part] = s.take(found[i], part)
+			numbers[part] = found[i]
 		}
 	}
 	return numbers, nil

@@ -9,13 +9,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 // A Part is a part of a puzzle, or both.
@@ -50,21 +50,6 @@ type Answer struct {
 	Pictures []Picture
 }
 
-// String lays the answer out in labelled lines.
-func (a Answer) String() string {
-	var lines []string
-	if a.Part1 != "" {
-		lines = append(lines, "part 1: "+a.Part1)
-	}
-	if a.Part2 != "" || a.Pictures != nil {
-		lines = append(lines, "part 2: "+a.Part2)
-	}
-	if a.Pictures != nil {
-		lines = append(lines, a.Pictures[0]...)
-	}
-	return strings.Join(lines, "\n")
-}
-
 // Every error of a [Reader] matches one of these, unless it is its context's.
 var (
 	ErrAmbiguous = errors.New("ambiguous output")
@@ -88,7 +73,7 @@ func (r Reader) Read(ctx context.Context, output []byte, asked Part) (Answer, er
 	// "Test" sets a solver's tests apart from its answers. If too few answers are
 	// left, the word means the input itself, as in "Test case #1: 17".
 	if (errors.Is(err, ErrMissing) || errors.Is(err, errOneNumber)) && strings.Contains(strings.ToLower(text), "test") {
-		return r.search(&search{ctx: ctx, asked: asked}, testWord.re().ReplaceAllString(text, " "))
+		return r.search(&search{ctx: ctx, asked: asked}, testWord().ReplaceAllString(text, " "))
 	}
 	return answer, err
 }
@@ -108,28 +93,9 @@ func (r Reader) search(s *search, text string) (Answer, error) {
 
 // A search is one pass over an output.
 type search struct {
-	ctx    context.Context
-	spent  int // bytes of the budget
-	asked  Part
-	tie    tieBreak
-	chosen []value // the answers so far
-}
-
-// A tieBreak says what to do where several values could be the answer.
-type tieBreak int
-
-const (
-	refuse tieBreak = iota
-	takeFirst
-	takeLast
-)
-
-// A value is something in the output that could be an answer.
-type value struct {
-	text string // a number or letters; for a picture, the label before its first row
-	line int    // counted from 0
-	rows int    // of a picture
-	part Part   // once it is chosen
+	ctx   context.Context
+	spent int // bytes of the budget
+	asked Part
 }
 
 func (s *search) hex(lines []string) (Answer, error) {
@@ -150,7 +116,7 @@ func (s *search) fold(lines []string) (answer Answer, err error) {
 	if !s.asked.Includes(Part2) {
 		return answer, nil
 	}
-	if answer.Pictures, err = s.chooseDrawing(drawings, sections); err != nil {
+	if answer.Pictures, err = chooseDrawing(drawings, sections); err != nil {
 		return Answer{}, err
 	}
 	if answer.Part2, err = s.readLetters(sections, answer.Pictures != nil); err != nil {
@@ -159,7 +125,7 @@ func (s *search) fold(lines []string) (answer Answer, err error) {
 	return answer, nil
 }
 
-var terminalEscape = pattern{expr: `\x1b\[[0-9;?]*[A-Za-z]`}
+var terminalEscape = lazyregexp.New(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -168,53 +134,26 @@ func plainText(output []byte) string {
 	const emojiSelector = "\ufe0f"
 	// Decoding replaces what is malformed, and so has no error to report.
 	output, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), output)
-	text := terminalEscape.re().ReplaceAllString(strings.ReplaceAll(string(output), emojiSelector, ""), "")
+	text := terminalEscape().ReplaceAllString(strings.ReplaceAll(string(output), emojiSelector, ""), "")
 	return lineEnds.Replace(fromJSON(text))
 }
 
-// A pattern is a regular expression that is compiled on first use, so that the
-// commands that read no solver's output do not start more slowly for it.
-type pattern struct {
-	expr     string
-	once     sync.Once
-	compiled *regexp.Regexp
-}
-
-func (p *pattern) re() *regexp.Regexp {
-	p.once.Do(func() { p.compiled = regexp.MustCompile(p.expr) })
-	return p.compiled
-}
-
 // choose returns the one value that all the candidates for a part agree on.
-func (s *search) choose(candidates []value, part Part) (string, error) {
+func choose(candidates []string, part Part) (string, error) {
 	if len(candidates) == 0 {
 		return "", fmt.Errorf("%w to part %d", ErrMissing, part)
 	}
-	chosen := candidates[0]
-	if s.tie == takeLast {
-		chosen = candidates[len(candidates)-1]
-	}
-	if s.tie == refuse && slices.ContainsFunc(candidates, func(v value) bool { return v.text != chosen.text }) {
+	if candidates = slices.Compact(candidates); len(candidates) > 1 {
 		return "", fmt.Errorf("%w: part %d could be any of %s", ErrAmbiguous, part, list(candidates))
 	}
-	return s.take(chosen, part), nil
-}
-
-func (s *search) take(v value, part Part) string {
-	v.part = part
-	s.chosen = append(s.chosen, v)
-	return v.text
+	return candidates[0], nil
 }
 
 // list joins the first few values for a message.
-func list(values []value) string {
+func list(values []string) string {
 	const shown = 6
-	var texts []string
-	for _, v := range values[:min(shown, len(values))] {
-		texts = append(texts, v.text)
-	}
 	if len(values) > shown {
-		texts = append(texts, "...")
+		values = append(values[:shown:shown], "...")
 	}
-	return fmt.Sprintf("%.100s", strings.Join(texts, ", "))
+	return fmt.Sprintf("%.100s", strings.Join(values, ", "))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -37,7 +38,7 @@ func decode(text []byte) ([]entry, error) {
 		Solver []entry `toml:"solver"`
 	}
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file); err != nil {
-		return nil, reword(err)
+		return nil, reword(err, text)
 	}
 	for i, lines := range findLines(text) {
 		if i < len(file.Solver) {
@@ -48,7 +49,7 @@ func decode(text []byte) ([]entry, error) {
 }
 
 // reword gives the decoder's error its line, and leaves Go's types out of it.
-func reword(err error) error {
+func reword(err error, text []byte) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
@@ -62,8 +63,16 @@ func reword(err error) error {
 	if !ok {
 		return err
 	}
-	line, _ := fault.Position()
+	line, column := fault.Position()
 	message := strings.TrimPrefix(fault.Error(), "toml: ")
+	// The decoder names at most the first byte of a character. For an escape it points at the backslash.
+	rest := bytes.TrimPrefix(bytes.Split(text, []byte("\n"))[line-1][column-1:], []byte(`\`))
+	if r, size := utf8.DecodeRune(rest); size > 1 {
+		message = strings.Replace(message, fmt.Sprintf("%#U", rest[0]), fmt.Sprintf("%#U", r), 1)
+		if !strings.Contains(message, "U+") {
+			message += fmt.Sprintf(", found %#U", r)
+		}
+	}
 	if found, _, mistyped := strings.Cut(message, " into "); mistyped {
 		message = strings.Replace(found, "cannot decode", "found a", 1) + "; expected text in quotes, or true or false for self-timed"
 	} else if strings.Contains(message, "escape") {

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
 
 // maxCopy is the most bytes of a folder that are copied. It catches a solver
@@ -28,69 +28,35 @@ func copyFolder(ctx context.Context, dir, scratch string, neighbours bool) (stri
 	if err := makeRoom(scratch, copied); err != nil {
 		return "", err
 	}
-	names, err := listFolder(ctx, dir)
-	for _, name := range names {
-		if err = cmp.Or(ctx.Err(), copyEntry(dir, copied, name)); err != nil {
-			break
-		}
-	}
-	return copied, err
-}
-
-// listFolder returns what is to be copied, relative to dir, parents first.
-func listFolder(ctx context.Context, dir string) (names []string, err error) {
+	// The first pass makes only the folders, so that no file is copied if there are too many.
 	var size int64
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err := cmp.Or(ctx.Err(), err); err != nil {
-			return err
-		}
-		if entry.IsDir() && (entry.Name() == ".git" || name != "." && strings.HasPrefix(entry.Name(), scratchPrefix)) {
-			return fs.SkipDir
-		}
-		if info, err := entry.Info(); err == nil {
+	err := filetree.Copy(ctx, dir, copied, func(path string, isDir bool) bool {
+		if info, err := os.Lstat(path); err == nil {
 			size += info.Size()
 		}
-		if size > maxCopy {
-			return fmt.Errorf("%s holds more than %d GiB; give the solver a smaller dir", dir, maxCopy>>30)
-		}
-		names = append(names, filepath.FromSlash(name))
-		return nil
+		return isDir && isCopied(dir, path) && size <= maxCopy
 	})
-	if err != nil {
-		return nil, err
+	if size > maxCopy {
+		return "", fmt.Errorf("%s holds more than %d GiB; give the solver a smaller dir", dir, maxCopy>>30)
 	}
-	return names, nil
+	return copied, cmp.Or(err, filetree.Copy(ctx, dir, copied, func(path string, isDir bool) bool {
+		if target, err := os.Readlink(path); err == nil && leaves(dir, path, target) {
+			// The text of this link would mean another place in the copy.
+			return os.Symlink(filepath.Join(filepath.Dir(path), target), filepath.Join(copied, path[len(dir):])) != nil
+		}
+		return !isDir || isCopied(dir, path)
+	}))
 }
 
-// copyEntry keeps a file's mode and its time, by which build tools know what is up to date.
-func copyEntry(fromDir, toDir, name string) error {
-	from, to := filepath.Join(fromDir, name), filepath.Join(toDir, name)
-	info, err := os.Lstat(from)
-	switch {
-	case err != nil:
-		return err
-	case info.IsDir():
-		return os.MkdirAll(to, 0o700)
-	case info.Mode()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(from)
-		if !filepath.IsAbs(target) && !filepath.IsLocal(filepath.Join(filepath.Dir(name), target)) {
-			target = filepath.Join(filepath.Dir(from), target)
-		}
-		return cmp.Or(err, os.Symlink(target, to))
-	case !info.Mode().IsRegular():
-		return nil
-	}
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	copied, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(copied, source)
-	return errors.Join(err, copied.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
+// isCopied leaves out git's folders, and the scratch folders if dir holds the temporary one.
+func isCopied(dir, folder string) bool {
+	name := filepath.Base(folder)
+	return folder == dir || name != ".git" && !strings.HasPrefix(name, scratchPrefix)
+}
+
+// leaves reports whether a link below dir has a relative target outside dir.
+func leaves(dir, link, target string) bool {
+	return !filepath.IsAbs(target) && !filepath.IsLocal(filepath.Join(".", filepath.Dir(link)[len(dir):], target))
 }
 
 // replaceFile writes a file below scratch, and never through a link to the user's own.

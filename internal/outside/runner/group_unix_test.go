@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
 
 // The solver's child sleeps with a named pipe open, so the pipe reaches its end
@@ -24,7 +22,7 @@ func TestNoChildSurvives(t *testing.T) {
 				t.Fatal(err)
 			}
 			ctx, stop := context.WithCancel(t.Context())
-			go Command{Args: testsolver.Args(mode, fifo), Memory: memory}.Run(ctx, nil) //nolint:errcheck // the pipe tells
+			go Command{Args: solverArgs(mode, fifo), Memory: memory}.Run(ctx, nil) //nolint:errcheck // the pipe tells
 			pipe, err := os.Open(fifo)
 			if err != nil {
 				t.Fatal(err)

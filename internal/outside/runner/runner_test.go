@@ -12,13 +12,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/command"
-	"github.com/foldhex/foldhex/internal/testutil/testsolver"
 )
-
-func TestMain(m *testing.M) {
-	testsolver.Main()
-	os.Exit(m.Run())
-}
 
 func run(t *testing.T, c Command) Result {
 	t.Helper()
@@ -32,13 +26,13 @@ func run(t *testing.T, c Command) Result {
 func TestInputArrives(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, c := range map[string]Command{
-		"stdin":        {Args: testsolver.Args("stdin")},
-		"launcher":     {Args: testsolver.Args("stdin"), Memory: true},
-		"path":         {Args: testsolver.Args("consume", "{}")},
-		"fixed name":   {Args: testsolver.Args("consume", "input.txt"), InputName: "input.txt"},
-		"in a folder":  {Args: testsolver.Args("consume", "data/11.txt"), InputName: "data/11.txt"},
-		"in a parent":  {Args: testsolver.Args("consume", "../../in"), InputName: "../../in", Memory: true},
-		"no shell too": {Args: testsolver.Args("stdin", ">", "out", ";", "$HOME")},
+		"stdin":        {Args: solverArgs("stdin")},
+		"launcher":     {Args: solverArgs("stdin"), Memory: true},
+		"path":         {Args: solverArgs("consume", "{}")},
+		"fixed name":   {Args: solverArgs("consume", "input.txt"), InputName: "input.txt"},
+		"in a folder":  {Args: solverArgs("consume", "data/11.txt"), InputName: "data/11.txt"},
+		"in a parent":  {Args: solverArgs("consume", "../../in"), InputName: "../../in", Memory: true},
+		"no shell too": {Args: solverArgs("stdin", ">", "out", ";", "$HOME")},
 	} {
 		for range 2 { // the second run must not see that the first emptied its file
 			if got := run(t, c); got.Ending != Finished || string(got.Stdout) != "n,s\n" {
@@ -57,7 +51,7 @@ func TestScratchFolderKeepsPathsWorking(t *testing.T) {
 	if err := errors.Join(os.WriteFile("solve.py", nil, 0o600), os.WriteFile("input.txt", nil, 0o600), os.Mkdir("day11", 0o700)); err != nil {
 		t.Fatal(err)
 	}
-	self := testsolver.Args("")[0]
+	self := solverArgs("")[0]
 	c := Command{Args: []string{self, "solve.py", "day11", "./day11", "input.txt", "--in={}"}, InputName: "input.txt"}
 	got, err := c.resolve("IN")
 	want := []string{self, filepath.Join(dir, "solve.py"), "day11", filepath.Join(dir, "day11"), "input.txt", "--in=IN"}
@@ -68,14 +62,14 @@ func TestScratchFolderKeepsPathsWorking(t *testing.T) {
 
 func TestEndings(t *testing.T) {
 	for _, memory := range []bool{false, true} {
-		got := run(t, Command{Args: testsolver.Args("fail", "oops"), Memory: memory})
+		got := run(t, Command{Args: solverArgs("fail", "oops"), Memory: memory})
 		if got.Ending != Failed || got.Failure != "exit status 3" || string(got.Stderr) != "oops\n" {
 			t.Errorf("crash: got %+v", got)
 		}
-		if got := run(t, Command{Args: testsolver.Args("sleep"), Timeout: time.Millisecond, Memory: memory}); got.Ending != TimedOut {
+		if got := run(t, Command{Args: solverArgs("sleep"), Timeout: time.Millisecond, Memory: memory}); got.Ending != TimedOut {
 			t.Errorf("timeout: got %+v", got)
 		}
-		if got := run(t, Command{Args: testsolver.Args("flood"), Memory: memory}); got.Ending != Flooded || len(got.Stdout) != MaxOutput {
+		if got := run(t, Command{Args: solverArgs("flood"), Memory: memory}); got.Ending != Flooded || len(got.Stdout) != MaxOutput {
 			t.Errorf("flood: got ending %d and %d bytes", got.Ending, len(got.Stdout))
 		}
 	}
@@ -97,7 +91,7 @@ func TestRefusals(t *testing.T) {
 		"empty":          {},
 		"not found":      {Args: []string{"no-such-solver"}},
 		"separate words": {Args: []string{"python3 solve.py"}},
-		"relative path":  {Args: testsolver.Args("stdin"), InputName: ".."},
+		"relative path":  {Args: solverArgs("stdin"), InputName: ".."},
 	} {
 		if err := c.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
@@ -108,7 +102,7 @@ func TestRefusals(t *testing.T) {
 func TestCancelIsNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
-	if _, err := (Command{Args: testsolver.Args("sleep")}).Run(ctx, nil); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := (Command{Args: solverArgs("sleep")}).Run(ctx, nil); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v, want the context's error", err)
 	}
 }
@@ -124,7 +118,7 @@ func TestPeakMemoryIsTheSolversOwn(t *testing.T) {
 		t.Errorf("true: peak %d, bound %d; want only a bound, far below this process's 200 MiB", small.Peak, small.Below)
 	}
 	// The race detector's shadow memory may triple what is held.
-	if held := run(t, Command{Args: testsolver.Args("hold", "40"), Memory: true}); held.Peak < 40*mib || held.Peak > 180*mib {
+	if held := run(t, Command{Args: solverArgs("hold", "40"), Memory: true}); held.Peak < 40*mib || held.Peak > 180*mib {
 		t.Errorf("holding 40 MiB: peak %d", held.Peak)
 	}
 	runtime.KeepAlive(ballast)

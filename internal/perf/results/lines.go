@@ -3,6 +3,8 @@ package results
 import (
 	"bytes"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 // maxLine is how much of a line is kept. A longer one loses its middle: go test
@@ -58,9 +60,9 @@ func (s *LineSplitter) Flush() {
 var (
 	// Colour codes, the byte order mark of an appended file, and the ^V with
 	// which -test.v=test2json marks its lines.
-	invisible = lazyRegexp("\x1b\\[[0-9;?]*[A-Za-z]|\ufeff|\x16")
+	invisible = lazyregexp.New("\x1b\\[[0-9;?]*[A-Za-z]|\ufeff|\x16")
 
-	timestamp = lazyRegexp(`^(?:` +
+	timestamp = lazyregexp.New(`^(?:` +
 		`(?:[^\t]+\t[^\t]+\t)?\d{4}-\d\d-\d\dT[\d:.]+Z(?: \d\d[OE]\+?)?` + // GitHub's job and step; GitLab's stream
 		`|\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[-+]\d\d:?\d\d| UTC)?\]?:?` +
 		`|#\d+ \d+\.\d+|\[ *\d+\.\d+s?\]` + // seconds since the start, as from docker build

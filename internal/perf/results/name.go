@@ -1,9 +1,10 @@
 package results
 
 import (
-	"math"
-	"strconv"
+	"math/big"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 // A Part is what stands between two slashes of a name: "key=value", or a bare value.
@@ -42,23 +43,36 @@ func (p Part) String() string {
 	return p.Key + "=" + p.Value
 }
 
-var sizeSyntax = lazyRegexp(`^([0-9.]+(?:[eE]\+?[0-9]+)?)(?:([kKMGT])(i?))?B?$`)
+// quantitySyntax matches a number, a prefix such as k, and the i that makes the prefix binary.
+var quantitySyntax = lazyregexp.New(`^([0-9.]+(?:[eE]\+?[0-9]{1,2})?)(?:([kKMGT])(i?))?B?$`)
 
-// Size reads the value as a positive quantity: 1000, 1e3, 1k or 4KiB.
-func (p Part) Size() (float64, bool) {
-	match := sizeSyntax().FindStringSubmatch(p.Value)
+// ParseQuantity reads 1000, 1e3, 1k or 4KiB exactly.
+func ParseQuantity(text string) (n *big.Rat, ok bool) {
+	match := quantitySyntax().FindStringSubmatch(text)
 	if match == nil {
+		return nil, false
+	}
+	if n, ok = new(big.Rat).SetString(match[1]); !ok {
+		return nil, false
+	}
+	factor := big.NewRat(1000, 1)
+	if match[3] == "i" {
+		factor.SetInt64(1024)
+	}
+	for range strings.IndexAny("KMGT", strings.ToUpper(match[2])) + 1 {
+		n.Mul(n, factor)
+	}
+	return n, true
+}
+
+// Size reads the value as a positive quantity.
+func (p Part) Size() (float64, bool) {
+	n, ok := ParseQuantity(p.Value)
+	if !ok {
 		return 0, false
 	}
-	size, err := strconv.ParseFloat(match[1], 64)
-	if prefix := strings.ToUpper(match[2]); prefix != "" {
-		base := 1000.0
-		if match[3] != "" {
-			base = 1024
-		}
-		size *= math.Pow(base, float64(1+strings.Index("KMGT", prefix)))
-	}
-	return size, err == nil && Plausible(size)
+	size, _ := n.Float64()
+	return size, Plausible(size)
 }
 
 // Plausible reports whether x is positive and so far from the ends of float64

@@ -1,35 +1,29 @@
 package results
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 // The lines of go test and the runtime, without their indentation. Tabs may
 // have become spaces.
 var (
-	verdictLine = lazyRegexp(`--- (FAIL|SKIP): (\S+)`)
-	packageLine = lazyRegexp(`^(ok|FAIL)\s+(\S+)(?:\s+(\[\w+ failed\])|\s+[\d.]+s\b.*|\s+\(cached\).*)$|^(FAIL)(?:\t(\S+)| +(\S+/\S+))$`)
-	crashLine   = lazyRegexp(`^(?:panic: |fatal error: |signal: |exit status \d+$|SIG[A-Z]+: |\*\*\* Test killed)`)
-	stackFrame  = lazyRegexp(`^\S+\.Benchmark([\pL\pN_]+)(?:\.func[\d.]+)?\(.*\)$`)
-	logLine     = lazyRegexp(`^\S+\.go:\d+:(?: |$)`)
-	configLine  = lazyRegexp(`^(\p{Ll}[^\s\p{Lu}:]*):(?:\s+(.*))?$`)
-	versionLine = lazyRegexp(`^go version (go\S+) \S+/\S+$`)
-	nameSyntax  = lazyRegexp(`^(?:[\p{Lu}\p{Lo}\pN_][\pL\pN_]*(?:-\d+|/.*)?|-\d+|/.+)$`)
+	verdictLine = lazyregexp.New(`--- (FAIL|SKIP): (\S+)`)
+	packageLine = lazyregexp.New(`^(ok|FAIL)\s+(\S+)(?:\s+(\[\w+ failed\])|\s+[\d.]+s\b.*|\s+\(cached\).*)$|^(FAIL)(?:\t(\S+)| +(\S+/\S+))$`)
+	crashLine   = lazyregexp.New(`^(?:panic: |fatal error: |signal: |exit status \d+$|SIG[A-Z]+: |\*\*\* Test killed)`)
+	stackFrame  = lazyregexp.New(`^\S+\.Benchmark([\pL\pN_]+)(?:\.func[\d.]+)?\(.*\)$`)
+	logLine     = lazyregexp.New(`^\S+\.go:\d+:(?: |$)`)
+	configLine  = lazyregexp.New(`^(\p{Ll}[^\s\p{Lu}:]*):(?:\s+(.*))?$`)
+	versionLine = lazyregexp.New(`^go version (go\S+) \S+/\S+$`)
+	nameSyntax  = lazyregexp.New(`^(?:[\p{Lu}\p{Lo}\pN_][\pL\pN_]*(?:-\d+|/.*)?|-\d+|/.+)$`)
 
 	// A name behind output that had no line end: go test pads it and adds a tab.
-	lateName = lazyRegexp(`Benchmark\S* *\t|Benchmark\S+ +\d+ +\S+ ns/op`)
+	lateName = lazyregexp.New(`Benchmark\S* *\t|Benchmark\S+ +\d+ +\S+ ns/op`)
 )
-
-// lazyRegexp compiles on first use, so that commands that read no benchmark text
-// do not pay for it at start-up.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 const (
 	namePrefix = "Benchmark"

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/foldhex/foldhex"
-	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/perf/command"
+	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -78,9 +78,9 @@ func (r peerRace) race(ctx context.Context, out *results.Writer, w workload, inp
 	raw := w.name + ".out"
 	args := []string{
 		"race", w.puzzle, "--impl", w.readable, "--rounds", strconv.Itoa(r.rounds), "--timeout=5m", "-o", raw,
-		"--self-timed", fmt.Sprintf("%s=%s %s", peerName, judge.ShellWords(r.adapter), w.puzzle),
+		"--self-timed", fmt.Sprintf("%s=%s %s", peerName, render.ShellWords(r.adapter), w.puzzle),
 	}
-	withKernel := judge.ShellWords(filepath.Join(r.dir, "withkernel"))
+	withKernel := render.ShellWords(filepath.Join(r.dir, "withkernel"))
 	for _, kernel := range foldhex.Kernels() {
 		args = append(args, "--self-timed", fmt.Sprintf("%s=%s %s %[1]s %[4]d", kernel, withKernel, w.puzzle, w.threads))
 	}

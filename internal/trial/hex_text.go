@@ -45,7 +45,7 @@ func walksAroundChunks() []hexTrial {
 	for _, separator := range []string{",", "\r\n"} {
 		for before := range 2 + len(separator) {
 			w, text := sizedWalk(rng, chunkSize-before, separator)
-			rest := straight(1, 1000)
+			rest := straight(northeast, 1000)
 			name := fmt.Sprintf("a chunk ends %d bytes into %q", before, "ne"+separator)
 			trials = append(trials, answered(name, append(text, rest.text(separator)...), append(w, rest...).answer()))
 		}
@@ -103,7 +103,7 @@ func walksWithBadBytes() []hexTrial {
 		}
 	}
 	// Each bad byte stands in for each good one.
-	text := straight(1, vectorSize).text(",")
+	text := straight(northeast, vectorSize).text(",")
 	text = insert(text, wordStart(text, vectorSize), "sw,")
 	for _, b := range bad {
 		for i := range len("sw,ne") {
@@ -158,7 +158,7 @@ func walksWithLateErrors() []hexTrial {
 
 func walksAtLimits() []hexTrial {
 	const longestTitle = 1024
-	w := walk{1, 2, 2}
+	w := walk{northeast, southeast, southeast}
 	titled := func(size int) []byte {
 		return slices.Concat(bytes.Repeat([]byte("x"), size), []byte("\n"), w.text(","))
 	}

@@ -17,8 +17,8 @@ func halvings(firstAxis int, last point, folds [2]int) (creases []crease) {
 	return creases
 }
 
-// unfolded returns a sheet of n dots that the creases fold into a picture of at most that size, and partly onto each other.
-func unfolded(rng *rand.Rand, n int, size point, creases []crease) sheet {
+// scattered returns a sheet of n dots that the creases fold into a picture of at most that size, and partly onto each other.
+func scattered(rng *rand.Rand, n int, size point, creases []crease) sheet {
 	s := sheet{creases: creases}
 	for len(s.dots) < n {
 		p := point{rng.Int64N(size[0]), rng.Int64N(size[1])}
@@ -47,7 +47,7 @@ func halvedSheets() []foldTrial {
 		creases := halvings(firstAxis, usualLast, usualFolds)
 		for i, c := range creases {
 			for _, off := range []int64{-1, 1} {
-				s := unfolded(rng, 60, usualLast, slices.Clone(creases))
+				s := scattered(rng, 60, usualLast, slices.Clone(creases))
 				s.creases[i].line += off
 				add(s, "%c first, fold %d off by %d", "xy"[firstAxis], i, off)
 			}
@@ -56,26 +56,26 @@ func halvedSheets() []foldTrial {
 				places = append(places, 0, 2*c.line, 2*c.line+1, 2*c.line+2, 1<<15-1, 1<<15, 1<<16, 1<<16+c.line-1, largestNumber)
 			}
 			for _, v := range places {
-				s := unfolded(rng, 60, usualLast, creases)
+				s := scattered(rng, 60, usualLast, creases)
 				s.dots[rng.IntN(len(s.dots))][c.axis] = v
 				add(s, "%c first, a dot at %c=%d", "xy"[firstAxis], "xy"[c.axis], v)
 			}
 		}
 		for _, folds := range [][2]int{{1, 2}, {2, 1}, {2, 2}, {0, 3}, {3, 0}, {7, 7}, {8, 8}, {8, 2}, {9, 2}, {2, 11}, {2, 12}, {6, 8}, {6, 9}} {
 			for _, last := range []point{{3, 1}, {31, 7}, usualLast} {
-				add(unfolded(rng, 60, last, halvings(firstAxis, last, folds)), "%c first, %d folds down to %d", "xy"[firstAxis], folds, last)
+				add(scattered(rng, 60, last, halvings(firstAxis, last, folds)), "%c first, %d folds down to %d", "xy"[firstAxis], folds, last)
 			}
 		}
 	}
 	for _, last := range []point{{0, 0}, {1, 1}, {6, 5}, {7, 7}, {61, 6}, {62, 6}, {63, 6}, {62, 14}, {62, 15}} {
 		for _, margin := range []int64{0, 1} {
 			size := point{max(last[0]+margin, 1), max(last[1]+margin, 1)}
-			add(unfolded(rng, 300, size, halvings(0, last, [2]int{3, 4})), "a picture of %d within the last folds %d", size, last)
+			add(scattered(rng, 300, size, halvings(0, last, [2]int{3, 4})), "a picture of %d within the last folds %d", size, last)
 		}
 	}
 	for _, dots := range []int{1, 15, 16, 17, 1008, 1009, 1024, 1025, 1750, 1900, 2032, 2048, 2049} {
-		add(unfolded(rng, dots, usualLast, halvings(0, usualLast, usualFolds)), "%d dots", dots)
-		add(unfolded(rng, dots, point{9, 5}, halvings(0, point{9, 5}, [2]int{3, 3})), "%d dots on short lines", dots)
+		add(scattered(rng, dots, usualLast, halvings(0, usualLast, usualFolds)), "%d dots", dots)
+		add(scattered(rng, dots, point{9, 5}, halvings(0, point{9, 5}, [2]int{3, 3})), "%d dots on short lines", dots)
 	}
 	return trials
 }

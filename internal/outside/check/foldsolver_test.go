@@ -1,4 +1,4 @@
-package testsolver
+package check
 
 import (
 	"fmt"
@@ -10,27 +10,27 @@ import (
 
 // The mistakes of the fold solver. Any other word gives a right one that draws.
 const (
-	HalfExtent    = "half-extent"     // the sheet's size is taken from the dots
-	UpsideDown    = "upside-down"     // y grows upward
-	ZeroIsEmpty   = "zero-is-empty"   // the dot 0,0 stands for none
-	FirstAlongX   = "first-along-x"   // the first fold's axis is not read
-	HeightByFold  = "height-by-fold"  // the picture's height is the last y fold's line
-	CountsLate    = "counts-late"     // part 1 is printed as the second fold begins
-	Folds64       = "64-folds"        // there is room for no more
-	CountsOnMerge = "counts-on-merge" // part 1 is the first count that differs from the input's
-	Shrinks       = "shrinks"         // a fold's line must lie inside what is left of the paper
-	PackedY       = "packed-y"        // y has 16 bits of a key
-	Columns40     = "40-columns"      // the picture is drawn in a window
-	Rows6         = "6-rows"          // the same
-	SkipsGaps     = "skips-gaps"      // every fifth column is taken to lie between letters
-	SkipsEmpty    = "skips-empty"     // only rows with a dot are printed
-	SizeBySpan    = "size-by-span"    // the picture is as large as the dots' box, but starts at 0,0
-	EightLetters  = "eight-letters"   // it prints letters, and always eight
-	SilentOnTall  = "silent-on-tall"  // it prints a word in place of a picture of more than six rows
+	halfExtent    = "half-extent"     // the sheet's size is taken from the dots
+	upsideDown    = "upside-down"     // y grows upward
+	zeroIsEmpty   = "zero-is-empty"   // the dot 0,0 stands for none
+	firstAlongX   = "first-along-x"   // the first fold's axis is not read
+	heightByFold  = "height-by-fold"  // the picture's height is the last y fold's line
+	countsLate    = "counts-late"     // part 1 is printed as the second fold begins
+	folds64       = "64-folds"        // there is room for no more
+	countsOnMerge = "counts-on-merge" // part 1 is the first count that differs from the input's
+	shrinks       = "shrinks"         // a fold's line must lie inside what is left of the paper
+	packedY       = "packed-y"        // y has 16 bits of a key
+	columns40     = "40-columns"      // the picture is drawn in a window
+	rows6         = "6-rows"          // the same
+	skipsGaps     = "skips-gaps"      // every fifth column is taken to lie between letters
+	skipsEmpty    = "skips-empty"     // only rows with a dot are printed
+	sizeBySpan    = "size-by-span"    // the picture is as large as the dots' box, but starts at 0,0
+	eightLetters  = "eight-letters"   // it prints letters, and always eight
+	silentOnTall  = "silent-on-tall"  // it prints a word in place of a picture of more than six rows
 )
 
-// Spells is no mistake: that solver prints the letters alone, or nothing if there are none.
-const Spells = "spells"
+// spells is no mistake: that solver prints the letters alone, or nothing if there are none.
+const spells = "spells"
 
 type (
 	dots   map[[2]int]bool
@@ -43,7 +43,7 @@ func parseSheet(text, mistake string) (sheet dots, folds []crease) {
 		var x, y int
 		var axis rune
 		if _, err := fmt.Sscanf(line, "%d,%d", &x, &y); err == nil {
-			if mistake == PackedY {
+			if mistake == packedY {
 				y = int(uint16(y))
 			}
 			sheet[[2]int{narrow(x, mistake), narrow(y, mistake)}] = true
@@ -52,11 +52,11 @@ func parseSheet(text, mistake string) (sheet dots, folds []crease) {
 		}
 	}
 	switch mistake {
-	case ZeroIsEmpty:
+	case zeroIsEmpty:
 		delete(sheet, [2]int{})
-	case FirstAlongX:
+	case firstAlongX:
 		folds[0].axis = 0
-	case Folds64:
+	case folds64:
 		folds = folds[:min(len(folds), 64)]
 	}
 	return sheet, folds
@@ -66,31 +66,31 @@ func fold(text, mistake string) {
 	sheet, folds := parseSheet(text, mistake)
 	counts, lastLine := []int{len(sheet)}, [2]int{}
 	for _, f := range folds {
-		if mistake == Shrinks && lastLine[f.axis] > 0 && f.at >= lastLine[f.axis] {
+		if mistake == shrinks && lastLine[f.axis] > 0 && f.at >= lastLine[f.axis] {
 			panic("a fold outside the paper")
 		}
 		sheet, lastLine[f.axis] = sheet.fold(f, mistake), f.at
 		counts = append(counts, len(sheet))
 	}
-	if mistake == CountsOnMerge {
+	if mistake == countsOnMerge {
 		counts = slices.Compact(counts)
 	}
-	if mistake != CountsLate || len(folds) > 1 {
+	if mistake != countsLate || len(folds) > 1 {
 		fmt.Println(counts[1])
 	}
 	rows := sheet.draw(mistake)
 	switch {
-	case mistake == HeightByFold:
+	case mistake == heightByFold:
 		rows = rows[:min(len(rows), lastLine[1])]
-	case mistake == UpsideDown:
+	case mistake == upsideDown:
 		slices.Reverse(rows)
-	case mistake == SkipsEmpty:
+	case mistake == skipsEmpty:
 		rows = slices.DeleteFunc(rows, func(row string) bool { return !strings.Contains(row, "#") })
-	case mistake == Spells:
+	case mistake == spells:
 		rows = []string{font.Read(rows)}
-	case mistake == EightLetters:
+	case mistake == eightLetters:
 		rows = []string{(font.Read(rows) + "????????")[:8]}
-	case mistake == SilentOnTall && len(rows) > font.Height:
+	case mistake == silentOnTall && len(rows) > font.Height:
 		rows = []string{"UNKNOWN"}
 	}
 	fmt.Println(strings.Join(rows, "\n"))
@@ -98,7 +98,7 @@ func fold(text, mistake string) {
 
 func (d dots) fold(f crease, mistake string) dots {
 	edge := 2 * f.at
-	if mistake == HalfExtent {
+	if mistake == halfExtent {
 		_, edge = d.extent(f.axis)
 	}
 	folded := dots{}
@@ -121,17 +121,17 @@ func (d dots) draw(mistake string) (rows []string) {
 	left, right := d.extent(0)
 	top, bottom := d.extent(1)
 	switch mistake {
-	case Columns40:
+	case columns40:
 		right = 39
-	case Rows6:
+	case rows6:
 		bottom = 5
-	case SizeBySpan:
+	case sizeBySpan:
 		right, bottom = right-left, bottom-top
 	}
 	for y := min(top, 0); y <= bottom; y++ {
 		var row strings.Builder
 		for x := min(left, 0); x <= right; x++ {
-			if d[[2]int{x, y}] && (mistake != SkipsGaps || x%font.Width != font.Width-1) {
+			if d[[2]int{x, y}] && (mistake != skipsGaps || x%font.Width != font.Width-1) {
 				row.WriteByte('#')
 			} else {
 				row.WriteByte('.')

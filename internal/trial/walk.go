@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 )
 
@@ -12,6 +13,8 @@ type cell struct{ q, r int64 }
 
 // A heading indexes compass.
 type heading uint8
+
+const north, northeast, southeast, south, southwest, northwest heading = 0, 1, 2, 3, 4, 5
 
 // compass lists the moves clockwise, so opposite ones stand three apart.
 var compass = [6]struct {
@@ -53,6 +56,16 @@ func search(radius int64) map[cell]int64 {
 // A walk is a hex input before it is written down.
 type walk []heading
 
+// ParseWalk returns the model of a hex input.
+func ParseWalk(text []byte) (Model, error) {
+	moves, err := foldhex.ParseMoves(text)
+	w := make(walk, len(moves))
+	for i, move := range moves {
+		w[i] = heading(move - hex.N) // Package hex also lists the moves clockwise.
+	}
+	return w, err
+}
+
 func straight(h heading, steps int) walk { return slices.Repeat(walk{h}, steps) }
 
 // tethered returns a random walk that stays within radius of the start.
@@ -81,6 +94,8 @@ func sizedWalk(rng *rand.Rand, size int, separator string) (walk, []byte) {
 	text := fill(size, 1+len(separator), 2+len(separator), draw, func() { w = append(w, h) })
 	return w, text
 }
+
+func (w walk) Text() []byte { return w.text(",") }
 
 // text writes the moves with the separator between them and LF at the end.
 func (w walk) text(separator string) []byte {

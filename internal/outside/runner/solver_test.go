@@ -1,6 +1,4 @@
-// Package testsolver lets a test binary stand in for an outside solver: a right
-// one, one with a published mistake, or a badly behaved process. Only tests import it.
-package testsolver
+package runner
 
 import (
 	"bytes"
@@ -11,37 +9,29 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
+	"testing"
 	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
 )
 
-const marker = "-act-as-solver"
-
-// Args returns the command that runs this test binary in a mode.
-func Args(mode string, args ...string) []string {
-	self, err := os.Executable()
-	must(err)
-	return append([]string{self, marker, mode}, args...)
+func TestMain(m *testing.M) {
+	os.Setenv("GORACE", "atexit_sleep_ms=0") // Under the race detector a solver would else linger for a second.
+	testscript.Main(m, map[string]func(){"solver": func() { act(os.Args[1], os.Args[2:]) }})
 }
 
-// Main is called first in TestMain. It does not return if [Args] started this process.
-func Main() {
-	if len(os.Args) > 2 && os.Args[1] == marker {
-		act(os.Args[2], os.Args[3:])
-		syscall.Exit(0) // os.Exit sleeps for a second under the race detector
-	}
+// solverArgs returns the command that runs the test binary as a solver that behaves in some way.
+func solverArgs(mode string, args ...string) []string {
+	return append([]string{"solver", mode}, args...)
 }
 
 func act(mode string, args []string) {
 	switch mode {
-	case "hex": // MISTAKE
-		walk(readAll(os.Stdin), args[0])
-	case "fold": // MISTAKE
-		fold(readAll(os.Stdin), args[0])
 	case "say": // TEXT
 		fmt.Println(args[0])
 	case "stdin":
-		fmt.Print(readAll(os.Stdin))
+		_, err := io.Copy(os.Stdout, os.Stdin)
+		must(err)
 	case "consume": // FILE
 		text, err := os.ReadFile(args[0])
 		must(err)
@@ -50,9 +40,6 @@ func act(mode string, args []string) {
 	case "fail": // MESSAGE
 		fmt.Fprintln(os.Stderr, args[0])
 		os.Exit(3)
-	case "refuse": // TEXT
-		fmt.Println(args[0])
-		os.Exit(1)
 	case "flood":
 		for {
 			fmt.Print(strings.Repeat("17\n", 1<<15))
@@ -76,17 +63,11 @@ func act(mode string, args []string) {
 func leaveChild(file string) {
 	held, err := os.OpenFile(file, os.O_WRONLY, 0)
 	must(err)
-	args := Args("sleep")
+	args := solverArgs("sleep")
 	child := exec.Command(args[0], args[1:]...)
 	child.Stdout = held
 	must(child.Start())
 	fmt.Fprint(held, "started")
-}
-
-func readAll(r io.Reader) string {
-	text, err := io.ReadAll(r)
-	must(err)
-	return strings.TrimPrefix(string(text), "\ufeff")
 }
 
 func must(err error) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -36,6 +37,19 @@ type sheet struct {
 	creases []crease
 }
 
+// ParseSheet returns the model of an origami input.
+func ParseSheet(text []byte) (Model, error) {
+	parsed, err := foldhex.ParseSheet(text)
+	var s sheet
+	for _, d := range parsed.Dots {
+		s.dots = append(s.dots, point{int64(d.X), int64(d.Y)})
+	}
+	for _, f := range parsed.Folds {
+		s.creases = append(s.creases, crease{int(f.Axis), int64(f.Line)})
+	}
+	return s, err
+}
+
 func (c crease) mirror(p point) point {
 	p[c.axis] = 2*c.line - p[c.axis]
 	return p
@@ -54,6 +68,8 @@ func (s sheet) foldLines(end string) []byte {
 	}
 	return text
 }
+
+func (s sheet) Text() []byte { return s.text("\n") }
 
 func (s sheet) text(end string) []byte {
 	var text []byte
@@ -83,23 +99,32 @@ func sizedSheet(rng *rand.Rand, size int, end string) (sheet, []byte) {
 func (s sheet) trial(name string) Trial[paper.Answer] { return s.writtenAs(name, s.text("\n")) }
 
 func (s sheet) writtenAs(name string, text []byte) Trial[paper.Answer] {
-	t := answered(name, text, s.answer())
-	t.Vast = s.vast()
-	return t
+	return answered(name, text, s.answer())
 }
 
-// vast reports whether the sheet may pass the limit on grids: a fold may need
-// two at once, each with its rows padded to words.
-func (s sheet) vast() bool {
-	_, high := bounds(s.dots)
+// isVast reports whether text is a sheet that may pass the limit on grids: a fold
+// may need two at once, each with its rows padded to words.
+func isVast(text []byte) bool {
+	m, err := ParseSheet(text)
+	if err != nil {
+		return false
+	}
+	_, high := bounds(m.(sheet).dots)
 	return 2*8*(high[0]/64+2)*(high[1]+1) > gridBytes
 }
 
+// overhangs reports whether a dot has a negative coordinate, which no text can give.
+func (s sheet) overhangs() bool {
+	low, _ := bounds(s.dots)
+	return low != point{}
+}
+
 func (s sheet) answer() paper.Answer {
-	last := s.after(s.creases)
+	first := folded(s.dots, s.creases[0])
+	last := folded(first, s.creases[1:]...)
 	low, high := bounds(last)
 	answer := paper.Answer{
-		Part1:  int64(len(s.after(s.creases[:1]))),
+		Part1:  int64(len(first)),
 		Dots:   int64(len(last)),
 		Origin: paper.Dot{X: int32(low[0]), Y: int32(low[1])},
 	}
@@ -120,11 +145,11 @@ func (s sheet) answer() paper.Answer {
 	return answer
 }
 
-// after returns the distinct dots that the creases leave.
-func (s sheet) after(creases []crease) []point {
+// folded returns the distinct dots that the creases leave, in the order of their first appearance.
+func folded(dots []point, creases ...crease) []point {
 	var left []point
-	seen := make(map[point]bool, len(s.dots))
-	for _, p := range s.dots {
+	seen := make(map[point]bool, len(dots))
+	for _, p := range dots {
 		for _, c := range creases {
 			if p[c.axis] > c.line {
 				p = c.mirror(p)

@@ -2,30 +2,23 @@ package trial
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/corpus"
 )
 
 type hexTrial = Trial[hex.Answer]
 
-// Hex returns the hex walk trials, beginning with the cases stored in dir.
-func Hex(fsys fs.FS, dir string) ([]Group[hex.Answer], error) {
-	cases, err := corpus.ReadFS[hex.Answer](fsys, dir)
-	if err != nil {
-		return nil, err
-	}
-	generated, err := generatedWalks()
-	if err != nil {
-		return nil, err
-	}
+// Hex is the hex walk.
+var Hex = Puzzle[hex.Answer]{HexTiers, ParseWalk, func(m Model) hex.Answer { return m.(walk).answer() }}
+
+// HexGroups returns the hex walk's conformance suite, beginning with the stored cases.
+func HexGroups(cases []Trial[hex.Answer]) []Group[hex.Answer] {
 	return []Group[hex.Answer]{
-		{"cases", FromCases(cases)},
+		{"cases", cases},
 		{"distances", searchedWalks()},
-		{"generated", generated},
+		{"generated", generatedWalks()},
 		{"long runs", longRuns()},
 		{"furthest point", furthestPoints()},
 		{"vector boundaries", walksAroundVectors()},
@@ -35,7 +28,7 @@ func Hex(fsys fs.FS, dir string) ([]Group[hex.Answer], error) {
 		{"bad words", walksWithBadWords()},
 		{"errors in later chunks", walksWithLateErrors()},
 		{"limits", walksAtLimits()},
-	}, nil
+	}
 }
 
 // searchedWalks are judged by breadth-first search: every walk of up to three
@@ -61,19 +54,15 @@ func searchedWalks() []hexTrial {
 	return trials
 }
 
-func generatedWalks() ([]hexTrial, error) {
-	var trials []hexTrial
+func generatedWalks() (trials []hexTrial) {
 	for _, shape := range inputs.HexShapes() {
 		for seed, steps := range []int64{2, 100, 8223, 8223, 300_000} {
-			recipe := inputs.HexRecipe{Steps: steps, Shape: shape, Seed: uint64(seed)}
-			text, answer, err := recipe.Bytes()
-			if err != nil {
-				return nil, fmt.Errorf("generating %+v: %w", recipe, err)
-			}
-			trials = append(trials, answered(fmt.Sprintf("%+v", recipe), text, hex.Answer(answer)))
+			text, answer := generated(inputs.HexRecipe{Steps: steps, Shape: shape, Seed: uint64(seed)})
+			name := fmt.Sprintf("shape %s, %d steps, seed %d", shape, steps, seed)
+			trials = append(trials, answered(name, text, hex.Answer(answer)))
 		}
 	}
-	return trials, nil
+	return trials
 }
 
 // longRuns overflow sums that are kept in 8 or 16 bits for too long.
@@ -109,8 +98,8 @@ func furthestPoints() []hexTrial {
 	for step := chunkSize/2 - 2; step <= chunkSize/2+2; step++ {
 		reach := 50 + step%2
 		w := slices.Concat(
-			straight(0, reach-1), straight(3, reach-1), slices.Repeat(walk{0, 3}, (step-3*reach+2)/2),
-			straight(0, reach), straight(3, reach))
+			straight(north, reach-1), straight(south, reach-1), slices.Repeat(walk{north, south}, (step-3*reach+2)/2),
+			straight(north, reach), straight(south, reach))
 		trials = append(trials, w.trial(fmt.Sprintf("record at step %d", step)))
 	}
 	rng := seeded(2)

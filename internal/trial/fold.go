@@ -2,33 +2,27 @@ package trial
 
 import (
 	"fmt"
-	"io/fs"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/paper"
 )
 
 type foldTrial = Trial[paper.Answer]
 
-// Fold returns the origami trials, beginning with the cases stored in dir.
-func Fold(fsys fs.FS, dir string) ([]Group[paper.Answer], error) {
-	cases, err := corpus.ReadFS[paper.Answer](fsys, dir)
-	if err != nil {
-		return nil, err
-	}
-	generated, err := generatedSheets()
-	if err != nil {
-		return nil, err
-	}
+// Fold is the origami puzzle.
+var Fold = Puzzle[paper.Answer]{FoldTiers, ParseSheet, func(m Model) paper.Answer {
+	return m.(interface{ answer() paper.Answer }).answer()
+}}
+
+// FoldGroups returns origami's conformance suite, beginning with the stored cases.
+func FoldGroups(cases []Trial[paper.Answer]) []Group[paper.Answer] {
 	return []Group[paper.Answer]{
-		{"cases", FromSheets(cases)},
-		{"generated", markVast(generated)},
+		{"cases", cases},
+		{"generated", generatedSheets()},
 		{"random folds", randomSheets()},
 		{"every crease", everyCrease()},
 		{"halved sheets", halvedSheets()},
@@ -43,43 +37,17 @@ func Fold(fsys fs.FS, dir string) ([]Group[paper.Answer], error) {
 		{"bad lines", sheetsWithBadLines()},
 		{"errors in later chunks", sheetsWithLateErrors()},
 		{"limits", sheetsAtLimits()},
-	}, nil
-}
-
-// FromSheets is [FromCases] for origami, where some inputs are vast.
-func FromSheets(cases []corpus.Case[paper.Answer]) []Trial[paper.Answer] {
-	return markVast(FromCases(cases))
-}
-
-// markVast finds the vast sheets among those that came as text.
-func markVast(trials []foldTrial) []foldTrial {
-	for i, t := range trials {
-		parsed, err := foldhex.ParseSheet(t.Text)
-		if err != nil {
-			continue
-		}
-		var s sheet
-		for _, d := range parsed.Dots {
-			s.dots = append(s.dots, point{int64(d.X), int64(d.Y)})
-		}
-		trials[i].Vast = s.vast()
 	}
-	return trials
 }
 
-func generatedSheets() ([]foldTrial, error) {
-	var trials []foldTrial
+func generatedSheets() (trials []foldTrial) {
 	for _, shape := range inputs.FoldShapes() {
 		for seed, dots := range []int64{100, 900, 900, 5000, 70_000} {
-			recipe := inputs.FoldRecipe{Dots: dots, Shape: shape, Seed: uint64(seed)}
-			text, answer, err := recipe.Bytes()
-			if err != nil {
-				return nil, fmt.Errorf("generating %+v: %w", recipe, err)
-			}
-			trials = append(trials, answered(fmt.Sprintf("%+v", recipe), text, answer))
+			text, answer := generated(inputs.FoldRecipe{Dots: dots, Shape: shape, Seed: uint64(seed)})
+			trials = append(trials, answered(fmt.Sprintf("shape %s, %d dots, seed %d", shape, dots, seed), text, answer))
 		}
 	}
-	return trials, nil
+	return trials
 }
 
 // randomSheets have folds in the middle, off centre, at either edge, through a

@@ -1,0 +1,13 @@
+// Package lazyregexp compiles a regular expression on first use, so that the
+// commands that never use it do not start more slowly for it.
+package lazyregexp
+
+import (
+	"regexp"
+	"sync"
+)
+
+// New returns a function that gives the compiled expression, and panics if that is invalid.
+func New(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}

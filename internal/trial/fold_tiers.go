@@ -1,0 +1,201 @@
+package trial
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/foldhex/foldhex/inputs"
+)
+
+// realMessages use the letters that real inputs spell, since a solver that
+// reads letters may know no others.
+var realMessages = [realInputs]string{"HZKEFJAC", "BLURGPEZ", "CJHAKLFU", "PGRZBEAJ", "UFKCRHLB"}
+
+// FoldTiers returns the plans of origami's tiers.
+func FoldTiers() (plans []Plan) {
+	const realDots = 850
+	add := func(tier, name, about string, input func() Model) {
+		plans = append(plans, Plan{tier, name, about, input, nil})
+	}
+	for i, message := range realMessages {
+		recipe := inputs.FoldRecipe{Dots: realDots + 20*int64(i), Message: message, Seed: uint64(i + 1)}
+		add(Real, fmt.Sprint("puzzle-", i+1), "", func() Model { return realSheet{generatedSheet(recipe)} })
+	}
+	spelling := func(message, shape string, dots int64) func() Model {
+		recipe := inputs.FoldRecipe{Dots: dots, Shape: shape, Message: message, Seed: 1}
+		return func() Model { return generatedSheet(recipe) }
+	}
+	usual := spelling(realMessages[0], "puzzle", realDots)
+	changed := func(change func(sheet) sheet) func() Model {
+		return func() Model { return change(usual().(sheet)) }
+	}
+	// Each of these lacks something that the real inputs all have, and that the rules do not require.
+	add(Rules, "short-of-edge", "no dot near the far edges", changed(shortOfEdge))
+	add(Rules, "corners", "dots at 0,0 and in the far corner", changed(corners))
+	add(Rules, "y-first", "the first fold is along y", changed(yFirst))
+	add(Rules, "x-only", "every fold is along x", changed(xOnly))
+	add(Rules, "one-fold", "a single fold, along y", changed(lastFolds(1)))
+	add(Rules, "few-folds", "a small sheet with four folds", changed(lastFolds(4)))
+	add(Rules, "many-folds", "82 folds", changed(manyFolds))
+	add(Rules, "idle-fold", "the first fold is past every dot", changed(idleFold))
+	add(Rules, "repeated-fold", "a fold is listed twice", changed(repeatedFold))
+	add(Rules, "off-centre", "folds away from the middle", spelling(realMessages[0], "lopsided", realDots))
+	add(Rules, "wide", "x past 16 bits", changed(stretched(0, 1<<16)))
+	add(Rules, "tall", "y past 16 bits", changed(stretched(1, 1<<15)))
+	add(Rules, "large", "100,000 dots", spelling(realMessages[0], "puzzle", 100_000))
+	add(Rules, "fewer-letters", "a picture of three letters", spelling("LEG", "puzzle", 300))
+	add(Rules, "wider-picture", "a picture of 32 letters", spelling(strings.Join(realMessages[1:], ""), "puzzle", 3200))
+	add(Rules, "taller-picture", "a picture of 70 rows", scribble(24, span(0, 70), 0))
+	add(Rules, "no-letters", "a picture of 40 by 6 that spells nothing", scribble(40, span(0, 6), 0))
+	add(Rules, "empty-row", "a picture with a row that has no dot", scribble(24, []int64{0, 1, 3, 4, 5}, 0))
+	add(Rules, "margins", "a picture away from the top and the left edge", scribble(24, span(2, 6), 7))
+
+	plans = append(plans, awkwardSaves(plans[0].Make)...)
+	add(Awkward, "repeated-dot", "a dot is listed twice", changed(repeatedDot))
+	add(Awkward, "on-the-line", "a dot lies on a fold line, and stays", changed(onTheLine))
+	add(Awkward, "rare-letters", "I, O, S and Y, which not every reader of letters knows",
+		spelling("YOSISOYI", "puzzle", 800))
+	add(Awkward, "overhang", "a fold reaches past the edge", spelling(realMessages[0], "overhang", realDots))
+	return plans
+}
+
+func generatedSheet(recipe inputs.FoldRecipe) sheet {
+	text, _ := generated(recipe)
+	m, _ := ParseSheet(text) // The generator writes valid text.
+	return m.(sheet)
+}
+
+func span(from, to int64) (numbers []int64) {
+	for n := from; n < to; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// scribble returns a sheet that folds into random dots, which spell nothing. They lie in
+// these rows, behind a left margin. Every row has a dot at both ends, since output
+// with a short row such as "1" or "o" need not look like a picture.
+func scribble(width int64, rows []int64, margin int64) func() Model {
+	return func() Model {
+		rng := seeded(uint64(width))
+		var s sheet
+		for _, y := range rows {
+			for x := range width {
+				if x == 0 || x == width-1 || rng.IntN(5) < 2 {
+					s.dots = append(s.dots, point{margin + x, y})
+				}
+			}
+		}
+		const room = 10 // between the picture and the last folds
+		_, corner := bounds(s.dots)
+		return s.unfolded(halvings(0, point{corner[0] + room, corner[1] + room}, [2]int{3, 3}))
+	}
+}
+
+// unfolded returns a sheet that the creases fold into s. On each axis their
+// lines must decrease, and lie past every dot.
+func (s sheet) unfolded(creases []crease) sheet {
+	rng := seeded(1)
+	dots := slices.Concat(s.dots, s.dots) // Each dot comes twice, so that dots meet.
+	for i, c := range slices.Backward(creases) {
+		edge := int64(largestNumber) // of the paper at this fold
+		for _, earlier := range creases[:i] {
+			if earlier.axis == c.axis {
+				edge = earlier.line
+			}
+		}
+		for j, p := range dots {
+			if twin := c.mirror(p); twin[c.axis] < edge && rng.IntN(2) == 0 {
+				dots[j] = twin
+			}
+		}
+	}
+	rng.Shuffle(len(dots), func(i, j int) { dots[i], dots[j] = dots[j], dots[i] })
+	return sheet{folded(dots), slices.Concat(creases, s.creases)}
+}
+
+// doubled returns the fold through the middle that comes before c.
+func (c crease) doubled() crease { return crease{c.axis, 2*c.line + 1} }
+
+// foldedAt returns the sheet with fold i already made. It must be the first on its axis.
+func (s sheet) foldedAt(i int) sheet {
+	return sheet{folded(s.dots, s.creases[i]), slices.Concat(s.creases[:i], s.creases[i+1:])}
+}
+
+// foldedAlong returns the sheet with its folds along an axis already made, except for the last keep of them.
+func (s sheet) foldedAlong(axis, keep int) sheet {
+	along := func(c crease) bool { return c.axis == axis }
+	for len(s.creases)-len(slices.DeleteFunc(slices.Clone(s.creases), along)) > keep {
+		s = s.foldedAt(slices.IndexFunc(s.creases, along))
+	}
+	return s
+}
+
+// The changes below take a sheet with the real folds: x and y by turns, each
+// through the middle. All but onTheLine keep its message.
+
+// shortOfEdge moves the dots near the far edges to where the folds will take them.
+func shortOfEdge(s sheet) sheet {
+	const margin = 25
+	for _, c := range s.creases[:2] {
+		for i, p := range s.dots {
+			if p[c.axis] > 2*c.line-margin {
+				s.dots[i] = c.mirror(p)
+			}
+		}
+	}
+	return sheet{folded(s.dots), s.creases}
+}
+
+// corners relies on the message's first letter having a dot at 0,0.
+func corners(s sheet) sheet {
+	far := point{2 * s.creases[0].line, 2 * s.creases[1].line}
+	return sheet{folded(slices.Insert(s.dots, 0, point{}, far)), s.creases}
+}
+
+func yFirst(s sheet) sheet {
+	slices.Reverse(s.creases[:2])
+	return s
+}
+
+func xOnly(s sheet) sheet { return s.foldedAlong(1, 0) }
+
+func lastFolds(n int) func(sheet) sheet {
+	return func(s sheet) sheet {
+		made := len(s.creases) - n
+		return sheet{folded(s.dots, s.creases[:made]...), s.creases[made:]}
+	}
+}
+
+// manyFolds adds folds that each take a narrow strip off the right edge.
+func manyFolds(s sheet) sheet {
+	creases := slices.Repeat([]crease{s.creases[0].doubled()}, 70)
+	for i := range creases {
+		creases[i].line += 10 * int64(len(creases)-1-i)
+	}
+	return s.unfolded(creases)
+}
+
+func idleFold(s sheet) sheet {
+	return sheet{s.dots, slices.Insert(s.creases, 0, s.creases[0].doubled())}
+}
+func repeatedFold(s sheet) sheet { return sheet{s.dots, slices.Insert(s.creases, 2, s.creases[2])} }
+func repeatedDot(s sheet) sheet  { return sheet{slices.Insert(s.dots, 0, s.dots[0]), s.creases} }
+func onTheLine(s sheet) sheet {
+	return sheet{slices.Insert(s.dots, 0, point{s.creases[0].line, 0}), s.creases}
+}
+
+// stretched unfolds the sheet along an axis until its first line reaches the given one.
+// It first makes the other axis's folds but the last, so that a solver with a grid of cells still has room.
+func stretched(axis int, line int64) func(sheet) sheet {
+	return func(s sheet) sheet {
+		first := s.creases[axis]
+		var creases []crease
+		for first.line < line {
+			first = first.doubled()
+			creases = slices.Insert(creases, 0, first)
+		}
+		return s.foldedAlong(1-axis, 1).unfolded(creases)
+	}
+}

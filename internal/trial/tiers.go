@@ -1,0 +1,48 @@
+package trial
+
+import "bytes"
+
+// The tiers.
+const (
+	Real    = "real"    // inputs like the puzzle's own
+	Rules   = "rules"   // inputs that the rules allow, but that break common assumptions
+	Awkward = "awkward" // awkward saves, and cases that the puzzle leaves open
+)
+
+// realInputs is the size of the tier [Real].
+const realInputs = 5
+
+// A Plan says how to make one input of a tier.
+type Plan struct {
+	Tier, Name, About string
+	Make              func() Model
+	// Save turns a model's text into the bytes of a file. It is nil if they are the same.
+	Save func(text []byte) []byte
+}
+
+// NoFinalNewline returns text without the end of its last line.
+func NoFinalNewline(text []byte) []byte { return bytes.TrimSuffix(text, []byte("\n")) }
+
+// awkwardSaves returns plans that save a real input as editors do.
+func awkwardSaves(input func() Model) []Plan {
+	return []Plan{
+		{Awkward, "no-final-newline", "the last line has no end", input, NoFinalNewline},
+		{Awkward, "crlf", "Windows line ends", input, func(text []byte) []byte { return replace(text, "\n", "\r\n") }},
+		{Awkward, "blank-last-line", "an empty line at the end", input, func(text []byte) []byte {
+			return insert(text, len(text), "\n")
+		}},
+		{Awkward, "bom", "a byte order mark at the start", input, func(text []byte) []byte {
+			return insert(text, 0, byteOrderMark)
+		}},
+	}
+}
+
+// generated follows one of this package's fixed recipes. The tests run all of
+// them, so the panic cannot reach a user.
+func generated[A any](recipe interface{ Bytes() ([]byte, A, error) }) ([]byte, A) {
+	text, answer, err := recipe.Bytes()
+	if err != nil {
+		panic(err)
+	}
+	return text, answer
+}

@@ -1,0 +1,153 @@
+// Package trial holds the inputs on which solvers are tested: the tiers, which
+// ask only for right answers, and the groups of the conformance suite, which ask
+// for every rule. It judges a Go function on them, and shrinks an input that fails.
+//
+// No expected result comes from a solver under test. An input is built from
+// dots or moves that are already known, a few plain lines work out its answer,
+// and a fault is planted at a known place. Every random choice is seeded, so a
+// failure has the same name on every run.
+package trial
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/internal/corpus"
+)
+
+// A Trial is one input and what a solver must make of it.
+type Trial[A any] = corpus.Case[A]
+
+func answered[A any](name string, text []byte, answer A) Trial[A] {
+	return Trial[A]{Name: name, Text: text, Want: corpus.Want[A]{Answer: answer}}
+}
+
+func refused[A any](name string, text []byte, message string) Trial[A] {
+	return Trial[A]{Name: name, Text: text, Want: corpus.Want[A]{Error: message}}
+}
+
+// A Group is a set of trials that look for one kind of mistake.
+type Group[A any] struct {
+	Name   string
+	Trials []Trial[A]
+}
+
+// A Solver answers the puzzle written in text.
+type Solver[A any] = func(text []byte) (A, error)
+
+// A Puzzle knows the answer to any input, so it can judge a solver on inputs that it shrinks.
+type Puzzle[A any] struct {
+	tiers  func() []Plan
+	parse  func(text []byte) (Model, error)
+	answer func(Model) A
+}
+
+// CheckAnswers runs solve on the tiers [Real] and [Rules].
+func (p Puzzle[A]) CheckAnswers(solve Solver[A]) error {
+	var groups []Group[A]
+	for _, plan := range p.tiers() {
+		if plan.Tier != Awkward {
+			m := plan.Make()
+			groups = append(groups, Group[A]{plan.Name, []Trial[A]{answered(plan.About, m.Text(), p.answer(m))}})
+		}
+	}
+	// With no room behind the text, a solver may append to it.
+	return p.Check(groups, func(text []byte) (A, error) { return solve(slices.Clip(text)) })
+}
+
+// Check runs solve on every group. The error shows the shortest failing input of
+// the first group that has one, and names other groups that fail.
+func (p Puzzle[A]) Check(groups []Group[A], solve Solver[A]) error {
+	r := runner[A]{Puzzle: p, solve: solve}
+	var failed []string
+	var details []string
+	for _, group := range groups {
+		byLength := func(a, b Trial[A]) int { return len(a.Text) - len(b.Text) }
+		for i, t := range slices.SortedStableFunc(slices.Values(group.Trials), byLength) {
+			r.offset = i % vectorSize
+			if f := r.run(t); f != nil {
+				if failed == nil {
+					details = r.explain(group.Name, t, f)
+				}
+				failed = append(failed, group.Name)
+				break
+			}
+		}
+	}
+	if failed == nil {
+		return nil
+	}
+	return report(details, failed, len(groups))
+}
+
+// A fault says how a solver failed on an input, in a few lines. Two faults have the same
+// symptom if their first lines agree up to the colon, as in "Part1:".
+type fault []string
+
+func faultf(format string, args ...any) fault { return fault{fmt.Sprintf(format, args...)} }
+
+func (f fault) symptom() string {
+	symptom, _, _ := strings.Cut(f[0], ": ")
+	return symptom
+}
+
+// A runner calls one solver.
+type runner[A any] struct {
+	Puzzle[A]
+	solve  Solver[A]
+	buf    []byte
+	offset int // of the text in buf, which moves it through every alignment
+}
+
+// margin surrounds the text that a solver is given. It is wrong in both puzzles
+// and goes on a number, so reading past either end changes the result.
+var margin = bytes.Repeat([]byte("7"), 2*vectorSize)
+
+// run returns nil if the solver passes. It gives the solver a copy of the text, so
+// that one that writes to its input is found out and spoils no later trial.
+func (r *runner[A]) run(t Trial[A]) (f fault) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			f = faultf("panic at %s: %.200v", panicSite(), cause)
+		}
+	}()
+	r.buf = append(append(append(r.buf[:0], margin[:r.offset]...), t.Text...), margin...)
+	end := r.offset + len(t.Text)
+	text, after := r.buf[r.offset:end], r.buf[end:]
+
+	got, err := r.solve(text)
+	switch {
+	case !bytes.Equal(text, t.Text):
+		return fault{"the solver changed its input"}
+	case !bytes.Equal(after, margin):
+		return fault{"the solver wrote past the end of its input"}
+	case t.Error != "" && err == nil:
+		return faultf("got an answer, want an error with %q", t.Error)
+	case t.Error != "" && strings.Contains(":"+err.Error(), t.Error):
+		return nil // The colon stands for the file name that the command puts before a position.
+	case t.Error != "":
+		return fault{fmt.Sprintf("got the error: %.200v", err), fmt.Sprintf("want one with %q", t.Error)}
+	case errors.Is(err, foldhex.ErrTooLarge) && isVast(t.Text):
+		return nil
+	case err != nil:
+		return faultf("want an answer, got the error: %.200v", err)
+	}
+	return Difference(got, t.Answer)
+}
+
+// panicSite returns the file and line that raised the panic which its caller is recovering from.
+func panicSite() string {
+	const ownFrames = 2 // this function and the deferred one
+	for depth := ownFrames; ; depth++ {
+		pc, file, line, found := runtime.Caller(depth)
+		if !found || !strings.HasPrefix(runtime.FuncForPC(pc).Name(), "runtime.") {
+			return fmt.Sprintf("%s:%d", path.Base(file), line)
+		}
+	}
+}
