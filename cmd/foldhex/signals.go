@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
 // A signalError is the cause of a context that a signal cancelled.
@@ -43,7 +45,7 @@ func cancelOnSignal(cancel context.CancelCauseFunc) {
 	const (
 		// A closing terminal signals twice, and people press Ctrl-C twice.
 		repeatWindow = 2 * time.Second
-		// A command that needs longer is stuck in a call that no context ends.
+		// A command that needs longer is stuck in a call that no context ends, or has many files to remove.
 		cleanUpLimit = 10 * time.Second
 	)
 	// SIGPIPE also comes when a child stops reading its input, which ends nothing.
@@ -58,12 +60,24 @@ func cancelOnSignal(cancel context.CancelCauseFunc) {
 	go func() {
 		cause := signalError{(<-caught).(syscall.Signal)}
 		cancel(cause)
-		time.AfterFunc(cleanUpLimit, func() { atomicfile.Exit(cause.status()) })
+		time.AfterFunc(cleanUpLimit, func() {
+			command.RemoveTemporaries()
+			abandon(cause)
+		})
 		for first := time.Now(); time.Since(first) < repeatWindow; {
 			<-caught
 		}
-		atomicfile.Exit(cause.status())
+		abandon(cause)
 	}()
+}
+
+// abandon ends the process before its command has returned, and names the folders that stay behind.
+func abandon(cause signalError) {
+	time.AfterFunc(time.Second, func() { atomicfile.Exit(cause.status()) }) // Standard error may be a full pipe.
+	for _, dir := range command.Temporaries() {
+		fmt.Fprintf(os.Stderr, "foldhex: temporary files are left in %s\n", dir)
+	}
+	atomicfile.Exit(cause.status())
 }
 
 // A stream is standard output or standard error. When its reader has gone, it

@@ -32,12 +32,11 @@ type Command struct {
 	Timeout time.Duration
 	// Memory asks for the program's peak memory, which only Linux can tell.
 	Memory bool
-	// Interrupt ends the program with an interrupt and gives it a few seconds to
-	// clean up. Otherwise it is killed.
+	// Interrupt is for a program that cleans up after itself. It is ended with an interrupt,
+	// and not killed until a few seconds later. Its memory is not measured.
 	Interrupt bool
 
 	// Started, if set, is called with the program's process ID once it runs.
-	// With Memory, that is the ID of a launcher.
 	Started func(pid int)
 	// Progressed, if set, is asked now and then whether the program has moved
 	// on since the last call. If it has, the timeout starts again.
@@ -61,9 +60,12 @@ type Usage struct {
 	Peak, Below int64
 }
 
+// cleanUpTime is how long a program or a launcher may take to end, once it is told to.
+const cleanUpTime = 5 * time.Second
+
 // Run runs the program, and then ends every process that it left behind. A
 // program that fails is no error: the error says that it could not be started,
-// or that ctx ended.
+// or that ctx ended. The program has no terminal, so it cannot wait at a prompt.
 func (c Command) Run(ctx context.Context) (Usage, error) {
 	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -73,18 +75,23 @@ func (c Command) Run(ctx context.Context) (Usage, error) {
 	// A background process may hold the output open after the program has ended.
 	cmd.WaitDelay = time.Second / 2
 	defer isolate(cmd)()
+	run := launch
 	if c.Interrupt {
-		cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 5*time.Second
+		cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, cleanUpTime
+		run = runDirectly
 	}
 
-	measure := measureTime
-	if c.Memory {
-		measure = measureMemory
-	}
 	clock := startWatchdog(c.Timeout, c.Progressed, cancel)
-	usage, err := measure(cmd, c.Started)
+	usage, err := run(cmd, c.Started)
 	expired, suspended := clock.stop()
 	usage.TimedOut, usage.Suspended = expired && usage.Failure != "", suspended
+	if !c.Memory {
+		usage.Peak, usage.Below = 0, 0
+	}
+	// The system reports a missing folder as if the program were missing.
+	if _, dirErr := os.Stat(cmp.Or(c.Dir, ".")); err != nil && errors.Is(dirErr, os.ErrNotExist) {
+		err = fmt.Errorf("cannot run in the folder %s: %w", c.Dir, errors.Unwrap(dirErr))
+	}
 	return usage, cmp.Or(ctx.Err(), err)
 }
 
@@ -100,12 +107,13 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	c.Stdout, c.Stderr = &stdout, &stderr
 	usage, err := c.Run(ctx)
 	if err == nil && usage.Failure != "" {
-		err = errors.New(cmp.Or(strings.TrimSpace(stderr.String()), fmt.Sprintf("%s: %s", c.Args[0], usage.Failure)))
+		err = errors.New(cmp.Or(strings.TrimSpace(stderr.String()), c.Args[0]+": "+usage.Failure))
 	}
 	return stdout.String(), err
 }
 
-func measureTime(cmd *exec.Cmd, started func(pid int)) (Usage, error) {
+// runDirectly runs cmd as a child of this process.
+func runDirectly(cmd *exec.Cmd, started func(pid int)) (Usage, error) {
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return Usage{}, err

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,6 +34,10 @@ func TestEndings(t *testing.T) {
 	if _, err := (Command{Args: []string{"/no/such/program"}}).Run(t.Context()); err == nil {
 		t.Error("a missing program started")
 	}
+	_, err := Command{Args: []string{"true"}, Dir: "/no/such/folder"}.Run(t.Context())
+	if !errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), "the folder /no/such/folder") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestTimeoutAndCancellation(t *testing.T) {
@@ -53,6 +59,7 @@ func TestTimeoutAndCancellation(t *testing.T) {
 }
 
 func TestSuspensionIsNoTimeout(t *testing.T) {
+	t.Parallel()
 	// A shell with job control would take the test for finished, so only a child of the test is stopped.
 	if os.Getenv("SUSPEND_SELF") == "" {
 		child := Command{Args: []string{os.Args[0], "-test.run=^" + t.Name() + "$"}, Env: []string{"SUSPEND_SELF=1"}}
@@ -77,5 +84,21 @@ func TestOutputAndEnvironment(t *testing.T) {
 	}
 	if _, err := shell("echo why >&2; exit 1").Output(t.Context()); err == nil || err.Error() != "why" {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTemporaryIsListedUntilRemoved(t *testing.T) {
+	first, second := t.TempDir(), t.TempDir()
+	if _, err := shell("cd " + first + "; mkdir locked; : >locked/file; chmod 500 locked").Output(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	remove := Temporary(first)
+	Temporary(second)
+	if err := remove(); err != nil || !slices.Equal(Temporaries(), []string{second}) {
+		t.Errorf("got %v, with %v left", err, Temporaries())
+	}
+	RemoveTemporaries()
+	if left, _ := os.ReadDir(filepath.Dir(first)); len(left)+len(Temporaries()) > 0 {
+		t.Errorf("%v are left, and %v are listed", left, Temporaries())
 	}
 }

@@ -7,14 +7,15 @@ import (
 	"syscall"
 )
 
-// isolate makes cmd the leader of a new process group, all of which ends
-// when cmd is cancelled. The function returned ends what cmd left behind.
+// isolate makes cmd the leader of a new session, which has no terminal. All of its process
+// group ends when cmd is cancelled. The function returned ends what cmd left behind.
 func isolate(cmd *exec.Cmd) (sweep func()) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	killGroup := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.Cancel = killGroup
 	return func() {
 		if cmd.Process != nil {
-			_ = cmd.Cancel() // fails in the usual case, that the group is empty
+			_ = killGroup() // It fails in the usual case, that the group is empty.
 		}
 	}
 }
