@@ -1,20 +1,22 @@
+# This builds foldhex from the action's own checkout, with a newer Go if that needs one.
+# The benchmarks are built with the Go that the job has set up.
 name: foldhex ab
 description: Tell whether a pull request made a Go project's benchmarks worse.
 inputs:
   packages:
-    description: The packages to compare, separated by spaces.
+    description: The packages to compare, separated by spaces. ./... includes nested modules.
     default: ./...
   args:
-    description: More arguments for foldhex ab, quoted as in a shell.
+    description: More arguments for foldhex ab, quoted as in a shell. Nothing is expanded.
     default: ""
   base:
-    description: The revision to compare with. By default it is the branch that the change goes into.
+    description: A fetched revision to compare with. By default it is the branch that the change goes into.
     default: ""
   working-directory:
     description: The folder of the Go module.
     default: .
   comment:
-    description: Whether to keep a comment on the pull request.
+    description: Whether to keep a comment on the pull request. A failure to comment is only a warning.
     default: "true"
   comment-key:
     description: Tells the comments apart, where several jobs use this action.
@@ -24,7 +26,7 @@ inputs:
     default: ${{ github.token }}
 outputs:
   outcome:
-    description: pass, fail, inconclusive or error.
+    description: pass, fail, inconclusive, or error if nothing could be compared. All but pass fail the step.
     value: ${{ steps.compare.outputs.outcome }}
   report:
     description: The path of the report, in Markdown.
@@ -42,7 +44,7 @@ runs:
         ARGS: ${{ inputs.args }}
         BASE: ${{ inputs.base }}
         TARGET: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
-    # The token is given to this step alone, which runs none of the project's code.
+    # The token is given to this step alone, which starts none of the project's code.
     - name: Update the comment
       if: ${{ !cancelled() && inputs.comment == 'true' && github.event_name == 'pull_request' }}
       shell: bash
@@ -52,4 +54,5 @@ runs:
         REPORT: ${{ steps.compare.outputs.report }}
         KEY: ${{ inputs.comment-key }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
+        HEAD_COMMIT: ${{ github.event.pull_request.head.sha }}
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}

@@ -24,7 +24,7 @@ fetch() {
 	if is_shallow; then
 		depth=$2
 	fi
-	git fetch --quiet --no-tags ${depth:+"$depth"} origin "$1" >&2 ||
+	GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags ${depth:+"$depth"} origin "$1" >&2 ||
 		fail "Cannot fetch $1 to compare with. Give actions/checkout the option fetch-depth: 0."
 }
 
@@ -95,15 +95,24 @@ compare() {
 
 # post edits the comment that an earlier run left, or else adds one.
 post() {
-	local issues=repos/$GITHUB_REPOSITORY/issues marker login ids
-	marker="<!-- foldhex ab ${KEY//[^A-Za-z0-9._]/_} -->"
-	{ echo "$marker" && cat "$REPORT"; } >"$REPORT.comment" || return
+	local issues=repos/$GITHUB_REPOSITORY/issues key=${KEY//[^A-Za-z0-9._]/_} marker login ids newest
+	# Unless it is told otherwise, gh talks to github.com. For an Enterprise Server it reads another variable.
+	export GH_HOST=${GITHUB_SERVER_URL#*://} GH_ENTERPRISE_TOKEN=$GH_TOKEN
+	marker="<!-- foldhex ab $key -->"
+	{
+		printf '%s\nBenchmarks of commit %s%s\n\n' "$marker" "$HEAD_COMMIT" "${key:+, job \`$key\`}"
+		cat "$REPORT"
+	} >"$REPORT.comment" || return
 	# Only a person's token has a user. A comment by anyone else is left alone, whatever it starts with.
 	login=$(gh api user --jq .login 2>/dev/null) || login=
 	ids=$(MARKER=$marker LOGIN=$login gh api --paginate "$issues/$PULL_REQUEST/comments" --jq '.[]
 		| select(if env.LOGIN == "" then .user.type == "Bot" else .user.login == env.LOGIN end)
 		| select(.body | startswith(env.MARKER)) | .id') || return
-	if [[ -n $ids ]]; then
+	# Runs can end in any order. This question comes last, to leave a newer run no time to finish.
+	newest=$(gh api "repos/$GITHUB_REPOSITORY/pulls/$PULL_REQUEST" --jq .head.sha) || return
+	if [[ $newest != "$HEAD_COMMIT" ]]; then
+		echo "::notice::The pull request has a newer commit, so this report is only in the job summary."
+	elif [[ -n $ids ]]; then
 		gh api --silent --method PATCH "$issues/comments/${ids%%$'\n'*}" --field "body=@$REPORT.comment"
 	else
 		gh api --silent --method POST "$issues/$PULL_REQUEST/comments" --field "body=@$REPORT.comment"

@@ -1,116 +1,77 @@
 //go:build unix
 
-// Package scripts_test runs the benchmark scripts in a repository of its own.
+// Package scripts_test tries the shell scripts, as testdata/script describes.
 package scripts_test
 
 import (
-	"bufio"
+	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"strconv"
 	"strings"
-	"syscall"
 	"testing"
-	"unicode/utf8"
+
+	"github.com/rogpeppe/go-internal/testscript"
 )
 
-const smallWalks = "Hex/shape=puzzle/steps=1000/"
-
-type checkout struct {
-	*testing.T
-	root, scratch string
-}
-
-func newCheckout(t *testing.T) checkout {
-	if _, err := exec.LookPath("git"); err != nil || testing.Short() {
-		t.Skip("needs git, and builds the benchmarks")
-	}
-	c := checkout{t, t.TempDir(), t.TempDir()}
-	if err := os.CopyFS(c.root, withoutGit{os.DirFS("..")}); err != nil {
-		t.Fatal(err)
-	}
-	c.expect(0, "", "sh", "-c", "git init -q && git add -A && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm test")
-	return c
-}
-
-type withoutGit struct{ fs.FS }
-
-func (f withoutGit) ReadDir(name string) (kept []fs.DirEntry, err error) {
-	entries, err := fs.ReadDir(f.FS, name)
-	for _, entry := range entries {
-		if entry.Name() != ".git" {
-			kept = append(kept, entry)
-		}
-	}
-	return kept, err
-}
-
-func (c checkout) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(c.Context(), args[0], args[1:]...)
-	cmd.Dir, cmd.Env = c.root, append(os.Environ(), "TMPDIR="+c.scratch)
-	return cmd
-}
-
-func (c checkout) expect(status int, pattern string, args ...string) string {
-	c.Helper()
-	cmd := c.command(args...)
-	output, err := cmd.CombinedOutput()
-	if cmd.ProcessState.ExitCode() != status || !regexp.MustCompile("(?s)"+pattern).Match(output) {
-		c.Fatalf("%s: %v; want status %d and %q in:\n%s", args, err, status, pattern, output)
-	}
-	return string(output)
-}
-
-func TestBench(t *testing.T) {
-	c := newCheckout(t)
-	const tables = `│ +cube +│ +axial +│.*steps=1000.*│ +cube +│ +auto +│.*steps=1000`
-	output := c.expect(0, tables+".*best[^│]*$", "scripts/bench.sh", "--rounds", "2", "--benchtime", "1x", "--base", "cube", "-o", "raw.txt", smallWalks)
-	for line := range strings.SplitSeq(output, "\n") {
-		if utf8.RuneCountInString(line) > 120 && !strings.Contains(line, c.root) {
-			t.Errorf("this line is too wide: %s", line)
-		}
-	}
-	c.expect(0, "\ncommand: scripts/bench.sh --rounds 2 .*(impl=cube.*){2}", "cat", "raw.txt")
-	c.expect(0, "^Fold/shape=puzzle/.*\nFold/shape=sparse/.*\nHex/", "scripts/bench.sh", "--list")
-	c.expect(1, "need --full", "scripts/bench.sh", "dots=10000000/")
-	c.expect(1, "no benchmark matches 'Nothing'", "scripts/bench.sh", "Nothing")
-	c.expect(2, "--base map is not among .* cube", "scripts/bench.sh", "--base", "map", smallWalks)
-	c.expect(2, "--rounds", "scripts/bench.sh", "--rounds", "many")
-}
-
-func TestABLeavesTheCheckoutAlone(t *testing.T) {
-	c := newCheckout(t)
-	// The working tree's cube walker counts its steps wrongly.
-	c.expect(0, "", "sh", "-c", "sed 's/Steps: w.steps/Steps: -w.steps/' hex/cube.go >edited && mv edited hex/cube.go")
-	state := []string{"sh", "-c", "git status --porcelain --ignored && git diff && git worktree list && git for-each-ref"}
-	before := c.expect(0, "M hex/cube.go", state...)
-
-	c.expect(1, "Steps: got -1000.*vs base.*impl=cube.* wrong .*FAIL", "scripts/ab.sh", "--rounds", "1", "--benchtime", "1x", "HEAD", smallWalks)
-	c.expect(1, "no such revision", "scripts/ab.sh", "nowhere")
-
-	endless := c.command("scripts/ab.sh", "--rounds", "1000000", "HEAD", smallWalks)
-	progress, err := endless.StderrPipe()
+func TestScripts(t *testing.T) {
+	project, err := filepath.Abs("..")
 	if err == nil {
-		err = endless.Start()
+		err = dependOn(project)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	for lines := bufio.NewScanner(progress); lines.Scan(); {
-		if strings.Contains(lines.Text(), "will take about") {
-			_ = endless.Process.Signal(syscall.SIGTERM) // Wait tells if it worked.
-		}
-	}
-	if err := endless.Wait(); endless.ProcessState.ExitCode() != 143 {
-		t.Errorf("the interrupted script ended with %v", err)
-	}
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Setup: func(env *testscript.Env) error {
+			for _, variable := range os.Environ() {
+				name, _, _ := strings.Cut(variable, "=")
+				if strings.HasPrefix(name, "GO") || name == "HOME" || name == "XDG_CACHE_HOME" {
+					env.Vars = append(env.Vars, variable)
+				}
+			}
+			env.Vars = append(env.Vars, "PROJECT="+project, "GIT_CONFIG_GLOBAL="+os.DevNull,
+				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+				"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "full" {
+				return false, os.ErrInvalid
+			}
+			return os.Getenv("FOLDHEX_FULL") == "1", nil
+		},
+	})
+}
 
-	if after := c.expect(0, "", state...); after != before {
-		t.Errorf("the checkout was\n%s\nand is\n%s", before, after)
+// dependOn lists every folder of a tree. Then go test reuses no result
+// after a file has changed that only a child process reads.
+func dependOn(tree string) error {
+	return filepath.WalkDir(tree, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
+
+// expectStatus is the script command "status N PROGRAM ARG...".
+func expectStatus(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: status N PROGRAM ARG...")
 	}
-	if left, _ := filepath.Glob(c.scratch + "/*"); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
+	got := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
 	}
 }
