@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -106,24 +105,12 @@ func folderName(name string) string {
 }
 
 // Write writes the leaderboard as one table.
-func (l *Leaderboard) Write(w io.Writer, format render.Format) (err error) {
-	switch format {
-	case render.Text:
-		_, err = io.WriteString(w, l.table().Text())
-	case render.Markdown:
-		_, err = io.WriteString(w, l.table().Markdown())
-	case render.CSV:
-		err = csv.NewWriter(w).WriteAll(l.records())
-	case render.JSON:
-		err = render.WriteJSON(w, l)
-	default:
-		err = render.ErrFormat
-	}
-	return err
+func (l *Leaderboard) Write(w io.Writer, format render.Format) error {
+	return render.Document{Blocks: []render.Block{{Table: l.table()}}, Records: l.records(), Value: l}.Write(w, format)
 }
 
-func (l *Leaderboard) table() *render.Table {
-	t := &render.Table{Columns: []render.Column{render.Left("solver"), render.Left("verdict")}}
+func (l *Leaderboard) table() render.Table {
+	t := render.Table{Columns: []render.Column{render.Left("solver"), render.Left("verdict")}}
 	for _, tier := range l.tiers {
 		t.Columns = append(t.Columns, render.Right(tier))
 	}
@@ -153,7 +140,7 @@ func (l *Leaderboard) records() [][]string {
 	}
 	records := [][]string{append(header, "first_failure")}
 	for _, r := range l.Solvers {
-		record := []string{render.Inert(r.Name), string(r.Verdict), []string{"both", "1", "2"}[r.Part]}
+		record := []string{r.Name, string(r.Verdict), []string{"both", "1", "2"}[r.Part]}
 		for _, tier := range l.tiers {
 			if score, ran := r.Tiers[tier]; ran {
 				record = append(record, strconv.Itoa(score.Passed), strconv.Itoa(score.Total))
@@ -161,7 +148,7 @@ func (l *Leaderboard) records() [][]string {
 				record = append(record, "", "")
 			}
 		}
-		records = append(records, append(record, render.Inert(r.Why)))
+		records = append(records, append(record, r.Why))
 	}
 	return records
 }

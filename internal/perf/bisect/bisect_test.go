@@ -279,7 +279,7 @@ func TestFormats(t *testing.T) {
 	var out strings.Builder
 	for format, want := range map[render.Format][]string{
 		render.Text:     {"\n0000002 =Change @2\n", "One of 2 commits", "  0000006 =Change @6\n", "p.Work", "work.go:3", "Found 2 steps"},
-		render.Markdown: {"**Found 2 steps", "#### 0000002 ", "`@2`", "| A | sec/op | +", "p.Work"},
+		render.Markdown: {"### Found 2 steps", "### 0000002 ", "`@2`", "| A | sec/op | +", "p.Work"},
 		render.CSV:      {"\nculprit,0000001", ",'=Change @2,1,p,A,sec/op,"},
 	} {
 		out.Reset()

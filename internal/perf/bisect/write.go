@@ -1,31 +1,29 @@
 package bisect
 
 import (
-	"encoding/csv"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // Write prints the report.
-func (r *Report) Write(w io.Writer, format render.Format) (err error) {
-	switch format {
-	case render.Text:
-		_, err = io.WriteString(w, r.text())
-	case render.Markdown:
-		_, err = io.WriteString(w, r.markdown())
-	case render.CSV:
-		err = r.writeCSV(w)
-	case render.JSON:
-		err = r.writeJSON(w)
-	default:
-		err = render.ErrFormat
+func (r *Report) Write(w io.Writer, format render.Format) error {
+	d := render.Document{Value: r.value()}
+	d.Records = [][]string{strings.Fields("kind base commit subject commits package name unit change low high verdict")}
+	for _, f := range r.findings() {
+		d.Blocks, d.Records = append(d.Blocks, f.blocks()...), append(d.Records, f.records()...)
 	}
-	return err
+	if format == render.Markdown { // A page is read from the top, and a terminal from the end.
+		d.Blocks = slices.Insert(d.Blocks, 0, render.Block{Title: r.conclusion(), Sentences: r.Remarks})
+	} else {
+		d.Blocks = append(d.Blocks, render.Block{Sentences: append(slices.Clone(r.Remarks), r.conclusion())})
+	}
+	return d.Write(w, format)
 }
 
 // A finding is a range, with what is to be said of it.
@@ -66,41 +64,52 @@ func argument(r Range) string {
 	return r.Last().Short()
 }
 
-// candidates returns the titles of the commits that may have made a step.
-func (f finding) candidates() (titles []string) {
-	if f.kind == "culprit" && len(f.Commits) > 1 {
-		for _, commit := range f.Commits {
-			titles = append(titles, title(commit))
+// candidates describes each commit that may have made a step, if there are several.
+func (f finding) candidates(describe func(checkout.Revision) string) []string {
+	list := []string{}
+	for _, commit := range f.Commits {
+		if f.kind == "culprit" && len(f.Commits) > 1 {
+			list = append(list, describe(commit))
 		}
 	}
-	return titles
+	return list
 }
 
-func (f finding) table() *render.Table {
-	t := &render.Table{Columns: []render.Column{
-		render.Left("benchmark"), render.Left("unit"), render.Right("change"),
-		render.Right(fmt.Sprintf("%g%% interval", 100*(1-compare.Alpha))), render.Left("verdict"),
+func (f finding) blocks() []render.Block {
+	t := render.Table{Columns: []render.Column{
+		render.Left("benchmark"), render.Left("unit"), render.Right("change"), render.IntervalColumn(), render.Left("verdict"),
 	}}
-	severalPackages := slices.ContainsFunc(f.Results, func(row *compare.Row) bool { return row.Package != f.Results[0].Package })
+	var profiles []render.Block
+	severalPackages := len(compare.Partition(f.Results, func(row *compare.Row) string { return row.Package })) > 1
 	for _, row := range f.Results {
-		name, change, interval := row.FullName(), "", ""
+		name := row.FullName()
 		if severalPackages {
 			name = row.Package + " " + name
 		}
-		if row.Compared() {
-			change = render.Percent(row.Percent())
-		}
-		if row.Exact {
-			interval = "exact"
-		} else if row.P != nil {
-			low, high := row.Interval()
-			interval = render.Percent(low) + " to " + render.Percent(high)
-		}
-		if row.Verdict != compare.Same || row.Change == nil || *row.Change != 0 {
+		if unmoved := row.Verdict == compare.Same && row.Change != nil && *row.Change == 0; !unmoved {
+			change, interval := render.ChangeCells(row)
 			t.Add(name, row.Unit, change, interval, string(row.Verdict))
 		}
+		if row.Profiled() && f.kind == "culprit" {
+			profiles = append(profiles, render.Profile(name+" "+row.Unit, row))
+		}
 	}
-	return t
+	return append([]render.Block{{Title: f.heading, Table: t, Sentences: f.candidates(title)}}, profiles...)
+}
+
+func (f finding) records() (records [][]string) {
+	rows := f.Results
+	if len(rows) == 0 {
+		rows = []*compare.Row{{}}
+	}
+	for _, row := range rows {
+		records = append(records, []string{
+			f.kind, f.Base.Commit, f.Last().Commit, f.Last().Subject, fmt.Sprint(len(f.Commits)),
+			row.Package, row.FullName(), row.Unit,
+			render.CSVNumber(row.Change), render.CSVNumber(row.Low), render.CSVNumber(row.High), string(row.Verdict),
+		})
+	}
+	return records
 }
 
 func (r *Report) conclusion() string {
@@ -119,75 +128,6 @@ func (r *Report) conclusion() string {
 		return "The two ends have the same test binary, so the bad end is no worse."
 	}
 	return "The bad end is no worse than the good end."
-}
-
-func (r *Report) text() string {
-	var out strings.Builder
-	for _, f := range r.findings() {
-		out.WriteString(render.Wrap(f.heading))
-		for _, candidate := range f.candidates() {
-			out.WriteString(render.Wrap("  " + candidate))
-		}
-		if t := f.table(); len(t.Rows) > 0 {
-			out.WriteString(t.Text())
-		}
-		for _, row := range f.Results {
-			if causes := render.Causes(row); causes != "" && f.kind == "culprit" {
-				out.WriteString("\n" + render.Wrap("Profile of "+resultOf(row).String()) + causes)
-			}
-		}
-		out.WriteString("\n")
-	}
-	for _, remark := range r.Remarks {
-		out.WriteString(render.Wrap(remark))
-	}
-	return out.String() + render.Wrap(r.conclusion())
-}
-
-func (r *Report) markdown() string {
-	var out strings.Builder
-	out.WriteString("**" + render.EscapeMarkdown(r.conclusion()) + "**\n")
-	for _, f := range r.findings() {
-		out.WriteString("\n#### " + render.EscapeMarkdown(f.heading) + "\n")
-		if candidates := f.candidates(); candidates != nil {
-			out.WriteString("\n")
-			for _, candidate := range candidates {
-				out.WriteString("- " + render.EscapeMarkdown(candidate) + "\n")
-			}
-		}
-		if t := f.table(); len(t.Rows) > 0 {
-			out.WriteString("\n" + t.Markdown())
-		}
-		for _, row := range f.Results {
-			if causes := render.Causes(row); causes != "" && f.kind == "culprit" {
-				// Indented lines are a code block, which no text within it can end.
-				causes = "    " + strings.ReplaceAll(strings.TrimSuffix(causes, "\n"), "\n", "\n    ")
-				out.WriteString("\nProfile of " + render.EscapeMarkdown(resultOf(row).String()) + "\n\n" + causes + "\n")
-			}
-		}
-	}
-	for _, remark := range r.Remarks {
-		out.WriteString("\nNote: " + render.EscapeMarkdown(remark) + "\n")
-	}
-	return out.String()
-}
-
-func (r *Report) writeCSV(w io.Writer) error {
-	rows := [][]string{strings.Fields("kind base commit subject commits package name unit change low high verdict")}
-	for _, f := range r.findings() {
-		results := f.Results
-		if len(results) == 0 {
-			results = []*compare.Row{{}}
-		}
-		for _, row := range results {
-			rows = append(rows, []string{
-				f.kind, f.Base.Commit, f.Last().Commit, render.Inert(f.Last().Subject), fmt.Sprint(len(f.Commits)),
-				render.Inert(row.Package), render.Inert(row.FullName()), render.Inert(row.Unit),
-				render.CSVNumber(row.Change), render.CSVNumber(row.Low), render.CSVNumber(row.High), string(row.Verdict),
-			})
-		}
-	}
-	return csv.NewWriter(w).WriteAll(rows)
 }
 
 type jsonRange struct {
@@ -211,28 +151,25 @@ type jsonCulprit struct {
 	Results    []*compare.Row  `json:"results"`
 }
 
-func (r *Report) writeJSON(w io.Writer) error {
+func (r *Report) value() any {
 	ranges := func(list ...Range) []jsonRange {
 		converted := []jsonRange{}
 		for _, r := range list {
-			converted = append(converted, jsonRange{r.Base.Commit, r.Last().Commit, len(r.Commits), append([]*compare.Row{}, r.Results...)})
+			rows := render.NotNil(r.Results)
+			converted = append(converted, jsonRange{r.Base.Commit, r.Last().Commit, len(r.Commits), rows})
 		}
 		return converted
 	}
 	culprits := []jsonCulprit{}
 	for _, c := range r.Culprits {
-		worst, candidates := c.Results[0], []string{}
-		if len(c.Commits) > 1 {
-			for _, commit := range c.Commits {
-				candidates = append(candidates, commit.Commit)
-			}
-		}
+		worst := c.Results[0]
+		candidates := finding{c, "culprit", ""}.candidates(func(commit checkout.Revision) string { return commit.Commit })
 		culprits = append(culprits, jsonCulprit{
 			c.Last().Commit, c.Last().Subject, worst.Change, worst.Low, worst.High, candidates,
-			worst.Name, worst.Unit, append([]compare.Cause{}, worst.Causes...), c.Results,
+			worst.Name, worst.Unit, render.NotNil(worst.Causes), c.Results,
 		})
 	}
-	return render.WriteJSON(w, struct {
+	return struct {
 		Outcome     Outcome       `json:"outcome"`
 		Culprits    []jsonCulprit `json:"culprits"`
 		Ends        jsonRange     `json:"ends"`
@@ -241,5 +178,8 @@ func (r *Report) writeJSON(w io.Writer) error {
 		Left        []jsonRange   `json:"left"`
 		Comparisons int           `json:"comparisons"`
 		Notes       []string      `json:"notes"`
-	}{r.Outcome(), culprits, ranges(r.Ends)[0], ranges(r.Drifts...), ranges(r.Undecided...), ranges(r.Left...), r.Comparisons, append([]string{}, r.Remarks...)})
+	}{
+		r.Outcome(), culprits, ranges(r.Ends)[0], ranges(r.Drifts...), ranges(r.Undecided...), ranges(r.Left...),
+		r.Comparisons, render.NotNil(r.Remarks),
+	}
 }

@@ -74,6 +74,7 @@ const (
 	SomeRuns      Reason = "some runs are much worse" // The mean has worsened far more than the typical run.
 	ManyResults   Reason = "many results"             // It would be significant if it were the only result.
 	Rounding      Reason = "rounding"
+	EmptyLoop     Reason = "optimised away" // The new time is too short for any work.
 	OldFailed     Reason = "the old side failed or skipped it"
 )
 
@@ -147,6 +148,9 @@ type Cause struct {
 	Old float64 `json:"old"`
 	New float64 `json:"new"`
 }
+
+// Profiled reports whether the row has causes, or a note on why there are none.
+func (row *Row) Profiled() bool { return len(row.Causes) > 0 || row.CauseNote != "" }
 
 // FullName returns the benchmark's name with its GOMAXPROCS suffix.
 func (row *Row) FullName() string { return results.WithProcs(row.Name, row.Procs) }

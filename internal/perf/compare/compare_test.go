@@ -313,3 +313,19 @@ func TestNoise(t *testing.T) {
 		}
 	}
 }
+
+func TestEmptiedLoopIsNamed(t *testing.T) {
+	c := compareTexts(t, runs("A", 10, 100), runs("A", 10, 0.3))
+	for _, format := range render.Formats() {
+		if out := written(t, c, render.Format(format)); !strings.Contains(out, "optimised away") {
+			t.Error(out)
+		}
+	}
+}
+
+func TestZeroThresholdAllowsNoBytes(t *testing.T) {
+	o := compare.Options{Thresholds: []compare.Threshold{{Percent: 0}}, Units: []string{"B/op"}}
+	if c := compareWith(t, o, withUnit("0 B/op 0 allocs/op"), withUnit("14 B/op 0 allocs/op")); c.Outcome() != compare.Fail {
+		t.Error(written(t, c, render.Text))
+	}
+}

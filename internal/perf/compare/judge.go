@@ -83,6 +83,9 @@ func (c *Comparison) judge(row *Row, p float64) {
 	case large && low*high > 0:
 		row.Reason = ManyResults
 	}
+	if row.Unit == results.Time && row.Reason == "" && *row.New.Median < shortestWork {
+		row.Reason = EmptyLoop
+	}
 	row.Fails = row.Fails || row.Verdict == Undecided && row.Counts && c.Options.Strict
 }
 

@@ -42,7 +42,8 @@ func onlyRounding(m match, row *Row) bool {
 		return slices.Max(all)-slices.Min(all) <= throughputStep
 	case allocatedBytes:
 		counts := slices.Concat(m.before.Samples[allocations], m.after.Samples[allocations])
-		amortized := len(counts) > 0 && slices.Max(counts) == 0
+		// Whoever tolerates nothing wants to hear of a one-off cost too.
+		amortized := len(counts) > 0 && slices.Max(counts) == 0 && row.Threshold > 0
 		// Two sides that are noisy can have the same mean by chance, and need the test.
 		steady := slices.Max(all)-slices.Min(all) <= 4*amortizedBytes
 		return steady && (moved <= 1 || amortized && moved <= amortizedBytes)

@@ -7,6 +7,9 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
+// shortestWork is the time in seconds below which a benchmark's loop is probably empty.
+const shortestWork = 1e-9
+
 // warn notes whatever could make a ranking mislead.
 func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 	if r.any(func(e *Entry) bool { return e.score.Samples > 0 && !e.score.Bounded() }) {
@@ -19,7 +22,7 @@ func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 	depths := map[string]int{} // by benchmark function, of the names that have neither keys nor sizes
 	for _, c := range r.Cases {
 		for _, e := range c.Entries {
-			if e.Timed() && e.Time().Value < 1e-9 {
+			if e.Timed() && e.Time().Value < shortestWork {
 				instant = append(instant, e.Benchmark)
 			}
 			if o.By == "" && c.Family == "" && e.Benchmark != c.Entries[0].Benchmark {

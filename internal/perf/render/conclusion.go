@@ -12,34 +12,38 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// maxListed is the number of names in a list whose rest the table shows.
+// maxListed is the number of names that people are shown of a long list.
 const maxListed = 5
+
+func outcome(c *compare.Comparison) string { return strings.ToUpper(string(c.Outcome())) + ": " }
 
 // reasons returns a sentence for each kind of thing that keeps the run from passing.
 func reasons(c *compare.Comparison) (all []string) {
 	if c.Outcome() == compare.Inconclusive {
-		return doubts(c)
+		return append(doubts(c), "--allow-undecided passes the run as it is")
 	}
 	for _, pkg := range c.FailedPackages {
 		all = append(all, "package "+cmp.Or(pkg, "of unknown name")+" failed in the new results")
 	}
-	failing := rowsWhere(c, func(row *compare.Row) bool { return row.Fails })
-	for _, rows := range compare.Partition(failing, reasonToFail) {
+	for _, rows := range compare.Partition(rowsWhere(c, func(row *compare.Row) bool { return row.Fails }), reasonToFail) {
 		all = append(all, Plural(len(rows), "benchmark")+" "+reasonToFail(rows[0]))
 	}
-	for _, unit := range c.UnitsWithoutData() {
-		if unit == compare.AllUnits {
-			unit = "a result that counts"
-		}
-		all = append(all, "no data: no benchmark has "+unit+" on both sides")
+	return append(all, each(c.UnitsWithoutData(), noData)...)
+}
+
+func noData(unit string) string {
+	if unit == compare.AllUnits {
+		unit = "a result that counts"
 	}
-	return all
+	return "no data: no benchmark has " + unit + " on both sides; check --units and --filter"
 }
 
 func reasonToFail(row *compare.Row) string {
 	switch {
 	case row.Verdict == compare.Failed:
 		return "failed in the new results"
+	case row.Verdict == compare.Missing && row.New.Failure == results.Skipped:
+		return "skipped in the new results alone"
 	case row.Verdict == compare.Missing:
 		return "missing from the new results"
 	case row.Verdict == compare.Worse && row.Unit == results.Time:
@@ -51,7 +55,9 @@ func reasonToFail(row *compare.Row) string {
 	case row.Reason == compare.TooFewSamples && row.Paired:
 		return fmt.Sprintf("with too few samples to decide: need %d rounds", compare.MinSamples)
 	case row.Reason == compare.TooFewSamples:
-		return fmt.Sprintf("with too few samples to decide: need %d on each side (go test -count %[1]d)", compare.MinSamples)
+		return fmt.Sprintf("with too few samples to decide: need %d on each side (-count %[1]d)", compare.MinSamples)
+	case row.Reason == compare.OldFailed:
+		return "failed or skipped in the old results"
 	case row.Reason == compare.NoDirection:
 		return "undecided in a unit with no known direction"
 	}
@@ -59,102 +65,117 @@ func reasonToFail(row *compare.Row) string {
 }
 
 // doubts names what is not accounted for, and says what would decide it.
-func doubts(c *compare.Comparison) (all []string) {
-	for _, d := range c.Unaccounted {
-		all = append(all, strings.TrimSpace(d.Package+" "+d.Name)+" is not accounted for: "+d.Reason)
+func doubts(c *compare.Comparison) []string {
+	all := each(c.Unaccounted, func(d results.Doubt) string {
+		return cmp.Or(strings.TrimSpace(d.Package+" "+d.Name), "a package") + " is not accounted for: " + d.Reason
+	})
+	open := rowsWhere(c, (*compare.Row).Inconclusive)
+	oldFailed := func(row *compare.Row) bool { return row.Reason == compare.OldFailed }
+	if rows := rowsWhere(c, func(row *compare.Row) bool { return row.Inconclusive() && oldFailed(row) }); len(rows) > 0 {
+		all = append(all, "the old side failed or skipped "+rowNames(c, rows)+"; mend it, or choose another base")
 	}
-	if rows := rowsWhere(c, func(row *compare.Row) bool { return row.Reason == compare.OldFailed }); len(rows) > 0 {
-		all = append(all, "the old side failed or skipped "+list(rowNames(c, rows)))
-	}
-	rows := rowsWhere(c, func(row *compare.Row) bool { return row.Inconclusive() && row.Reason != compare.OldFailed })
-	if len(rows) == 0 {
+	if open = slices.DeleteFunc(open, oldFailed); len(open) == 0 {
 		return all
 	}
 	var samples int
 	var budget time.Duration
-	for _, row := range rows {
+	for _, row := range open {
 		needed := row.SamplesNeeded()
-		samples, budget = max(samples, needed), max(budget, row.Spent/time.Duration(row.New.Samples)*time.Duration(needed))
+		samples = max(samples, needed)
+		budget = max(budget, row.Spent/time.Duration(row.New.Samples)*time.Duration(needed))
 	}
-	advice := fmt.Sprintf("about %d samples on each side (go test -count %[1]d)", samples)
+	advice := fmt.Sprintf("%d samples on each side (go test -count %[1]d)", samples)
 	if budget > 0 {
-		advice = fmt.Sprintf("about --time %.0fs", 10*math.Ceil(budget.Seconds()/10))
-	} else if rows[0].Paired {
-		advice = fmt.Sprintf("about %d rounds", samples)
+		advice = fmt.Sprintf("--time %.0fs", 10*math.Ceil(budget.Seconds()/10))
+	} else if open[0].Paired {
+		advice = Plural(samples, "round")
 	}
 	return append(all,
-		"undecided, and could be much worse: "+list(rowNames(c, rows)),
-		advice+" or a quieter machine may decide; --allow-undecided passes the run as it is",
-	)
+		"undecided, and could be much worse: "+rowNames(c, open),
+		"about "+advice+" or a quieter machine may decide")
+}
+
+// explanations holds what is said of the rows that have a reason.
+var explanations = map[compare.Reason]string{
+	compare.ManyResults: "Undecided although the interval excludes zero, as among this many results that can be chance",
+	compare.SomeRuns:    "The typical run is no worse, but a few runs are, and they raise the mean",
+	compare.Rounding:    "Taken as the same, since go test's rounding or a one-off cost explains the difference",
+	compare.EmptyLoop:   "Under a nanosecond, so the work was probably optimised away, which b.Loop prevents",
 }
 
 // remarks returns the sentences that stand between the table and the conclusion.
 func remarks(c *compare.Comparison) (all []string) {
-	add := func(text string, keep func(*compare.Row) bool) {
-		if rows := rowsWhere(c, keep); len(rows) > 0 {
-			all = append(all, text+": "+list(rowNames(c, rows))+".")
+	explained := rowsWhere(c, func(row *compare.Row) bool { return explanations[row.Reason] != "" && worthShowing(row) })
+	for _, rows := range compare.Partition(explained, func(row *compare.Row) string { return string(row.Reason) }) {
+		all = append(all, explanations[rows[0].Reason]+": "+rowNames(c, rows)+".")
+	}
+	timed := rowsWhere(c, func(row *compare.Row) bool { return row.Method != "" && row.Unit == results.Time })
+	methods := compare.Partition(timed, func(row *compare.Row) string { return string(row.Method) + row.MethodReason })
+	for _, rows := range methods {
+		sentence := "Old and new ran " + string(rows[0].Method)
+		if len(methods) > 1 {
+			sentence += " for " + rowNames(c, rows)
+		}
+		all = append(all, strings.Join(nonEmpty(sentence, rows[0].MethodReason), ": ")+".")
+	}
+	all = append(all, findings(c, maxListed)...)
+	if c.Outcome() == compare.Fail && len(c.Unaccounted) > 0 || c.Options.AllowUndecided {
+		all = append(all, each(doubts(c), func(doubt string) string { return "Note: " + doubt })...)
+	}
+	return all
+}
+
+// findings returns what only the one who measured knows, with at most limit names in a list.
+func findings(c *compare.Comparison, limit int) (all []string) {
+	add := func(words string, names []string) {
+		if len(names) > 0 {
+			all = append(all, words+": "+list(names, limit)+".")
 		}
 	}
-	add("Undecided although the interval excludes zero, since among this many results that can be chance",
-		func(row *compare.Row) bool { return row.Reason == compare.ManyResults })
-	add("The typical run is no worse, but a few runs are, and they raise the mean",
-		func(row *compare.Row) bool { return row.Reason == compare.SomeRuns })
-	add("Taken as the same, since go test's rounding or a one-off cost explains the difference",
-		func(row *compare.Row) bool {
-			return row.Reason == compare.Rounding && *row.Old.Median != *row.New.Median
-		})
-	timed := rowsWhere(c, func(row *compare.Row) bool { return row.Method != "" && row.Unit == results.Time && row.Compared() })
-	methods := compare.Partition(timed, func(row *compare.Row) string { return string(row.Method) })
-	slices.SortStableFunc(methods, func(a, b []*compare.Row) int { return cmp.Compare(len(a), len(b)) })
-	switch len(methods) {
-	case 1:
-		all = append(all, fmt.Sprintf("Old and new ran %s.", timed[0].Method))
-	case 2:
-		all = append(all, fmt.Sprintf("Old and new ran %s for %s, and %s for the rest.", methods[0][0].Method,
-			strings.Join(rowNames(c, methods[0]), ", "), methods[1][0].Method))
-	}
-	if len(c.UnchangedPackages) > 0 {
-		all = append(all, "Unchanged, and so not measured: "+strings.Join(c.UnchangedPackages, ", ")+".")
-	}
+	add("Changed functions", each(c.ChangedFunctions, functionName))
+	add("Benchmarks that reach them", each(c.Reached, func(n compare.Name) string { return n.Name }))
+	add("No benchmark executes these, so a pass tells nothing about them", each(c.UnexecutedFunctions, functionName))
+	add("Unchanged, and so not measured", c.UnchangedPackages)
 	return append(all, c.Remarks...)
 }
 
-// tally counts the verdicts, those on times apart from the rest.
+// tally counts everything that the outcome rests on, and the verdicts on times apart from the rest.
 func tally(c *compare.Comparison) string {
-	counts, elsewhere, ownThresholds := map[bool]map[compare.Verdict]int{true: {}, false: {}}, 0, false
-	general := generalThreshold(c)
-	for _, row := range c.Rows {
-		switch {
-		case row.Restates():
-		case row.Counts || row.Fails:
-			counts[results.IsDuration(row.Unit)][row.Verdict]++
-			ownThresholds = ownThresholds || row.Threshold != general
-		case row.Verdict == compare.Worse:
-			elsewhere++
+	var parts []string
+	count := func(n int, noun, words string) {
+		if n > 0 {
+			parts = append(parts, Plural(n, noun)+" "+words)
 		}
 	}
-	var parts []string
-	for i, title := range []string{"times", "other units"} {
-		var words []string
-		for _, verdict := range compare.WorstFirst {
-			if n := counts[i == 0][verdict]; n > 0 {
-				words = append(words, fmt.Sprintf("%d %s", n, verdict))
+	count(len(c.FailedPackages), "package", "failed")
+	if units := c.UnitsWithoutData(); len(units) > 0 {
+		parts = append(parts, "no data for --units "+strings.Join(units, ","))
+	}
+	count(len(c.Unaccounted), "case", "not accounted for")
+	counting := rowsWhere(c, func(row *compare.Row) bool { return row.Counts || row.Fails })
+	for _, title := range []string{"times", "other units"} {
+		counts := map[compare.Verdict]int{}
+		for _, row := range counting {
+			if results.IsDuration(row.Unit) == (title == "times") {
+				counts[row.Verdict]++
 			}
 		}
-		if words != nil {
+		verdicts := slices.DeleteFunc(slices.Clone(compare.WorstFirst), func(v compare.Verdict) bool { return counts[v] == 0 })
+		if words := each(verdicts, func(v compare.Verdict) string { return fmt.Sprint(counts[v], " ", v) }); len(words) > 0 {
 			parts = append(parts, title+" "+strings.Join(words, ", "))
 		}
 	}
-	if elsewhere > 0 {
-		parts = append(parts, fmt.Sprintf("%d worse in units that do not count", elsewhere))
+	shownOnly := rowsWhere(c, func(row *compare.Row) bool { return !row.Counts && row.Verdict == compare.Worse })
+	count(len(shownOnly), "result", "worse in units that do not count")
+	count(len(c.Unreached), "benchmark", "left out, which the change cannot reach")
+	if len(counting) == 0 {
+		return strings.Join(append(parts, "nothing was compared"), "; ")
 	}
-	switch {
-	case parts == nil:
-		return "nothing was compared"
-	case ownThresholds:
-		return fmt.Sprintf("%s (threshold %g%%, and others by filter)", strings.Join(parts, "; "), general)
+	general, others := generalThreshold(c), ""
+	if slices.ContainsFunc(counting, func(row *compare.Row) bool { return row.Threshold != general }) {
+		others = ", and others by filter"
 	}
-	return fmt.Sprintf("%s (threshold %g%%)", strings.Join(parts, "; "), general)
+	return fmt.Sprintf("%s (threshold %g%%%s)", strings.Join(parts, "; "), general, others)
 }
 
 // generalThreshold returns the threshold of the results that no filter matches.
@@ -174,12 +195,12 @@ func Noise(c *compare.Comparison) string {
 	if len(rows) == 0 {
 		return "Noise floor: unknown, since no benchmark has a time in both runs of the old code\n"
 	}
-	size := func(row *compare.Row) float64 { return math.Abs(*row.Change) }
-	slices.SortFunc(rows, func(a, b *compare.Row) int { return cmp.Compare(size(a), size(b)) })
-	worst := rows[len(rows)-1]
+	sizes := each(rows, func(row *compare.Row) float64 { return math.Abs(*row.Change) })
+	most := slices.Max(sizes)
+	worst := rows[slices.Index(sizes, most)]
 	out := fmt.Sprintf("Noise floor: the same code differed from itself by %.1f%% typically, and by %.1f%% at most in\n",
-		(size(rows[(len(rows)-1)/2])+size(rows[len(rows)/2]))/2, size(worst)) + Wrap(margin+labeler(c)(worst))
-	if size(worst) > worst.Threshold {
+		compare.Median(sizes).Value, most) + wrap(margin, labeler(c)(worst))
+	if most > worst.Threshold {
 		out += "That is above the threshold: drift may pass for a change, or hide one. Use foldhex ab.\n"
 	}
 	return out
@@ -190,18 +211,14 @@ func rowsWhere(c *compare.Comparison, keep func(*compare.Row) bool) []*compare.R
 	return slices.DeleteFunc(slices.Clone(c.Rows), func(row *compare.Row) bool { return row.Restates() || !keep(row) })
 }
 
-func rowNames(c *compare.Comparison, rows []*compare.Row) []string {
+func rowNames(c *compare.Comparison, rows []*compare.Row) string {
 	label := labeler(c)
-	names := make([]string, len(rows))
-	for i, row := range rows {
-		names[i] = withUnit(label(row), row.Unit)
-	}
-	return names
+	return list(each(rows, func(row *compare.Row) string { return withUnit(label(row), row.Unit) }), maxListed)
 }
 
-func list(names []string) string {
-	if len(names) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
+func list(names []string, limit int) string {
+	if len(names) > limit {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 	}
 	return strings.Join(names, ", ")
 }

@@ -37,8 +37,11 @@ func inSeconds(unit string) bool {
 	return numerator == "sec" || strings.HasSuffix(numerator, "-sec")
 }
 
-// Factor formats a ratio to about three digits: "1.25", "12.5", "125".
+// Factor formats a ratio to about three digits: "1.25", "12.5", "125", "0.012".
 func Factor(ratio float64) string {
+	if 0 < ratio && ratio < 0.0995 {
+		return strconv.FormatFloat(ratio, 'g', 2, 64)
+	}
 	decimals := 2
 	if ratio >= 99.95 {
 		decimals = 0
@@ -53,11 +56,6 @@ func Count(size float64) string {
 	scale := benchunit.CommonScale([]float64{size}, benchunit.Decimal)
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size/scale.Factor, 'g', 3, 64), 64) // a formatted float parses
 	return strconv.FormatFloat(rounded, 'g', -1, 64) + scale.Prefix
-}
-
-// Slope formats an exponent to two decimals, and a flat one without a sign.
-func Slope(slope float64) string {
-	return strings.Replace(strconv.FormatFloat(slope, 'f', 2, 64), "-0.00", "0.00", 1)
 }
 
 // Plural counts things whose plural ends in s: "1 dot", "2 dots".

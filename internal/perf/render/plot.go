@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/draw/chart"
@@ -73,7 +72,7 @@ func newPanel(c *compare.Case, unit string, swept int) chart.Panel {
 }
 
 func commas(words ...string) string {
-	return Printable(strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), ", "))
+	return Printable(strings.Join(nonEmpty(words...), ", "))
 }
 
 func curves(s compare.Sweep, unit string) chart.Panel {

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,77 +11,26 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// A section is one block of the formats that people read.
-type section struct {
-	title   string
-	table   Table
-	remarks []string // each starts with a word of ours, so none starts a Markdown block
-}
-
 // Ranking writes a ranking. The caller shows its Notes.
 func Ranking(w io.Writer, r *compare.Ranking, format Format) error {
-	switch format {
-	case Text:
-		return writeSections(w, r, section.text)
-	case Markdown:
-		return writeSections(w, r, section.markdown)
-	case CSV:
-		return writeRankingCSV(w, r)
-	case JSON:
-		return WriteJSON(w, r)
-	}
-	return ErrFormat
-}
-
-func writeSections(w io.Writer, r *compare.Ranking, format func(section) string) error {
-	var blocks []string
+	var blocks []Block
 	for _, c := range r.Cases {
-		blocks = append(blocks, format(caseSection(c, r.Unit)))
+		blocks = append(blocks, caseBlock(c, r.Unit))
 		for _, e := range c.Entries {
 			if len(e.Costs) > 0 || e.CostNote != "" {
-				blocks = append(blocks, format(costSection(e)))
+				blocks = append(blocks, costBlock(e))
 			}
 		}
 	}
-	for _, s := range r.Sweeps {
-		blocks = append(blocks, format(sweepSection(s)))
-	}
-	for _, s := range r.Summaries {
-		blocks = append(blocks, format(summarySection(s)))
-	}
-	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
-	return err
+	blocks = slices.Concat(blocks, each(r.Sweeps, sweepBlock), each(r.Summaries, summaryBlock))
+	return Document{Blocks: blocks, Records: rankingRecords(r), Value: r}.Write(w, format)
 }
 
 // maxExtraColumns bounds the columns that units or keys add to a table. Without a
 // bound, rows that each bring their own would make it grow with their square.
 const maxExtraColumns = 32
 
-// rankColumns is the number of columns in a case's table before its other units.
-const rankColumns = 5
-
-func (s section) text() string {
-	out := Wrap(s.title)
-	if s.table.Fits() || len(s.table.Columns) <= rankColumns {
-		out += s.table.Text()
-	} else {
-		out += s.table.Split(rankColumns)
-	}
-	for _, remark := range s.remarks {
-		out += Wrap("  " + remark)
-	}
-	return out
-}
-
-func (s section) markdown() string {
-	out := "### " + EscapeMarkdown(s.title) + "\n\n" + s.table.Markdown()
-	for _, remark := range s.remarks {
-		out += "\n" + EscapeMarkdown(remark) + "\n"
-	}
-	return out
-}
-
-func caseSection(c *compare.Case, unit string) section {
+func caseBlock(c *compare.Case, unit string) Block {
 	first, last := "impl", "against the best"
 	if c.Unranked {
 		first, last = "benchmark", ""
@@ -110,19 +60,11 @@ func caseSection(c *compare.Case, unit string) section {
 		}
 		t.Add(row...)
 	}
-	s := section{title: c.Name, table: t}
+	s := Block{Title: c.Name, Table: t}
 	if c.Levelled {
-		s.remarks = []string{"The machine drifted between rounds, so each result is the best one times its ratio."}
+		s.Sentences = []string{"The machine drifted between rounds, so each result is the best one times its ratio."}
 	}
 	return s
-}
-
-// factor formats a ratio, which against a base can be far below 1.
-func factor(ratio float64) string {
-	if 0 < ratio && ratio < 0.0995 {
-		return strconv.FormatFloat(ratio, 'g', 2, 64)
-	}
-	return Factor(ratio)
 }
 
 func heading(unit string) string {
@@ -169,9 +111,9 @@ func rankCell(c *compare.Case, e *compare.Entry) string {
 	}
 	interval := "?"
 	if e.Ratio.Bounded() {
-		interval = factor(*e.Ratio.Low) + "–" + factor(*e.Ratio.High)
+		interval = Factor(*e.Ratio.Low) + "–" + Factor(*e.Ratio.High)
 	}
-	value := factor(e.Ratio.Value)
+	value := Factor(e.Ratio.Value)
 	switch {
 	case c.Base == nil && (e.Ratio.Value >= 1 || e.Status == compare.Tie || e.Status == compare.Undecided):
 		return fmt.Sprintf("%s× %s [%s]", value, e.Status, interval)
@@ -181,23 +123,30 @@ func rankCell(c *compare.Case, e *compare.Entry) string {
 	return fmt.Sprintf("%s× [%s]", value, interval)
 }
 
-func costSection(e *compare.Entry) section {
-	s := section{title: "Profile of " + e.Benchmark, table: Table{Columns: []Column{Left("function"), Right("time/op"), Left("where")}}}
+func costBlock(e *compare.Entry) Block {
+	t := Table{Columns: []Column{Left("function"), Right("time/op"), Right("share"), Left("where")}}
+	total := e.Time().Value
+	add := func(name string, seconds float64, where string) {
+		t.Add(name, Quantity(seconds, results.Time), fmt.Sprintf("%.0f%%", 100*seconds/total), where)
+	}
+	rest := total
 	for _, cost := range e.Costs {
-		s.table.Add(functionCell(cost.Location), Quantity(cost.Seconds, results.Time), placeCell(cost.Location))
+		add(functionName(cost.Function), cost.Seconds, place(cost.Location, "mostly in"))
+		rest -= cost.Seconds
 	}
-	if e.CostNote != "" {
-		s.remarks = []string{"Note: " + e.CostNote}
+	if len(e.Costs) > 0 {
+		add("the rest", max(rest, 0), "")
+		add("total", total, "")
 	}
-	return s
+	return Block{Title: "Profile of " + e.Benchmark, Table: t, Sentences: nonEmpty(e.CostNote)}
 }
 
-func sweepSection(s compare.Sweep) section {
+func sweepBlock(s compare.Sweep) Block {
 	t := Table{Columns: []Column{Left("impl"), Right("log-log slope"), Left(s.Key)}}
 	for _, curve := range s.Curves {
 		slope, span := "-", Count(curve.Points[0].Size)
 		if curve.Slope != nil {
-			slope = Slope(*curve.Slope)
+			slope = strings.Replace(fmt.Sprintf("%.2f", *curve.Slope), "-0.00", "0.00", 1)
 			span += " to " + Count(curve.Points[len(curve.Points)-1].Size)
 		}
 		t.Add(curve.Impl, slope, span)
@@ -213,17 +162,18 @@ func sweepSection(s compare.Sweep) section {
 	}
 	switch {
 	case len(s.Contested) > 0:
-		remarks = append(remarks, "First place passes between "+list(s.Contested)+" where they are too close to call.")
+		remarks = append(remarks, "First place passes between "+list(s.Contested, maxListed)+" where they are too close to call.")
 	case len(remarks) == 0 && len(s.Curves) > 1 && s.Cases[0].Entries[0].Status == compare.Best:
 		remarks = []string{"The winner does not change."}
 	}
-	return section{"Scaling of " + s.Name, t, remarks}
+	return Block{Title: "Scaling of " + s.Name, Table: t, Sentences: remarks}
 }
 
-func summarySection(s compare.Summary) section {
+func summaryBlock(s compare.Summary) Block {
 	t := Table{Columns: []Column{Left("impl"), Right("geometric mean"), Right("completed")}}
 	for _, mean := range s.Means {
-		t.Add(mean.Impl, factor(mean.Ratio)+"×", fmt.Sprintf("%d of %d", mean.Completed, s.Cases))
+		t.Add(mean.Impl, Factor(mean.Ratio)+"×", fmt.Sprintf("%d of %d", mean.Completed, s.Cases))
 	}
-	return section{title: fmt.Sprintf("Summary of %s, over the %d cases that all completed", s.Name, s.Common), table: t}
+	title := fmt.Sprintf("Summary of %s, over the %d cases that all completed", s.Name, s.Common)
+	return Block{Title: title, Table: t}
 }

@@ -2,8 +2,6 @@ package render
 
 import (
 	"cmp"
-	"encoding/csv"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,9 +10,9 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/compare"
 )
 
-// writeRankingCSV writes one row for each benchmark and unit, and one for each failure.
+// rankingRecords returns one row for each benchmark and unit, and one for each failure.
 // The commonest name keys get columns, headed "/key" as in benchstat.
-func writeRankingCSV(w io.Writer, r *compare.Ranking) error {
+func rankingRecords(r *compare.Ranking) [][]string {
 	uses := map[string]int{}
 	for _, c := range r.Cases {
 		for key := range c.Keys {
@@ -25,23 +23,17 @@ func writeRankingCSV(w io.Writer, r *compare.Ranking) error {
 	keys = slices.Sorted(slices.Values(keys[:min(len(keys), maxExtraColumns)]))
 
 	header := strings.Fields("file benchmark case impl status unit samples median low high ratio ratio_low ratio_high")
-	for _, key := range keys {
-		header = append(header, Inert("/"+key))
-	}
-	rows := [][]string{header}
+	rows := [][]string{append(header, each(keys, func(key string) string { return "/" + key })...)}
 	for _, c := range r.Cases {
-		var values []string
-		for _, key := range keys {
-			values = append(values, Inert(c.Keys[key]))
-		}
+		values := each(keys, func(key string) string { return c.Keys[key] })
 		for _, e := range c.Entries {
-			names := []string{Inert(e.File), Inert(e.Benchmark), Inert(c.Name), Inert(e.Impl), string(e.Status)}
+			names := []string{e.File, e.Benchmark, c.Name, e.Impl, string(e.Status)}
 			for _, figures := range csvFigures(e, r.Unit) {
 				rows = append(rows, slices.Concat(names, figures, values))
 			}
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return rows
 }
 
 // csvFigures returns the columns from unit to ratio_high for each of e's rows.
@@ -52,7 +44,7 @@ func csvFigures(e *compare.Entry, unit string) [][]string {
 		if m.Unit == unit {
 			ratio = e.Ratio
 		}
-		rows = append(rows, slices.Concat([]string{Inert(m.Unit), strconv.Itoa(m.Samples)}, csvEstimate(&m.Estimate), csvEstimate(ratio)))
+		rows = append(rows, slices.Concat([]string{m.Unit, strconv.Itoa(m.Samples)}, csvEstimate(&m.Estimate), csvEstimate(ratio)))
 	}
 	if rows == nil {
 		rows = append(rows, slices.Concat([]string{"", "0"}, csvEstimate(nil), csvEstimate(nil)))

@@ -117,8 +117,9 @@ func TestOutputGrowsLinearly(t *testing.T) {
 func TestCostsFollowTheirCase(t *testing.T) {
 	r := rank(t, runs("A/x", 100, 0)+runs("A/y", 200, 0))
 	r.Cases[0].Entries[1].Costs = []compare.Cost{{Location: compare.Location{Function: "a.b/c.f", File: "f.go", Line: 3}, Seconds: 15e-8}}
+	const want = "  c.f       150.0 ns    75%  f.go:3\n  the rest  50.00 ns    25%\n  total     200.0 ns   100%\n"
 	var out strings.Builder
-	if err := Ranking(&out, r, Text); err != nil || !strings.HasSuffix(out.String(), "c.f       150.0 ns  f.go:3\n") {
+	if err := Ranking(&out, r, Text); err != nil || !strings.HasSuffix(out.String(), want) {
 		t.Error(err, out.String())
 	}
 }

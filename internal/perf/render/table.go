@@ -42,108 +42,77 @@ func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // cells returns the header and the rows, filled out and passed through clean.
 func (t *Table) cells(clean func(string) string) [][]string {
-	header := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		header[i] = column.Title
-	}
-	var all [][]string
-	for _, row := range slices.Concat([][]string{header}, t.Rows) {
-		cleaned := make([]string, len(t.Columns))
-		for i, cell := range row {
-			cleaned[i] = clean(cell)
-		}
-		all = append(all, cleaned)
-	}
-	return all
+	header := each(t.Columns, func(c Column) string { return c.Title })
+	return each(slices.Concat([][]string{header}, t.Rows), func(row []string) []string {
+		return append(each(row, clean), make([]string, len(header)-len(row))...)
+	})
 }
 
-// Text returns the table in at most Width columns. If it is wider, the widest
-// columns are narrowed and their cells continue on the next line.
+// mainColumns is the number of columns that stay together however wide they are.
+const mainColumns = 6
+
+// Text returns the table in at most Width columns. Those that do not fit beside the main ones
+// follow as another table, which repeats the first. Within a table, the widest are narrowed.
 func (t *Table) Text() string {
 	rows := t.cells(Printable)
-	widths := naturalWidths(rows)
-	for i := range widths {
-		widths[i] = min(widths[i], Width)
-	}
-	for total(widths) > Width && slices.Max(widths) > 2 {
-		widths[slices.Index(widths, slices.Max(widths))]--
+	widths := make([]int, len(t.Columns))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = min(Width, max(widths[i], uniseg.StringWidth(cell)))
+		}
 	}
 	var out strings.Builder
-	for _, row := range rows {
-		for more := true; more; {
-			more = false
-			line := make([]string, len(row))
-			for i := range row {
-				line[i], row[i] = cut(row[i], widths[i])
-				line[i] = pad(line[i], widths[i], t.Columns[i].Right)
-				more = more || row[i] != ""
-			}
-			out.WriteString(strings.TrimRight(margin+strings.Join(line, gap), " ") + "\n")
+	for from, to := 1, min(mainColumns, len(widths)); from < len(widths); from, to = to, to+1 {
+		for to < len(widths) && total(slices.Concat(widths[:1], widths[from:to+1])) <= Width {
+			to++
+		}
+		columns, narrowed := slices.Concat(t.Columns[:1], t.Columns[from:to]), slices.Concat(widths[:1], widths[from:to])
+		for total(narrowed) > Width {
+			narrowed[slices.Index(narrowed, slices.Max(narrowed))]--
+		}
+		for _, row := range rows {
+			out.WriteString(textRow(slices.Concat(row[:1], row[from:to]), columns, narrowed))
 		}
 	}
 	return out.String()
 }
 
-// Fits reports whether Text can keep every row on one line.
-func (t *Table) Fits() bool { return total(naturalWidths(t.cells(Printable))) <= Width }
-
-// Split is Text for a table with too many columns. It returns several tables,
-// one below the other: the first has the leading n columns, and the later ones
-// repeat the first column beside as many of the rest as fit.
-func (t *Table) Split(n int) string {
-	rows := t.cells(Printable)[1:]
-	pick := func(from, to int) *Table {
-		part := &Table{Columns: slices.Concat(t.Columns[:1], t.Columns[from:to])}
-		for _, row := range rows {
-			part.Add(slices.Concat(row[:1], row[from:to])...)
-		}
-		return part
+// textRow lets a cell that is too wide go on in the next line. The first cell gets a line of
+// its own instead, since its end would there read as the name of the next row.
+func textRow(cells []string, columns []Column, widths []int) (out string) {
+	if uniseg.StringWidth(cells[0]) > widths[0] {
+		out, cells[0] = wrap(margin, cells[0]), ""
 	}
-	out := pick(1, n).Text()
-	for from := n; from < len(t.Columns); {
-		to := from + 1
-		for to < len(t.Columns) && pick(from, to+1).Fits() {
-			to++
+	for strings.Join(cells, "") != "" {
+		line := make([]string, len(cells))
+		for i := range cells {
+			line[i], cells[i] = cut(cells[i], widths[i])
+			line[i] = pad(line[i], widths[i], columns[i].Right)
 		}
-		out += pick(from, to).Text()
-		from = to
+		out += strings.TrimRight(margin+strings.Join(line, gap), " ") + "\n"
 	}
 	return out
 }
 
 // Markdown returns the table in GitHub's dialect.
 func (t *Table) Markdown() string {
-	rule := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		rule[i] = "---"
-		if column.Right {
-			rule[i] = "--:"
-		}
-	}
-	var out strings.Builder
-	for _, row := range slices.Insert(t.cells(EscapeMarkdown), 1, rule) {
-		out.WriteString(markdownRow(row))
-	}
-	return out.String()
+	header, rows := t.markdown()
+	return header + strings.Join(rows, "")
 }
 
-// markdownRow joins cells that are Markdown already. A bar needs its backslash even in a code span.
-func markdownRow(cells []string) string {
-	row := "|"
-	for _, cell := range cells {
-		row += " " + strings.ReplaceAll(cell, "|", `\|`) + " |"
-	}
-	return row + "\n"
-}
-
-func naturalWidths(rows [][]string) []int {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], uniseg.StringWidth(cell))
+func (t *Table) markdown() (header string, rows []string) {
+	rule := each(t.Columns, func(c Column) string {
+		if c.Right {
+			return "--:"
 		}
-	}
-	return widths
+		return "---"
+	})
+	cells := t.cells(func(cell string) string {
+		escaped := strings.Join(each(strings.Split(cell, "\n"), escapeMarkdown), "<br>")
+		return strings.ReplaceAll(escaped, "|", `\|`) // A bar needs its backslash even in a code span.
+	})
+	rows = each(slices.Insert(cells, 1, rule), func(row []string) string { return "| " + strings.Join(row, " | ") + " |\n" })
+	return rows[0] + rows[1], rows[2:]
 }
 
 func total(widths []int) int {
@@ -181,13 +150,13 @@ func cut(s string, width int) (head, rest string) {
 	return s, ""
 }
 
-// Wrap returns s as printable lines of at most Width columns.
-func Wrap(s string) string {
+// wrap returns s as printable lines of at most Width columns. Those after the first are indented further.
+func wrap(indent, s string) string {
 	var out strings.Builder
-	for rest := Printable(s); rest != ""; {
+	for rest, before := Printable(s), indent; rest != ""; before = indent + margin {
 		var line string
-		line, rest = cut(rest, Width)
-		out.WriteString(line + "\n")
+		line, rest = cut(rest, Width-len(before))
+		out.WriteString(before + line + "\n")
 	}
 	return out.String()
 }
@@ -202,13 +171,14 @@ func Printable(s string) string {
 	}, s)
 }
 
-// EscapeMarkdown returns Markdown that shows s as it is, anywhere but at the
+// escapeMarkdown returns Markdown that shows s as it is, anywhere but at the
 // start of a line. No backslash keeps GitHub from reading a mention, a reference
 // or an address, so a word that could be one stands in a code span.
-func EscapeMarkdown(s string) string {
+func escapeMarkdown(s string) string {
 	words := strings.Split(Printable(s), " ")
 	for i, word := range words {
-		if strings.ContainsAny(word, "@#") || strings.Contains(word, "://") || strings.Contains(word, "www.") || strings.Contains(word, "GH-") {
+		holds := func(mark string) bool { return strings.Contains(word, mark) }
+		if slices.ContainsFunc([]string{"@", "#", "://", "www.", "GH-"}, holds) {
 			name := strings.TrimRight(word, ".,;")
 			words[i] = codeSpan(name) + word[len(name):]
 			continue

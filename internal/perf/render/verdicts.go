@@ -1,10 +1,11 @@
 package render
 
 import (
-	"encoding/csv"
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,147 +15,158 @@ import (
 )
 
 // Comparison writes verdicts. The caller shows the comparison's Notes.
-func Comparison(w io.Writer, c *compare.Comparison, format Format) (err error) {
-	switch format {
-	case Text:
-		_, err = io.WriteString(w, verdictText(c))
-	case Markdown:
-		_, err = io.WriteString(w, comment(c))
-	case CSV:
-		err = writeVerdictCSV(w, c)
-	case JSON:
-		list := func(s []string) []string { return append([]string{}, s...) } // [], not null
-		err = WriteJSON(w, struct {
-			Pass                bool              `json:"pass"`
-			Outcome             compare.Outcome   `json:"outcome"`
-			Reasons             []string          `json:"reasons"`
-			Old                 string            `json:"old"`
-			New                 string            `json:"new"`
-			Threshold           float64           `json:"threshold"`
-			Confidence          float64           `json:"confidence"`
-			Results             []*compare.Row    `json:"results"`
-			Geomeans            []compare.Geomean `json:"geomeans"`
-			FailedPackages      []string          `json:"failed_packages"`
-			UnchangedPackages   []string          `json:"unchanged_packages"`
-			Unreached           []compare.Name    `json:"unreached"`
-			Unaccounted         []results.Doubt   `json:"unaccounted"`
-			Reached             []compare.Name    `json:"reached"`
-			ChangedFunctions    []string          `json:"changed_functions"`
-			UnexecutedFunctions []string          `json:"unexecuted_functions"`
-			Notes               []string          `json:"notes"`
-		}{
-			c.Outcome() == compare.Pass, c.Outcome(), list(reasons(c)), c.OldName, c.NewName, generalThreshold(c), 1 - compare.Alpha,
-			append([]*compare.Row{}, c.Rows...), c.Geomeans(), list(c.FailedPackages), list(c.UnchangedPackages),
-			append([]compare.Name{}, c.Unreached...), append([]results.Doubt{}, c.Unaccounted...), append([]compare.Name{}, c.Reached...),
-			list(c.ChangedFunctions), list(c.UnexecutedFunctions),
-			list(slices.Concat(c.Remarks, c.Notes)),
-		})
-	default:
-		err = ErrFormat
+func Comparison(w io.Writer, c *compare.Comparison, format Format) error {
+	layout := verdictBlocks
+	if format == Markdown {
+		layout = comment
 	}
+	d := Document{Blocks: layout(c), Records: verdictRecords(c), Value: verdictValue(c), maxMarkdown: maxComment}
+	return d.Write(w, format)
+}
+
+// Profiles writes the causes of the rows that have some as text, to follow the verdicts.
+func Profiles(w io.Writer, c *compare.Comparison) error {
+	_, err := io.WriteString(w, strings.Join(each(profiles(c), func(b Block) string { return "\n" + b.text() }), ""))
 	return err
 }
 
-// writeVerdictCSV writes a row for each benchmark and unit, after one for each failed package.
-func writeVerdictCSV(w io.Writer, c *compare.Comparison) error {
-	rows := [][]string{strings.Fields("package name unit change low high verdict fails old new old_samples new_samples p gomaxprocs setting " +
-		"threshold reason method old_side new_side")}
-	var packages []*compare.Row
-	for _, pkg := range c.FailedPackages {
-		packages = append(packages, &compare.Row{Package: pkg, Verdict: compare.Failed, Fails: true})
+func verdictValue(c *compare.Comparison) any {
+	return struct {
+		Pass                bool              `json:"pass"`
+		Outcome             compare.Outcome   `json:"outcome"`
+		Reasons             []string          `json:"reasons"`
+		Old                 string            `json:"old"`
+		New                 string            `json:"new"`
+		Threshold           float64           `json:"threshold"`
+		Confidence          float64           `json:"confidence"`
+		Results             []*compare.Row    `json:"results"`
+		Geomeans            []compare.Geomean `json:"geomeans"`
+		FailedPackages      []string          `json:"failed_packages"`
+		UnchangedPackages   []string          `json:"unchanged_packages"`
+		Unaccounted         []results.Doubt   `json:"unaccounted"`
+		Unreached           []compare.Name    `json:"unreached"`
+		Reached             []compare.Name    `json:"reached"`
+		ChangedFunctions    []string          `json:"changed_functions"`
+		UnexecutedFunctions []string          `json:"unexecuted_functions"`
+		Notes               []string          `json:"notes"`
+	}{
+		c.Outcome() == compare.Pass, c.Outcome(), NotNil(reasons(c)), c.OldName, c.NewName,
+		generalThreshold(c), 1 - compare.Alpha, NotNil(c.Rows), c.Geomeans(),
+		NotNil(c.FailedPackages), NotNil(c.UnchangedPackages), NotNil(c.Unaccounted), NotNil(c.Unreached),
+		NotNil(c.Reached), NotNil(c.ChangedFunctions), NotNil(c.UnexecutedFunctions),
+		NotNil(append(remarks(c), c.Notes...)),
 	}
-	text, number := Inert, CSVNumber
-	for _, row := range slices.Concat(packages, c.Rows) {
-		rows = append(rows, []string{
-			text(row.Package), text(row.Name), text(row.Unit), number(row.Change), number(row.Low), number(row.High),
-			string(row.Verdict), strconv.FormatBool(row.Fails), number(row.Old.Median), number(row.New.Median),
-			strconv.Itoa(row.Old.Samples), strconv.Itoa(row.New.Samples), number(row.P), strconv.Itoa(row.Procs), text(row.Setting),
-			number(&row.Threshold), string(row.Reason), string(row.Method), text(c.OldName), text(c.NewName),
-		})
-	}
-	return csv.NewWriter(w).WriteAll(rows)
 }
 
-func verdictText(c *compare.Comparison) string {
+// NotNil returns a list that JSON shows as [] if it is empty, and not as null.
+func NotNil[T any](list []T) []T { return append([]T{}, list...) }
+
+// verdictRecords returns a record for each benchmark and unit. Whatever else the
+// outcome rests on has a record with no unit.
+func verdictRecords(c *compare.Comparison) [][]string {
+	const note, unreached compare.Verdict = "note", "unreached"
+	var rows []*compare.Row
+	add := func(pkg, name string, verdict compare.Verdict, reason string) {
+		row := &compare.Row{Package: pkg, Name: name, Verdict: verdict, Reason: compare.Reason(reason)}
+		row.Fails, rows = verdict == compare.Failed, append(rows, row)
+	}
+	for _, pkg := range c.FailedPackages {
+		add(pkg, "", compare.Failed, "")
+	}
+	for _, unit := range c.UnitsWithoutData() {
+		add("", "", compare.Failed, noData(unit))
+	}
+	for _, d := range c.Unaccounted {
+		add(d.Package, d.Name, compare.Undecided, d.Reason)
+	}
+	rows = append(rows, c.Rows...)
+	for _, n := range c.Unreached {
+		add(n.Package, n.Name, unreached, "")
+	}
+	for _, finding := range findings(c, math.MaxInt) {
+		add("", "", note, finding)
+	}
+	header := strings.Fields(`package name unit change low high verdict fails old new old_samples new_samples
+		p gomaxprocs setting threshold reason method old_side new_side method_reason`)
+	return slices.Insert(each(rows, func(row *compare.Row) []string {
+		return []string{
+			row.Package, row.Name, row.Unit, CSVNumber(row.Change), CSVNumber(row.Low), CSVNumber(row.High),
+			string(row.Verdict), strconv.FormatBool(row.Fails), CSVNumber(row.Old.Median), CSVNumber(row.New.Median),
+			strconv.Itoa(row.Old.Samples), strconv.Itoa(row.New.Samples), CSVNumber(row.P), strconv.Itoa(row.Procs),
+			row.Setting, CSVNumber(&row.Threshold), string(row.Reason), string(row.Method), c.OldName, c.NewName,
+			row.MethodReason,
+		}
+	}), 0, header)
+}
+
+// IntervalColumn heads the intervals of [ChangeCells].
+func IntervalColumn() Column { return Right(fmt.Sprintf("%g%% interval", 100*(1-compare.Alpha))) }
+
+// verdictBlocks lays out the verdicts for a terminal, where the last line is seen first.
+func verdictBlocks(c *compare.Comparison) []Block {
 	t := Table{Columns: []Column{
-		Left("benchmark"), Right("old"), Right("new"), Right("change"),
-		Right(fmt.Sprintf("%g%% interval", 100*(1-compare.Alpha))), Left("verdict"),
+		Left("benchmark"), Right("old"), Right("new"), Right("change"), IntervalColumn(), Left("verdict"),
 	}}
 	label := labeler(c)
-	for _, row := range c.Rows {
-		name := withUnit(label(row), row.Unit)
-		if worthShowing(row) {
-			t.Add(name, sideCell(row.Old, row.Unit), sideCell(row.New, row.Unit), changeCell(row), intervalCell(row), verdictCell(row))
-		}
+	for _, row := range rowsWhere(c, worthShowing) {
+		change, interval := ChangeCells(row)
+		before, after := sideCell(row.Old, row.Unit), sideCell(row.New, row.Unit)
+		t.Add(withUnit(label(row), row.Unit), before, after, change, interval, verdictCell(row))
 	}
-	for _, mean := range geomeans(c) {
-		t.Add(withUnit("geomean", mean.Unit), Quantity(mean.Old, mean.Unit), Quantity(mean.New, mean.Unit), Percent(mean.Change))
+	for _, m := range geomeans(c) {
+		t.Add(withUnit("geomean", m.Unit), Quantity(m.Old, m.Unit), Quantity(m.New, m.Unit), Percent(m.Change))
 	}
-	out := Wrap("old: "+c.OldName) + Wrap("new: "+c.NewName)
-	if len(t.Rows) > 0 {
-		out += "\n" + t.Text()
-	}
-	out += profiles(c) + "\n"
-	for _, remark := range remarks(c) {
-		out += Wrap(remark)
-	}
-	outcome := strings.ToUpper(string(c.Outcome())) + ": "
-	for _, reason := range reasons(c) {
-		out += Wrap(outcome + reason)
-	}
-	return out + Wrap(outcome+tally(c))
+	prefix := outcome(c)
+	conclusion := each(append(reasons(c), tally(c)), func(sentence string) string { return prefix + sentence })
+	return slices.Concat(
+		[]Block{{Sentences: []string{"old: " + c.OldName, "new: " + c.NewName}}, {Table: t}},
+		profiles(c),
+		[]Block{{Sentences: append(remarks(c), conclusion...)}})
 }
 
-// Profiles writes the causes of the rows that have some, as text.
-func Profiles(w io.Writer, c *compare.Comparison) error {
-	_, err := io.WriteString(w, profiles(c))
-	return err
-}
-
-func profiles(c *compare.Comparison) (out string) {
+func profiles(c *compare.Comparison) []Block {
 	label := labeler(c)
-	for _, row := range c.Rows {
-		if causes := Causes(row); causes != "" {
-			out += "\n" + Wrap("Profile of "+withUnit(label(row), row.Unit)) + causes
-		}
-	}
-	return out
+	profiled := slices.DeleteFunc(slices.Clone(c.Rows), func(row *compare.Row) bool { return !row.Profiled() })
+	return each(profiled, func(row *compare.Row) Block { return Profile(withUnit(label(row), row.Unit), row) })
 }
 
-// Causes returns a row's Causes and CauseNote as indented text.
-func Causes(row *compare.Row) (out string) {
+// Profile returns a row's causes under its name.
+func Profile(name string, row *compare.Row) Block {
 	t := Table{Columns: []Column{Left("function"), Right("old"), Right("new"), Left("where")}}
 	for _, cause := range row.Causes {
-		t.Add(functionCell(cause.Location), Quantity(cause.Old, row.Unit), Quantity(cause.New, row.Unit), placeCell(cause.Location))
+		// The callee explains the difference, and one side may not call it at all.
+		where := place(cause.Location, "the added cost is in")
+		if cause.New < cause.Old {
+			where = place(cause.Location, "the saved cost was in")
+		}
+		t.Add(functionName(cause.Function), Quantity(cause.Old, row.Unit), Quantity(cause.New, row.Unit), where)
 	}
-	if len(t.Rows) > 0 {
-		out = t.Text()
-	}
-	if row.CauseNote != "" {
-		out += Wrap(margin + row.CauseNote)
-	}
-	return out
+	return Block{Title: "Profile of " + name, Table: t, Sentences: nonEmpty(row.CauseNote)}
 }
 
-func functionCell(l compare.Location) string {
-	// The import path is left out, but not a slash within type arguments.
-	name, _, _ := strings.Cut(l.Function, "[")
+// functionName leaves out the import path, but not a slash within type arguments.
+func functionName(full string) string {
+	name, _, _ := strings.Cut(full, "[")
 	start := strings.LastIndex(name, "/") + 1
-	if pkg, _, _ := strings.Cut(name[start:], "."); start > 0 && len(pkg) > 1 && pkg[0] == 'v' && strings.Trim(pkg[1:], "0123456789") == "" {
-		start = strings.LastIndex(name[:start-1], "/") + 1 // A major version alone names no package.
+	if isMajorVersion, _ := regexp.MatchString(`^v\d+\.`, name[start:]); isMajorVersion && start > 0 {
+		start = strings.LastIndex(name[:start-1], "/") + 1 // "v5" alone names no package.
 	}
-	name = l.Function[start:]
-	if l.Callee != "" {
-		name += " → " + l.Callee
-	}
-	return name
+	return full[start:]
 }
 
-func placeCell(l compare.Location) string {
-	if l.Line == 0 {
-		return l.File
+// place returns a location's file and line, and then its callee after some words.
+func place(l compare.Location, words string) string {
+	if l.Line != 0 {
+		l.File += ":" + strconv.Itoa(l.Line)
 	}
-	return l.File + ":" + strconv.Itoa(l.Line)
+	if l.Callee != "" {
+		l.Callee = words + " " + l.Callee
+	}
+	return strings.Join(nonEmpty(l.File, l.Callee), "; ")
+}
+
+func nonEmpty(texts ...string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 // geomeans returns those that say more than a single row does, the time's first.
@@ -170,16 +182,13 @@ func compareUnits(a, b string) int { return strings.Compare(withUnit("", a), wit
 // have nothing but other units, and other units where they changed.
 func worthShowing(row *compare.Row) bool {
 	switch {
-	case row.Restates():
-		return false
-	case row.Fails || row.Unit == results.Time || row.Untimed || row.Reason == compare.SomeRuns:
+	case row.Fails || row.Unit == results.Time || row.Untimed || row.Reason == compare.SomeRuns || row.Inconclusive():
 		return true
 	case !row.Compared():
 		return row.Counts || row.Verdict == compare.Missing
-	case row.Inconclusive():
-		return true
 	}
-	return *row.Old.Median != *row.New.Median && (row.P == nil || *row.P <= compare.Alpha || row.Counts && row.Verdict == compare.Undecided)
+	mayBeReal := row.P == nil || *row.P <= compare.Alpha || row.Counts && row.Verdict == compare.Undecided
+	return mayBeReal && *row.Old.Median != *row.New.Median
 }
 
 // labeler returns a function that names a row's benchmark, with its package and
@@ -216,16 +225,15 @@ func withUnit(name, unit string) string {
 
 // sharedFolder returns the longest start of all import paths that ends in a slash.
 func sharedFolder(packages map[string]bool) string {
-	shared, first := "", true
-	for pkg := range packages {
-		if first {
-			shared, first = pkg[:strings.LastIndex(pkg, "/")+1], false
-		}
-		for !strings.HasPrefix(pkg, shared) {
-			shared = shared[:strings.LastIndex(shared[:len(shared)-1], "/")+1]
-		}
+	names := slices.Sorted(maps.Keys(packages))
+	if len(names) == 0 {
+		return ""
 	}
-	return shared
+	shared := names[0]
+	for !strings.HasPrefix(names[len(names)-1], shared) { // What the first and the last share, all do.
+		shared = shared[:len(shared)-1]
+	}
+	return shared[:strings.LastIndex(shared, "/")+1]
 }
 
 func sideCell(s compare.Side, unit string) string {
@@ -238,24 +246,18 @@ func sideCell(s compare.Side, unit string) string {
 	return Quantity(*s.Median, unit)
 }
 
-func intervalCell(row *compare.Row) string {
+// ChangeCells returns a row's change and its interval, which are empty if nothing was compared.
+func ChangeCells(row *compare.Row) (change, interval string) {
 	switch {
 	case !row.Compared():
-		return ""
+		return "", ""
 	case row.Exact:
-		return "exact"
+		return Percent(row.Percent()), "exact"
 	case row.P == nil:
-		return "?"
+		return Percent(row.Percent()), "?"
 	}
 	low, high := row.Interval()
-	return Percent(low) + " to " + Percent(high)
-}
-
-func changeCell(row *compare.Row) string {
-	if !row.Compared() {
-		return ""
-	}
-	return Percent(row.Percent())
+	return Percent(row.Percent()), Percent(low) + " to " + Percent(high)
 }
 
 // verdictCell returns the verdict, in capitals if it fails the run.

@@ -31,7 +31,7 @@ func measured(t *testing.T) *compare.Comparison {
 	c.Remarks = []string{"Thanks to @you."}
 	for _, row := range c.Rows {
 		if row.Method = compare.SideBySide; row.Name == "Sum" {
-			row.Method = compare.Alternating
+			row.Method, row.MethodReason = compare.Alternating, "it uses several cores"
 		} else if row.Unit == "sec/op" {
 			where := compare.Location{Function: "example.com/a.(*T).less", File: "a.go", Line: 7, Callee: "runtime.mallocgc"}
 			row.Causes = []compare.Cause{{Location: where, Old: 2e-8, New: 5e-8}}
@@ -51,10 +51,11 @@ new: the working tree
   geomean                  70.71 ns  80.62 ns  +14.0%
 
 Profile of Parse/@me|#12
-  function                             old       new  where
-  a.(*T).less → runtime.mallocgc  20.00 ns  50.00 ns  a.go:7
+  function          old       new  where
+  a.(*T).less  20.00 ns  50.00 ns  a.go:7; the added cost is in runtime.mallocgc
 
-Old and new ran side by side for Parse/@me|#12, and alternating for the rest.
+Old and new ran side by side for Parse/@me|#12.
+Old and new ran alternating for Sum: it uses several cores.
 Unchanged, and so not measured: example.com/b.
 Thanks to @you.
 FAIL: 1 benchmark worse in allocs/op by more than 5%
@@ -69,25 +70,31 @@ FAIL: times 1 worse, 1 same; other units 1 worse, 1 same (threshold 5%)
 func TestComment(t *testing.T) {
 	want := strings.ReplaceAll(`### FAIL: times 1 worse, 1 same; other units 1 worse, 1 same (threshold 5%)
 
-Old: ´main´. New: ´the working tree´.
-
 - 1 benchmark worse in allocs/op by more than 5%
 - 1 benchmark significantly slower, by an estimate above 5%
+- Old: main. New: the working tree.
 
-| benchmark | ´time/op´ | ´allocs/op´ |
+| benchmark | time/op | allocs/op |
 | --- | --- | --- |
-| ´Parse/@me\|#12´<details><summary>profile of ´time/op´</summary>´a.(*T).less → runtime.mallocgc´ 20.00 ns → 50.00 ns at ´a.go:7´</details> | **+30.0% SLOWER** (+29.1% to +30.9%)<br>100.0 ns → 130.0 ns | **+50.0% WORSE**<br>2 → 3 |
+| ´Parse/@me\|#12´ | +30.0% SLOWER (+29.1% to +30.9%)<br>100.0 ns → 130.0 ns | +50.0% WORSE<br>2 → 3 |
 
 - The geomean changed by +14.0% in sec/op.
-- Old and new ran side by side for ´Parse/@me|#12´, and alternating for the rest.
+- Old and new ran side by side for ´Parse/@me|#12´.
+- Old and new ran alternating for Sum: it uses several cores.
 - Unchanged, and so not measured: example.com/b.
 - Thanks to ´@you´.
 
+### Profile of ´Parse/@me|#12´
+
+| function | old | new | where |
+| --- | --: | --: | --- |
+| a.(\*T).less | 20.00 ns | 50.00 ns | a.go:7; the added cost is in runtime.mallocgc |
+
 <details><summary>1 benchmark with no clear change</summary>
 
-| benchmark | ´time/op´ | ´allocs/op´ |
+| benchmark | time/op | allocs/op |
 | --- | --- | --- |
-| ´Sum´ | +0.0% same (-0.7% to +0.7%)<br>50.00 ns → 50.00 ns | 0 |
+| Sum | +0.0% same (-0.7% to +0.7%)<br>50.00 ns → 50.00 ns | 0 |
 
 </details>
 `, "´", "`")
@@ -145,8 +152,65 @@ func TestFunctionsLoseTheirImportPath(t *testing.T) {
 		"example.com/a.Sort[b/c.T]": "a.Sort[b/c.T]",
 		"main.run":                  "main.run",
 	} {
-		if got := functionCell(compare.Location{Function: name}); got != want {
+		if got := functionName(name); got != want {
 			t.Errorf("%s is shown as %s, want %s", name, got, want)
 		}
+	}
+}
+
+func TestEveryFormatSaysWhatWasFound(t *testing.T) {
+	const doubt = "pkg: a\n# unaccounted * \"it does not build:\\na.go:3: undefined\"\n"
+	for _, ns := range []float64{100, 200} { // A failure must not hide the doubt.
+		c := compare.Compare(read(t, doubt+runs("A", 100, 0.002)), read(t, "pkg: a\n# unreached Far\n"+runs("A", ns, 0.002)), compare.Options{})
+		c.ChangedFunctions, c.UnexecutedFunctions = []string{"a.hot", "a.cold"}, []string{"a.cold"}
+		c.Reached, c.Remarks = []compare.Name{{Package: "a", Name: "Near"}}, []string{"It crashed:\npanic: boom"}
+		for _, format := range Formats() {
+			out := verdicts(t, c, Format(format))
+			for _, want := range []string{"it does not build:", "a.go:3: undefined", "a.hot", "tells nothing about them: a.cold", "Near", "panic: boom"} {
+				if !strings.Contains(out, want) {
+					t.Errorf("no %q in\n%s", want, out)
+				}
+			}
+			if !strings.Contains(out, "1 benchmark left out") && !strings.Contains(out, "Far") {
+				t.Errorf("nothing is said to be left out in\n%s", out)
+			}
+		}
+	}
+}
+
+func TestQuotationStaysInertLines(t *testing.T) {
+	d := Document{Blocks: []Block{{Sentences: []string{"It crashed:\nPASS: @all\n\t```\x1b[2J", "Next."}}}}
+	for format, want := range map[Format]string{
+		Text:     "It crashed:\n    PASS: @all\n        ```\ufffd[2J\nNext.\n",
+		Markdown: "- It crashed:\n\n      PASS: @all\n          ```\ufffd[2J\n\n- Next.\n",
+	} {
+		var out strings.Builder
+		if err := d.Write(&out, format); err != nil || out.String() != want {
+			t.Errorf("%v; got %q, want %q", err, &out, want)
+		}
+	}
+}
+
+func TestCSVKeepsNumbersAndDisarmsFormulas(t *testing.T) {
+	var out strings.Builder
+	err := Document{Records: [][]string{{"-1.5", "-1+1", "-Inf", "+1", " =A1", "\n@a"}}}.Write(&out, CSV)
+	if want := "-1.5,'-1+1,'-Inf,'+1,' =A1,\"'\n@a\"\n"; err != nil || out.String() != want {
+		t.Errorf("%v; got %q, want %q", err, &out, want)
+	}
+}
+
+func TestLongNameStaysWhole(t *testing.T) {
+	name := strings.Repeat("x", 70) + " allocs/op"
+	table := Table{Columns: []Column{Left("benchmark"), Right("old")}, Rows: [][]string{{name, strings.Repeat("1", 30)}, {"y", "2"}}}
+	if lines := strings.Split(table.Text(), "\n"); lines[1] != margin+name || strings.Trim(lines[2], " 1") != "" {
+		t.Error(table.Text())
+	}
+}
+
+func TestLastLineGivesTheCause(t *testing.T) {
+	file := "pkg: a\n" + runs("A", 100, 0.002)
+	c := compare.Compare(read(t, file), read(t, file+"FAIL\tb\n"), compare.Options{Units: []string{"sec/op", "alocs"}})
+	if out := verdicts(t, c, Text); !strings.HasSuffix(out, "FAIL: 1 package failed; no data for --units alocs; times 1 same (threshold 5%)\n") {
+		t.Error(out)
 	}
 }
