@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	pprof "github.com/google/pprof/profile"
-
 	"github.com/foldhex/foldhex/internal/perf/compare"
 )
 
@@ -24,9 +22,9 @@ type functionCost struct {
 	mean  float64
 	// sampling is the variance of the mean that comes from taking random samples.
 	sampling float64
-	byLine   map[string]float64    // by the line's text
-	lines    map[string]pprof.Line // by the line's text
-	byCallee map[string]float64    // for functions outside the user's modules
+	byLine   map[string]float64 // by the line's text
+	lines    map[string]frame   // by the line's text
+	byCallee map[string]float64 // for functions outside the user's modules
 }
 
 func load(side Side, unit string) (*costs, error) {
@@ -34,10 +32,24 @@ func load(side Side, unit string) (*costs, error) {
 		return nil, errors.New("there is no profile of " + unit)
 	}
 	c := &costs{files: newSources(side)}
+	var setUp recording
+	if side.SetUp != "" {
+		var err error
+		if setUp, err = read(Run{File: side.SetUp, Iterations: 1}, unit, c.files); err != nil {
+			return nil, err
+		}
+	}
 	for _, run := range side.Runs {
 		r, err := read(run, unit, c.files)
 		if err != nil {
 			return nil, err
+		}
+		r.subtract(setUp, c.files)
+		switch unit {
+		case timeUnit:
+			r.addCollector()
+		case allocsUnit:
+			r.addTinyObjects()
 		}
 		c.runs = append(c.runs, r)
 	}
@@ -71,7 +83,7 @@ func (c *costs) addUp() {
 	for i, r := range c.runs {
 		for _, s := range r.samples {
 			line, share := s.stack[s.owner], s.cost/float64(len(c.runs))
-			name, text := functionName(line.Function), c.files.text(line)
+			name, text := line.function, c.files.text(line.file, line.line)
 			f := c.function(name)
 			c.functions[name] = f
 			f.byRun[i] += s.cost
@@ -80,7 +92,7 @@ func (c *costs) addUp() {
 			f.byLine[text] += share
 			f.lines[text] = line
 			if s.owner > 0 {
-				f.byCallee[functionName(s.stack[s.owner-1].Function)] += share
+				f.byCallee[s.stack[s.owner-1].function] += share
 			}
 		}
 	}
@@ -92,7 +104,8 @@ func (c *costs) function(name string) *functionCost {
 		return f
 	}
 	return &functionCost{
-		byRun: make([]float64, len(c.runs)), byLine: map[string]float64{}, lines: map[string]pprof.Line{}, byCallee: map[string]float64{},
+		byRun:  make([]float64, len(c.runs)),
+		byLine: map[string]float64{}, lines: map[string]frame{}, byCallee: map[string]float64{},
 	}
 }
 
@@ -123,7 +136,7 @@ func (c *costs) location(name string, other *functionCost) compare.Location {
 	f := c.function(name)
 	text, _ := largestExcess(f.byLine, other.byLine)
 	line := f.lines[text]
-	at := compare.Location{Function: name, File: c.files.display(line.Function.Filename), Line: int(line.Line)}
+	at := compare.Location{Function: name, File: c.files.display(line.file), Line: line.line}
 	if callee, excess := largestExcess(f.byCallee, other.byCallee); excess > (f.mean-other.mean)/2 {
 		at.Callee = callee
 	}
@@ -134,6 +147,7 @@ func largestExcess(a, b map[string]float64) (key string, excess float64) {
 	if len(a) == 0 {
 		return "", 0
 	}
-	key = slices.MaxFunc(slices.Sorted(maps.Keys(a)), func(x, y string) int { return cmp.Compare(a[x]-b[x], a[y]-b[y]) })
+	byExcess := func(x, y string) int { return cmp.Compare(a[x]-b[x], a[y]-b[y]) }
+	key = slices.MaxFunc(slices.Sorted(maps.Keys(a)), byExcess)
 	return key, a[key] - b[key]
 }

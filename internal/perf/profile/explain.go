@@ -69,7 +69,9 @@ func Explain(before, after Side, unit string) (Explanation, error) {
 			e.Causes = append(e.Causes, compare.Cause{Location: a.location(name, is), Old: was.mean, New: is.mean})
 		}
 	}
-	slices.SortStableFunc(e.Causes, func(x, y compare.Cause) int { return cmp.Compare(math.Abs(y.New-y.Old), math.Abs(x.New-x.Old)) })
+	slices.SortStableFunc(e.Causes, func(x, y compare.Cause) int {
+		return cmp.Compare(math.Abs(y.New-y.Old), math.Abs(x.New-x.Old))
+	})
 	e.Causes = e.Causes[:min(len(e.Causes), maxFunctions)]
 	switch {
 	case changed && total/change < 0.25:

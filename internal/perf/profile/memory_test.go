@@ -34,17 +34,22 @@ func buildShop(t *testing.T, flag string) string {
 
 func profileShop(t *testing.T, binary, benchmark, unit string) Side {
 	t.Helper()
-	const iterations = 1000
-	file := filepath.Join(t.TempDir(), "profile")
-	args := append([]string{"-test.bench=^Benchmark" + benchmark + "$"}, Plan(unit, file, iterations, 1)...)
-	output, err := exec.CommandContext(t.Context(), binary, args...).CombinedOutput()
+	const iterations = 100
+	run := func(flags []string) ([]byte, error) {
+		return exec.CommandContext(t.Context(), binary, append(flags, "-test.bench=^Benchmark"+benchmark+"$")...).CombinedOutput()
+	}
+	file, setUp := filepath.Join(t.TempDir(), "profile"), filepath.Join(t.TempDir(), "set-up")
+	if output, err := run(PlanSetUp(unit, setUp, iterations, 1)); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	output, err := run(Plan(unit, file, iterations, 1))
 	printed := regexp.MustCompile(`(\d+) ` + unit).FindSubmatch(output)
 	if err != nil || printed == nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	value, _ := strconv.ParseFloat(string(printed[1]), 64)
 	root, _ := filepath.Abs("../../..")
-	return Side{Value: value, Runs: []Run{{file, iterations, value}}, Modules: []Module{{module, root}}, Root: root}
+	return Side{Value: value, Runs: []Run{{file, iterations, value}}, SetUp: setUp, Modules: []Module{{module, root}}, Root: root}
 }
 
 func TestAllocationsOfRealBenchmarks(t *testing.T) {
@@ -78,6 +83,9 @@ func TestAllocationsOfRealBenchmarks(t *testing.T) {
 	p, err := pprof.Parse(bytes.NewReader(after))
 	if err != nil {
 		t.Fatal(err)
+	}
+	if m := p.Location[0].Mapping; m == nil || !m.HasFunctions {
+		t.Errorf("pprof would look for a binary: %v", m)
 	}
 	var total int64
 	for _, s := range p.Sample {

@@ -2,10 +2,12 @@
 // slower, or made it allocate more. It runs nothing: the caller makes the
 // profiles as [Plan] says.
 //
-// Each sample is charged to the innermost function of the user's modules, and
-// samples of code that the benchmark does not time are left out. A CPU profile
-// gives only shares, because the speed of a core drifts more than the change to
-// be explained. The shares divide up the benchmark's measured time.
+// Each sample is charged to the innermost function of the user's modules. A profile
+// covers the whole process, so one of a single iteration is subtracted, which
+// leaves out the benchmark's set-up.
+//
+// A CPU profile gives only shares, because the speed of a core drifts more than
+// the change to be explained. The shares divide up the benchmark's measured time.
 package profile
 
 import (
@@ -49,19 +51,22 @@ type Run struct {
 func Runs(unit string) int {
 	switch unit {
 	case timeUnit:
-		return 5
+		return 3
 	case bytesUnit, allocsUnit:
 		return 1
 	}
 	return 0
 }
 
+// minIterations is the fewest from which one can be subtracted, with more left than noise.
+const minIterations = 3
+
 // Plan returns the flags that make a test binary write a profile to file, given
 // the iterations and the value of an ordinary run. They must follow any other
 // -test.benchtime. A fixed count spares the profile the runs that find one.
 func Plan(unit, file string, iterations int, value float64) []string {
 	const (
-		cpuSeconds    = 0.8 // The profiler takes 100 samples a second.
+		cpuSeconds    = 1 // The profiler takes 100 samples a second.
 		memorySamples = 200_000
 	)
 	count, flags := float64(iterations), []string{"-test.benchmem", "-test.memprofile=" + file}
@@ -72,14 +77,15 @@ func Plan(unit, file string, iterations int, value float64) []string {
 			count = min(max(count, cpuSeconds/value), 1e9)
 		}
 	case bytesUnit:
-		flags = append(flags, fmt.Sprintf("-test.memprofilerate=%.0f", min(max(1, count*value/memorySamples), 1e9)))
+		rate := min(max(1, count*value/memorySamples), 1e9)
+		flags = append(flags, fmt.Sprintf("-test.memprofilerate=%.0f", rate))
 	default:
 		// Sampling goes by bytes and would miss small objects, so all are recorded.
 		// That is slow, and fewer iterations make up for it.
 		flags = append(flags, "-test.memprofilerate=1")
 		count = min(count, memorySamples/max(value, 1))
 	}
-	return append(flags, fmt.Sprintf("-test.benchtime=%.0fx", max(1, math.Ceil(count))))
+	return append(flags, fmt.Sprintf("-test.benchtime=%.0fx", max(minIterations, math.Ceil(count))))
 }
 
 // PlanSetUp is like [Plan], and takes the same figures, for a profile of one

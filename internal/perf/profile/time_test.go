@@ -2,11 +2,14 @@ package profile
 
 import (
 	"bytes"
+	"compress/gzip"
+	"errors"
 	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,6 +18,7 @@ import (
 
 // A model is a made-up benchmark: the microseconds that an operation spends in
 // each stack. A stack is a list of functions, innermost first, or "sleep".
+// Table and Fill are set-up, whose cost is given as if the iterations shared it.
 type model map[string]float64
 
 func (m model) with(stack string, cost float64) model {
@@ -28,48 +32,65 @@ const loop = " m.Benchmark testing.(*B).launch"
 var stacks = []string{
 	"m.Parse" + loop, "m.Hash" + loop, "m.Small" + loop, "runtime.mallocgc strings.Split m.Split" + loop,
 	"m.Table m.Benchmark testing.(*B).run1.func1", "runtime.scanobject runtime.gcBgMarkWorker", "sleep",
+	"m.Fill" + loop,
 }
 
 var usual = model{stacks[0]: 50, stacks[1]: 30, stacks[2]: 5, stacks[3]: 15}
 
 // side profiles a model on a core whose speed drifts. With a load above 1, it
 // also has to share that core, by an amount that varies.
-func (m model) side(t *testing.T, random *rand.Rand, load float64) Side {
+func (m model) side(t *testing.T, dir string, random *rand.Rand, load float64) Side {
 	t.Helper()
-	const iterations, period = 8000, 1e7
-	side := Side{Modules: []Module{{"m", t.TempDir()}}}
-	var cpu float64
+	side := Side{Modules: []Module{{"m", dir}}, SetUp: filepath.Join(dir, "set-up")}
 	for stack, cost := range m {
-		if !strings.Contains(stack, "run1") {
+		if stack != stacks[4] && stack != stacks[7] {
 			side.Value += cost / 1e6
-		}
-		if stack != "sleep" {
-			cpu += cost
 		}
 	}
 	for i := range Runs(timeUnit) {
-		slowness := math.Exp(0.15 * random.NormFloat64())
-		p := &pprof.Profile{SampleType: []*pprof.ValueType{{Type: "samples"}, {Type: "cpu"}}, Period: period}
-		counts := make([]int64, len(stacks))
-		for range int(cpu * slowness * 1e3 * iterations / period) {
-			at, pick := 0, random.Float64()*cpu
-			for ; pick >= m[stacks[at]]; at++ {
-				pick -= m[stacks[at]]
-			}
-			counts[at]++
-		}
-		for at, count := range counts {
-			addSample(p, stacks[at], count, period)
-		}
-		var data bytes.Buffer
-		file := filepath.Join(side.Modules[0].Dir, string(rune('a'+i)))
-		if err := p.WriteUncompressed(&data); err != nil || os.WriteFile(file, data.Bytes(), 0o666) != nil {
-			t.Fatal("cannot write a profile:", err)
-		}
-		sleep := m["sleep"] / 1e6
-		side.Runs = append(side.Runs, Run{file, iterations, sleep + (side.Value-sleep)*slowness*math.Pow(load, 0.6+0.8*random.Float64())})
+		file := filepath.Join(dir, strconv.Itoa(i))
+		slowness, sleep := m.profile(t, random, file), m["sleep"]/1e6
+		value := sleep + (side.Value-sleep)*slowness*math.Pow(load, 0.6+0.8*random.Float64())
+		side.Runs = append(side.Runs, Run{file, modelIterations, value})
 	}
+	model{stacks[4]: m[stacks[4]], stacks[7]: m[stacks[7]]}.profile(t, random, side.SetUp)
 	return side
+}
+
+// modelIterations of the usual model take as long as [Plan] asks for.
+const modelIterations = 10_000
+
+// zipper is shared, because making one takes longer than all else in a trial.
+var zipper, _ = gzip.NewWriterLevel(nil, gzip.NoCompression)
+
+// profile writes the profile of one run, and returns how slow the core was.
+func (m model) profile(t *testing.T, random *rand.Rand, file string) (slowness float64) {
+	t.Helper()
+	const period = 1e7
+	m = m.with("sleep", -m["sleep"])
+	var cpu float64
+	for _, cost := range m {
+		cpu += cost
+	}
+	slowness = math.Exp(0.15 * random.NormFloat64())
+	counts := make([]int64, len(stacks))
+	for range int(cpu * slowness * 1e3 * modelIterations / period) {
+		at, pick := 0, random.Float64()*cpu
+		for ; pick >= m[stacks[at]]; at++ {
+			pick -= m[stacks[at]]
+		}
+		counts[at]++
+	}
+	p := &pprof.Profile{SampleType: []*pprof.ValueType{{Type: "samples"}, {Type: "cpu"}}, Period: period}
+	for at, count := range counts {
+		addSample(p, stacks[at], count, period)
+	}
+	var data bytes.Buffer
+	zipper.Reset(&data)
+	if err := errors.Join(p.WriteUncompressed(zipper), zipper.Close(), os.WriteFile(file, data.Bytes(), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	return slowness
 }
 
 func addSample(p *pprof.Profile, stack string, count, period int64) {
@@ -85,6 +106,7 @@ func addSample(p *pprof.Profile, stack string, count, period int64) {
 
 func TestTimes(t *testing.T) {
 	const trials = 20
+	oldDir, newDir := t.TempDir(), t.TempDir()
 	for _, c := range []struct {
 		name          string
 		before, after model
@@ -98,6 +120,8 @@ func TestTimes(t *testing.T) {
 		{"faster", usual.with(stacks[1], 25), usual, 1, "m.Hash", 19},
 		{"collector", usual, usual.with(stacks[5], 40), 1, "m.Split in strings.Split", 19},
 		{"lazy table", usual, usual.with(stacks[4], 90).with(stacks[1], 25), 1, "m.Hash", 19},
+		{"slower set-up", usual.with(stacks[7], 50), usual.with(stacks[7], 200).with(stacks[2], 25), 1, "m.Small", 19},
+		{"only the set-up", usual.with(stacks[7], 50), usual.with(stacks[7], 200), 1, noteNoise, 19},
 		{"beside a sleep", usual.with("sleep", 100), usual.with("sleep", 100).with(stacks[2], 50), 1, "m.Small", 19},
 		{"busy machine", usual, usual.with(stacks[2], 25), 2, "m.Small", 17},
 		{"sleep", usual, usual.with("sleep", 25), 1, noteUnexplained, 20},
@@ -107,7 +131,7 @@ func TestTimes(t *testing.T) {
 	} {
 		random, right, wrong := rand.New(rand.NewPCG(1, 2)), 0, []string{}
 		for range trials {
-			e, err := Explain(c.before.side(t, random, c.load), c.after.side(t, random, c.load), timeUnit)
+			e, err := Explain(c.before.side(t, oldDir, random, c.load), c.after.side(t, newDir, random, c.load), timeUnit)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -128,7 +152,7 @@ func TestTimes(t *testing.T) {
 }
 
 func TestCostliest(t *testing.T) {
-	list, err := Costliest(usual.with(stacks[4], 90).side(t, rand.New(rand.NewPCG(1, 2)), 1))
+	list, err := Costliest(usual.with(stacks[4], 90).side(t, t.TempDir(), rand.New(rand.NewPCG(1, 2)), 1))
 	if err != nil || len(list) != 4 {
 		t.Fatalf("got %v, %v", list, err)
 	}
@@ -140,7 +164,7 @@ func TestCostliest(t *testing.T) {
 }
 
 func TestUnusableProfiles(t *testing.T) {
-	side := usual.side(t, rand.New(rand.NewPCG(1, 2)), 1)
+	side := usual.side(t, t.TempDir(), rand.New(rand.NewPCG(1, 2)), 1)
 	for _, unit := range []string{bytesUnit, "B/s"} {
 		if _, err := Explain(side, side, unit); err == nil {
 			t.Errorf("a CPU profile explains %s", unit)
@@ -154,4 +178,28 @@ func TestUnusableProfiles(t *testing.T) {
 			t.Errorf("%q passes for a profile", text)
 		}
 	}
+}
+
+func FuzzReadProfile(f *testing.F) {
+	valid, err := encodeProfile([]sample{{stack: []frame{{function: "m.F", line: 3}}, cost: 5}}, "cpu", "nanoseconds")
+	file := filepath.Join(f.TempDir(), "profile")
+	if err := errors.Join(err, os.WriteFile(file, valid, 0o666)); err != nil {
+		f.Fatal(err)
+	}
+	plain, _ := readGzip(file)
+	for i := range len(plain) + 1 {
+		f.Add(plain[:i])
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var zipped bytes.Buffer
+		zipper.Reset(&zipped)
+		_, err := zipper.Write(data)
+		if err := errors.Join(err, zipper.Close(), os.WriteFile(file, zipped.Bytes(), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		samples, _, err := readProfile(file, "cpu")
+		if bytes.Equal(data, plain) && (err != nil || samples[0].cost != 5 || samples[0].stack[0].function != "m.F") {
+			t.Errorf("got %v, %v", samples, err)
+		}
+	})
 }
