@@ -227,7 +227,7 @@ func TestUnreachedRangesAreNotAskedAboutTwice(t *testing.T) {
 func TestDoubtClearsNoRange(t *testing.T) {
 	h := history{commits: 60, a: steps{40: 1.25}, doubted: 10, noise: 0.005}
 	r, err := h.search(t, 1)
-	if err != nil || spans(r.Undecided) != "0..60 0..39" || !slices.Equal(r.Doubts, []string{"git ignores made.go"}) {
+	if err != nil || spans(r.Undecided) != "0..60 0..39" || !strings.Contains(r.text(), "git ignores made.go") {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
@@ -239,6 +239,9 @@ func TestDriftShowsItsLargestStep(t *testing.T) {
 		r, err := h.search(t, 1)
 		if err != nil || r.Outcome() != Drift || spans(r.Drifts[0].Steps[:1]) != fmt.Sprintf("%d..%d", at-1, at) {
 			t.Fatalf("step at %d: %v\n%s", at, err, r.text())
+		}
+		if want := fmt.Sprintf("Part of the drift: %07d =Change", at); !strings.Contains(r.text(), want) {
+			t.Errorf("want %q in\n%s", want, r.text())
 		}
 	}
 }

@@ -14,9 +14,8 @@ import (
 
 // A Report is what a search found. Its lists are in the order of the history.
 type Report struct {
+	// Ends has no results if the benchmarks reach no change.
 	Ends Range
-	// SameBinary says that the ends were not measured, because the benchmarks reach no change.
-	SameBinary bool
 	// Culprits are the steps that were confirmed. One of several commits holds
 	// some that do not build, and any of them may have made the step.
 	Culprits []Range
@@ -114,7 +113,6 @@ func addNew[T comparable](list *[]T, items ...T) {
 
 // reportEnds records what the comparison of the ends says, besides its results.
 func (s *search) reportEnds(c *compare.Comparison) {
-	s.report.SameBinary = len(countedRows(c)) == 0
 	addNew(&s.report.Remarks, c.Remarks...)
 	for _, doubt := range c.Unaccounted {
 		addNew(&s.report.Doubts, doubt.Reason)

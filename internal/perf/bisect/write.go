@@ -19,11 +19,19 @@ func (r *Report) Write(w io.Writer, format render.Format) error {
 		d.Blocks, d.Records = append(d.Blocks, f.blocks()...), append(d.Records, f.records()...)
 	}
 	if format == render.Markdown { // A page is read from the top, and a terminal from the end.
-		d.Blocks = slices.Insert(d.Blocks, 0, render.Block{Title: r.conclusion(), Sentences: r.Remarks})
+		d.Blocks = slices.Insert(d.Blocks, 0, render.Block{Title: r.conclusion(), Sentences: r.notes()})
 	} else {
-		d.Blocks = append(d.Blocks, render.Block{Sentences: append(slices.Clone(r.Remarks), r.conclusion())})
+		d.Blocks = append(d.Blocks, render.Block{Sentences: append(r.notes(), r.conclusion())})
 	}
 	return d.Write(w, format)
+}
+
+func (r *Report) notes() []string {
+	notes := slices.Clone(r.Remarks)
+	for _, doubt := range r.Doubts {
+		notes = append(notes, "Not accounted for: "+doubt)
+	}
+	return notes
 }
 
 // A finding is a range, with what is to be said of it.
@@ -42,10 +50,17 @@ func (r *Report) findings() []finding {
 		list = append(list, finding{c, "culprit", heading})
 	}
 	for _, d := range r.Drifts {
-		list = append(list, finding{d, "drift", "A slow drift, with no single step, over " + d.describe()})
+		list = append(list, finding{d, "drift", "A slow drift, with no step past the threshold, over " + d.describe()})
+		for _, step := range d.Steps {
+			heading := "Part of the drift: " + step.describe()
+			if len(step.Commits) == 1 {
+				heading = "Part of the drift: " + title(step.Last())
+			}
+			list = append(list, finding{step, "drift-step", heading})
+		}
 	}
 	for _, u := range r.Undecided {
-		if u.span != r.Ends.span { // The table of the ends has those rows.
+		if !slices.ContainsFunc(list, u.isShownBy) {
 			list = append(list, finding{u, "undecided", "Undecided: " + u.describe()})
 		}
 	}
@@ -54,6 +69,11 @@ func (r *Report) findings() []finding {
 			l.Base.Short(), argument(l), render.Plural(len(l.Commits), "commit"))})
 	}
 	return list
+}
+
+// isShownBy reports whether a finding has all the rows of r.
+func (r Range) isShownBy(f finding) bool {
+	return !slices.ContainsFunc(r.Results, func(row *compare.Row) bool { return !slices.Contains(f.Results, row) })
 }
 
 // argument returns the value of --bad for a range.
@@ -77,7 +97,8 @@ func (f finding) candidates(describe func(checkout.Revision) string) []string {
 
 func (f finding) blocks() []render.Block {
 	t := render.Table{Columns: []render.Column{
-		render.Left("benchmark"), render.Left("unit"), render.Right("change"), render.IntervalColumn(), render.Left("verdict"),
+		render.Left("benchmark"), render.Left("unit"), render.Right("change"),
+		render.IntervalColumn(), render.Left("verdict"),
 	}}
 	var profiles []render.Block
 	severalPackages := len(compare.Partition(f.Results, func(row *compare.Row) string { return row.Package })) > 1
@@ -115,17 +136,21 @@ func (f finding) records() (records [][]string) {
 func (r *Report) conclusion() string {
 	switch r.Outcome() {
 	case Found:
-		return "Found " + render.Plural(len(r.Culprits), "step") + ", in " + render.Plural(r.Comparisons, "comparison") + "."
+		steps, comparisons := render.Plural(len(r.Culprits), "step"), render.Plural(r.Comparisons, "comparison")
+		return "Found " + steps + ", in " + comparisons + "."
 	case Drift:
 		return "No single commit is worse than its parent by the threshold. A lower --threshold may name some."
 	case Inconclusive:
+		if len(r.Doubts) > 0 {
+			return "Bisect cannot tell, because something is not accounted for."
+		}
 		return "The comparisons are too noisy to name a commit. Give a longer --time, or use a quieter machine."
 	case Interrupted:
 		return "The search did not finish."
 	case NotWorse:
 	}
-	if r.SameBinary {
-		return "The two ends have the same test binary, so the bad end is no worse."
+	if len(r.Ends.Results) == 0 {
+		return "The benchmarks reach no change between the two ends, so the bad end is no worse."
 	}
 	return "The bad end is no worse than the good end."
 }
@@ -135,6 +160,16 @@ type jsonRange struct {
 	Bad     string         `json:"bad"`
 	Commits int            `json:"commits"`
 	Results []*compare.Row `json:"results"`
+	Steps   []jsonRange    `json:"steps,omitempty"`
+}
+
+func jsonRanges(list ...Range) []jsonRange {
+	converted := []jsonRange{}
+	for _, r := range list {
+		rows, steps := render.NotNil(r.Results), jsonRanges(r.Steps...)
+		converted = append(converted, jsonRange{r.Base.Commit, r.Last().Commit, len(r.Commits), rows, steps})
+	}
+	return converted
 }
 
 // A jsonCulprit repeats the figures of its worst result.
@@ -152,14 +187,6 @@ type jsonCulprit struct {
 }
 
 func (r *Report) value() any {
-	ranges := func(list ...Range) []jsonRange {
-		converted := []jsonRange{}
-		for _, r := range list {
-			rows := render.NotNil(r.Results)
-			converted = append(converted, jsonRange{r.Base.Commit, r.Last().Commit, len(r.Commits), rows})
-		}
-		return converted
-	}
 	culprits := []jsonCulprit{}
 	for _, c := range r.Culprits {
 		worst := c.Results[0]
@@ -179,7 +206,8 @@ func (r *Report) value() any {
 		Comparisons int           `json:"comparisons"`
 		Notes       []string      `json:"notes"`
 	}{
-		r.Outcome(), culprits, ranges(r.Ends)[0], ranges(r.Drifts...), ranges(r.Undecided...), ranges(r.Left...),
-		r.Comparisons, render.NotNil(r.Remarks),
+		r.Outcome(), culprits,
+		jsonRanges(r.Ends)[0], jsonRanges(r.Drifts...), jsonRanges(r.Undecided...), jsonRanges(r.Left...),
+		r.Comparisons, render.NotNil(r.notes()),
 	}
 }

@@ -193,6 +193,48 @@ func TestSubmodules(t *testing.T) {
 	h.expect("HEAD", "", "cat lib/file", "old")
 }
 
+func TestSubmoduleIsFoundByName(t *testing.T) {
+	h := newHome(t, `(git init -q ../lib; cd ../lib; echo old >file; commit)
+		git submodule add -q --name other.name ../lib lib; commit; git mv lib moved`)
+	h.expect("HEAD", "", "cat lib/file", "old")
+}
+
+func TestLackingSubmodules(t *testing.T) {
+	h := newHome(t, `(git init -q ../lib; cd ../lib; echo old >file; commit)
+		git submodule add -q "file://$PWD/../lib" lib; commit
+		(cd ../lib; echo new >file; commit); git -C lib pull -q; commit
+		cd ..; mv repo full; git clone -q "file://$PWD/full" repo`)
+	expect := func(revision, want string) string {
+		t.Helper()
+		lacks := strings.Join(h.bareCopy(revision).Lacks, "\n")
+		if !strings.Contains(lacks, want) || (lacks == "") != (want == "") {
+			t.Errorf("%s lacks %q, want %q", revision, lacks, want)
+		}
+		_, advice, _ := strings.Cut(lacks, "; ")
+		return strings.TrimSuffix(advice, " gets it.")
+	}
+	repo := filepath.Join(h.dir, "repo")
+	expect(WorkingTree, "lib is not checked out")
+	h.shell(repo, expect("HEAD", "lib is not checked out")+" --depth 1")
+	expect("HEAD", "")
+	h.shell(repo, expect("HEAD^", "lib lacks commit"))
+	h.expect("HEAD^", "", "cat lib/file", "old")
+}
+
+func TestPartialCloneCannotPrompt(t *testing.T) {
+	// The remote is a script in place of ssh, which tells what means of asking it has.
+	h := newHome(t, `echo old >file; commit; echo new >file; commit; git config uploadpack.allowFilter true
+		cd ..; mv repo full; git clone -q --filter=blob:none "file://$PWD/full" repo; cd repo
+		echo 'echo "window: $SSH_ASKPASS_REQUIRE" >&2; (: </dev/tty) || echo no terminal >&2; exit 1' >../ssh`)
+	h.shell(h.dir, "git -C repo remote set-url origin ssh://mock.invalid/full")
+	t.Setenv("GIT_SSH_COMMAND", "sh "+filepath.Join(h.dir, "ssh"))
+	t.Setenv("GIT_SSH_VARIANT", "simple")
+	_, err := h.source().Copy(t.Context(), h.resolve("HEAD^"), filepath.Join(t.TempDir(), "copy"))
+	if err == nil || !strings.Contains(err.Error(), "window: never") || !strings.Contains(err.Error(), "no terminal") {
+		t.Errorf("got %v", err)
+	}
+}
+
 const modules = `module() { mkdir -p "$1"; printf 'module %s\ngo 1.26\n' "$2" >"$1/go.mod"; }
 module app app; module in in; module absolute absolute; module around around; module '../out side' out
 `
