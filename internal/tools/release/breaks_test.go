@@ -13,14 +13,26 @@ import (
 	"testing"
 )
 
-func TestEveryBreakIsInTheChangelog(t *testing.T) {
+// TestPromises holds today's command to both promises of every release. It builds the command once for all.
+func TestPromises(t *testing.T) {
 	b := newBuild(t, repository)
+	offered := b.offered(t, func(types.Object) bool { return true })
 	for _, release := range releases(t) {
-		old, today := promised(t, release), b.offered(t, release)
-		for _, name := range breaks(old, today, excusedSince(t, release)) {
-			t.Errorf("%s was %q in %s and is %q today. Restore it, or add to CHANGELOG.md:\n- Removed (or Changed) `%[1]s`: what to do",
-				name, old[name], filepath.Base(release), today[name])
-		}
+		t.Run(filepath.Base(release)+"/surface", func(t *testing.T) {
+			today := maps.Clone(offered)
+			maps.Copy(today, b.keys(t, release))
+			checkSurface(t, release, today)
+		})
+		t.Run(filepath.Base(release)+"/files", func(t *testing.T) { b.checkStoredFiles(t, release) })
+	}
+}
+
+// checkSurface expects every break since a release to be in CHANGELOG.md.
+func checkSurface(t *testing.T, release string, today surface) {
+	old := promised(t, release)
+	for _, name := range breaks(old, today, excusedSince(t, release)) {
+		t.Errorf("%s was %q and is %q today. Restore it, or add to CHANGELOG.md:\n"+
+			"- Removed (or Changed) `%[1]s`: what to do", name, old[name], today[name])
 	}
 }
 

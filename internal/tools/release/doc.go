@@ -1,7 +1,7 @@
 // Package release holds the tests that keep each release's two promises.
 //
 // A program that follows a release's manual keeps working. The tests compare the
-// Go names, commands, flags and JSON keys that the manual showed with today's.
+// commands, flags, Go names and JSON keys that its pages or --help showed with today's.
 // One that is gone or has another type passes only if CHANGELOG.md, above that
 // release's heading, has an entry that names it and says what to do:
 //

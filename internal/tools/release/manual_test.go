@@ -20,20 +20,14 @@ func readManual(t *testing.T, tree string) manual {
 	return manual(text)
 }
 
-// shown returns the part of what a build offers that its manual shows.
+// shown returns what a build promises: all that --help and action.yml
+// list, and the Go names and JSON keys that its manual shows.
 func (b build) shown(t *testing.T, release string) surface {
 	m := readManual(t, b.tree)
-	s := goNames(loadPackages(t, b.tree), m.showsGoName)
-	for name, kind := range b.offered(t, release) {
-		switch kind {
-		case commandKind, flagKind, choiceKind:
-			if !slices.ContainsFunc(strings.Fields(name), func(word string) bool { return !m.hasWord(word) }) {
-				s[name] = kind
-			}
-		case keyKind:
-			if m.showsKey(name) {
-				s[name] = kind
-			}
+	s := b.offered(t, m.showsGoName)
+	for name, kind := range b.keys(t, release) {
+		if m.showsKey(name) {
+			s[name] = kind
 		}
 	}
 	return s

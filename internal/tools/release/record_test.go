@@ -26,7 +26,7 @@ func TestRecord(t *testing.T) {
 		b.storePuzzleFiles(t, release)
 		b.storePairedText(t, filepath.Join(release, "ab"))
 		write(t, filepath.Join(release, "roster", "roster.toml"), roster)
-		b.checkRoster(t, filepath.Join(release, "roster"))
+		b.checkRoster(t, release)
 	}
 	write(t, filepath.Join(release, "surface.txt"), b.shown(t, release).String())
 }

@@ -11,25 +11,21 @@ import (
 
 var puzzles = []string{"fold", "hex"}
 
-func TestStoredFilesOpen(t *testing.T) {
-	b := newBuild(t, repository)
-	for _, release := range releases(t) {
-		t.Run(filepath.Base(release), func(t *testing.T) {
-			for _, puzzle := range puzzles {
-				b.checkRecipes(t, puzzle, filepath.Join(release, puzzle))
-				b.checkAnswerFiles(t, puzzle, filepath.Join(release, puzzle))
-				b.checkAnswerFiles(t, puzzle, filepath.Join(release, "failures", puzzle))
-			}
-			b.checkBenchmarkText(t, filepath.Join(release, "race.txt"))
-			b.checkBenchmarkText(t, filepath.Join(release, "bench.txt"))
-			had := promised(t, release)
-			if had["foldhex ab -o"] != "" {
-				b.checkPairedText(t, filepath.Join(release, "ab"))
-			}
-			if had["foldhex check hex --roster"] != "" {
-				b.checkRoster(t, filepath.Join(release, "roster"))
-			}
-		})
+// checkStoredFiles expects all that a release stored to open.
+func (b build) checkStoredFiles(t *testing.T, release string) {
+	for _, puzzle := range puzzles {
+		b.checkRecipes(t, puzzle, filepath.Join(release, puzzle))
+		b.checkAnswerFiles(t, puzzle, filepath.Join(release, puzzle))
+		b.checkAnswerFiles(t, puzzle, filepath.Join(release, "failures", puzzle))
+	}
+	b.checkBenchmarkText(t, filepath.Join(release, "race.txt"))
+	b.checkBenchmarkText(t, filepath.Join(release, "bench.txt"))
+	had := promised(t, release)
+	if had["foldhex ab -o"] != "" {
+		b.checkPairedText(t, filepath.Join(release, "ab"))
+	}
+	if had["foldhex check hex --roster"] != "" {
+		b.checkRoster(t, release)
 	}
 }
 
@@ -63,10 +59,11 @@ func (b build) checkAnswerFiles(t *testing.T, puzzle, dir string) {
 	}
 }
 
-// checkRoster expects every solver of a roster to pass.
-func (b build) checkRoster(t *testing.T, dir string) {
-	roster := filepath.Join(dir, "roster.toml")
-	out := mustRun(t, t.TempDir(), b.foldhex, "check", "hex", "--tier", "real", "--roster", roster, "--format", "csv")
+// checkRoster expects every solver of a release's roster to pass on that release's walks.
+func (b build) checkRoster(t *testing.T, release string) {
+	roster := filepath.Join(release, "roster", "roster.toml")
+	out := mustRun(t, t.TempDir(), b.foldhex, "check", "hex", "--roster", roster, "--format", "csv",
+		"--tier", "corpus", "--corpus", filepath.Join(release, "hex"))
 	if strings.Count(out, ",PASS,") != strings.Count(read(t, roster), "[[solver]]") {
 		t.Errorf("not every solver of %s passes:\n%s", roster, out)
 	}

@@ -17,6 +17,7 @@ import (
 //	foldhex gate --format        flag
 //	foldhex gate --format json   choice
 //	foldhex gate .results[].low  key
+//	action input comment-key     input
 //	paper.Answer.Part1           int64
 type surface map[string]string
 
@@ -47,14 +48,24 @@ func promised(t *testing.T, release string) surface {
 	return s
 }
 
-// offered returns all that a build offers, whether or not its manual shows it.
-// It finds the JSON keys by running commands on a release's files.
-func (b build) offered(t *testing.T, release string) surface {
-	s := goNames(loadPackages(t, b.tree), func(types.Object) bool { return true })
+// offered returns a build's commands, scripts and action, and the Go names that are wanted.
+func (b build) offered(t *testing.T, wanted func(types.Object) bool) surface {
+	s := goNames(loadPackages(t, b.tree), wanted)
 	b.addCommands(t, s)
 	b.addScripts(t, s)
-	b.addKeys(t, s, release)
+	b.addAction(t, s)
 	return s
+}
+
+// addAction adds the inputs and outputs of the GitHub action.
+func (b build) addAction(t *testing.T, s surface) {
+	section := regexp.MustCompile(`(?m)^(input|output)s:\n(?: .*\n)*`)
+	member := regexp.MustCompile(`(?m)^  ([\w-]+):`)
+	for _, list := range section.FindAllStringSubmatch(read(t, b.tree, "action.yml"), -1) {
+		for _, name := range member.FindAllStringSubmatch(list[0], -1) {
+			s["action "+list[1]+" "+name[1]] = list[1]
+		}
+	}
 }
 
 var flagInHelp = regexp.MustCompile(`(?m)^ +(?:(-\w), )?(--[\w-]+|-\w)\b`)
@@ -131,7 +142,9 @@ var jsonCalls = []struct{ command, args string }{
 	{"gate", "--format json ab/old.txt ab/new.txt"},
 }
 
-func (b build) addKeys(t *testing.T, s surface, release string) {
+// keys returns the JSON keys that a build prints when it runs on a release's files.
+func (b build) keys(t *testing.T, release string) surface {
+	s := surface{}
 	for _, call := range jsonCalls {
 		text, stderr, _ := run(release, append([]string{b.foldhex}, strings.Fields(call.command+" "+call.args)...)...)
 		if strings.HasPrefix(call.command, "gen ") {
@@ -143,6 +156,7 @@ func (b build) addKeys(t *testing.T, s surface, release string) {
 		}
 		s.addKeysOf(value, "foldhex "+call.command+" ")
 	}
+	return s
 }
 
 func (s surface) addKeysOf(value any, path string) {
