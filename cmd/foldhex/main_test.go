@@ -24,29 +24,27 @@ func TestScripts(t *testing.T) {
 // fullRun reports whether the tests that need real time or size are to run.
 func fullRun() bool { return os.Getenv("FOLDHEX_FULL") == "1" }
 
-// scriptParams runs the scripts in dir with the commands of script_test.go, and with these conditions:
+// scriptParams runs the scripts in dir with the commands of script_test.go.
+func scriptParams(dir string) testscript.Params {
+	return testscript.Params{Dir: dir, Cmds: scriptCommands, Setup: setUpScript, Condition: scriptCondition}
+}
+
+// scriptCondition gives scripts these conditions:
 //
 //	[full]    FOLDHEX_FULL=1 is set
 //	[builds]  the script may use git and link Go programs, which -short rules out
 //	[cores]   two benchmarks can have a core each
-func scriptParams(dir string) testscript.Params {
-	return testscript.Params{
-		Dir:   dir,
-		Cmds:  scriptCommands,
-		Setup: setUpScript,
-		Condition: func(name string) (bool, error) {
-			switch name {
-			case "full":
-				return fullRun(), nil
-			case "builds":
-				_, err := exec.LookPath("git")
-				return err == nil && runtime.GOOS != "windows" && !testing.Short(), nil
-			case "cores":
-				return hasTwoCores(), nil
-			}
-			return false, os.ErrInvalid
-		},
+func scriptCondition(name string) (bool, error) {
+	switch name {
+	case "full":
+		return fullRun(), nil
+	case "builds":
+		_, err := exec.LookPath("git")
+		return err == nil && runtime.GOOS != "windows" && !testing.Short(), nil
+	case "cores":
+		return hasTwoCores(), nil
 	}
+	return false, os.ErrInvalid
 }
 
 var goCache = sync.OnceValues(func() ([]byte, error) { return exec.Command("go", "env", "GOCACHE").Output() })

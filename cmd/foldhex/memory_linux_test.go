@@ -23,9 +23,6 @@ import (
 // writeLargeInput returns the name of a file with what write gives.
 func writeLargeInput(t *testing.T, write func(io.Writer) error) string {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("needs a large file")
-	}
 	f, err := os.Create(filepath.Join(t.TempDir(), "sheet.txt"))
 	if err != nil {
 		t.Fatal(err)
@@ -39,13 +36,13 @@ func writeLargeInput(t *testing.T, write func(io.Writer) error) string {
 }
 
 // foldInShell runs a script with the input's name as $1, and returns its output and its peak memory.
-func foldInShell(t *testing.T, script, input string) (answer paper.Answer, stderr string, peak int64) {
+func foldInShell(t *testing.T, script, input string, stdin io.Reader) (answer paper.Answer, stderr string, peak int64) {
 	t.Helper()
 	var out, errs bytes.Buffer
 	spools := t.TempDir()
 	usage, err := command.Command{
 		Args: []string{"sh", "-c", script, "sh", input}, Env: []string{"TMPDIR=" + spools},
-		Stdout: &out, Stderr: &errs, Memory: true,
+		Stdin: stdin, Stdout: &out, Stderr: &errs, Memory: true,
 	}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -61,7 +58,32 @@ func foldInShell(t *testing.T, script, input string) (answer paper.Answer, stder
 	return answer, errs.String(), max(usage.Peak, usage.Below)
 }
 
+// A pipe cannot be read twice, so fold must spool this many dots to stay within its least limit.
+func TestFoldStaysWithinItsMemoryOnAPipe(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it spools 64 MB")
+	}
+	t.Parallel()
+	const limit = 128 << 20
+	pipe, generator := io.Pipe()
+	defer pipe.Close()
+	wanted := make(chan paper.Answer, 1)
+	go func() {
+		want, err := inputs.FoldRecipe{Shape: "sparse", Dots: 8e6}.Write(t.Context(), generator)
+		generator.CloseWithError(err)
+		wanted <- want
+	}()
+	got, stderr, peak := foldInShell(t, "foldhex fold --json --max-memory 128MiB --threads 64", "", pipe)
+	pipe.Close()
+	if want := <-wanted; !got.Equal(want) || peak > limit {
+		t.Errorf("got %d dots in %d bytes, want %d within %d\n%s", got.Part1, peak, want.Part1, limit, stderr)
+	}
+}
+
 func TestFoldStaysWithinItsMemory(t *testing.T) {
+	if !fullRun() {
+		t.Skip("it writes 870 MB; set FOLDHEX_FULL=1")
+	}
 	var want paper.Answer
 	input := writeLargeInput(t, func(w io.Writer) (err error) {
 		want, err = inputs.FoldRecipe{Shape: "sparse", Dots: 5e7}.Write(t.Context(), w)
@@ -73,7 +95,7 @@ func TestFoldStaysWithinItsMemory(t *testing.T) {
 		`ulimit -d 400000; foldhex fold --json "$1"`:                      400000 << 10,
 		`foldhex fold --json --threads 64 "$1"`:                           64e6 + 20*5e7,
 	} {
-		if got, stderr, peak := foldInShell(t, script, input); !got.Equal(want) || peak > limit {
+		if got, stderr, peak := foldInShell(t, script, input, nil); !got.Equal(want) || peak > limit {
 			t.Errorf("%s: got %d dots in %d bytes, want %d within %d\n%s", script, got.Part1, peak, want.Part1, limit, stderr)
 		}
 	}
@@ -82,13 +104,16 @@ func TestFoldStaysWithinItsMemory(t *testing.T) {
 		`cat "$1" | foldhex fold --impl map --max-memory 128MiB`:        "too large",
 		`cat "$1" | (ulimit -f 1000; foldhex fold --max-memory 128MiB)`: "temporary folder",
 	} {
-		if _, stderr, _ := foldInShell(t, script, input); !strings.Contains(stderr, message) || strings.Contains(stderr, "goroutine") {
+		if _, stderr, _ := foldInShell(t, script, input, nil); !strings.Contains(stderr, message) || strings.Contains(stderr, "goroutine") {
 			t.Errorf("%s: got %q, want %q", script, stderr, message)
 		}
 	}
 }
 
 func TestASquareInRowOrderTakesOnlyItsGrid(t *testing.T) {
+	if !fullRun() {
+		t.Skip("it writes 150 MB; set FOLDHEX_FULL=1")
+	}
 	const side = 4000
 	input := writeLargeInput(t, func(w io.Writer) error {
 		for i := range side * side {
@@ -98,22 +123,30 @@ func TestASquareInRowOrderTakesOnlyItsGrid(t *testing.T) {
 		return err
 	})
 	const limit = 64e6 + side*side/8
-	if got, stderr, peak := foldInShell(t, `foldhex fold --json --threads 64 "$1"`, input); got.Part1 != 2001*side || peak > limit {
+	if got, stderr, peak := foldInShell(t, `foldhex fold --json --threads 64 "$1"`, input, nil); got.Part1 != 2001*side || peak > limit {
 		t.Errorf("got %d dots in %d bytes, want %d within %.0f\n%s", got.Part1, peak, 2001*side, limit, stderr)
 	}
 }
 
-// How much address space the C library takes depends on the timing of threads, so each run is repeated.
+// How much address space the C library takes depends on the timing of threads, so a full run repeats each case.
 func TestFoldUnderALimitOnAddressSpace(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it writes 17 MB")
+	}
+	t.Parallel()
+	repeats := 1
+	if fullRun() {
+		repeats = 5
+	}
 	var want paper.Answer
 	input := writeLargeInput(t, func(w io.Writer) (err error) {
 		want, err = inputs.FoldRecipe{Shape: "sparse", Dots: 1e6}.Write(t.Context(), w)
 		return err
 	})
-	for range 5 {
+	for range repeats {
 		for _, impl := range []string{"auto", "sorted"} {
 			script := `ulimit -v 1700000; GOMAXPROCS=2 foldhex fold --json --impl ` + impl + ` "$1"`
-			if got, stderr, _ := foldInShell(t, script, input); !got.Equal(want) {
+			if got, stderr, _ := foldInShell(t, script, input, nil); !got.Equal(want) {
 				t.Fatalf("%s: got %d dots, want %d\n%s", script, got.Part1, want.Part1, stderr)
 			}
 		}
