@@ -49,7 +49,12 @@ func newRootCommand(args ...string) *cobra.Command {
 		SilenceUsage:     true,
 	}
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	root.SetHelpFunc(helpUnlessUnknown(root.HelpFunc()))
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		if unknownSubcommand(cmd) == nil {
+			help(cmd, args)
+		}
+	})
 	for _, c := range commands {
 		if len(args) > 0 && args[0] == c.name {
 			root.AddCommand(c.build())
@@ -87,14 +92,6 @@ func unknownSubcommand(cmd *cobra.Command) error {
 	return nil
 }
 
-func helpUnlessUnknown(help func(*cobra.Command, []string)) func(*cobra.Command, []string) {
-	return func(cmd *cobra.Command, args []string) {
-		if unknownSubcommand(cmd) == nil {
-			help(cmd, args)
-		}
-	}
-}
-
 // needSubcommand is the action of a command that only groups others.
 func needSubcommand(cmd *cobra.Command, args []string) error {
 	var names []string
@@ -114,5 +111,6 @@ func describeBuild() string {
 	if info, ok := debug.ReadBuildInfo(); ok && v == "" {
 		v = info.Main.Version
 	}
-	return fmt.Sprintf("%s, kernel %s, %s %s/%s", v, foldhex.Kernels()[0], runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	platform := runtime.GOOS + "/" + runtime.GOARCH
+	return fmt.Sprintf("%s, kernel %s, %s %s", v, foldhex.Kernels()[0], runtime.Version(), platform)
 }

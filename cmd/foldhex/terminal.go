@@ -64,7 +64,8 @@ func (p *progress) describe(done, total int64, elapsed time.Duration) string {
 	}
 	share := float64(done) / float64(total)
 	left := time.Duration(float64(elapsed) * (1/share - 1)).Round(time.Second)
-	return fmt.Sprintf("%s %3d%% [%-*s] %s, %v left", p.label, int(100*share), cells, strings.Repeat("=", int(cells*share)), rate, left)
+	bar := strings.Repeat("=", int(cells*share))
+	return fmt.Sprintf("%s %3d%% [%-*s] %s, %v left", p.label, int(100*share), cells, bar, rate, left)
 }
 
 // amount writes n units to three digits, as in "1.5 GB" or "20M dots".

@@ -3,6 +3,7 @@
 // A regular file is replaced whole or not at all, and is flushed to disk before it
 // takes its name. Symbolic links are followed, even to a file that does not exist yet.
 // Devices, pipes and open descriptors such as /dev/stdout are written in place.
+// A replaced file keeps its permissions, and its other hard links keep the old content.
 //
 // A command calls [Check] before it starts work, and [Write] or [Create] later.
 package atomicfile
@@ -24,29 +25,20 @@ type File struct {
 	target target
 }
 
-// Create starts a file that will replace name. The caller must call Commit or Discard.
-func Create(name string) (*File, error) {
-	t, err := resolve(name)
-	if err != nil {
-		return nil, err
-	}
-	return t.create()
-}
+// Create starts a file that will replace name. The caller must call [Commit] or [File.Discard].
+func Create(name string) (*File, error) { return create(name, 0) }
 
 // CreatePrivate is [Create] for a file that only its owner may read, even if the
 // file that it replaces was open to others.
-func CreatePrivate(name string) (*File, error) {
+func CreatePrivate(name string) (*File, error) { return create(name, 0o077) }
+
+// create starts a file that has none of the withheld permissions.
+func create(name string, withheld fs.FileMode) (*File, error) {
 	t, err := resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	t.withheld = 0o077
-	return t.create()
-}
-
-func (t target) create() (*File, error) {
 	f := &File{target: t}
-	var err error
 	switch {
 	case t.descriptor >= 0:
 		f.file, err = duplicate(t.descriptor, t.name)
@@ -55,7 +47,7 @@ func (t target) create() (*File, error) {
 	default:
 		pending.Lock()
 		defer pending.Unlock()
-		if f.file, err = t.createTemporary(); err == nil {
+		if f.file, err = t.createTemporary(withheld); err == nil {
 			pending.files = append(pending.files, f)
 		}
 	}
@@ -66,11 +58,11 @@ func (t target) create() (*File, error) {
 }
 
 // createTemporary makes an empty file beside the target, with the target's permissions.
-func (t target) createTemporary() (*os.File, error) {
+func (t target) createTemporary(withheld fs.FileMode) (*os.File, error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	name := t.folder + ".foldhex-" + strconv.FormatUint(rand.Uint64(), 36)
 	if t.info == nil {
-		return os.OpenFile(name, flags, 0o666&^t.withheld)
+		return os.OpenFile(name, flags, 0o666&^withheld)
 	}
 	// A rename ignores the old file's permissions, so they are checked here.
 	// The mode is tested too, since the superuser can open anything.
@@ -82,9 +74,10 @@ func (t target) createTemporary() (*os.File, error) {
 		return nil, err
 	}
 	_ = old.Close()
-	file, err := os.OpenFile(name, flags, t.info.Mode().Perm()&^t.withheld)
+	mode := t.info.Mode().Perm() &^ withheld
+	file, err := os.OpenFile(name, flags, mode)
 	if err == nil {
-		_ = file.Chmod(t.info.Mode().Perm() &^ t.withheld) // undoes the umask, where the file system has modes
+		_ = file.Chmod(mode) // undoes the umask, where the file system has modes
 	}
 	return file, err
 }
@@ -95,11 +88,8 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, f.target.describe(err)
 }
 
-// Commit flushes the file to disk and gives it its name.
-func (f *File) Commit() error { return Commit(f) }
-
-// Commit commits files that belong together. None is renamed until all are on disk,
-// so a full disk leaves all the old ones as they were.
+// Commit flushes files to disk and gives them their names. None is renamed until all
+// are on disk, so a full disk leaves all the old ones as they were.
 func Commit(files ...*File) error {
 	for _, f := range files {
 		defer f.Discard()
@@ -188,7 +178,7 @@ func Write(name string, write func(io.Writer) error) error {
 	if err := write(f); err != nil {
 		return err
 	}
-	return f.Commit()
+	return Commit(f)
 }
 
 // WriteBytes replaces the named file with data.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -40,7 +41,7 @@ func Check(outputs, inputs []string) error {
 		if t.inPlace() && t.descriptor < 0 {
 			continue // Opening a named pipe waits for its reader, and closing it ends that reader.
 		}
-		f, err := t.create()
+		f, err := Create(t.name)
 		if err != nil {
 			return err
 		}
@@ -50,11 +51,8 @@ func Check(outputs, inputs []string) error {
 }
 
 func soundsCompressed(name string) bool {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".gz", ".gzip", ".tgz", ".bz2", ".xz", ".lzma", ".lz", ".lz4", ".zst", ".zstd", ".br", ".z", ".zip", ".7z", ".rar":
-		return true
-	}
-	return false
+	const extensions = ".gz .gzip .tgz .bz2 .xz .lzma .lz .lz4 .zst .zstd .br .z .zip .7z .rar"
+	return slices.Contains(strings.Fields(extensions), strings.ToLower(filepath.Ext(name)))
 }
 
 func (t target) checkConflicts(outputs []target, inputs []string) error {

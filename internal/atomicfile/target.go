@@ -14,7 +14,6 @@ type target struct {
 	folder, base string      // as from [filepath.Split]; base is no link
 	info         fs.FileInfo // nil if nothing is there yet
 	descriptor   int         // the open descriptor that the name stands for, or -1
-	withheld     fs.FileMode // permissions that the new file must not have
 }
 
 func (t target) path() string { return t.folder + t.base }

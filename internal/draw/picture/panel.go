@@ -47,7 +47,7 @@ func (p *panel) extend(dots []paper.Dot) {
 }
 
 // chooseBins picks the smallest bins that fit in maxSize pixels. They are square,
-// unless that would flatten a long strip into a line.
+// unless that would flatten a long strip into a line. The strip is then stretched across.
 func (p *panel) chooseBins(maxSize xy) {
 	const (
 		minSquare = 2 // pixels; a single pixel is too easy to miss
@@ -79,62 +79,30 @@ func (p *panel) extent() string {
 
 func (p *panel) scale() string {
 	if p.binned() {
-		return fmt.Sprintf("a square is %s × %s cells, darker for more dots", grouped(p.x.binWidth), grouped(p.y.binWidth))
+		return "a square is " + grouped(p.x.binWidth) + " × " + grouped(p.y.binWidth) + " cells, darker for more dots"
 	}
 	return "a square is one cell"
 }
 
-// shaded returns one pixel for each bin. A single cell is inked or not. A larger
+// pixels paints a square for each bin. A single cell is inked or not. A larger
 // bin is darker the more dots it has, and even one dot shows.
-func (p *panel) shaded() *image.Paletted {
+func (p *panel) pixels() *image.Paletted {
 	const shades = 8
 	palette := color.Palette{blank}
 	for shade := range shades {
 		palette = append(palette, blend(paleInk, ink, float64(shade+1)/shades))
 	}
-	bins := image.NewPaletted(image.Rect(0, 0, p.x.bins(), p.y.bins()), palette)
 	most := int64(1)
 	if p.binned() {
 		most = slices.Max(p.counts)
 	}
-	for i, n := range p.counts {
-		bins.Pix[i] = uint8(divideUp(min(n, most)*shades, most))
+	img, columns := image.NewPaletted(image.Rectangle{Max: p.size().pixel()}, palette), p.x.bins()
+	for i := range img.Pix {
+		x, y := i%img.Stride, i/img.Stride
+		dots := p.counts[y/p.square*columns+x/p.square]
+		img.Pix[i] = uint8(divideUp(min(dots, most)*shades, most))
 	}
-	return bins
-}
-
-// draw paints a few squares as shapes, which stay sharp at any zoom, and many as
-// pixels, which keep an SVG file small.
-func (p *panel) draw(c canvas, corner xy) {
-	const maxShapes = 500
-	bins := p.shaded()
-	shapes := make([][]box, len(bins.Palette))
-	square, drawn := float64(p.square), 0
-	for i, shade := range bins.Pix {
-		if shade == 0 {
-			continue
-		}
-		if drawn++; drawn > maxShapes {
-			c.paste(enlarge(bins, p.square), corner) // A viewer that scaled it up would blur it.
-			return
-		}
-		at := xy{corner.x + float64(i%bins.Stride)*square, corner.y + float64(i/bins.Stride)*square}
-		shapes[shade] = append(shapes[shade], box{at, xy{square, square}})
-	}
-	shapes[0] = []box{{corner, p.size()}}
-	for shade, boxes := range shapes {
-		if len(boxes) > 0 {
-			c.fill(bins.Palette[shade].(color.NRGBA), boxes...)
-		}
-	}
-}
-
-func enlarge(small *image.Paletted, factor int) *image.Paletted {
-	large := image.NewPaletted(image.Rectangle{Max: small.Rect.Max.Mul(factor)}, small.Palette)
-	for i := range large.Pix {
-		large.Pix[i] = small.ColorIndexAt(i%large.Stride/factor, i/large.Stride/factor)
-	}
-	return large
+	return img
 }
 
 // drawCrease marks the next fold, unless it lies past every dot.

@@ -60,12 +60,8 @@ const (
 // An xy is a position or a size in pixels. Like a sheet's, its y grows downward.
 type xy struct{ x, y float64 }
 
-// A box is a rectangle of whole pixels.
-type box struct{ corner, size xy }
-
-// A canvas is a picture being drawn, in either format.
+// A canvas is a picture being drawn, in either format. It starts in the background colour.
 type canvas interface {
-	fill(c color.NRGBA, boxes ...box)
 	// stroke joins the points of each line, with round ends and corners.
 	// A line of one point is a spot.
 	stroke(c color.NRGBA, width float64, lines ...[]xy)
@@ -75,14 +71,11 @@ type canvas interface {
 	write(w io.Writer) error
 }
 
-func newCanvas(format Format, size xy) (c canvas) {
+func newCanvas(format Format, size xy) canvas {
 	if format == PNG {
-		c = newPNGCanvas(size)
-	} else {
-		c = newSVGCanvas(size)
+		return newPNGCanvas(size)
 	}
-	c.fill(background, box{size: size})
-	return c
+	return newSVGCanvas(size)
 }
 
 // textWidth is room enough for a line in whichever font a viewer picks.

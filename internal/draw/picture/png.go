@@ -18,27 +18,18 @@ import (
 type pngCanvas struct {
 	pixels *image.RGBA
 	face   font.Face
-	err    error // from loading the font
 }
 
 func newPNGCanvas(size xy) *pngCanvas {
-	p := &pngCanvas{pixels: image.NewRGBA(image.Rectangle{Max: size.pixel()})}
-	typeface, err := opentype.Parse(goregular.TTF)
-	if p.err = err; err == nil {
-		// At 72 dots to the inch, a point is a pixel.
-		p.face, p.err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: textHeight, DPI: 72})
-	}
-	return p
+	pixels := image.NewRGBA(image.Rectangle{Max: size.pixel()})
+	draw.Draw(pixels, pixels.Rect, image.NewUniform(background), image.Point{}, draw.Src)
+	// The font is compiled in, so it always loads. At 72 dots to the inch, a point is a pixel.
+	typeface, _ := opentype.Parse(goregular.TTF)
+	face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: textHeight, DPI: 72})
+	return &pngCanvas{pixels, face}
 }
 
 func (at xy) pixel() image.Point { return image.Pt(int(at.x), int(at.y)) }
-
-func (p *pngCanvas) fill(c color.NRGBA, boxes ...box) {
-	for _, b := range boxes {
-		area := image.Rectangle{Max: b.size.pixel()}.Add(b.corner.pixel())
-		draw.Draw(p.pixels, area, image.NewUniform(c), image.Point{}, draw.Src)
-	}
-}
 
 // stroke inks each pixel by its distance from the nearest segment, which gives
 // round ends and smooth edges.
@@ -80,19 +71,13 @@ func distanceToSegment(at, from, to xy) float64 {
 }
 
 func (p *pngCanvas) text(c color.NRGBA, corner xy, line string) {
-	if p.err == nil {
-		pen := font.Drawer{Dst: p.pixels, Src: image.NewUniform(c), Face: p.face, Dot: fixed.P(int(corner.x), int(corner.y)+textHeight)}
-		pen.DrawString(line)
-	}
+	baseline := fixed.P(int(corner.x), int(corner.y)+textHeight)
+	pen := font.Drawer{Dst: p.pixels, Src: image.NewUniform(c), Face: p.face, Dot: baseline}
+	pen.DrawString(line)
 }
 
 func (p *pngCanvas) paste(img image.Image, corner xy) {
 	draw.Draw(p.pixels, img.Bounds().Add(corner.pixel()), img, image.Point{}, draw.Src)
 }
 
-func (p *pngCanvas) write(w io.Writer) error {
-	if p.err != nil {
-		return p.err
-	}
-	return png.Encode(w, p.pixels)
-}
+func (p *pngCanvas) write(w io.Writer) error { return png.Encode(w, p.pixels) }

@@ -106,7 +106,7 @@ func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) can
 		c.text(grey, xy{at.x, at.y + lineHeight}, p.extent())
 		c.text(grey, xy{at.x, at.y + 2*lineHeight}, p.scale())
 		at.y += captionHeight
-		p.draw(c, at)
+		c.paste(p.pixels(), at)
 		if p.folds < len(folds) {
 			p.drawCrease(c, at, folds[p.folds])
 		}

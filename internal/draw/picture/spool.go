@@ -2,25 +2,26 @@ package picture
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"os"
+	"unsafe"
 
 	"github.com/foldhex/foldhex/paper"
 )
 
-const (
-	spoolBatch = 1 << 16 // dots
-	dotBytes   = 8
-)
+const spoolBatch = 1 << 16 // dots
 
 // A spool holds dots until the folds are known, which come last in an input.
 // All but the latest batch wait in a temporary file.
 type spool struct {
 	latest  []paper.Dot
 	file    *os.File
-	batches int64  // in the file
-	encoded []byte // one batch
+	batches int64 // in the file
+}
+
+// bytesOf returns the memory of some dots. Only this process reads the file, so byte order does not matter.
+func bytesOf(dots []paper.Dot) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&dots[0])), len(dots)*int(unsafe.Sizeof(dots[0])))
 }
 
 func (s *spool) add(dots []paper.Dot) error {
@@ -43,32 +44,19 @@ func (s *spool) spill() (err error) {
 		// Unlinking it now leaves nothing behind after a crash. Windows refuses, so close tries again.
 		_ = os.Remove(s.file.Name())
 	}
-	s.encoded = s.encoded[:0]
-	for _, d := range s.latest {
-		s.encoded = binary.LittleEndian.AppendUint64(s.encoded, uint64(uint32(d.X))|uint64(d.Y)<<32)
-	}
-	if _, err := s.file.Write(s.encoded); err != nil {
-		return err
-	}
+	_, err = s.file.Write(bytesOf(s.latest))
 	s.latest = s.latest[:0]
 	s.batches++
-	return nil
+	return err
 }
 
 // replay passes all the dots to each, in batches that it may change.
 func (s *spool) replay(ctx context.Context, each func([]paper.Dot)) error {
-	var batch []paper.Dot
-	for i := range s.batches {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if _, err := s.file.ReadAt(s.encoded, i*spoolBatch*dotBytes); err != nil {
+	batch := make([]paper.Dot, spoolBatch)
+	memory := bytesOf(batch)
+	for i := int64(0); i < s.batches && ctx.Err() == nil; i++ {
+		if _, err := s.file.ReadAt(memory, i*int64(len(memory))); err != nil {
 			return fmt.Errorf("reading the dots for the image: %w", err)
-		}
-		batch = batch[:0]
-		for rest := s.encoded; len(rest) > 0; rest = rest[dotBytes:] {
-			both := binary.LittleEndian.Uint64(rest)
-			batch = append(batch, paper.Dot{X: int32(both), Y: int32(both >> 32)})
 		}
 		each(batch)
 	}

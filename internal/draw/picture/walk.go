@@ -2,7 +2,6 @@ package picture
 
 import (
 	"cmp"
-	"fmt"
 	"image/color"
 	"io"
 	"math"
@@ -85,10 +84,11 @@ func (w *Walk) Write(out io.Writer, format Format) error {
 	drawRoute(c, points, w.halvings == 0 || meanGap(points) < maxJoinedGap)
 
 	c.text(ink, xy{margin, margin}, w.title())
+	reach := w.furthest.cell.Distance()
 	for i, m := range []marker{
 		{hex.Cube{}, green, 16, 4, "start"},
 		{w.end.cell, ink, 4, 10, "end: distance " + grouped(w.end.cell.Distance())},
-		{w.furthest.cell, red, 6, 15, fmt.Sprintf("furthest: distance %s, at step %s", grouped(w.furthest.cell.Distance()), grouped(w.furthest.step))},
+		{w.furthest.cell, red, 6, 15, "furthest: distance " + grouped(reach) + ", at step " + grouped(w.furthest.step)},
 	} {
 		m.draw(c, place(m.cell), m.radius)
 		row := margin + float64(i+1)*lineHeight
@@ -122,13 +122,14 @@ func drawRoute(c canvas, points []xy, joined bool) {
 }
 
 func (w *Walk) title() string {
+	title := grouped(w.end.step) + " steps, pale to dark, north up"
 	switch {
 	case w.end.step == 1:
 		return "1 step, north up"
-	case w.halvings == 0:
-		return grouped(w.end.step) + " steps, pale to dark, north up"
+	case w.halvings > 0:
+		return title + "; one position in " + grouped(1<<w.halvings) + " is drawn"
 	}
-	return fmt.Sprintf("%s steps, pale to dark, north up; one position in %s is drawn", grouped(w.end.step), grouped(1<<w.halvings))
+	return title
 }
 
 // centre returns the middle of a flat-topped cell, in steps from the origin.
