@@ -41,10 +41,10 @@ func (s Solver) HexReader(ctx context.Context, r io.Reader) (hex.Answer, error) 
 }
 
 // HexMoves solves a walk that is already parsed.
-// The kernels of [Auto] work on text, so here it stands for "cube".
+// The kernels of [Auto] work on text, so here it stands for "packed".
 func (s Solver) HexMoves(moves []hex.Move) (hex.Answer, error) {
 	if s.isAuto() {
-		s.Impl = "cube"
+		s.Impl = "packed"
 	}
 	newWalker, err := impls.Hex.Find(s.Impl)
 	if err != nil {

@@ -12,10 +12,10 @@
 // The shorter side always goes onto the longer, so one grid serves for all folds. If the
 // shorter is the near side, the result is the mirror image, and the axis is read backwards.
 //
-// The order of the work matters. The first fold is done on each dot as it is marked, which
-// halves the grid. Folds on different axes do not affect each other, so the cheap y folds
-// all come next, and leave few rows for the x folds. If the y folds each halve the sheet, rows a
-// fixed distance apart end up together, so whole blocks of rows are first ORed in one long sweep.
+// The order of the work matters. The first fold is done on each dot as it is marked, which halves the grid
+// (BenchmarkTrickFoldFirst). Folds on different axes do not affect each other, so the cheap y folds all come
+// next, and leave few rows for the x folds (BenchmarkTrickRowsFirst). If the y folds each halve the sheet,
+// rows a fixed distance apart end up together, so whole blocks of rows are first ORed in one long sweep.
 //
 // Time and memory follow the area of the box around the dots, not their number.
 package dense
@@ -36,22 +36,23 @@ const DefaultMaxGrid = 256 << 20
 var ErrTooLarge = errors.New("too large")
 
 // Bitset solves a sheet on a grid of at most maxGrid bytes, or refuses before allocating it.
-// It goes by the size of the unfolded sheet, which no fold can increase.
+// The grid covers the box around the dots after the first fold.
 func Bitset(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer, error) {
 	box, err := bounds.Of(sheet)
 	if err != nil {
 		return paper.Answer{}, err
 	}
-	if whole := newGrid(box); whole.bytes() > maxGrid {
-		return paper.Answer{}, fmt.Errorf("%w: a grid of %d by %d cells takes %d bytes, and the limit is %d; use sorted, or raise --max-grid",
-			ErrTooLarge, whole.x.length(), whole.y.length(), whole.bytes(), maxGrid)
-	}
 	first, later := sheet.Folds[0], sheet.Folds[1:]
 	g := newGrid(box.After(first))
+	if g.bytes() > maxGrid {
+		return paper.Answer{}, fmt.Errorf(
+			"%w: a grid of %d by %d cells takes %d bytes, and the limit is %d; use radix or sorted, or raise --max-grid",
+			ErrTooLarge, g.x.length(), g.y.length(), g.bytes(), maxGrid)
+	}
 	if err := g.allocate(); err != nil {
 		return paper.Answer{}, err
 	}
-	defer g.release()
+	defer pool.Put(g.cells)
 
 	part1 := g.mark(sheet.Dots, first)
 	yLines := bounds.Lines(later, paper.Y)

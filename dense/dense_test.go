@@ -5,10 +5,18 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/bench"
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/paper"
 	"github.com/foldhex/foldhex/sparse"
 )
+
+func TestConformance(t *testing.T) {
+	if err := bench.TestFold(foldhex.Solver{Impl: "bitset"}.Fold); err != nil {
+		t.Error(err)
+	}
+}
 
 func TestEveryCreaseInRowsAroundWordSizes(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
@@ -74,8 +82,8 @@ func TestFoldsThatNearlyHalve(t *testing.T) {
 	}
 }
 
-func TestLimitCountsPadding(t *testing.T) {
-	sheet := paper.Sheet{Dots: []paper.Dot{{}, {X: 64, Y: 9}}, Folds: []paper.Fold{{Line: 1}}}
+func TestLimitCountsTheFoldedGridWithItsPadding(t *testing.T) {
+	sheet := paper.Sheet{Dots: []paper.Dot{{}, {X: 64, Y: 18}}, Folds: []paper.Fold{{Axis: paper.Y, Line: 9}}}
 	const tenRowsOfTwoWords = 160
 	if _, err := dense.Bitset(t.Context(), sheet, tenRowsOfTwoWords); err != nil {
 		t.Error(err)

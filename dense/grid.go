@@ -12,13 +12,10 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-const (
-	wordBits = 64
-	// maxPooledBytes is the size up to which a grid is kept for the next sheet.
-	// Collecting a small grid as garbage would cost as much as folding it.
-	maxPooledBytes = 1 << 20
-)
+const wordBits = 64
 
+// pool keeps the grid of one sheet for the next, whatever its size, until the collector
+// finds it unused. Package sparse keeps its keys in the same way (BenchmarkTrickReuse).
 var pool sync.Pool // of *bitset.BitSet
 
 // A grid holds a bit for each cell of a box. In the rows still in use,
@@ -47,22 +44,16 @@ func (g *grid) allocate() error {
 	}
 	// New gives an empty set for a size that no slice can have.
 	if g.cells = bitset.New(uint(words * wordBits)); int64(len(g.cells.Words())) != words {
-		return fmt.Errorf("%w: a grid of %d bytes cannot be allocated; use sorted", ErrTooLarge, g.bytes())
+		return fmt.Errorf("%w: a grid of %d bytes cannot be allocated; use radix or sorted", ErrTooLarge, g.bytes())
 	}
 	return nil
-}
-
-func (g *grid) release() {
-	if g.cells.Len() <= maxPooledBytes*8 {
-		pool.Put(g.cells)
-	}
 }
 
 // mark sets the bits where a fold leaves dots, and returns how many bits that is.
 // Counting them here spares a pass over the whole grid.
 //
-// It finds a batch of bits, and then sets them. In one loop the compiler would fold with a branch,
-// mispredicted at every other dot, and fewer of a large grid's cache misses would overlap.
+// It finds a batch of bits, and then sets them. In one loop the compiler would fold with a branch, mispredicted
+// at every other dot, and fewer of a large grid's cache misses would overlap (BenchmarkTrickBatches).
 func (g *grid) mark(dots []paper.Dot, fold paper.Fold) (count int64) {
 	rowBits := g.stride * wordBits
 	corner := g.y.origin*rowBits + g.x.origin
@@ -74,9 +65,6 @@ func (g *grid) mark(dots []paper.Dot, fold paper.Fold) (count int64) {
 	return count
 }
 
-// The loops over all dots and all words are not inlined, so that each has the registers to itself.
-
-//go:noinline
 func findBits(found []uint64, dots []paper.Dot, fold paper.Fold, rowBits, corner int64) {
 	found = found[:len(dots)]
 	for i, d := range dots {
@@ -85,19 +73,12 @@ func findBits(found []uint64, dots []paper.Dot, fold paper.Fold, rowBits, corner
 	}
 }
 
-// setBits returns how many of the bits were not yet set. Writing words spares a call to Set for each.
-//
-//go:noinline
+// setBits returns how many of the bits were not yet set.
 func setBits(words, batch []uint64) (added int64) {
 	for _, bit := range batch {
 		before := words[bit/wordBits]
-		after := before | 1<<(bit%wordBits)
-		words[bit/wordBits] = after
-		step := int64(0)
-		if after != before {
-			step = 1 // The compiler makes no branch of this.
-		}
-		added += step
+		words[bit/wordBits] = before | 1<<(bit%wordBits)
+		added += int64(^before >> (bit % wordBits) & 1)
 	}
 	return added
 }
@@ -108,7 +89,7 @@ func (g *grid) row(y int64, columns span) []uint64 {
 }
 
 // stackRows ORs each row into the one a multiple of period above it, until only period rows are in use.
-// It must come before any fold of the rows.
+// It must come before any fold of the rows (BenchmarkTrickStackRows).
 func (g *grid) stackRows(period int64) {
 	size := period * g.stride
 	onto, rest := g.cells.Words()[:size], g.cells.Words()[size:g.words()]
@@ -122,8 +103,6 @@ func (g *grid) stackRows(period int64) {
 }
 
 // orFour stores each word once for four that it loads.
-//
-//go:noinline
 func orFour(onto, a, b, c, d []uint64) {
 	a, b, c, d = a[:len(onto)], b[:len(onto)], c[:len(onto)], d[:len(onto)]
 	for i := range onto {
@@ -140,18 +119,9 @@ func (g *grid) foldRows(flap span, crease int64) {
 	}
 }
 
-// or takes four words a step, since the loop's own instructions would otherwise be half the work.
 func or(onto, from []uint64) {
-	onto = onto[:len(from)]
-	i := 0
-	for ; i < len(from)-3; i += 4 {
-		onto[i] |= from[i]
-		onto[i+1] |= from[i+1]
-		onto[i+2] |= from[i+2]
-		onto[i+3] |= from[i+3]
-	}
-	for ; i < len(from); i++ {
-		onto[i] |= from[i]
+	for i, word := range from {
+		onto[i] |= word
 	}
 }
 

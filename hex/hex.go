@@ -8,7 +8,7 @@
 //	sw +--+ se
 //	  / s  \
 //
-// [AxialWalker] is the plain reference and [CubeWalker] its branch-free rival.
+// [AxialWalker] is the plain reference. [CubeWalker] and then [PackedWalker] each add one idea.
 // To solve text, call package foldhex.
 package hex
 
@@ -40,8 +40,7 @@ const (
 
 var moveNames = [...]string{N: "n", NE: "ne", SE: "se", S: "s", SW: "sw", NW: "nw"}
 
-// steps has a place for every byte, so that indexing it needs no bounds check.
-var steps = [256]struct{ q, r int8 }{N: {0, -1}, NE: {1, -1}, SE: {1, 0}, S: {0, 1}, SW: {-1, 1}, NW: {-1, 0}}
+var steps = [...]Cube{N: {0, -1, 1}, NE: {1, -1, 0}, SE: {1, 0, -1}, S: {0, 1, -1}, SW: {-1, 1, 0}, NW: {-1, 0, 1}}
 
 // String returns the move as an input spells it.
 func (m Move) String() string {
@@ -53,8 +52,10 @@ func (m Move) String() string {
 
 // Step returns what the move adds to a position. A value that is no move adds nothing.
 func (m Move) Step() Cube {
-	q, r := int64(steps[m].q), int64(steps[m].r)
-	return Cube{q, r, -q - r}
+	if m > NW {
+		return Cube{}
+	}
+	return steps[m]
 }
 
 // An Answer is the solution of both parts.

@@ -9,7 +9,7 @@ import (
 	"github.com/foldhex/foldhex/internal/testutil/testwalk"
 )
 
-func TestCubeAgreesWithAxialInBatchesOfAnyLength(t *testing.T) {
+func TestWalkersAgreeWithAxialInBatchesOfAnyLength(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for round := range 500 {
 		moves := testwalk.Random(r, 1+r.IntN(2000))
@@ -18,11 +18,13 @@ func TestCubeAgreesWithAxialInBatchesOfAnyLength(t *testing.T) {
 		}
 		var axial hex.AxialWalker
 		var cube hex.CubeWalker
+		var packed hex.PackedWalker
 		for batch := range slices.Chunk(moves, 1+r.IntN(1<<r.IntN(12))) {
 			axial.Walk(batch)
 			cube.Walk(batch)
-			if got, want := cube.Answer(), axial.Answer(); got != want {
-				t.Fatalf("round %d: got %+v, want %+v", round, got, want)
+			packed.Walk(batch)
+			if want := axial.Answer(); cube.Answer() != want || packed.Answer() != want {
+				t.Fatalf("round %d: cube gives %+v and packed %+v, want %+v", round, cube.Answer(), packed.Answer(), want)
 			}
 		}
 	}

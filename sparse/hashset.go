@@ -9,9 +9,9 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// HashSet solves a sheet with a hash set that is made for the job, where [Map] takes the language's own.
+// HashSet solves a sheet with a hash set that is made for the job, where [TwoMaps] takes the language's own.
 //
-// A dot becomes one integer, as in [Sorted]. The set is one array, at most half full. A key goes
+// A dot becomes one integer, as in [Radix]. The set is one array, at most half full. A key goes
 // to the slot that its hash names, or to the next free one; if it meets itself on the way, it is a repeat:
 //
 //	key      7   4   9   7
@@ -27,31 +27,26 @@ func HashSet(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
 		return paper.Answer{}, err
 	}
 	// A slot holds its key plus one, so that 0 can mean free. That takes one more bit.
-	if box = box.After(sheet.Folds[0]); layoutOf(box).keyBits() < 32 {
-		return hashSet[uint32](ctx, sheet, box)
+	box = box.After(sheet.Folds[0])
+	keyBits := layoutOf(box).keyBits()
+	slots := slotsFor(len(sheet.Dots), keyBits)
+	if keyBits < 32 {
+		return solveWithKeys(ctx, sheet, box, hashDistinct[uint32], slots)
 	}
-	return hashSet[uint64](ctx, sheet, box)
+	return solveWithKeys(ctx, sheet, box, hashDistinct[uint64], slots)
 }
 
-func hashSet[K key](ctx context.Context, sheet paper.Sheet, box bounds.Box) (paper.Answer, error) {
-	s := newScratch[K]()
-	defer s.release()
-	slots := s.take(slotsFor(len(sheet.Dots), layoutOf(box).keyBits()))
-	distinct := func(keys []K, keyBits int) []K {
-		used := slots[:slotsFor(len(keys), keyBits)]
-		clear(used)
-		return insertAll(used, keys, rand.Uint64())
-	}
-	keys := foldAndPack(s.take(len(sheet.Dots)), sheet.Dots, sheet.Folds[0], layoutOf(box))
-	return finish(ctx, distinct(keys, layoutOf(box).keyBits()), box, sheet.Folds[1:], s, distinct)
+func hashDistinct[K key](keys, spare []K, l layout) []K {
+	slots := spare[:slotsFor(len(keys), l.keyBits())]
+	clear(slots)
+	return insertAll(slots, keys, rand.Uint64())
 }
 
-// slotsFor returns the size of a set for n keys, of which at most 2^keyBits can differ.
-// While the set fits the cache it gets more room, since each probe past the first is a mispredicted branch.
+// slotsFor returns the size of a set for n keys, of which at most 2^keyBits can differ. While the set fits the
+// cache it gets more room, since each probe past the first is a mispredicted branch (BenchmarkTrickRoomySlots).
 func slotsFor(n, keyBits int) int {
-	const cachedSlots = 1 << 16
 	n = int(min(int64(n), 1<<keyBits))
-	return max(2*n, min(6*n, cachedSlots))
+	return max(2*n, min(6*n, cachedKeys))
 }
 
 // insertAll puts keys into empty slots, and returns those that were new, in place.

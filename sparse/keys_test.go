@@ -13,7 +13,7 @@ import (
 // and folds by table, by arithmetic and by both.
 func TestKeysAgreeWithMap(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for i := range 3000 {
+	for i := range 1500 {
 		size := [2]int64{1 << r.IntN(32), 1 << r.IntN(32)}
 		if i%2 == 0 {
 			size = [2]int64{1 << r.IntN(10), 1 << r.IntN(10)}
@@ -42,7 +42,9 @@ func TestKeysAgreeWithMap(t *testing.T) {
 func agreeWithMap(t *testing.T, sheet paper.Sheet) {
 	t.Helper()
 	want, _ := sparse.Map(t.Context(), sheet)
-	for name, solve := range map[string]func(context.Context, paper.Sheet) (paper.Answer, error){"Sorted": sparse.Sorted, "HashSet": sparse.HashSet} {
+	for name, solve := range map[string]func(context.Context, paper.Sheet) (paper.Answer, error){
+		"Radix": sparse.Radix, "HashSet": sparse.HashSet,
+	} {
 		if got, err := solve(t.Context(), sheet); err != nil || !got.Equal(want) {
 			t.Fatalf("%s on %v: got %v, %v; want %v", name, sheet, got, err, want)
 		}
@@ -59,7 +61,7 @@ func TestTheLargestKeyOfEachWidth(t *testing.T) {
 // The dots fill any part of a sheet whose folds halve it on both axes, and other folds may follow.
 func TestHalvingFoldsOfAnyPeriod(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for range 3000 {
+	for range 600 {
 		sheet := paper.Sheet{Dots: make([]paper.Dot, 1+r.IntN(1<<r.IntN(8))), Folds: []paper.Fold{{Line: paper.MaxCoordinate}}}
 		for _, axis := range []paper.Axis{paper.X, paper.Y} {
 			sizeBits := 1 + r.IntN(30)

@@ -1,5 +1,8 @@
 // Package sparse folds a sheet with sets whose size follows the number of dots,
 // whatever area they cover.
+//
+// Read [Map], [TwoMaps] and [Sorted] first: they are plain Go, and each adds one idea to the one before.
+// [Radix] and [HashSet] are tuned, and each of their tricks names the benchmark that shows its worth.
 package sparse
 
 import (

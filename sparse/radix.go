@@ -1,15 +1,43 @@
 package sparse
 
 import (
-	"iter"
+	"context"
 	"math/bits"
 	"slices"
+
+	"github.com/foldhex/foldhex/internal/bounds"
+	"github.com/foldhex/foldhex/paper"
 )
 
+// Radix solves a sheet as [Sorted] does, but sorts by digits, where slices.Sort compares (BenchmarkTrickDigits).
+// It counts the keys that have each value of a digit, and so knows where each key belongs:
+//
+//	keys                 21  12  20  11
+//	by the low digit     20  21  11  12
+//	by the high digit    11  12  20  21      keys with equal digits keep their order
+//
+// Keys have only the bits that the box around the dots needs, so there are few digits.
+// All folds after the first are looked up in tables.
+func Radix(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
+	box, err := bounds.Of(sheet)
+	if err != nil {
+		return paper.Answer{}, err
+	}
+	box = box.After(sheet.Folds[0]) // No later fold widens it.
+	if layoutOf(box).keyBits() <= 32 {
+		return solveWithKeys(ctx, sheet, box, radixDistinct[uint32], len(sheet.Dots))
+	}
+	return solveWithKeys(ctx, sheet, box, radixDistinct[uint64], len(sheet.Dots))
+}
+
+func radixDistinct[K key](keys, spare []K, l layout) []K {
+	return sortDistinct(keys, spare, l.keyBits())
+}
+
 const (
-	fewKeys      = 48        // Below this, comparing is quicker than counting.
-	cachedKeys   = 1<<16 - 1 // So many keys fit the cache, and can be counted in 16 bits.
-	maxDigitBits = 11        // Wider digits scatter to more places than the cache holds.
+	fewKeys      = 48      // Below this, comparing is quicker than counting.
+	cachedKeys   = 1 << 16 // So many keys fit the cache.
+	maxDigitBits = 11      // Wider digits scatter to more places than the cache holds.
 	maxBuckets   = 1 << maxDigitBits
 )
 
@@ -20,94 +48,52 @@ func newDigit(shift, width int) digit { return digit{uint64(shift), 1<<width - 1
 
 func (d digit) of(k uint64) uint64 { return k >> (d.shift & 63) & d.mask }
 
-// A sorter is a radix sort for up to maxKeys keys at a time.
-type sorter[K key] struct {
-	scratch *scratch[K]
-	maxKeys int
-	spare   []K // The keys move here and back.
-}
-
-// spareFor returns room for n keys. It allocates at most twice: enough for a bucket, and then for all keys.
-func (s *sorter[K]) spareFor(n int) []K {
-	if n > len(s.spare) {
-		size := s.maxKeys
-		if bucket := max(cachedKeys, size/16); n <= bucket {
-			size = min(size, bucket)
-		}
-		s.spare = s.scratch.take(size)
+// sortDistinct sorts keys that differ only in their lowest keyBits bits, and drops the repeats.
+func sortDistinct[K key](keys, spare []K, keyBits int) []K {
+	switch {
+	case len(keys) >= fewKeys && keyBits <= maxDigitBits:
+		return tickOff(keys, keyBits)
+	case len(keys) > cachedKeys:
+		return splitAndSort(keys, spare, keyBits)
 	}
-	return s.spare[:n]
-}
-
-// distinct sorts keys that differ only in their lowest keyBits bits, and drops the repeats.
-func (s *sorter[K]) distinct(keys []K, keyBits int) []K {
-	if len(keys) >= fewKeys && keyBits <= maxDigitBits {
-		return sortOneDigit(keys, keyBits)
-	}
-	sortKeys(keys, s.spareFor(len(keys)), keyBits)
+	sortKeys(keys, spare, keyBits)
 	return compact(keys)
 }
 
-// distinctOfMany is distinct for more keys than fit the cache, and more bits than one digit has.
-// It goes through batches twice, and uses keys, which has their total length, for the result.
-//
-// A pass over memory costs several times as much as one in the cache. So there is only one,
-// which splits the keys by their highest digit. Each bucket is then sorted on its own.
-func (s *sorter[K]) distinctOfMany(keys []K, keyBits int, batches iter.Seq[[]K]) []K {
-	lowBits := keyBits - maxDigitBits
-	top, ends := newDigit(lowBits, maxDigitBits), new([maxBuckets]int)
-	for batch := range batches {
-		for _, k := range batch {
-			ends[top.of(uint64(k))]++
-		}
-	}
-	countsToStarts(ends[:])
-	for batch := range batches {
-		scatter(keys, batch, ends, top)
-	}
-
-	done, start := 0, 0
-	for _, end := range ends {
-		if end > start {
-			done += copy(keys[done:], s.distinct(keys[start:end], lowBits))
-		}
-		start = end
-	}
-	return keys[:done]
-}
-
-// sortKeys sorts keys that differ only in their lowest keyBits bits.
+// sortKeys sorts by the two highest digits, the lower of them first. That leaves few keys out of order
+// unless they are clustered, so the other bits are looked at only where some are (BenchmarkTrickTwoDigits).
 func sortKeys[K key](keys, spare []K, keyBits int) {
-	switch {
-	case len(keys) < fewKeys:
+	if len(keys) < fewKeys {
 		slices.Sort(keys)
-	case len(keys) <= cachedKeys:
-		sortByDigits[K, uint16](keys, spare, keyBits)
-	default:
-		sortByDigits[K, int](keys, spare, keyBits)
+		return
 	}
-}
-
-// A count is a number of keys. Narrow counts leave less to clear, and more of the cache to the keys.
-type count interface{ uint16 | int }
-
-// sortByDigits sorts by the two highest digits, the lower of them first. That leaves few keys
-// out of order unless they are clustered, so the other bits are looked at only where some are.
-func sortByDigits[K key, N count](keys, spare []K, keyBits int) {
-	keyBits = max(keyBits, 2) // Each digit needs a bit.
-	// Many more buckets than keys would be a waste to sum.
-	sortedBits := min(keyBits, 2*min(maxDigitBits, bits.Len(uint(len(keys)))))
-	lowBits := keyBits - sortedBits
-	low, high := newDigit(lowBits, sortedBits/2), newDigit(lowBits+sortedBits/2, sortedBits-sortedBits/2)
-
-	var lows, highs [maxBuckets]N
-	countTwoDigits(keys, &lows, &highs, low, high)
-	countsToStarts(lows[:low.mask+1])
-	countsToStarts(highs[:high.mask+1])
-	scatter(spare, keys, &lows, low)
-	scatter(keys, spare[:len(keys)], &highs, high)
+	width := min(maxDigitBits, bits.Len(uint(len(keys))), (keyBits+1)/2) // More buckets than keys would be a waste.
+	lowBits := max(0, keyBits-2*width)
+	var counts [maxBuckets]int
+	sortByDigit(spare, keys, counts[:], newDigit(lowBits, width))
+	sortByDigit(keys, spare[:len(keys)], counts[:], newDigit(lowBits+width, width))
 	if lowBits > 0 {
 		sortRuns(keys, spare, lowBits)
+	}
+}
+
+// sortByDigit moves keys to sorted in the order of one digit. It leaves in next the end of each bucket.
+func sortByDigit[K key](sorted, keys []K, next []int, d digit) {
+	next = next[:d.mask+1]
+	_ = next[d.mask] // This bounds check serves for all keys.
+	clear(next)
+
+	for _, k := range keys {
+		next[d.of(uint64(k))]++
+	}
+	start := 0
+	for bucket, count := range next {
+		next[bucket], start = start, start+count
+	}
+	for _, k := range keys {
+		bucket := d.of(uint64(k))
+		i := next[bucket]
+		sorted[i], next[bucket] = k, i+1
 	}
 }
 
@@ -129,8 +115,24 @@ func sortRuns[K key](keys, spare []K, lowBits int) {
 	}
 }
 
-// sortOneDigit needs only to know which buckets are empty: a bucket's number is the end of its key.
-func sortOneDigit[K key](keys []K, keyBits int) []K {
+// splitAndSort is [sortDistinct] for more keys than fit the cache. It passes over memory once, to split
+// them by their highest digit, and then sorts each bucket inside the cache (BenchmarkTrickSplit).
+func splitAndSort[K key](keys, spare []K, keyBits int) []K {
+	width := min(maxDigitBits, bits.Len(uint(len(keys)/maxBuckets)))
+	ends := make([]int, 1<<width)
+	sortByDigit(spare, keys, ends, newDigit(keyBits-width, width))
+
+	done, start := 0, 0
+	for _, end := range ends {
+		done += copy(keys[done:], sortDistinct(spare[start:end], keys[start:end], keyBits-width))
+		start = end
+	}
+	return keys[:done]
+}
+
+// tickOff is [sortDistinct] for keys of one digit, which need not move at all:
+// it notes which values occur, and lists those (BenchmarkTrickTickOff).
+func tickOff[K key](keys []K, keyBits int) []K {
 	var seen [maxBuckets]uint8
 	for _, k := range keys {
 		seen[k%maxBuckets] = 1
@@ -146,53 +148,17 @@ func sortOneDigit[K key](keys []K, keyBits int) []K {
 	return keys[:n]
 }
 
-// The loops over all keys are not inlined, so that each has the registers to itself.
-
-//go:noinline
-func countTwoDigits[K key, N count](keys []K, lows, highs *[maxBuckets]N, low, high digit) {
-	_, _ = lows[low.mask], highs[high.mask] // These bounds checks serve for all digits.
-	for _, k := range keys {
-		lows[low.of(uint64(k))]++
-		highs[high.of(uint64(k))]++
-	}
-}
-
-// countsToStarts replaces each bucket's count with the number of keys in the buckets before it.
-// It takes two buckets a step, since the loop's own instructions would otherwise be half the work.
-//
-//go:noinline
-func countsToStarts[N count](counts []N) {
-	var start N
-	for i := 1; i < len(counts); i += 2 {
-		even, odd := counts[i-1], counts[i]
-		counts[i-1], counts[i] = start, start+even
-		start += even + odd
-	}
-}
-
-// scatter moves each key to the next free place of its bucket, which keeps the order of earlier passes.
-// It leaves next holding the end of each bucket.
-//
-//go:noinline
-func scatter[K key, N count](to, from []K, next *[maxBuckets]N, d digit) {
-	_ = next[d.mask]
-	for _, k := range from {
-		bucket := d.of(uint64(k))
-		i := next[bucket]
-		to[i], next[bucket] = k, i+1
-	}
-}
-
-// compact is [slices.Compact] without the branch, which repeats at random places would mispredict.
-//
-//go:noinline
+// compact is [slices.Compact] without the branch, which repeats at random places mispredict (BenchmarkTrickCompact).
 func compact[K key](keys []K) []K {
+	if len(keys) == 0 {
+		return keys
+	}
 	n, previous := 0, ^keys[0]
 	for _, k := range keys {
 		keys[n] = k
 		step := 0
 		if k != previous {
-			step = 1
+			step = 1 // The compiler makes no branch of this.
 		}
 		n, previous = n+step, k
 	}

@@ -6,15 +6,6 @@ import (
 	"testing"
 )
 
-func TestNarrowCountsHoldOneFullBucket(t *testing.T) {
-	keys := make([]uint32, cachedKeys)
-	keys[0] = 1
-	s := sorter[uint32]{maxKeys: len(keys)}
-	if got := s.distinct(keys, 23); !slices.Equal(got, []uint32{0, 1}) {
-		t.Errorf("got %v, want [0 1]", got)
-	}
-}
-
 // The masks make keys that are spread out, clustered, or mostly repeats.
 func TestSorterAtEverySizeAndSpread(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
@@ -27,13 +18,7 @@ func TestSorterAtEverySizeAndSpread(t *testing.T) {
 					keys[i] = shared | r.Uint64()&mask
 				}
 				want := slices.Compact(slices.Sorted(slices.Values(keys)))
-				s := sorter[uint64]{maxKeys: n}
-				if keyBits > maxDigitBits {
-					if got := s.distinctOfMany(make([]uint64, n), keyBits, slices.Chunk(keys, 100)); !slices.Equal(got, want) {
-						t.Fatalf("%d keys of %d bits under %x, in batches: got %d, want %d in order", n, keyBits, mask, len(got), len(want))
-					}
-				}
-				if got := s.distinct(keys, keyBits); !slices.Equal(got, want) {
+				if got := sortDistinct(keys, make([]uint64, n), keyBits); !slices.Equal(got, want) {
 					t.Fatalf("%d keys of %d bits under %x: got %d, want %d in order", n, keyBits, mask, len(got), len(want))
 				}
 			}

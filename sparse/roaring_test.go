@@ -13,7 +13,7 @@ import (
 	"github.com/foldhex/foldhex/sparse"
 )
 
-// The sheets fill several batches, and cover both widths of key, sorted in parts and all at once.
+// The sheets cover both widths of key.
 func TestRoaringOnEveryShape(t *testing.T) {
 	for _, shape := range inputs.FoldShapes() {
 		for _, area := range []int64{0, 4e9, 1e12} {

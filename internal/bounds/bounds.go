@@ -78,7 +78,8 @@ func Around(dots []paper.Dot) Box {
 
 // Joined returns the smallest box around both.
 func (b Box) Joined(other Box) Box {
-	return Box{Span{min(b.X.Low, other.X.Low), max(b.X.High, other.X.High)}, Span{min(b.Y.Low, other.Y.Low), max(b.Y.High, other.Y.High)}}
+	join := func(s, t Span) Span { return Span{min(s.Low, t.Low), max(s.High, t.High)} }
+	return Box{join(b.X, other.X), join(b.Y, other.Y)}
 }
 
 // After returns the box once it is folded.

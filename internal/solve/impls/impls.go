@@ -18,14 +18,17 @@ const Auto = "auto"
 var (
 	Fold = List[SheetSolver]{
 		{"map", SheetSolver{WithSet: sparse.Map}},
+		{"twomaps", SheetSolver{WithSet: sparse.TwoMaps}},
+		{"sorted", SheetSolver{WithSet: sparse.Sorted, BytesPerDot: 16}},
+		{"radix", SheetSolver{WithSet: sparse.Radix, BytesPerDot: 17}},
 		{"hashset", SheetSolver{WithSet: sparse.HashSet, BytesPerDot: 24}},
-		{"sorted", SheetSolver{WithSet: sparse.Sorted, BytesPerDot: 17}},
 		{"bitset", SheetSolver{WithGrid: dense.Bitset}},
 		{"roaring", SheetSolver{WithSet: sparse.Roaring, BytesPerDot: 64, BytesPerSquare: 448}},
 	}
 	Hex = List[func() Walker]{
 		{"axial", func() Walker { return new(hex.AxialWalker) }},
 		{"cube", func() Walker { return new(hex.CubeWalker) }},
+		{"packed", func() Walker { return new(hex.PackedWalker) }},
 	}
 )
 

@@ -71,7 +71,9 @@ type dotBuffer [4096]paper.Dot
 var buffers = sync.Pool{New: func() any { return new(dotBuffer) }}
 
 // Source reads an input and solves it within the limits, or refuses before it would pass them.
-func (s SheetSolver) Source(ctx context.Context, source *scan.Source, note func(string), limits Limits) (paper.Answer, error) {
+func (s SheetSolver) Source(
+	ctx context.Context, source *scan.Source, note func(string), limits Limits,
+) (paper.Answer, error) {
 	if err := memory.Check(limits.Memory); err != nil {
 		return paper.Answer{}, err
 	}
@@ -100,7 +102,9 @@ func (s SheetSolver) Sheet(ctx context.Context, sheet paper.Sheet, limits Limits
 }
 
 // solve offers a grid whatever the dots leave of the budget.
-func (s SheetSolver) solve(ctx context.Context, sheet paper.Sheet, maxGrid int64, budget *memory.Budget, allocated int64) (paper.Answer, error) {
+func (s SheetSolver) solve(
+	ctx context.Context, sheet paper.Sheet, maxGrid int64, budget *memory.Budget, allocated int64,
+) (paper.Answer, error) {
 	used := allocated + s.Bytes(sheet)
 	if used <= memory.Small {
 		// A small sheet is solved without asking the system. A grid that is refused costs little.

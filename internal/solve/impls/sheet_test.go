@@ -56,10 +56,10 @@ func TestGridMustFitBothLimits(t *testing.T) {
 	}{
 		{"9999,9999", lowest, ""},
 		{"39999,39999", lowest, "128 MiB that --max-memory allows; use auto"},
-		{"9999,9999", Limits{Grid: 5 << 20}, "the limit is 5242880; use sorted"},
+		{"9999,9999", Limits{Grid: 5 << 20}, "the limit is 5242880; use radix or sorted"},
 		{"1,1", Limits{Grid: 1 << 20, Memory: 1 << 20}, "at least 128 MiB"},
 	} {
-		source := scan.FromReader(strings.NewReader("0,0\n" + c.corner + "\nfold along x=9000\n"))
+		source := scan.FromReader(strings.NewReader("0,0\n" + c.corner + "\nfold along x=39000\n"))
 		_, err := bitset.Source(t.Context(), &source, nil, c.limits)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("a dot at %s within %v: got %v, want %q", c.corner, c.limits, err, c.want)
@@ -90,6 +90,8 @@ func TestBytesCoversAllThatIsAllocated(t *testing.T) {
 			if entry.impl.WithSet == nil {
 				continue
 			}
+			runtime.GC() // The second collection empties the pools, which would hide allocations.
+			runtime.GC()
 			var err error
 			allocated := allocatedBy(func() { _, err = entry.impl.WithSet(t.Context(), sheet) })
 			if stated := entry.impl.Bytes(sheet); err != nil || allocated > stated+tables {
