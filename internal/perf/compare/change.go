@@ -14,11 +14,8 @@ const (
 	// MinSamples is the fewest samples on each side that always allow a test.
 	MinSamples = 5
 
+	fewSamples   = 10  // Below this many, a benchmark's own noise is too uncertain to trust alone.
 	trimmedShare = 0.2 // This share of the samples is trimmed at each end.
-
-	// Where the two sides have no value in common, a gap of more than about 10%
-	// within one is taken for an outlier, not for rounding.
-	maxUnsharedStep = 0.1
 )
 
 // A change is how far new samples lie from old ones, with a t test.
@@ -27,6 +24,9 @@ const (
 // uncertain, it is the difference of the 20% trimmed means, with Yuen's error.
 // Trimming always would leave five samples with too few degrees of freedom.
 // Samples that are not all positive have no logarithm, and are compared as they are.
+//
+// Each departure from the textbook below is there because simulation_test.go errs in
+// more than one run of 100 without it.
 type change struct {
 	difference, standardError, freedom float64
 	// penalty multiplies the p-value, and divides the interval's error rate. It pays
@@ -37,19 +37,18 @@ type change struct {
 
 	tested, paired bool
 	count          int     // This is the number of pairs, or the size of the smaller side.
-	noise          float64 // This is the standard deviation of one sample or pair, with nothing trimmed.
+	noise          float64 // This is the standard deviation of a new sample less an old one, untrimmed.
 
 	logarithmic bool
 	nonNegative bool    // Nothing can then fall by more than 100%.
 	base        float64 // This is the old level, unless the change is logarithmic.
 }
 
-// measureChange compares two benchmarks in a unit that both have. Samples of the
-// same rounds are compared in pairs, so that whatever slowed both cancels.
-func measureChange(before, after *results.Benchmark, unit string) change {
+// measureChange compares two benchmarks in a unit that both have. If every sample of the
+// smaller side has a partner from its round, they are compared in pairs, so that whatever slowed both cancels.
+func measureChange(before, after *results.Benchmark, unit string) (c change) {
 	x, y := before.Samples[unit], after.Samples[unit]
-	var c change
-	if px, py := pairUp(before, after, unit); len(px) >= min(len(x), len(y)) {
+	if px, py := pairUp(before, after, unit); len(px) == min(len(x), len(y)) {
 		c = pairedChange(px, py)
 	} else {
 		c = unpairedChange(x, y)
@@ -64,14 +63,14 @@ func measureChange(before, after *results.Benchmark, unit string) change {
 
 // slowdown returns the mean factor by which running side by side stretched b's samples. It is at least 1.
 func slowdown(b *results.Benchmark, unit string) float64 {
-	if !slices.ContainsFunc(b.Runs, func(run results.Run) bool { return run.Slowdown > 1 }) || !isTiming(unit) {
+	if !isTiming(unit) {
 		return 1
 	}
-	var factors []float64
-	for _, run := range b.RunsWith(unit) {
-		factors = append(factors, max(run.Slowdown, 1))
+	runs, sum := b.RunsWith(unit), 0.0
+	for _, run := range runs {
+		sum += max(run.Slowdown, 1)
 	}
-	return stats.Mean(factors)
+	return sum / float64(len(runs))
 }
 
 // pairUp returns the samples of the rounds that both benchmarks took part in.
@@ -96,14 +95,17 @@ func exactChange(before, after float64) change {
 	return change{tested: true, penalty: 1, difference: after - before, base: before}
 }
 
+// enoughSamples reports whether two sides that do not overlap would be more than chance.
+func enoughSamples(n, m int) bool {
+	smaller := min(n, m)
+	return smaller >= MinSamples || smaller == 4 && n+m >= 10 || smaller == 3 && n+m >= 12
+}
+
 func unpairedChange(before, after []float64) change {
 	c, x, y := newChange(before, after)
-	// With fewer samples, even two sides that do not overlap could be chance.
-	c.tested = c.count >= MinSamples || c.count == 4 && len(x)+len(y) >= 10 || c.count == 3 && len(x)+len(y) >= 12
-	c.noise = math.Sqrt((stats.Variance(x) + stats.Variance(y)) / 2)
-	step := tieStep(x, y)
-	estimate := func(share float64) (e change, a, b trimmed) {
-		e, a, b = c, trim(x, share, step), trim(y, share, step)
+	c.tested = enoughSamples(len(x), len(y))
+	c.noise = math.Sqrt(stats.Variance(x) + stats.Variance(y))
+	estimate := func(a, b trimmed) change {
 		// A few samples often lie close together by chance, so the smaller set is
 		// taken to be at least as noisy as the larger.
 		if a.count < b.count {
@@ -114,17 +116,14 @@ func unpairedChange(before, after []float64) change {
 		// Student's 2n-2 degrees of freedom need equal, bell-shaped noise, and n-1 need neither.
 		// Only the smallest sets, which have none to spare, get the larger number.
 		n := min(a.kept, b.kept)
-		e.difference, e.freedom = b.mean-a.mean, min(2*n-2, n+3)
-		e.standardError = math.Sqrt(a.squaredError() + b.squaredError())
-		return e, a, b
+		return c.with(b.mean-a.mean, a.squaredError()+b.squaredError(), min(2*n-2, n+3))
 	}
-	plain, _, _ := estimate(0)
-	robust, a, b := estimate(trimmedShare)
+	plain, a, b := estimate(trim(x, 0), trim(y, 0)), trim(x, trimmedShare), trim(y, trimmedShare)
 	strays := a.countNear(x, b.mean) + b.countNear(y, a.mean)
-	// A disturbance pushes runs one way only, so a few runs far out on both ends suggest two speeds too.
-	above, below := max(slices.Max(x)-a.mean, slices.Max(y)-b.mean), max(a.mean-slices.Min(x), b.mean-slices.Min(y))
-	bothEnds := c.count < fewSamples && 2*min(above, below) > max(above, below)
-	return choose(plain, robust, bothEnds || strays > (len(x)+len(y))/MinSamples-2)
+	if hasTwoSpeeds(strays, len(x)+len(y), 2) || c.count < fewSamples && strayBothWays(a, b) {
+		return plain
+	}
+	return narrower(plain, estimate(a, b))
 }
 
 func pairedChange(before, after []float64) change {
@@ -135,19 +134,29 @@ func pairedChange(before, after []float64) change {
 	}
 	c.paired, c.tested, c.penalty = true, c.count >= MinSamples, lookPenalty(c.count)
 	c.noise = stats.StdDev(differences)
-	step := tieStep(differences, differences[:1])
-	estimate := func(share float64) (change, trimmed) {
-		e, d := c, trim(differences, share, step)
-		// Yuen's error is a little small for one set whose count is no multiple
-		// of five. Tukey and McLaughlin's is then the larger.
-		keptShare := 1 - 2*share
-		e.standardError = math.Sqrt(max(d.squaredError(), d.variance/(keptShare*keptShare*d.count)))
-		e.difference, e.freedom = d.mean, d.kept-1
-		return e, d
+	estimate := func(d trimmed) change { return c.with(d.mean, d.squaredError(), d.kept-1) }
+	plain, d := estimate(trim(differences, 0)), trim(differences, trimmedShare)
+	// Trimming rounded values can leave only equal ones, which would hide all their noise.
+	if d.variance == 0 || hasTwoSpeeds(d.countNear(differences, 0), c.count, 1) {
+		return plain
 	}
-	plain, _ := estimate(0)
-	robust, d := estimate(trimmedShare)
-	return choose(plain, robust, d.countNear(differences, 0) > c.count/MinSamples-1)
+	return narrower(plain, estimate(d))
+}
+
+func (c change) with(difference, squaredError, freedom float64) change {
+	c.difference, c.standardError, c.freedom = difference, math.Sqrt(squaredError), freedom
+	return c
+}
+
+// hasTwoSpeeds reports whether so many samples lie at the other side's level that they are a second
+// speed of the benchmark, and no outliers. That is when they about fill what trimming takes from one end of each set.
+func hasTwoSpeeds(strays, samples, sets int) bool { return strays > samples/MinSamples-sets }
+
+// strayBothWays reports whether samples lie about as far below their level as above it.
+// A disturbance pushes runs one way only, so among a few that too suggests two speeds.
+func strayBothWays(a, b trimmed) bool {
+	above, below := max(a.most-a.mean, b.most-b.mean), max(a.mean-a.least, b.mean-b.least)
+	return 2*min(above, below) > max(above, below)
 }
 
 // lookPenalty shares the error rate among the looks that follow each round. Looks
@@ -156,11 +165,10 @@ func pairedChange(before, after []float64) change {
 // long measuring goes on. TestRepeatedLooks shows that the constants suffice.
 func lookPenalty(rounds int) float64 { return 5 + float64(rounds)/6 }
 
-// choose returns the estimate with the narrower interval. If the samples flip
-// between two speeds, what trimming removed was no outlier, and it is the plain one.
-func choose(plain, robust change, twoSpeeds bool) change {
+// narrower returns the estimate with the narrower interval. The trimmed one pays for being a second try.
+func narrower(plain, robust change) change {
 	robust.penalty *= 2
-	if !plain.tested || twoSpeeds || plain.margin(Alpha) <= robust.margin(Alpha) {
+	if !plain.tested || plain.margin(Alpha) <= robust.margin(Alpha) {
 		return plain
 	}
 	return robust
@@ -222,14 +230,9 @@ func (c change) margin(alpha float64) float64 {
 	return t.(float64) * c.standardError
 }
 
-// p returns the two-sided p-value for no change, if one sample's noise is at least minNoise.
+// p returns the two-sided p-value for no change, if the noise is at least minNoise.
 func (c change) p(minNoise float64) float64 {
-	standardError := c.standardError
-	if c.paired && minNoise > 0 {
-		standardError = max(standardError, minNoise/math.Sqrt(float64(c.count)))
-	} else if minNoise > 0 {
-		standardError = max(standardError, minNoise*math.Sqrt(2/float64(c.count)))
-	}
+	standardError := max(c.standardError, minNoise/math.Sqrt(float64(max(c.count, 1))))
 	switch {
 	case c.difference == 0:
 		return 1
@@ -239,53 +242,53 @@ func (c change) p(minNoise float64) float64 {
 	return min(1, 2*c.penalty*stats.TDist{V: c.freedom}.CDF(-math.Abs(c.difference)/standardError))
 }
 
-// tieStep returns the size of the steps to which samples seem to be rounded: the
-// smallest gap within either set. It is 0 if no two samples of a set are equal.
-func tieStep(x, y []float64) float64 {
-	count := len(x) + len(y)
-	x, y = distinct(x), distinct(y)
-	if len(x)+len(y) == count || len(x)+len(y) == 2 {
-		return 0
-	}
-	step := math.Inf(1)
-	if len(distinct(slices.Concat(x, y))) == len(x)+len(y) {
-		step = maxUnsharedStep
-	}
-	for _, values := range [][]float64{x, y} {
-		for i := range values[1:] {
-			step = min(step, values[i+1]-values[i])
+// correctedPs returns the p-values of a family of changes, each in its unit, with Holm's correction.
+//
+// Among many benchmarks that flip between two speeds, one will by chance have a few fast runs
+// on one side and a few slow ones on the other. Only the others show that. So one with few
+// samples is taken to have at least half the variance of the typical one in its unit.
+func correctedPs(family []*change, units []string) []float64 {
+	noises, minNoise := map[string][]float64{}, map[string]float64{}
+	for i, c := range family {
+		if c.logarithmic {
+			noises[units[i]] = append(noises[units[i]], c.noise)
 		}
 	}
-	return step
-}
-
-func distinct(values []float64) []float64 {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
+	for unit, all := range noises {
+		if len(all) > 2 {
+			minNoise[unit] = median(all) / math.Sqrt2
+		}
+	}
+	ps := make([]float64, len(family))
+	for i, c := range family {
+		if ps[i] = c.p(0); c.logarithmic && c.count < fewSamples {
+			ps[i] = c.p(minNoise[units[i]])
+		}
+	}
+	return holm(ps)
 }
 
 // A trimmed describes a set of samples without its extremes.
 type trimmed struct {
 	count, kept float64
+	least, most float64 // These are the extremes themselves.
 	mean        float64 // This is the mean of the samples kept.
 	variance    float64 // It is winsorized: each extreme counts as the nearest sample kept.
 }
 
-// trim leaves out a share of the values at each end. They are rounded to steps of
-// a given size, or 0.
-func trim(values []float64, share, step float64) trimmed {
-	sorted := slices.Sorted(slices.Values(values))
+// trim leaves out a share of the values at each end.
+func trim(values []float64, share float64) trimmed {
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
 	cut := int(share * float64(len(sorted)))
 	kept := sorted[cut : len(sorted)-cut]
 	t := trimmed{count: float64(len(sorted)), kept: float64(len(kept)), mean: stats.Mean(kept)}
-
-	// Trimming rounded values can leave only equal ones, which hides their
-	// noise. Up to half a step of it is kept.
-	rounding := min(stats.Variance(sorted), step*step/4)
+	t.least, t.most = sorted[0], sorted[len(sorted)-1]
 	low, high := kept[0], kept[len(kept)-1]
 	for i, v := range sorted {
 		sorted[i] = min(max(v, low), high)
 	}
-	t.variance = max(stats.Variance(sorted), rounding)
+	t.variance = stats.Variance(sorted)
 	return t
 }
 

@@ -207,7 +207,7 @@ func Compare(before, after *results.File, o Options) *Comparison {
 	matches := c.match(c.baseOf(before, after), after)
 	c.noteSettings(before, after, matches)
 	for _, m := range c.explainAbsences(before, after, matches) {
-		for _, part := range c.splitByKeys(m) {
+		for _, part := range c.splitMatch(m) {
 			c.addRows(part)
 		}
 	}
@@ -261,8 +261,4 @@ func (n *notes) noteFile(file *results.File) {
 	for _, pkg := range file.FailedPackages {
 		n.notef("%s: package %s failed", file.Name, cmp.Or(pkg, "of unknown name"))
 	}
-}
-
-func (n *notes) notePooled(key string) {
-	n.notef("runs of one benchmark differ in %q, and are pooled; choose some with --filter %[1]s:VALUE", key)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/aclements/go-moremath/stats"
 	"golang.org/x/perf/benchmath"
 )
 
@@ -84,19 +85,10 @@ func holm(ps []float64) []float64 {
 	return adjusted
 }
 
-// GeoMean returns the geometric mean of at least one positive value.
-func GeoMean(values []float64) float64 {
-	sum := 0.0
-	for _, v := range values {
-		sum += math.Log(v)
-	}
-	return math.Exp(sum / float64(len(values)))
-}
-
 // slope returns the k for which y = c·xᵏ fits best, by least squares on the
 // logarithms. It needs two different xs.
 func slope(xs, ys []float64) float64 {
-	centreX, centreY := GeoMean(xs), GeoMean(ys)
+	centreX, centreY := stats.GeoMean(xs), stats.GeoMean(ys)
 	var covariance, variance float64
 	for i := range xs {
 		dx := math.Log(xs[i] / centreX)

@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -55,37 +54,6 @@ func group(by, unit string, files []*results.File) ([]*Case, error) {
 	labelByKey(cases)
 	labelByFile(cases)
 	return cases, nil
-}
-
-// splitByKeys keeps apart the runs under different values of a key, such as "codec",
-// by adding the key to their version. Dates and run numbers are pooled.
-func (r *Ranking) splitByKeys(file *results.File) *results.File {
-	keys := map[string]bool{}
-	for _, b := range file.Benchmarks {
-		for _, key := range b.MixedKeys() {
-			if key != "date" && len(b.KeyValues(key)) < len(b.Runs) {
-				keys[key] = true
-				r.notef("runs of one benchmark differ in %q, and are kept apart", key)
-			} else {
-				r.notePooled(key)
-			}
-		}
-	}
-	if len(keys) == 0 {
-		return file
-	}
-	split := *file
-	split.Benchmarks = nil
-	for _, b := range file.Benchmarks {
-		parts := b.Split(slices.Sorted(maps.Keys(keys)))
-		for _, label := range slices.Sorted(maps.Keys(parts)) {
-			config := *parts[label].Config
-			config.Version = strings.TrimSpace(config.Version + " " + label)
-			parts[label].Config = &config
-			split.Benchmarks = append(split.Benchmarks, parts[label])
-		}
-	}
-	return &split
 }
 
 // implPart returns the index of the part that names the implementation.

@@ -6,16 +6,12 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-const (
-	// Below this many samples, a benchmark's own noise is too uncertain to trust alone.
-	fewSamples = 10
-)
-
 // judgeFamily gives verdicts to the compared rows whose unit can fail the run,
 // or to the rest. Only those that needed a test share Alpha.
 func (c *Comparison) judgeFamily(counts bool) {
 	var tested, restated []*Row
-	noises := map[string][]float64{}
+	var family []*change
+	var units []string
 	for _, row := range c.Rows {
 		switch {
 		case row.change == nil || row.Counts != counts:
@@ -27,29 +23,10 @@ func (c *Comparison) judgeFamily(counts bool) {
 		case row.time != nil:
 			restated = append(restated, row)
 		default:
-			tested = append(tested, row)
-			if row.change.logarithmic {
-				noises[row.Unit] = append(noises[row.Unit], row.change.noise)
-			}
+			tested, family, units = append(tested, row), append(family, row.change), append(units, row.Unit)
 		}
 	}
-	// Among many benchmarks that flip between two speeds, one will by chance have a few
-	// fast runs on one side and a few slow ones on the other. Only the others show that.
-	minNoise := map[string]float64{}
-	for unit, all := range noises {
-		if len(all) > 2 {
-			minNoise[unit] = median(all) / math.Sqrt2
-		}
-	}
-	ps := make([]float64, len(tested))
-	for i, row := range tested {
-		if row.change.logarithmic && row.change.count < fewSamples {
-			ps[i] = row.change.p(minNoise[row.Unit])
-		} else {
-			ps[i] = row.change.p(0)
-		}
-	}
-	for i, p := range holm(ps) {
+	for i, p := range correctedPs(family, units) {
 		c.judge(tested[i], p)
 	}
 	for _, row := range restated {
@@ -68,13 +45,13 @@ func (c *Comparison) judge(row *Row, p float64) {
 	moved := large && p <= Alpha
 	switch {
 	case moved && row.direction == results.UnknownDirection:
-		c.notef("%s changed, but which way is better? Declare it with a line such as \"Unit %[1]s better=lower\"", row.Unit)
+		c.notef(`%s changed, but which way is better? Say so with a line such as "Unit %[1]s better=lower"`, row.Unit)
 		row.Reason, row.Fails = NoDirection, row.Counts
 	case moved && row.Worsening() > 0:
 		row.Verdict, row.Fails = Worse, row.Counts
 	case row.Old.Failure != "":
 		row.Reason = OldFailed
-	case row.meanWorsening() > row.tolerance() && (moved || row.worstCase() <= row.tolerance()):
+	case (moved || row.worstCase() <= row.tolerance()) && row.meanWorsening() > row.tolerance():
 		row.Reason = SomeRuns
 	case moved:
 		row.Verdict = Better

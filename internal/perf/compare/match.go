@@ -201,31 +201,3 @@ func (c *Comparison) baseOf(before, after *results.File) *results.File {
 	c.notef("%s already holds commit %s, so the base is the commit before it, %s", before.Name, commits[0], commit(before.Benchmarks[own-1]))
 	return &results.File{Name: before.Name, Benchmarks: before.Benchmarks[:own]}
 }
-
-// splitByKeys compares runs value by value where a key, such as "codec", has several
-// values and both sides share one. With none in common, the key is more like a date.
-func (c *Comparison) splitByKeys(m match) []match {
-	if !completed(m.before) || !completed(m.after) {
-		return []match{m}
-	}
-	var keys []string
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.before.MixedKeys(), m.after.MixedKeys())))) {
-		olds, news := m.before.KeyValues(key), m.after.KeyValues(key)
-		if intersect(olds, news) && len(news) < len(m.after.Runs) { // A key that changes with every run only numbers them.
-			keys = append(keys, key)
-			c.notef("runs of one benchmark differ in %q, and are compared value by value", key)
-		} else {
-			c.notePooled(key)
-		}
-	}
-	if keys == nil {
-		return []match{m}
-	}
-	olds, news := m.before.Split(keys), m.after.Split(keys)
-	labels := slices.Concat(slices.Collect(maps.Keys(olds)), slices.Collect(maps.Keys(news)))
-	var parts []match
-	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
-		parts = append(parts, match{olds[label], news[label], strings.TrimSpace(m.setting + " " + label), ""})
-	}
-	return parts
-}

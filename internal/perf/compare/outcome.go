@@ -3,6 +3,8 @@ package compare
 import (
 	"slices"
 
+	"github.com/aclements/go-moremath/stats"
+
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -65,7 +67,9 @@ func (row *Row) proof() proof {
 		return removed
 	case row.Verdict == Same, row.Verdict == Better:
 		return measuredOK
-	case row.P != nil && row.Reason != SomeRuns && row.Reason != OldFailed && row.worstCase() <= row.tolerance():
+	case row.P == nil, row.Reason == SomeRuns, row.Reason == OldFailed:
+		return noProof
+	case row.worstCase() <= row.tolerance():
 		return measuredOK
 	}
 	return noProof
@@ -121,7 +125,8 @@ type Geomean struct {
 // Geomeans returns one for each unit that has such benchmarks.
 func (c *Comparison) Geomeans() []Geomean {
 	rows := slices.DeleteFunc(slices.Clone(c.Rows), func(row *Row) bool {
-		return row.Change == nil || *row.Change <= -100 || *row.Old.Median <= 0 || *row.New.Median <= 0 || row.Restates()
+		isPositive := row.Change != nil && *row.Change > -100 && *row.Old.Median > 0 && *row.New.Median > 0
+		return !isPositive || row.Restates()
 	})
 	means := []Geomean{}
 	for _, rows := range Partition(rows, func(row *Row) string { return row.Unit }) {
@@ -130,7 +135,8 @@ func (c *Comparison) Geomeans() []Geomean {
 			before, after = append(before, *row.Old.Median), append(after, *row.New.Median)
 			ratios = append(ratios, 1+*row.Change/100)
 		}
-		means = append(means, Geomean{rows[0].Unit, len(rows), GeoMean(before), GeoMean(after), 100 * (GeoMean(ratios) - 1)})
+		change := 100 * (stats.GeoMean(ratios) - 1)
+		means = append(means, Geomean{rows[0].Unit, len(rows), stats.GeoMean(before), stats.GeoMean(after), change})
 	}
 	return means
 }

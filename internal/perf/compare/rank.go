@@ -21,7 +21,9 @@ const (
 // Standing returns Slower, Tie or Undecided for the ratio of a time to a better one.
 func Standing(ratio Estimate) Verdict {
 	switch {
-	case !ratio.Bounded() && ratio.Value >= roughMargin, ratio.Bounded() && *ratio.Low > 1 && ratio.Value >= layoutMargin:
+	case !ratio.Bounded() && ratio.Value >= roughMargin:
+		return Slower
+	case ratio.Bounded() && *ratio.Low > 1 && ratio.Value >= layoutMargin:
 		return Slower
 	case ratio.Bounded() && *ratio.High <= tieMargin && *ratio.Low >= 1/tieMargin:
 		return Tie
@@ -152,11 +154,10 @@ func ratio(e, base *Entry) *Estimate {
 // Ratio divides one benchmark by another, in a unit in which both are positive. It is
 // taken round by round if the two ran in the same rounds, and otherwise from the medians.
 func Ratio(a, b *results.Benchmark, unit string) Estimate {
-	if x, y := pairUp(b, a, unit); len(x) >= MinSamples {
-		if c := pairedChange(x, y); c.logarithmic {
-			margin := min(c.margin(1-medianConfidence), maxLogMargin)
-			return Estimate{math.Exp(c.difference), new(math.Exp(c.difference - margin)), new(math.Exp(c.difference + margin))}
-		}
+	if c := measureChange(b, a, unit); c.paired && c.tested && c.logarithmic {
+		margin := min(c.margin(1-medianConfidence), maxLogMargin)
+		low, high := math.Exp(c.difference-margin), math.Exp(c.difference+margin)
+		return Estimate{math.Exp(c.difference), &low, &high}
 	}
 	return quotient(Median(a.Samples[unit]), Median(b.Samples[unit]))
 }
@@ -173,7 +174,8 @@ func (r *Ranking) rebase(name string) error {
 	}
 	if !r.any(isBase) {
 		impls := implsOf(r.Cases)
-		return fmt.Errorf("no implementation is named %q; choose from %s", name, strings.Join(impls[:min(len(impls), 20)], ", "))
+		choices := strings.Join(impls[:min(len(impls), 20)], ", ")
+		return fmt.Errorf("no implementation is named %q; choose from %s", name, choices)
 	}
 	lacking := 0
 	for _, c := range r.Cases {

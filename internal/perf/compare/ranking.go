@@ -113,7 +113,7 @@ func Rank(o RankOptions, files ...*results.File) (*Ranking, error) {
 	for i, file := range files {
 		maps.Copy(units, file.Units)
 		r.noteFile(file)
-		files[i] = r.splitByKeys(file)
+		files[i] = r.splitFile(file)
 	}
 	var err error
 	if r.Cases, err = group(o.By, r.Unit, files); err != nil {

@@ -1,17 +1,23 @@
 package compare
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-var effort = flag.Int("effort", 1, "multiplies the number of simulated runs")
+// effort multiplies the number of simulated runs.
+func effort() int {
+	if os.Getenv("FOLDHEX_FULL") == "1" {
+		return 5
+	}
+	return 1
+}
 
 // A noise draws one sample near 100, with about the given relative spread.
 type noise struct {
@@ -36,6 +42,14 @@ var noises = []noise{
 		}
 		return lognormal(r, spread/3)
 	}},
+}
+
+func (n noise) samples(r *rand.Rand, count int, spread, factor float64) []float64 {
+	values := make([]float64, count)
+	for i := range values {
+		values[i] = factor * n.draw(r, spread)
+	}
+	return values
 }
 
 // A trial is a made-up pair of files, in which the first benchmark's new side takes factor times as long.
@@ -114,54 +128,103 @@ func rate(runs int, happens func(r *rand.Rand) bool) float64 {
 	return 100 * float64(count) / float64(runs)
 }
 
-// atMostOnePercent allows each rate three standard errors of chance, and their mean none.
-func atMostOnePercent(t *testing.T, runs int, rates map[string]float64) {
-	t.Helper()
-	sum := 0.0
-	for name, percent := range rates {
-		t.Logf("%s: %.2f%%", name, percent)
-		if sum += percent; percent > 1+30/math.Sqrt(float64(runs)) {
-			t.Errorf("%s: %.2f%% of %d runs", name, percent, runs)
-		}
-	}
-	if mean := sum / float64(len(rates)); mean > 1 {
-		t.Errorf("%.2f%% on average", mean)
-	}
+// A cell is a number of seeded runs under one condition, and the percentage of them that erred.
+type cell struct {
+	name    string
+	runs    int
+	percent float64
 }
 
-// The threshold is 0, because any other only lowers the rate.
+// overOnePercent names the cells that err in more than one run of 100, beyond two standard errors
+// of chance. It allows their mean no such margin.
+func overOnePercent(t *testing.T, cells []cell) (over []string) {
+	sum := 0.0
+	for _, c := range cells {
+		t.Logf("%+v", c)
+		if sum += c.percent; c.percent > 1+20/math.Sqrt(float64(c.runs)) {
+			over = append(over, fmt.Sprintf("%+v", c))
+		}
+	}
+	if mean := sum / float64(len(cells)); mean > 1 {
+		over = append(over, fmt.Sprintf("%.2f%% on average", mean))
+	}
+	return over
+}
+
+// alarms reports whether a family of changes would fail a run. The threshold is 0, since any other fails fewer.
+func alarms(family []*change) bool {
+	for i, p := range correctedPs(family, make([]string, len(family))) {
+		if p <= Alpha && family[i].difference > 1e-9 {
+			return true
+		}
+	}
+	return false
+}
+
 func TestFalseAlarms(t *testing.T) {
-	runs, rates := 100**effort, map[string]float64{}
+	var cells []cell
 	for _, n := range noises {
-		for _, benchmarks := range []int{1, 4, 20} {
-			for _, counts := range [][2]int{{5, 5}, {6, 6}, {10, 10}, {9, 3}, {20, 6}} {
-				rates[fmt.Sprint(n.name, ", benchmarks ", benchmarks, ", samples ", counts)] = rate(runs, func(r *rand.Rand) bool {
-					return newTrial(r, n, 0.15, 1, benchmarks).gate(counts[0], counts[1], 0).Outcome() == Fail
+		for _, size := range []struct{ benchmarks, runs int }{{1, 2000 * effort()}, {20, 400 * effort()}} {
+			for _, counts := range [][2]int{{5, 5}, {10, 10}, {9, 3}, {20, 6}} {
+				percent := rate(size.runs, func(r *rand.Rand) bool {
+					family := make([]*change, size.benchmarks)
+					for i := range family {
+						family[i] = new(unpairedChange(n.samples(r, counts[0], 0.15, 1), n.samples(r, counts[1], 0.15, 1)))
+					}
+					return alarms(family)
 				})
+				cells = append(cells, cell{fmt.Sprint(n.name, ", ", size.benchmarks, " of ", counts), size.runs, percent})
 			}
 		}
 	}
-	atMostOnePercent(t, runs, rates)
+	if over := overOnePercent(t, cells); over != nil {
+		t.Error(over)
+	}
 }
 
-// At a threshold of 0 hardly anything is the same, so the looks go on to the end.
-func TestRepeatedLooks(t *testing.T) {
-	runs, rates := 100**effort, map[string]float64{}
+// looks simulates a look at equal code after each round, with the penalty for that multiplied by a factor.
+func looks(benchmarks, rounds, runs int, factor float64) (cells []cell) {
 	for _, n := range noises {
-		for _, benchmarks := range []int{1, 4} {
-			rates[fmt.Sprint(n.name, ", benchmarks ", benchmarks)] = rate(runs, func(r *rand.Rand) bool {
-				return newTrial(r, n, 0.05, 1, benchmarks).ab(45, 0).Outcome() == Fail
-			})
-		}
+		percent := rate(runs, func(r *rand.Rand) bool {
+			x, y := n.samples(r, benchmarks*rounds, 0.05, 1), n.samples(r, benchmarks*rounds, 0.05, 1)
+			family := make([]*change, benchmarks)
+			for seen := MinRounds; seen <= rounds; seen++ {
+				for i := range family {
+					family[i] = new(pairedChange(x[i*rounds:][:seen], y[i*rounds:][:seen]))
+					family[i].penalty *= factor
+				}
+				if alarms(family) {
+					return true
+				}
+			}
+			return false
+		})
+		cells = append(cells, cell{fmt.Sprint(n.name, ", ", benchmarks, " in ", rounds, " rounds"), runs, percent})
 	}
-	atMostOnePercent(t, runs, rates)
+	return cells
+}
+
+func TestRepeatedLooks(t *testing.T) {
+	cells := append(looks(1, 25, 800*effort(), 1), looks(8, 14, 200*effort(), 1)...)
+	if effort() > 1 {
+		cells = append(cells, looks(1, 45, 2000, 1)...)
+	}
+	if over := overOnePercent(t, cells); over != nil {
+		t.Error(over)
+	}
+}
+
+func TestSimulationRejectsTooSmallAPenalty(t *testing.T) {
+	if overOnePercent(t, looks(1, 25, 300, 1.0/8)) == nil {
+		t.Error("an eighth of the penalty for repeated looks goes unnoticed")
+	}
 }
 
 func TestDoublingNeverPasses(t *testing.T) {
 	for _, n := range noises {
 		for _, samples := range []int{5, 6} {
 			for _, spread := range []float64{0.1, 0.25} {
-				caught := rate(50**effort, func(r *rand.Rand) bool {
+				caught := rate(50*effort(), func(r *rand.Rand) bool {
 					c := newTrial(r, n, spread, 2, 20).gate(samples, samples, 5)
 					if row := planted(c); !row.Fails && !row.Inconclusive() {
 						t.Errorf("%s: %+v", n.name, row)
@@ -183,7 +246,7 @@ func TestRoundsStopWhenDecided(t *testing.T) {
 		{0.01, 1.03, 1, 99, 16}, {0.02, 1.03, 1, 95, 24}, {0.03, 1.03, 1, 65, 25},
 	} {
 		for _, n := range noises[:2] {
-			runs, rounds := 100**effort, 0
+			runs, rounds := 100*effort(), 0
 			caught := rate(runs, func(r *rand.Rand) bool {
 				c := newTrial(r, n, test.pairSpread/math.Sqrt2, test.factor, 4).ab(25, test.threshold)
 				for _, row := range c.Rows {
@@ -202,16 +265,21 @@ func TestRoundsStopWhenDecided(t *testing.T) {
 
 // An interval that ends below the truth could make a real loss "the same".
 func TestIntervalsReachTheTruth(t *testing.T) {
-	runs, rates := 300**effort, map[string]float64{}
+	var cells []cell
 	for _, n := range noises {
-		for _, samples := range []int{5, 6, 10, 20} {
-			rates[fmt.Sprint(n.name, ", samples ", samples)] = rate(runs, func(r *rand.Rand) bool {
-				return *planted(newTrial(r, n, 0.1, 1.13, 1).gate(samples, samples, 5)).High < 13-1e-9
-			})
+		for _, count := range []int{5, 6, 10, 20} {
+			runs := 1000 * effort()
+			cells = append(cells, cell{fmt.Sprint(n.name, ", samples ", count), runs, rate(runs, func(r *rand.Rand) bool {
+				_, high := unpairedChange(n.samples(r, count, 0.1, 1), n.samples(r, count, 0.1, 1.13)).interval()
+				return high < 13-1e-9
+			})})
 		}
-		rates[n.name+", in rounds"] = rate(runs, func(r *rand.Rand) bool {
+		runs := 200 * effort()
+		cells = append(cells, cell{n.name + ", in rounds", runs, rate(runs, func(r *rand.Rand) bool {
 			return *planted(newTrial(r, n, 0.03, 1.05, 1).ab(25, 5)).High < 5-1e-9
-		})
+		})})
 	}
-	atMostOnePercent(t, runs, rates)
+	if over := overOnePercent(t, cells); over != nil {
+		t.Error(over)
+	}
 }

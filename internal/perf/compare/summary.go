@@ -3,6 +3,8 @@ package compare
 import (
 	"slices"
 
+	"github.com/aclements/go-moremath/stats"
+
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -36,7 +38,7 @@ func summarize(cases []*Case, direction results.Direction) []Summary {
 		}
 		var means []Mean
 		for _, impl := range impls {
-			means = append(means, Mean{impl, GeoMean(scoresOf(impl, common)), len(scoresOf(impl, family))})
+			means = append(means, Mean{impl, stats.GeoMean(scoresOf(impl, common)), len(scoresOf(impl, family))})
 		}
 		slices.SortStableFunc(means, func(a, b Mean) int { return compareScores(a.Ratio, b.Ratio, direction) })
 		reference := means[0].Ratio

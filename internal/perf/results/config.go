@@ -17,7 +17,7 @@ type Config struct {
 }
 
 // Runs are kept apart when they differ in package, machine or version. Any
-// other key may be a date or a benchmark's own output; see MixedKeys.
+// other key may be a date or a benchmark's own output; see KeyValues.
 var (
 	machineKeys = []string{"cpu", "goos", "goarch"}
 	versionKeys = []string{"commit", "revision", "branch", "note", "go", "goversion", "go-version", "toolchain"}

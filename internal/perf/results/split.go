@@ -1,35 +1,28 @@
 package results
 
 import (
-	"maps"
 	"slices"
 	"strings"
 )
 
-// MixedKeys returns the configuration keys that have several values among b's runs, sorted.
-func (b *Benchmark) MixedKeys() []string {
-	if !slices.ContainsFunc(b.Runs, func(run Run) bool { return run.Config != b.Runs[0].Config }) {
-		return nil
-	}
-	keys := map[string]bool{}
-	for _, run := range b.Runs {
-		for key := range run.Config.values {
-			keys[key] = true
+// KeyValues returns the values that each configuration key has among b's runs, sorted.
+// The package and the old marker of rounds are left out.
+func (b *Benchmark) KeyValues() map[string][]string {
+	all := map[string][]string{}
+	for i, run := range b.Runs {
+		if i > 0 && run.Config == b.Runs[i-1].Config {
+			continue
+		}
+		for key, value := range run.Config.values {
+			if value != "" && key != "pkg" && key != PairingKey {
+				all[key] = append(all[key], value)
+			}
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(keys)), func(key string) bool {
-		return key == "pkg" || key == PairingKey || len(b.KeyValues(key)) < 2
-	})
-}
-
-// KeyValues returns the values that a configuration key has among b's runs, sorted.
-func (b *Benchmark) KeyValues(key string) []string {
-	values := map[string]bool{}
-	for _, run := range b.Runs {
-		values[run.Config.Get(key)] = true
+	for key, values := range all {
+		all[key] = slices.Compact(slices.Sorted(slices.Values(values)))
 	}
-	delete(values, "")
-	return slices.Sorted(maps.Keys(values))
+	return all
 }
 
 // Split divides b's runs by their values of some keys. Each part has a label such as "codec=a".
@@ -42,7 +35,8 @@ func (b *Benchmark) Split(keys []string) map[string]*Benchmark {
 		}
 		label := strings.Join(words, " ")
 		if parts[label] == nil {
-			parts[label] = &Benchmark{Name: b.Name, Procs: b.Procs, Package: b.Package, Config: config, Failure: b.Failure}
+			parts[label] = &Benchmark{Name: b.Name, Procs: b.Procs, Package: b.Package, Failure: b.Failure}
+			parts[label].Config = config
 		}
 		return parts[label]
 	}

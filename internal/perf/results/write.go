@@ -51,11 +51,6 @@ func (w *Writer) Config(key, value string) {
 	_, w.err = fmt.Fprintln(w.w, strings.TrimSpace(key+": "+value))
 }
 
-// Unit declares a property of a unit, such as better=higher or assume=exact.
-func (w *Writer) Unit(unit, key, value string) {
-	w.write(&benchfmt.UnitMetadata{UnitMetadataKey: benchfmt.UnitMetadataKey{Key: key}, OrigUnit: oneField(unit), Value: value})
-}
-
 // Units writes the Unit lines of a file, except those that it has written before.
 func (w *Writer) Units(units Units) {
 	for _, key := range slices.SortedFunc(maps.Keys(units), func(a, b benchfmt.UnitMetadataKey) int {

@@ -16,7 +16,7 @@ func TestWriter(t *testing.T) {
 	w.Config("pkg", "a")
 	w.Config("pkg", "a")
 	w.Config("cpu", "two\nlines")
-	w.Unit("hits/op", "better", "higher")
+	w.Units(read(t, "Unit hits/op better=higher\nBenchmarkA 1 1 ns/op\n").Units)
 	w.Result(WithProcs("Sort/my solver", 8), 100, Value{12.5, "ns/op"}, Value{3, "hits/op"})
 	w.Config("cpu", "")
 	w.Failure(WithProcs("Fold", 1), Wrong)
