@@ -119,7 +119,8 @@ func (h *history) search(t *testing.T, seed uint64) (*Report, error) {
 	h.random = rand.New(rand.NewPCG(seed, 1))
 	var line []checkout.Revision
 	for i := range h.commits + 1 {
-		line = append(line, checkout.Revision{Commit: fmt.Sprintf("%07d%033d", i, 0), Subject: fmt.Sprintf("=Change @%d", i)})
+		line = append(line, checkout.Revision{Commit: fmt.Sprintf("%07d%033d", i, 0),
+			Subject: fmt.Sprintf("=Change @%d", i)})
 	}
 	return Search(t.Context(), line, h, Options{Note: func(string) {}})
 }
@@ -132,16 +133,16 @@ func spans(ranges []Range) string {
 	return strings.Join(list, " ")
 }
 
-func drift(from, to int, factor float64) steps {
+func drift(to int, factor float64) steps {
 	s := steps{}
-	for i := from; i <= to; i++ {
+	for i := 1; i <= to; i++ {
 		s[i] = factor
 	}
 	return s
 }
 
 func TestHistories(t *testing.T) {
-	driftAndStep := drift(1, 20, 1.01)
+	driftAndStep := drift(20, 1.01)
 	driftAndStep[45] = 1.3
 	for name, c := range map[string]struct {
 		history
@@ -160,9 +161,9 @@ func TestHistories(t *testing.T) {
 		"doubted":               {history{doubted: 60}, Inconclusive, ""},
 		"doubted and unreached": {history{doubted: 60, sparse: true}, Inconclusive, ""},
 		"doubted, with a step":  {history{a: steps{40: 1.25}, doubted: 60}, Found, "39..40"},
-		"doubted drift":         {history{a: drift(1, 60, 1.002), doubted: 60}, Inconclusive, ""},
+		"doubted drift":         {history{a: drift(60, 1.002), doubted: 60}, Inconclusive, ""},
 		"one reached":           {history{a: steps{9: 1.25, 51: 1.25}, sparse: true}, Found, "8..9 50..51"},
-		"drift":                 {history{a: drift(1, 60, 1.005)}, Drift, ""},
+		"drift":                 {history{a: drift(60, 1.005)}, Drift, ""},
 		"drift and step":        {history{a: driftAndStep}, Found, "44..45"},
 		"no worse":              {history{a: steps{5: 1.01}}, NotWorse, ""},
 		"better":                {history{a: steps{5: 0.5}}, NotWorse, ""},
@@ -206,7 +207,8 @@ func TestTwoStepsInNoise(t *testing.T) {
 			}
 		}
 		r, err := h.search(t, seed)
-		if want := fmt.Sprintf("%d..%d %d..%d", at[0], at[0]+1, at[1], at[1]+1); err == nil && spans(r.Culprits) == want && len(r.Drifts) == 0 {
+		want := fmt.Sprintf("%d..%d %d..%d", at[0], at[0]+1, at[1], at[1]+1)
+		if err == nil && spans(r.Culprits) == want && len(r.Drifts) == 0 {
 			right++
 		}
 		comparisons += h.asked
@@ -234,7 +236,7 @@ func TestDoubtClearsNoRange(t *testing.T) {
 
 func TestDriftShowsItsLargestStep(t *testing.T) {
 	for at := 1; at <= 20; at++ {
-		h := history{commits: 20, a: drift(1, 20, 1.0007), noise: 0.002}
+		h := history{commits: 20, a: drift(20, 1.0007), noise: 0.002}
 		h.a[at] = 1.044
 		r, err := h.search(t, 1)
 		if err != nil || r.Outcome() != Drift || spans(r.Drifts[0].Steps[:1]) != fmt.Sprintf("%d..%d", at-1, at) {
@@ -255,7 +257,8 @@ func TestInterruptionLeavesNoStepOut(t *testing.T) {
 		}
 		for step := range h.a {
 			holds := func(r Range) bool { return r.span.from < step && step <= r.span.to }
-			if !errors.Is(err, context.Canceled) || r.Outcome() != Interrupted || !slices.ContainsFunc(slices.Concat(r.Culprits, r.Left), holds) {
+			if !errors.Is(err, context.Canceled) || r.Outcome() != Interrupted ||
+				!slices.ContainsFunc(slices.Concat(r.Culprits, r.Left), holds) {
 				t.Fatalf("comparison %d: %v\n%s", at, err, r.text())
 			}
 		}
@@ -281,24 +284,29 @@ func TestFormats(t *testing.T) {
 	}
 	var out strings.Builder
 	for format, want := range map[render.Format][]string{
-		render.Text:     {"\n0000002 =Change @2\n", "One of 2 commits", "  0000006 =Change @6\n", "p.Work", "work.go:3", "Found 2 steps"},
+		render.Text: {"\n0000002 =Change @2\n", "One of 2 commits", "  0000006 =Change @6\n", "p.Work",
+			"work.go:3", "Found 2 steps"},
 		render.Markdown: {"### Found 2 steps", "### 0000002 ", "`@2`", "| A | sec/op | +", "p.Work"},
 		render.CSV:      {"\nculprit,0000001", ",'=Change @2,1,p,A,sec/op,"},
 	} {
 		out.Reset()
-		if err := r.Write(&out, format); err != nil || slices.ContainsFunc(want, func(s string) bool { return !strings.Contains(out.String(), s) }) {
+		if err := r.Write(&out, format); err != nil ||
+			slices.ContainsFunc(want, func(s string) bool { return !strings.Contains(out.String(), s) }) {
 			t.Errorf("%v; want %q in\n%s", err, want, &out)
 		}
 	}
 
 	out.Reset()
 	var got struct{ Culprits []jsonCulprit }
-	if err := errors.Join(r.Write(&out, render.JSON), json.Unmarshal([]byte(out.String()), &got)); err != nil || len(got.Culprits) != 2 {
+	if err := errors.Join(r.Write(&out, render.JSON), json.Unmarshal([]byte(out.String()), &got)); err != nil ||
+		len(got.Culprits) != 2 {
 		t.Fatalf("%v\n%s", err, &out)
 	}
 	first, second := got.Culprits[0], got.Culprits[1]
-	if len(first.Commit) != 40 || first.Subject != "=Change @2" || first.Candidates == nil || len(first.Candidates) > 0 ||
-		*first.Low > 50 || *first.High < 50 || len(first.Causes) != 1 || len(second.Candidates) != 2 || second.Candidates[1] != second.Commit {
+	isNamed := len(first.Commit) == 40 && first.Subject == "=Change @2" && len(first.Causes) == 1
+	isAlone := first.Candidates != nil && len(first.Candidates) == 0
+	isHidden := len(second.Candidates) == 2 && second.Candidates[1] == second.Commit
+	if !isNamed || !isAlone || !isHidden || *first.Low > 50 || *first.High < 50 {
 		t.Errorf("got %s", &out)
 	}
 }

@@ -92,7 +92,8 @@ func (s *search) compare(ctx context.Context, in span, results []result, patient
 
 // request asks for some results, or for all if they are nil.
 func (s *search) request(in span, results []result) Request {
-	request := Request{Old: s.commits[in.from], New: s.commits[in.to], Exact: results != nil, Explain: in.to == in.from+1}
+	request := Request{Old: s.commits[in.from], New: s.commits[in.to], Exact: results != nil}
+	request.Explain = in.to == in.from+1
 	for _, r := range results {
 		if !slices.Contains(request.Benchmarks, r.Benchmark) {
 			request.Benchmarks = append(request.Benchmarks, r.Benchmark)

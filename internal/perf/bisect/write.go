@@ -190,7 +190,7 @@ func (r *Report) value() any {
 	culprits := []jsonCulprit{}
 	for _, c := range r.Culprits {
 		worst := c.Results[0]
-		candidates := finding{c, "culprit", ""}.candidates(func(commit checkout.Revision) string { return commit.Commit })
+		candidates := finding{c, "culprit", ""}.candidates(func(r checkout.Revision) string { return r.Commit })
 		culprits = append(culprits, jsonCulprit{
 			c.Last().Commit, c.Last().Subject, worst.Change, worst.Low, worst.High, candidates,
 			worst.Name, worst.Unit, render.NotNil(worst.Causes), c.Results,

@@ -17,7 +17,8 @@ type home struct {
 	dir string
 }
 
-const gitSetUp = `git() { command git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false -c protocol.file.allow=always "$@"; }
+const gitSetUp = `git() { command git -c user.name=test -c user.email=test@example.com \
+	-c commit.gpgsign=false -c protocol.file.allow=always "$@"; }
 commit() { git add -A && git commit -qm test; }
 `
 
@@ -96,10 +97,12 @@ func (h home) expect(revision, workspace, script, want string) *Copy {
 
 func TestEachSideHasItsFiles(t *testing.T) {
 	h := newHome(t, `git config core.splitIndex true
-		echo old >edited; echo old >deleted; echo old >'a b'; echo 'edited export-ignore' >.gitattributes; echo 'made*' >.gitignore; commit
+		echo old >edited; echo old >deleted; echo old >'a b'; echo 'edited export-ignore' >.gitattributes
+		echo 'made*' >.gitignore; commit
 		echo new >edited; rm deleted; echo new >untracked; mkdir made; echo made >made/code.go`)
 	const list = "grep -r . * | sort; echo changed >made/code.go"
-	if files := h.expect("HEAD", "", list, "a b:old deleted:old edited:old made/code.go:made"); !files.Borrowed("made/code.go") {
+	files := h.expect("HEAD", "", list, "a b:old deleted:old edited:old made/code.go:made")
+	if !files.Borrowed("made/code.go") {
 		t.Errorf("borrowed %v", files.borrowed)
 	}
 	h.expect(WorkingTree, "", list, "a b:old edited:new made/code.go:made untracked:new")
@@ -108,7 +111,8 @@ func TestEachSideHasItsFiles(t *testing.T) {
 func TestWritesStayInTheCopy(t *testing.T) {
 	h := newHome(t, `echo corpus >.gitignore; commit; mkdir corpus; seq 3 | (cd corpus; xargs touch)
 		ln -s "$PWD/corpus/2" corpus/link; git worktree add -q corpus/tree`)
-	h.expect("HEAD", "", "echo x >corpus/1; echo y >corpus/link; cat corpus/2; cd corpus/tree; git tag v1; git rev-parse --show-toplevel", "y COPY")
+	h.expect("HEAD", "", "echo x >corpus/1; echo y >corpus/link; cat corpus/2; "+
+		"cd corpus/tree; git tag v1; git rev-parse --show-toplevel", "y COPY")
 }
 
 func TestIgnoredFilesAreNotWrittenThroughOldLinks(t *testing.T) {
@@ -118,11 +122,13 @@ func TestIgnoredFilesAreNotWrittenThroughOldLinks(t *testing.T) {
 }
 
 func TestEmptyFoldersAndUntrackedFiles(t *testing.T) {
-	h := newHome(t, `echo out >.gitignore; commit; mkdir -p out/deep empty young; : >young/code.go; : >young/data; : >young/out`)
+	h := newHome(t, `echo out >.gitignore; commit; mkdir -p out/deep empty young; : >young/code.go; : >young/data
+		: >young/out`)
 	const list = "find * | sort"
 	h.expect(WorkingTree, "", list, "empty out out/deep young young/code.go young/data young/out")
 	files := h.expect("HEAD", "", list, "empty out out/deep young young/out")
-	if added, err := files.AddUntracked(t.Context()); err != nil || !slices.Equal(added, []string{"young/data"}) || !exists(files.to+"/young/data") {
+	added, err := files.AddUntracked(t.Context())
+	if err != nil || !slices.Equal(added, []string{"young/data"}) || !exists(files.to+"/young/data") {
 		t.Errorf("added %v, %v", added, err)
 	}
 }
@@ -142,33 +148,41 @@ func TestCopyIsARepositoryEvenInAHook(t *testing.T) {
 	if source, err := Find(t.Context(), filepath.Join(h.dir, "repo/sub")); err != nil || source != h.source() {
 		t.Errorf("found %v, %v", source, err)
 	}
-	const script = "cd sub; git rev-parse --show-toplevel; git describe --tags; git status -s; git commit -qam more --allow-empty"
+	const script = "cd sub; git rev-parse --show-toplevel; git describe --tags; git status -s; " +
+		"git commit -qam more --allow-empty"
 	h.expect("HEAD", "", script, "COPY v1")
 	h.expect(WorkingTree, "", script, "COPY v1 M file")
 }
 
 func TestSparseCheckout(t *testing.T) {
 	for _, flag := range []string{"--no-sparse-index", "--sparse-index"} {
-		h := newHome(t, "mkdir a b; echo old | tee a/f a/gone >b/f; commit; git sparse-checkout set --cone "+flag+" a; echo new >a/f; rm a/gone")
+		h := newHome(t, `mkdir a b; echo old | tee a/f a/gone >b/f; commit
+			git sparse-checkout set --cone `+flag+` a; echo new >a/f; rm a/gone`)
 		h.expect("HEAD", "", "grep -r . * | sort", "a/f:old a/gone:old b/f:old")
 		h.expect(WorkingTree, "", "grep -r . * | sort", "a/f:new b/f:old")
 	}
 }
 
 func TestCommitHasItsOwnAttributes(t *testing.T) {
-	h := newHome(t, "mkdir d; echo a >d/f; echo a >g; echo 'g eol=crlf' >.gitattributes; commit; rm .gitattributes; echo 'f eol=crlf' >d/.gitattributes")
+	h := newHome(t, `mkdir d; echo a >d/f; echo a >g; echo 'g eol=crlf' >.gitattributes; commit; rm .gitattributes
+		echo 'f eol=crlf' >d/.gitattributes`)
 	h.expect("HEAD", "", "wc -c <d/f; wc -c <g", "2 3")
 }
 
 func TestPointersAreNeverRead(t *testing.T) {
-	h := newHome(t, `git config filter.lfs.process ''; git config filter.lfs.clean cat; git config filter.lfs.smudge cat; git config filter.lfs.required false
+	h := newHome(t, `git config filter.lfs.process ''; git config filter.lfs.clean cat
+		git config filter.lfs.smudge cat; git config filter.lfs.required false
 		echo '*.bin filter=lfs' >.gitattributes
 		hash() { echo $1 | { sha256sum || shasum -a 256; } 2>/dev/null | cut -c-64; }
-		for f in stored.bin absent.bin fixture; do printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n' $(hash $f) >$f; done
+		for f in stored.bin absent.bin fixture; do
+			printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n' $(hash $f) >$f
+		done
 		commit
-		sum=$(hash stored.bin); dir=.git/lfs/objects/$(echo $sum | cut -c1-2)/$(echo $sum | cut -c3-4); mkdir -p $dir; echo stored.bin >$dir/$sum`)
+		sum=$(hash stored.bin); dir=.git/lfs/objects/$(echo $sum | cut -c1-2)/$(echo $sum | cut -c3-4); mkdir -p $dir
+		echo stored.bin >$dir/$sum`)
 	for _, revision := range []string{"HEAD", WorkingTree} {
-		files := h.expect(revision, "", "cat *.bin 2>/dev/null || echo failed; head -c7 fixture", "stored.bin failed version")
+		files := h.expect(revision, "", "cat *.bin 2>/dev/null || echo failed; head -c7 fixture",
+			"stored.bin failed version")
 		if len(files.Lacks) != 1 || !strings.Contains(files.Lacks[0], "absent.bin; git lfs fetch") {
 			t.Errorf("%s lacks %v", revision, files.Lacks)
 		}
@@ -176,8 +190,10 @@ func TestPointersAreNeverRead(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	h := newHome(t, `for f in same edited deleted mode; do echo old >$f; done; ln -s "$PWD/same" link; ln -s same moved; echo made >.gitignore; commit
-		echo new >edited; rm deleted; chmod +x mode; ln -sf edited moved; mkdir d; : >d/added; echo x >made; touch -t 202001010000 made edited`)
+	h := newHome(t, `for f in same edited deleted mode; do echo old >$f; done; ln -s "$PWD/same" link
+		ln -s same moved; echo made >.gitignore; commit
+		echo new >edited; rm deleted; chmod +x mode; ln -sf edited moved; mkdir d; : >d/added; echo x >made
+		touch -t 202001010000 made edited`)
 	got, err := Diff(t.Context(), h.copy("HEAD", t.TempDir()), h.copy(WorkingTree, t.TempDir()))
 	if want := []string{"d/added", "deleted", "edited", "mode", "moved"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
@@ -256,7 +272,8 @@ func TestPathsKeepTheirMeaning(t *testing.T) {
 END
 		ln -s '../out side' leaves; ln -s "$PWD/in" returns; commit`)
 	for _, revision := range []string{"HEAD", WorkingTree} {
-		h.expect(revision, "", "cd app; go list -m -f '{{.Dir}}' in out absolute around; readlink ../leaves; readlink ../returns",
+		h.expect(revision, "",
+			"cd app; go list -m -f '{{.Dir}}' in out absolute around; readlink ../leaves; readlink ../returns",
 			"COPY/in HOME/out side COPY/absolute COPY/around HOME/out side COPY/in")
 	}
 }
@@ -276,14 +293,16 @@ func TestWorkspaces(t *testing.T) {
 }
 
 func TestVendoredWorkspace(t *testing.T) {
-	h := newHome(t, modules+`echo 'package out' >'../out side/out.go'; printf 'package app\nimport _ "out"\n' >app/app.go
+	h := newHome(t, modules+`echo 'package out' >'../out side/out.go'
+		printf 'package app\nimport _ "out"\n' >app/app.go
 		printf 'require out v0.0.0\nreplace out => "../../out side"\n' >>app/go.mod
 		mv '../out side' ../out; sed -i.old 's/out side/out/' app/go.mod; go work init app; go work vendor; commit`)
 	h.expect("HEAD", "repo/go.work", "go list -f '{{.Dir}}' out", "COPY/vendor/out")
 }
 
 func TestIgnoredVendorFolderIsOnlyForItsOwnRequirements(t *testing.T) {
-	h := newHome(t, "echo vendor >.gitignore; echo 'module a' >go.mod; commit; echo 'go 1.26' >>go.mod; commit; mkdir vendor; : >vendor/modules.txt")
+	h := newHome(t, `echo vendor >.gitignore; echo 'module a' >go.mod; commit; echo 'go 1.26' >>go.mod; commit
+		mkdir vendor; : >vendor/modules.txt`)
 	h.expect("HEAD", "", "ls", "go.mod vendor")
 	h.expect("HEAD^", "", "ls", "go.mod")
 }

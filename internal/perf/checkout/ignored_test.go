@@ -49,7 +49,8 @@ func TestLargeIgnoredFilesArePostponed(t *testing.T) {
 		if err := files.AddIgnored(t.Context(), IgnoredOptions{Large: true, NoCode: true}); err != nil {
 			t.Fatal(err)
 		}
-		h.expectFiles(files, "large.bin small.bin web web/modules web/modules/1 web/modules/2 web/modules/3.go web/page")
+		h.expectFiles(files,
+			"large.bin small.bin web web/modules web/modules/1 web/modules/2 web/modules/3.go web/page")
 		h.shell(files.to, "cmp large.bin "+filepath.Join(h.dir, "repo/large.bin"))
 		names, err := files.Files()
 		own := slices.DeleteFunc(names, files.Borrowed)
@@ -62,7 +63,8 @@ func TestLargeIgnoredFilesArePostponed(t *testing.T) {
 func TestIgnoredFilesHaveABoundInAll(t *testing.T) {
 	limitSizes(t, maxEach, size{files: 2, bytes: maxTotal.bytes})
 	files := newHome(t, "echo '*.o' >.gitignore; commit; touch a.o b.o c.o").bareCopy("HEAD")
-	if err := files.AddIgnored(t.Context(), IgnoredOptions{}); err != nil || !slices.Equal(files.Postponed, []string{"c.o"}) {
+	if err := files.AddIgnored(t.Context(), IgnoredOptions{}); err != nil ||
+		!slices.Equal(files.Postponed, []string{"c.o"}) {
 		t.Errorf("postponed %v, %v", files.Postponed, err)
 	}
 }

@@ -117,8 +117,11 @@ func (c *Copy) Workspace(ctx context.Context, original string) (string, error) {
 		if err != nil || len(tracked) > 0 && !exists(path) {
 			return "off", err
 		}
-		if !isDirect(path) || os.MkdirAll(filepath.Dir(path), 0o777) != nil {
+		if !isDirect(path) {
 			return "off", nil
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return "", err
 		}
 	} else if err := shareVendor(dir, filepath.Dir(path)); err != nil {
 		return "", err

@@ -26,7 +26,8 @@ func TestEndings(t *testing.T) {
 			c := shell(script)
 			c.Memory = memory
 			got, err := c.Run(t.Context())
-			if err != nil || got.Failure != want.Failure || got.Signaled != want.Signaled || got.TimedOut || got.Elapsed <= 0 {
+			if err != nil || got.Failure != want.Failure || got.Signaled != want.Signaled || got.TimedOut ||
+				got.Elapsed <= 0 {
 				t.Errorf("%s: got %+v, %v", script, got, err)
 			}
 		}
@@ -89,7 +90,9 @@ func TestOutputAndEnvironment(t *testing.T) {
 
 func TestTemporaryIsListedUntilRemoved(t *testing.T) {
 	first, second := t.TempDir(), t.TempDir()
-	if _, err := shell("cd " + first + "; mkdir locked; : >locked/file; chmod 500 locked").Output(t.Context()); err != nil {
+	lock := shell("mkdir locked; : >locked/file; chmod 500 locked")
+	lock.Dir = first
+	if _, err := lock.Output(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	remove := Temporary(first)

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -80,7 +81,9 @@ func TestEachRunEndsItsOwnDaemons(t *testing.T) {
 		t.Errorf("the end of one run killed the daemon of another: %v", err)
 	}
 	cancel()
-	<-done
+	if err := <-done; !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
 	cancelled.expectGone()
 }
 
@@ -109,7 +112,8 @@ func TestProgramDoesNotSeeTheLauncher(t *testing.T) {
 		t.Errorf("process %d printed %q, %v", pid, got, err)
 	}
 	// A script that ends its own process group ends nothing else.
-	if got, err := shell("trap '' TERM; kill 0; exit 3").Run(t.Context()); err != nil || got.Failure != "exit status 3" {
+	if got, err := shell("trap '' TERM; kill 0; exit 3").Run(t.Context()); err != nil ||
+		got.Failure != "exit status 3" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

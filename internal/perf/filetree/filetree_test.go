@@ -31,7 +31,8 @@ func TestCopy(t *testing.T) {
 	if err := Copy(t.Context(), filepath.Join(dir, "from"), filepath.Join(dir, "to"), keep); err != nil {
 		t.Fatal(err)
 	}
-	got := shell(t, dir, "ls to; ls elsewhere; cat to/link to/script; test -x to/script; find to/script -newer from/script")
+	got := shell(t, dir,
+		"ls to; ls elsewhere; cat to/link to/script; test -x to/script; find to/script -newer from/script")
 	if want := "dangling kept link linked script own new"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -163,20 +163,23 @@ func encodeProfile(samples []sample, kind, unit string) ([]byte, error) {
 		return numberField(field, texts[s])
 	}
 	add := func(field uint64, parts ...[]byte) { p = append(p, bytesField(field, parts...)) }
+	location := func(f frame) uint64 {
+		if locations[f] == 0 {
+			id := uint64(len(locations) + 1)
+			locations[f] = id
+			line := bytesField(locationLines, numberField(lineFunction, id), numberField(lineNumber, uint64(f.line)))
+			add(profileLocations, numberField(ownID, id), numberField(locationMapping, 1), line)
+			add(profileFunctions, numberField(ownID, id), text(functionName, f.function), text(functionFile, f.file))
+		}
+		return locations[f]
+	}
 	text(0, "") // The table of strings must start with the empty one.
 	add(profileTypes, text(typeName, kind), text(typeUnit, unit))
 	add(profileMappings, numberField(ownID, 1), numberField(mappingHasFunctions, 1)) // So pprof looks for no binary.
 	for _, s := range samples {
 		fields := numberField(sampleValues, uint64(s.cost+0.5))
 		for _, f := range s.stack {
-			if locations[f] == 0 {
-				id := uint64(len(locations) + 1)
-				locations[f] = id
-				line := bytesField(locationLines, numberField(lineFunction, id), numberField(lineNumber, uint64(f.line)))
-				add(profileLocations, numberField(ownID, id), numberField(locationMapping, 1), line)
-				add(profileFunctions, numberField(ownID, id), text(functionName, f.function), text(functionFile, f.file))
-			}
-			fields = append(fields, numberField(sampleLocations, locations[f])...)
+			fields = append(fields, numberField(sampleLocations, location(f))...)
 		}
 		add(profileSamples, fields)
 	}

@@ -26,7 +26,8 @@ func buildShop(t *testing.T, flag string) string {
 		t.Skip(err)
 	}
 	binary := filepath.Join(t.TempDir(), "shop.exe")
-	if output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-o", binary, flag, shop).CombinedOutput(); err != nil {
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-o", binary, flag, shop)
+	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return binary
@@ -36,7 +37,8 @@ func profileShop(t *testing.T, binary, benchmark, unit string) Side {
 	t.Helper()
 	const iterations = 100
 	run := func(flags []string) ([]byte, error) {
-		return exec.CommandContext(t.Context(), binary, append(flags, "-test.bench=^Benchmark"+benchmark+"$")...).CombinedOutput()
+		flags = append(flags, "-test.bench=^Benchmark"+benchmark+"$")
+		return exec.CommandContext(t.Context(), binary, flags...).CombinedOutput()
 	}
 	file, setUp := filepath.Join(t.TempDir(), "profile"), filepath.Join(t.TempDir(), "set-up")
 	if output, err := run(PlanSetUp(unit, setUp, iterations, 1)); err != nil {
@@ -49,7 +51,8 @@ func profileShop(t *testing.T, binary, benchmark, unit string) Side {
 	}
 	value, _ := strconv.ParseFloat(string(printed[1]), 64)
 	root, _ := filepath.Abs("../../..")
-	return Side{Value: value, Runs: []Run{{file, iterations, value}}, SetUp: setUp, Modules: []Module{{module, root}}, Root: root}
+	return Side{Value: value, Runs: []Run{{file, iterations, value}}, SetUp: setUp, Modules: []Module{{module, root}},
+		Root: root}
 }
 
 func TestAllocationsOfRealBenchmarks(t *testing.T) {
@@ -61,7 +64,8 @@ func TestAllocationsOfRealBenchmarks(t *testing.T) {
 			t.Fatalf("got %+v, %q, %v; want %+v", e.Causes, e.Note, err, want)
 		}
 		for i, got := range e.Causes {
-			if got.Location != want[i].Location || math.Abs(got.Old-want[i].Old) > 0.1 || math.Abs(got.New-want[i].New) > 0.1 {
+			if got.Location != want[i].Location || math.Abs(got.Old-want[i].Old) > 0.1 ||
+				math.Abs(got.New-want[i].New) > 0.1 {
 				t.Errorf("got %+v, want %+v", got, want[i])
 			}
 		}
@@ -72,7 +76,8 @@ func TestAllocationsOfRealBenchmarks(t *testing.T) {
 	library := compare.Location{Function: shop + ".Library", File: file, Line: 20, Callee: "strings.Repeat"}
 	for benchmark := range strings.FieldsSeq("Reset Loop Pause StopLast Callback Helper Sub Branch Parallel") {
 		t.Run(benchmark, func(t *testing.T) {
-			explain(t, benchmark, allocsUnit, compare.Cause{Location: grown, Old: 1, New: 4}, compare.Cause{Location: library, New: 1})
+			explain(t, benchmark, allocsUnit, compare.Cause{Location: grown, Old: 1, New: 4},
+				compare.Cause{Location: library, New: 1})
 		})
 	}
 
@@ -91,7 +96,8 @@ func TestAllocationsOfRealBenchmarks(t *testing.T) {
 	for _, s := range p.Sample {
 		total += s.Value[0]
 	}
-	if want := profileShop(t, dear, "Loop", bytesUnit).Value; p.SampleType[0].Type != "alloc_space_per_1000_ops" || math.Abs(float64(total)/1000-want) > want/50 {
+	want := profileShop(t, dear, "Loop", bytesUnit).Value
+	if p.SampleType[0].Type != "alloc_space_per_1000_ops" || math.Abs(float64(total)/1000-want) > want/50 {
 		t.Errorf("the merged profile has %d of %s, for %v B/op", total, p.SampleType[0].Type, want)
 	}
 }
@@ -99,7 +105,8 @@ func TestAllocationsOfRealBenchmarks(t *testing.T) {
 func TestTrimmedPaths(t *testing.T) {
 	files := newSources(Side{Root: "/r", Modules: []Module{{"a.b/m", "/r"}, {"a.b/m/sub", "/r/elsewhere"}}})
 	for name, want := range map[string]string{
-		"a.b/m/x/y.go": "x/y.go", "a.b/m/sub@v0.0.0/y.go": "elsewhere/y.go", "/r/y.go": "y.go", "a.b/more/y.go": "a.b/more/y.go",
+		"a.b/m/x/y.go": "x/y.go", "a.b/m/sub@v0.0.0/y.go": "elsewhere/y.go", "/r/y.go": "y.go",
+		"a.b/more/y.go": "a.b/more/y.go",
 	} {
 		if got := files.display(name); got != want {
 			t.Errorf("%s is shown as %s, want %s", name, got, want)

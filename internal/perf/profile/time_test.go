@@ -87,7 +87,8 @@ func (m model) profile(t *testing.T, random *rand.Rand, file string) (slowness f
 	}
 	var data bytes.Buffer
 	zipper.Reset(&data)
-	if err := errors.Join(p.WriteUncompressed(zipper), zipper.Close(), os.WriteFile(file, data.Bytes(), 0o666)); err != nil {
+	if err := errors.Join(p.WriteUncompressed(zipper), zipper.Close(),
+		os.WriteFile(file, data.Bytes(), 0o666)); err != nil {
 		t.Fatal(err)
 	}
 	return slowness
@@ -99,7 +100,8 @@ func addSample(p *pprof.Profile, stack string, count, period int64) {
 		id := uint64(len(p.Function) + 1)
 		f := &pprof.Function{ID: id, Name: name, Filename: "m/m.go"}
 		location := &pprof.Location{ID: id, Line: []pprof.Line{{Function: f, Line: 1}}}
-		p.Function, p.Location, s.Location = append(p.Function, f), append(p.Location, location), append(s.Location, location)
+		p.Function, p.Location, s.Location = append(p.Function, f), append(p.Location, location),
+			append(s.Location, location)
 	}
 	p.Sample = append(p.Sample, s)
 }
@@ -131,7 +133,8 @@ func TestTimes(t *testing.T) {
 	} {
 		random, right, wrong := rand.New(rand.NewPCG(1, 2)), 0, []string{}
 		for range trials {
-			e, err := Explain(c.before.side(t, oldDir, random, c.load), c.after.side(t, newDir, random, c.load), timeUnit)
+			e, err := Explain(c.before.side(t, oldDir, random, c.load), c.after.side(t, newDir, random, c.load),
+				timeUnit)
 			if err != nil {
 				t.Fatal(err)
 			}
