@@ -254,7 +254,8 @@ func (s *search) worseHalf(ctx context.Context, in span, middle int, r result, l
 	}
 	s.reportOpen(smaller, only)
 	// There is no culprit here, but one commit may still have made most of the loss.
-	if a := s.answer(larger, r); a.hasSurelyWorsened() && a.Worsening() > loss*2/3 {
+	const mostOfIt = 0.6
+	if a := s.answer(larger, r); a.hasSurelyWorsened() && a.Worsening() > mostOfIt*loss {
 		return larger, a.Worsening(), nil
 	}
 	s.reportOpen(larger, only)
