@@ -36,7 +36,8 @@ base() {
 		echo "$BASE"
 		return
 	fi
-	[[ $TARGET =~ [1-9a-f] ]] || fail "This $GITHUB_EVENT_NAME event has no earlier commit to compare with. Set the input base."
+	[[ $TARGET =~ [1-9a-f] ]] ||
+		fail "This $GITHUB_EVENT_NAME event has no earlier commit to compare with. Set the input base."
 	local head parents old=$TARGET
 	head=$(git rev-parse HEAD)
 	# git log hides the parents in a shallow clone, but the commit itself still lists them.
@@ -60,7 +61,8 @@ base() {
 # run_ab prints the report.
 run_ab() {
 	# That event's checkout lacks the change, and its token may write to the repository.
-	[[ $GITHUB_EVENT_NAME != pull_request_target ]] || fail "Benchmarks run a pull request's code. Use the event pull_request."
+	[[ $GITHUB_EVENT_NAME != pull_request_target ]] ||
+		fail "Benchmarks run a pull request's code. Use the event pull_request."
 	local old word words=()
 	old=$(base) || exit 2
 	# xargs reads quotes as a shell does, but expands and runs nothing.
@@ -124,7 +126,7 @@ comment() {
 	if [[ $HEAD_REPOSITORY != "$GITHUB_REPOSITORY" ]]; then
 		echo "::notice::A pull request from a fork cannot be commented on. The report is in the job summary."
 	elif [[ -n $REPORT ]] && ! post; then
-		echo "::warning::Cannot comment: the job needs the permission pull-requests: write. The report is in the job summary."
+		echo "::warning::Cannot comment without the permission pull-requests: write. The report is in the job summary."
 	fi
 }
 

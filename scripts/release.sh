@@ -34,7 +34,8 @@ shift 2
 [[ $version =~ ^[A-Za-z0-9][A-Za-z0-9.+_-]*$ ]] || refuse "found the version \"$version\", expected one such as v1.0.0"
 [[ ! -e $folder || -z $(ls -A -- "$folder") ]] || refuse "$folder is not an empty folder"
 for target; do
-	grep -qxF -- "$target" <<<"$(go tool dist list)" || refuse "found the target \"$target\", expected one from: go tool dist list"
+	grep -qxF -- "$target" <<<"$(go tool dist list)" ||
+		refuse "found the target \"$target\", expected one from: go tool dist list"
 	[[ $target != windows/* ]] || command -v zip >/dev/null || refuse "the Windows archives need zip"
 done
 

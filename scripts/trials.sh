@@ -7,7 +7,7 @@
 #
 #   time     20 runs of ab with 10% more work in one of four benchmarks, and 2 of go test -count 10
 #   small    10 runs of ab --threshold 1 on a benchmark with 3% more work
-#   cost     ab, and then alternating runs of go test, on each cost-* case of the tests
+#   cost     ab, and then alternating runs of go test, on each cost-* case that takes default flags
 #   rivals   10 runs of bench on two rivals that differ by 10%, beside a busy loop
 #   explain  20 runs of ab --benchtime 200ms on a pipeline that one function makes 25% slower
 #   bisect   10 runs of bisect --benchtime 200ms over 60 commits with two steps of 25%
@@ -28,7 +28,8 @@ names=(Hash Sort Index Chase)
 foldhex --version >&2 # This builds it before anything is timed.
 
 commit() {
-	git add -A && git -c user.name=trial -c user.email=trial@example.com -c commit.gpgsign=false commit -q --allow-empty -m "$1"
+	git add -A
+	git -c user.name=trial -c user.email=trial@example.com -c commit.gpgsign=false commit -q --allow-empty -m "$1"
 }
 
 # start_from FOLDER enters a new repository that holds the folder's files.
@@ -100,12 +101,15 @@ try_small() {
 # unpack ARCHIVE PART FOLDER writes the files of a txtar archive that lie in PART.
 unpack() {
 	mkdir -p "$3"
-	awk -v part="$2/" -v to="$3/" '/^-- .* --$/ { file = index($2, part) == 1 ? to substr($2, length(part) + 1) : ""; next } file { print >file }' "$1"
+	awk -v part="$2/" -v to="$3/" '
+		/^-- .* --$/ { file = index($2, part) == 1 ? to substr($2, length(part) + 1) : ""; next }
+		file { print >file }' "$1"
 }
 
 try_cost() {
-	local archive name want hit side change
+	local archive name want hit side change truth
 	for archive in "$root"/cmd/foldhex/testdata/cases/ab/cost-*.txtar; do
+		grep -qx 'run: ab' "$archive" || continue
 		name=$(basename "$archive" .txtar)
 		rm -rf "$scratch/base" && unpack "$archive" base "$scratch/base"
 		start_from "$scratch/base"
@@ -123,8 +127,9 @@ try_cost() {
 		for side in old new new old old new new old; do
 			"$scratch/$side.test" -test.run '^$' -test.bench . | awk -v side=$side '$4 == "ns/op" { print side, $3 }'
 		done >"$out"
+		truth=$(awk '{ sum[$1] += $2 } END { printf "%.1f", 100 * (sum["new"] / sum["old"] - 1) }' "$out")
 		record "Cost/case=${name#cost-}" $hit hits "$seconds" seconds "$(printf %.1f "$change")" change \
-			"$(awk '{ sum[$1] += $2 } END { printf "%.1f", 100 * (sum["new"] / sum["old"] - 1) }' "$out")" go-test-change
+			"$truth" go-test-change
 	done
 }
 
@@ -135,7 +140,8 @@ try_rivals() {
 	busy=$!
 	for run in {1..10}; do
 		measure bench ./rivals --format csv
-		record Rivals "$(awk -F, '$4 == "heavy" && $6 == "sec/op" { printf "%d hits %.1f change", $5 == "slower", 100 * ($11 - 1) }' "$out") $seconds seconds"
+		record Rivals "$(awk -F, '$4 == "heavy" && $6 == "sec/op" {
+			printf "%d hits %.1f change", $5 == "slower", 100 * ($11 - 1) }' "$out") $seconds seconds"
 	done
 	kill "$busy"
 }
@@ -153,7 +159,7 @@ try_explain() {
 }
 
 try_bisect() {
-	local run n first second found
+	local run n first second found hit
 	for run in {1..10}; do
 		first=$((2 + 2 * run)) second=$((59 - 3 * run))
 		start_from "$subject"
@@ -167,7 +173,9 @@ try_bisect() {
 		done
 		measure bisect ./stages --good HEAD~60 --bench Run --benchtime 200ms --explain none --format json
 		found=$(sed -n 's/^ *"subject": "commit \([0-9]*\)".*/\1/p' "$out" | xargs)
-		record "Bisect/steps=$first,$second" "$([[ $found == "$first $second" ]] && echo 1 || echo 0)" hits "$seconds" seconds
+		hit=0
+		[[ $found != "$first $second" ]] || hit=1
+		record "Bisect/steps=$first,$second" $hit hits "$seconds" seconds
 	done
 }
 

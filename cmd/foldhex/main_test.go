@@ -18,6 +18,10 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	// Only child processes read this folder. Listing it keeps go test from reusing a result after it changes.
+	if _, err := os.ReadDir("testdata/work"); err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, scriptParams("testdata/script"))
 }
 
