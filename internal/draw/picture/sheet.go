@@ -13,7 +13,7 @@ import (
 const MaxPanels = 64
 
 // A Sheet is the picture of an origami sheet. Its zero value has no dots.
-// It may hold a temporary file, eight bytes a dot, until it is closed.
+// Past 65,536 dots it holds a temporary file, eight bytes a dot, until it is closed.
 type Sheet struct {
 	// EachFold asks for a panel of the unfolded sheet and one after each fold,
 	// rather than one after the last. Past [MaxPanels], the folds just before
