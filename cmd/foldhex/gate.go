@@ -25,7 +25,8 @@ func newGateCommand() *cobra.Command {
 status 1 if a result in any unit is significantly worse (family alpha 0.01), by an
 estimate above the threshold. It also does so on a benchmark that is missing or failed
 in NEW, on a package that failed in NEW, on no data, and on too few samples: use
--count 10. It exits with status 3 if nothing fails, but noise could hide a large loss.
+-count 10. It exits with status 3 if nothing fails, but noise could hide a large loss,
+or OLD failed where NEW has a result.
 
 Two files recorded one after the other cannot tell a change in the code from
 drift in the machine. foldhex ab can.`,
@@ -73,7 +74,8 @@ func (f *verdictFlags) add(cmd *cobra.Command) {
 	addFormatFlag(cmd, &f.format)
 	addFilterFlag(cmd, &f.filter)
 	addLimitFlags(cmd, &f.options)
-	cmd.Flags().BoolVar(&f.options.AllowMissing, "allow-missing", false, "pass benchmarks that are only on the old side")
+	cmd.Flags().BoolVar(&f.options.AllowMissing, "allow-missing", false,
+		"pass benchmarks that are only on the old side")
 	cmd.Flags().BoolVar(&f.options.AllowUndecided, "allow-undecided", false, "pass a run that is inconclusive")
 	cmd.Flags().BoolVar(&f.options.Strict, "strict", false, "fail on any undecided result")
 }
@@ -91,7 +93,8 @@ func (f *verdictFlags) print(cmd *cobra.Command, c *compare.Comparison) error {
 func addLimitFlags(cmd *cobra.Command, o *compare.Options) {
 	cmd.Flags().Var((*thresholdsValue)(&o.Thresholds), "threshold",
 		"the worsening to tolerate, as `[FILTER=]PERCENT`; of several that match, the last holds (default 5)")
-	cmd.Flags().Var((*unitsValue)(&o.Units), "units", "the units that can fail the run, such as sec/op,allocs/op (default all)")
+	cmd.Flags().Var((*unitsValue)(&o.Units), "units",
+		"the units that can fail the run, such as sec/op,allocs/op (default all)")
 }
 
 // A thresholdsValue is a repeatable flag, written as 5, 5% or FILTER=5.

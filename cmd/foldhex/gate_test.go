@@ -95,7 +95,8 @@ func TestReportCases(t *testing.T) {
 				Entries []struct{ Benchmark, Status string }
 			}
 		}
-		runInEveryFormat(t, append([]string{"report", strings.TrimSuffix(file, ".json") + ".txt"}, want.Flags...), 0, want.Says, &got)
+		runInEveryFormat(t, append([]string{"report", strings.TrimSuffix(file, ".json") + ".txt"}, want.Flags...),
+			0, want.Says, &got)
 		var rivals [][]string
 		for _, c := range got.Cases {
 			var names []string

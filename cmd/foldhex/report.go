@@ -66,9 +66,11 @@ type rankingFlags struct {
 func (f *rankingFlags) add(cmd *cobra.Command) {
 	f.format = render.Text
 	addFormatFlag(cmd, &f.format)
-	cmd.Flags().StringVar(&f.options.By, "by", "", "the name `key` that tells rivals apart (default impl), .fullname, or none to rank nothing")
+	cmd.Flags().StringVar(&f.options.By, "by", "",
+		"the name `key` that tells rivals apart (default impl), .fullname, or none to rank nothing")
 	cmd.Flags().StringVar(&f.options.Unit, "unit", "", "rank by this `unit`, such as B/op (default sec/op)")
-	cmd.Flags().StringVar(&f.options.Base, "base", "", "give ratios against the implementation of this `name` (default the best)")
+	cmd.Flags().StringVar(&f.options.Base, "base", "",
+		"give ratios against the implementation of this `name` (default the best)")
 	cmd.Flags().StringVar(&f.plot, "plot", "", "draw curves against size, or ranked bars, into `OUT.svg`")
 }
 

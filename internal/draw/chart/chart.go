@@ -130,10 +130,12 @@ func (panel Panel) drawBars(s *svg, looks map[string]look) {
 		look, y := looks[bar.Name], float64(axesTop+i*barRow+barRow/2)
 		s.text(left-8, y+4, fit(bar.Name, labelSize, nameWidth), `text-anchor="end" `+look.font())
 		if bar.Y > 0 {
-			s.printf(`<rect x="%.1f" y="%g" width="%.1f" height="18" fill="%s"/>`, left, y-9, max(1.5, bar.Y*scale), look.colour())
+			s.printf(`<rect x="%.1f" y="%g" width="%.1f" height="18" fill="%s"/>`,
+				left, y-9, max(1.5, bar.Y*scale), look.colour())
 		}
 		if (bar.High-bar.Low)*scale >= 1 { // A narrower interval would only blot out a short bar.
-			s.printf(`<path d="M%.1f,%gv8v-4H%.1fv-4v8" fill="none" stroke="#111"/>`, left+bar.Low*scale, y-4, left+bar.High*scale)
+			s.printf(`<path d="M%.1f,%gv8v-4H%.1fv-4v8" fill="none" stroke="#111"/>`,
+				left+bar.Low*scale, y-4, left+bar.High*scale)
 		}
 		s.text(left+max(bar.Y, bar.High)*scale+8, y+4, label{bar.Text, tickSize}, look.font())
 	}
@@ -151,7 +153,8 @@ func (panel Panel) drawCurves(s *svg, bottom float64, looks map[string]look) {
 	// The legend stands beside the axes, where it hides no curve, in the order in which the curves end.
 	legendLeft := math.Floor(panelWidth - padding - nameWidth - legendSample - 6)
 	end := func(c Curve) float64 { return c.Points[len(c.Points)-1].Y }
-	curves := slices.SortedStableFunc(slices.Values(panel.Curves), func(a, b Curve) int { return cmp.Compare(end(b), end(a)) })
+	curves := slices.Clone(panel.Curves)
+	slices.SortStableFunc(curves, func(a, b Curve) int { return cmp.Compare(end(b), end(a)) })
 
 	x, y := newAxis(xs, axesLeft, legendLeft-padding), newAxis(ys, bottom-belowAxes, axesTop)
 	panel.drawAxes(s, x, y)

@@ -93,14 +93,23 @@ func TestNameKeepsItsColour(t *testing.T) {
 
 func TestColourDoesNotDependOnTheRivals(t *testing.T) {
 	regulars := map[string]int{"auto": 1, "map": 2}
-	few, many := chooseLooks([]string{"mine", "map"}, regulars), chooseLooks([]string{"auto", "map", "mine", "v2"}, regulars)
+	few, many := chooseLooks(
+		[]string{"mine", "map"},
+		regulars,
+	), chooseLooks(
+		[]string{"auto", "map", "mine", "v2"},
+		regulars,
+	)
 	if few["mine"] != many["mine"] || few["map"] != many["map"] || !few["mine"].standsOut || few["map"].standsOut {
 		t.Errorf("the looks are %v, and then %v", few, many)
 	}
 }
 
 func TestLegendIsInTheOrderOfTheEnds(t *testing.T) {
-	d := draw(t, Panel{Curves: []Curve{{"a", []Point{{1, 9, 9, 9}, {2, 1, 1, 1}}}, {"b", []Point{{1, 1, 1, 1}, {2, 5, 5, 5}}}}})
+	d := draw(
+		t,
+		Panel{Curves: []Curve{{"a", []Point{{1, 9, 9, 9}, {2, 1, 1, 1}}}, {"b", []Point{{1, 1, 1, 1}, {2, 5, 5, 5}}}}},
+	)
 	_, a := d.find(t, "a")
 	if _, b := d.find(t, "b"); b >= a {
 		t.Errorf("b ends above a, but is listed at %g, and a at %g", b, a)
@@ -158,7 +167,17 @@ func TestTicksAreThereAndApart(t *testing.T) {
 }
 
 func TestTickLabels(t *testing.T) {
-	got := []string{count(1), count(300), count(1e3), count(1.5e6), count(1e15), count(1e21), seconds(2e-10), seconds(1e-3), seconds(20)}
+	got := []string{
+		count(1),
+		count(300),
+		count(1e3),
+		count(1.5e6),
+		count(1e15),
+		count(1e21),
+		seconds(2e-10),
+		seconds(1e-3),
+		seconds(20),
+	}
 	if want := strings.Split("1,300,1k,1.5M,1P,1e+21,200 ps,1 ms,20 s", ","); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

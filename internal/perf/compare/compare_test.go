@@ -74,40 +74,86 @@ func TestVerdicts(t *testing.T) {
 		want          compare.Verdict // of the first row
 		says          string
 	}{
-		"same":                 {base, base, nil, compare.Same, "PASS: times 1 same"},
-		"other commit":         {"commit: a\n" + base, "commit: b\n" + base, nil, compare.Same, "PASS"},
-		"faster":               {base, runs("A", 10, 50), nil, compare.Better, "PASS"},
-		"a little slower":      {base, runs("A", 10, 103), nil, compare.Same, "PASS"},
-		"at the threshold":     {base, runs("A", 10, 105), nil, compare.Undecided, "PASS: times 1 undecided"},
-		"past the threshold":   {base, runs("A", 10, 106), nil, compare.Worse, "FAIL: 1 benchmark significantly slower, by an estimate above 5%"},
-		"large but noisy":      {base, runs("A", 4, 50) + runs("A", 6, 200), nil, compare.Undecided, "INCONCLUSIVE: undecided, and could be much worse: A"},
-		"missing":              {base + other, other, nil, compare.Missing, "FAIL: 1 benchmark missing"},
-		"wrong but quick":      {base, runs("A", 10, 1) + "BenchmarkA-2 1 1 wrong\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"failed in go test":    {base + other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"only failed":          {base, "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"new and failed":       {other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"newly too large":      {base + other, tooLarge + other, nil, compare.Failed, "FAIL: 1 benchmark failed"},
-		"always too large":     {tooLarge + other, tooLarge + other, nil, compare.Same, "PASS"},
-		"mended":               {tooLarge + other, base + other, nil, compare.Undecided, "INCONCLUSIVE: the old side failed or skipped A"},
-		"old run crashed":      {base + "BenchmarkA-2 1 1 crashed\n", runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"no data":              {base, other, nil, compare.Missing, "FAIL: no data"},
-		"few samples":          {runs("A", 4, 100), runs("A", 4, 900), nil, compare.Undecided, "FAIL: 1 benchmark with too few samples to decide: need 5"},
-		"time lost":            {withUnit("1 B/op"), strings.Repeat("BenchmarkA-2 1 0 ns/op 1 B/op\n", 10), nil, compare.Failed, "FAIL"},
-		"renamed module":       {"pkg: a\n" + base, "pkg: a/v2\n" + base, nil, compare.Same, "PASS"},
-		"moved elsewhere":      {"pkg: a\n" + base + other, "pkg: a\n" + other + "pkg: b\n" + base, nil, compare.Missing, "FAIL"},
-		"latest old commit":    {"commit: a\n" + runs("A", 10, 200) + "commit: b\n" + base, runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"first allocation":     {withUnit("0 allocs/op"), withUnit("1 allocs/op"), all, compare.Worse, "FAIL: 1 benchmark worse in allocs/op"},
-		"stray bytes":          {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "2 B/op", 2), all, compare.Same, "PASS: times 1 same; other units 1 same"},
-		"bytes in some runs":   {withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "200 B/op", 2), all, compare.Undecided, "INCONCLUSIVE"},
-		"a new thread":         {inSomeRuns(0, 7, ""), inSomeRuns(1, 7, "760 B/op 0 allocs/op"), all, compare.Same, "PASS"},
-		"an old thread":        {inSomeRuns(1, 1, "5320 B/op 6 allocs/op"), inSomeRuns(0, 1, ""), all, compare.Same, "PASS"},
-		"more than threads":    {inSomeRuns(0, 700, ""), inSomeRuns(1, 700, "760 B/op 0 allocs/op"), all, compare.Undecided, "INCONCLUSIVE"},
-		"not only some runs":   {inSomeRuns(0, 7, ""), inSomeRuns(10, 7, "760 B/op 0 allocs/op"), all, compare.Worse, "FAIL"},
-		"one more":             {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"allocs/op"}, compare.Worse, "FAIL"},
-		"only shown":           {withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"sec/op"}, compare.Worse, "PASS"},
-		"lower rate":           {withUnit("9 MB/s"), withUnit("5 MB/s"), []string{"MB/s"}, compare.Worse, "FAIL"},
-		"unit lost":            {withUnit("7 B/op"), base, all, compare.Missing, "FAIL"},
-		"misspelt unit":        {base, base, []string{"ns/op", "alocs/op"}, compare.Same, "FAIL: no data: no benchmark has alocs/op"},
+		"same":             {base, base, nil, compare.Same, "PASS: times 1 same"},
+		"other commit":     {"commit: a\n" + base, "commit: b\n" + base, nil, compare.Same, "PASS"},
+		"faster":           {base, runs("A", 10, 50), nil, compare.Better, "PASS"},
+		"a little slower":  {base, runs("A", 10, 103), nil, compare.Same, "PASS"},
+		"at the threshold": {base, runs("A", 10, 105), nil, compare.Undecided, "PASS: times 1 undecided"},
+		"past the threshold": {
+			base, runs("A", 10, 106), nil, compare.Worse,
+			"FAIL: 1 benchmark significantly slower, by an estimate above 5%",
+		},
+		"large but noisy": {
+			base, runs("A", 4, 50) + runs("A", 6, 200), nil, compare.Undecided,
+			"INCONCLUSIVE: undecided, and could be much worse: A",
+		},
+		"missing": {base + other, other, nil, compare.Missing, "FAIL: 1 benchmark missing"},
+		"wrong but quick": {
+			base, runs("A", 10, 1) + "BenchmarkA-2 1 1 wrong\n", nil, compare.Failed, "FAIL: 1 benchmark failed",
+		},
+		"failed in go test": {
+			base + other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed",
+		},
+		"only failed": {base, "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed"},
+		"new and failed": {
+			other, other + "--- FAIL: BenchmarkA\n", nil, compare.Failed, "FAIL: 1 benchmark failed",
+		},
+		"newly too large":  {base + other, tooLarge + other, nil, compare.Failed, "FAIL: 1 benchmark failed"},
+		"always too large": {tooLarge + other, tooLarge + other, nil, compare.Same, "PASS"},
+		"mended": {
+			tooLarge + other, base + other, nil, compare.Undecided, "INCONCLUSIVE: the old side failed or skipped A",
+		},
+		"old run crashed": {base + "BenchmarkA-2 1 1 crashed\n", runs("A", 10, 200), nil, compare.Worse, "FAIL"},
+		"no data":         {base, other, nil, compare.Missing, "FAIL: no data"},
+		"few samples": {
+			runs("A", 4, 100), runs("A", 4, 900), nil, compare.Undecided,
+			"FAIL: 1 benchmark with too few samples to decide: need 5",
+		},
+		"time lost": {
+			withUnit("1 B/op"), strings.Repeat("BenchmarkA-2 1 0 ns/op 1 B/op\n", 10), nil, compare.Failed, "FAIL",
+		},
+		"renamed module": {"pkg: a\n" + base, "pkg: a/v2\n" + base, nil, compare.Same, "PASS"},
+		"moved elsewhere": {
+			"pkg: a\n" + base + other, "pkg: a\n" + other + "pkg: b\n" + base, nil, compare.Missing, "FAIL",
+		},
+		"latest old commit": {
+			"commit: a\n" + runs("A", 10, 200) + "commit: b\n" + base, runs("A", 10, 200), nil, compare.Worse, "FAIL",
+		},
+		"first allocation": {
+			withUnit("0 allocs/op"), withUnit("1 allocs/op"), all, compare.Worse,
+			"FAIL: 1 benchmark worse in allocs/op",
+		},
+		"stray bytes": {
+			withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "2 B/op", 2), all, compare.Same,
+			"PASS: times 1 same; other units 1 same",
+		},
+		"bytes in some runs": {
+			withUnit("0 B/op"), strings.Replace(withUnit("0 B/op"), "0 B/op", "200 B/op", 2), all,
+			compare.Undecided, "INCONCLUSIVE",
+		},
+		"a new thread": {
+			inSomeRuns(0, 7, ""), inSomeRuns(1, 7, "760 B/op 0 allocs/op"), all, compare.Same, "PASS",
+		},
+		"an old thread": {
+			inSomeRuns(1, 1, "5320 B/op 6 allocs/op"), inSomeRuns(0, 1, ""), all, compare.Same, "PASS",
+		},
+		"more than threads": {
+			inSomeRuns(0, 700, ""), inSomeRuns(1, 700, "760 B/op 0 allocs/op"), all, compare.Undecided, "INCONCLUSIVE",
+		},
+		"not only some runs": {
+			inSomeRuns(0, 7, ""), inSomeRuns(10, 7, "760 B/op 0 allocs/op"), all, compare.Worse, "FAIL",
+		},
+		"one more": {
+			withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"allocs/op"}, compare.Worse, "FAIL",
+		},
+		"only shown": {
+			withUnit("7 allocs/op"), withUnit("8 allocs/op"), []string{"sec/op"}, compare.Worse, "PASS",
+		},
+		"lower rate": {withUnit("9 MB/s"), withUnit("5 MB/s"), []string{"MB/s"}, compare.Worse, "FAIL"},
+		"unit lost":  {withUnit("7 B/op"), base, all, compare.Missing, "FAIL"},
+		"misspelt unit": {
+			base, base, []string{"ns/op", "alocs/op"}, compare.Same, "FAIL: no data: no benchmark has alocs/op",
+		},
 		"unknown direction":    {withUnit("7 hits"), withUnit("9 hits"), all, compare.Undecided, "PASS"},
 		"named, unknown":       {withUnit("7 hits"), withUnit("9 hits"), []string{"hits"}, compare.Undecided, "FAIL"},
 		"only new":             {"# unreached B\n", base, nil, compare.New, "PASS"},
@@ -115,42 +161,82 @@ func TestVerdicts(t *testing.T) {
 		"only new, misspelt":   {"# unreached B\n", base, []string{"time/op"}, compare.New, "FAIL: no data"},
 		"old package failed":   {other + "FAIL\n", other + base, nil, compare.Undecided, "INCONCLUSIVE"},
 		"old file cut off":     {other + "BenchmarkB-2 \t", other + base, nil, compare.Undecided, "INCONCLUSIVE"},
-		"old parent skipped":   {other + "--- SKIP: BenchmarkA\n", other + runs("A/x", 10, 100), nil, compare.Undecided, "INCONCLUSIVE"},
-		"old parent failed":    {other + "--- FAIL: BenchmarkA\n", other + runs("A/x", 10, 100), nil, compare.Undecided, "INCONCLUSIVE"},
-		"skipped by both":      {other + skip, other + skip, nil, compare.Same, "PASS"},
-		"newly skipped":        {other + base, other + skip, nil, compare.Missing, "FAIL"},
-		"new and skipped":      {other, other + skip, nil, compare.Same, "PASS"},
-		"unaccounted":          {base + "# unaccounted * \"it is so\"\n", base, nil, compare.Same, "INCONCLUSIVE"},
-		"unaccounted, worse":   {base, runs("A", 10, 200) + "# unaccounted B\n", nil, compare.Worse, "FAIL"},
-		"units on own lines":   {base + strings.Repeat("BenchmarkA-2 9 8 B/op 1 allocs/op\n", 2), base + strings.Repeat("BenchmarkA-2 9 16 B/op 1 allocs/op\n", 2), nil, compare.Worse, "FAIL: 1 benchmark worse in B/op"},
-		"crashed before":       {"BenchmarkA-2 1 1 crashed\n", base, []string{"allocs/op"}, compare.Undecided, "INCONCLUSIVE"},
-		"microseconds":         {inUnit("µs/op", 1), inUnit("µs/op", 2), nil, compare.Worse, "FAIL"},
-		"a percentile":         {withUnit("3 p99-ms"), withUnit("6 p99-ms"), nil, compare.Worse, "FAIL"},
-		"no time to name":      {inUnit("ms/op", 1), inUnit("ms/op", 2), []string{"sec/op"}, compare.Worse, "FAIL"},
-		"value by value":       {codecs(100), codecs(300), nil, compare.Worse, "FAIL: times 1 worse, 1 same"},
-		"value dropped":        {codecs(100), "codec: a\n" + base, nil, compare.Missing, "FAIL"},
-		"dates are pooled":     {"date: 1\n" + base + "date: 2\n" + base, "date: 3\n" + base + "date: 4\n" + base, nil, compare.Same, "PASS: times 1 same"},
-		"middle of history":    {"commit: a\n" + base + "commit: b\n" + runs("A", 10, 200) + "commit: c\n" + runs("A", 10, 200), "commit: b\n" + runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"one slow run":         {base, base + runs("A", 1, 150), nil, compare.Same, "PASS"},
-		"one slow old run":     {runs("A", 9, 100) + runs("A", 1, 900), runs("A", 10, 200), nil, compare.Worse, "FAIL"},
-		"faster but stalls":    {base, runs("A", 9, 50) + runs("A", 1, 9000), nil, compare.Undecided, "INCONCLUSIVE"},
-		"allocations round":    {withUnit("319 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Same, "PASS"},
-		"large ones round":     {withUnit("10229 B/op 9 allocs/op"), withUnit("10240 B/op 10 allocs/op"), nil, compare.Same, "PASS"},
-		"allocations flip":     {withUnit("320 B/op 10 allocs/op"), withUnit("320 B/op 10 allocs/op") + withUnit("319 B/op 9 allocs/op"), nil, compare.Same, "PASS"},
-		"a real allocation":    {withUnit("288 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a tiny allocation":    {withUnit("9216 B/op 9 allocs/op"), withUnit("9217 B/op 10 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a split allocation":   {withUnit("64 B/op 1 allocs/op"), withUnit("64 B/op 2 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a first byte":         {withUnit("0 B/op 0 allocs/op"), withUnit("1 B/op 1 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a cache fills":        {withUnit("0 B/op 0 allocs/op"), withUnit("7 B/op 0 allocs/op"), nil, compare.Same, "PASS"},
-		"a rare megabyte":      {withUnit("0 B/op 0 allocs/op"), withUnit("1048576 B/op 0 allocs/op"), nil, compare.Worse, "FAIL"},
-		"a larger allocation":  {withUnit("16 B/op 1 allocs/op"), withUnit("24 B/op 1 allocs/op"), nil, compare.Worse, "FAIL"},
-		"throughput rounds":    {withUnit("0.02 MB/s"), withUnit("0.01 MB/s"), []string{"MB/s"}, compare.Same, "PASS"},
-		"fewer bytes a call":   {withUnit("900 MB/s"), withUnit("450 MB/s"), nil, compare.Worse, "FAIL"},
-		"below zero":           {"Unit gain better=higher\n" + withUnit("-2 gain"), withUnit("-3 gain"), all, compare.Worse, "FAIL"},
+		"old parent skipped": {
+			other + "--- SKIP: BenchmarkA\n", other + runs("A/x", 10, 100), nil, compare.Undecided, "INCONCLUSIVE",
+		},
+		"old parent failed": {
+			other + "--- FAIL: BenchmarkA\n", other + runs("A/x", 10, 100), nil, compare.Undecided, "INCONCLUSIVE",
+		},
+		"skipped by both":    {other + skip, other + skip, nil, compare.Same, "PASS"},
+		"newly skipped":      {other + base, other + skip, nil, compare.Missing, "FAIL"},
+		"new and skipped":    {other, other + skip, nil, compare.Same, "PASS"},
+		"unaccounted":        {base + "# unaccounted * \"it is so\"\n", base, nil, compare.Same, "INCONCLUSIVE"},
+		"unaccounted, worse": {base, runs("A", 10, 200) + "# unaccounted B\n", nil, compare.Worse, "FAIL"},
+		"units on own lines": {
+			base + strings.Repeat("BenchmarkA-2 9 8 B/op 1 allocs/op\n", 2),
+			base + strings.Repeat("BenchmarkA-2 9 16 B/op 1 allocs/op\n", 2), nil, compare.Worse,
+			"FAIL: 1 benchmark worse in B/op",
+		},
+		"crashed before": {
+			"BenchmarkA-2 1 1 crashed\n", base, []string{"allocs/op"}, compare.Undecided, "INCONCLUSIVE",
+		},
+		"microseconds":    {inUnit("µs/op", 1), inUnit("µs/op", 2), nil, compare.Worse, "FAIL"},
+		"a percentile":    {withUnit("3 p99-ms"), withUnit("6 p99-ms"), nil, compare.Worse, "FAIL"},
+		"no time to name": {inUnit("ms/op", 1), inUnit("ms/op", 2), []string{"sec/op"}, compare.Worse, "FAIL"},
+		"value by value":  {codecs(100), codecs(300), nil, compare.Worse, "FAIL: times 1 worse, 1 same"},
+		"value dropped":   {codecs(100), "codec: a\n" + base, nil, compare.Missing, "FAIL"},
+		"dates are pooled": {
+			"date: 1\n" + base + "date: 2\n" + base, "date: 3\n" + base + "date: 4\n" + base, nil, compare.Same,
+			"PASS: times 1 same",
+		},
+		"middle of history": {
+			"commit: a\n" + base + "commit: b\n" + runs("A", 10, 200) + "commit: c\n" + runs("A", 10, 200),
+			"commit: b\n" + runs("A", 10, 200), nil, compare.Worse, "FAIL",
+		},
+		"one slow run":      {base, base + runs("A", 1, 150), nil, compare.Same, "PASS"},
+		"one slow old run":  {runs("A", 9, 100) + runs("A", 1, 900), runs("A", 10, 200), nil, compare.Worse, "FAIL"},
+		"faster but stalls": {base, runs("A", 9, 50) + runs("A", 1, 9000), nil, compare.Undecided, "INCONCLUSIVE"},
+		"allocations round": {
+			withUnit("319 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Same, "PASS",
+		},
+		"large ones round": {
+			withUnit("10229 B/op 9 allocs/op"), withUnit("10240 B/op 10 allocs/op"), nil, compare.Same, "PASS",
+		},
+		"allocations flip": {
+			withUnit("320 B/op 10 allocs/op"),
+			withUnit("320 B/op 10 allocs/op") + withUnit("319 B/op 9 allocs/op"), nil, compare.Same, "PASS",
+		},
+		"a real allocation": {
+			withUnit("288 B/op 9 allocs/op"), withUnit("320 B/op 10 allocs/op"), nil, compare.Worse, "FAIL",
+		},
+		"a tiny allocation": {
+			withUnit("9216 B/op 9 allocs/op"), withUnit("9217 B/op 10 allocs/op"), nil, compare.Worse, "FAIL",
+		},
+		"a split allocation": {
+			withUnit("64 B/op 1 allocs/op"), withUnit("64 B/op 2 allocs/op"), nil, compare.Worse, "FAIL",
+		},
+		"a first byte": {
+			withUnit("0 B/op 0 allocs/op"), withUnit("1 B/op 1 allocs/op"), nil, compare.Worse, "FAIL",
+		},
+		"a cache fills": {
+			withUnit("0 B/op 0 allocs/op"), withUnit("7 B/op 0 allocs/op"), nil, compare.Same, "PASS",
+		},
+		"a rare megabyte": {
+			withUnit("0 B/op 0 allocs/op"), withUnit("1048576 B/op 0 allocs/op"), nil, compare.Worse, "FAIL",
+		},
+		"a larger allocation": {
+			withUnit("16 B/op 1 allocs/op"), withUnit("24 B/op 1 allocs/op"), nil, compare.Worse, "FAIL",
+		},
+		"throughput rounds":  {withUnit("0.02 MB/s"), withUnit("0.01 MB/s"), []string{"MB/s"}, compare.Same, "PASS"},
+		"fewer bytes a call": {withUnit("900 MB/s"), withUnit("450 MB/s"), nil, compare.Worse, "FAIL"},
+		"below zero": {
+			"Unit gain better=higher\n" + withUnit("-2 gain"), withUnit("-3 gain"), all, compare.Worse, "FAIL",
+		},
 	} {
 		r := compareWith(t, compare.Options{Units: test.units}, test.before, test.after)
 		out := written(t, r, render.Text)
-		if r.Rows[0].Verdict != test.want || !strings.HasPrefix(test.says, strings.ToUpper(string(r.Outcome()))) || !strings.Contains(out, test.says) {
+		if r.Rows[0].Verdict != test.want || !strings.HasPrefix(test.says, strings.ToUpper(string(r.Outcome()))) ||
+			!strings.Contains(out, test.says) {
 			t.Errorf("%s: want %v and %q, got\n%s", name, test.want, test.says, out)
 		}
 		if !json.Valid([]byte(written(t, r, render.JSON))) {
@@ -184,12 +270,14 @@ func TestPairing(t *testing.T) {
 	if paired.Verdict != compare.Worse || !paired.Paired {
 		t.Errorf("paired: %+v", paired)
 	}
-	all := compareWith(t, compare.Options{Units: []string{compare.AllUnits}}, "pairing: x\n"+before, "pairing: x\n"+after).Rows[0]
+	all := compareWith(t, compare.Options{Units: []string{compare.AllUnits}}, "pairing: x\n"+before,
+		"pairing: x\n"+after).Rows[0]
 	if *all.P != *paired.P {
 		t.Errorf("a constant unit raised p from %v to %v", *paired.P, *all.P)
 	}
 	for _, other := range []string{after, "pairing: y\n" + after} {
-		if row := compareTexts(t, "pairing: x\n"+before, other).Rows[0]; row.Verdict != compare.Undecided || row.Paired {
+		if row := compareTexts(t, "pairing: x\n"+before, other).Rows[0]; row.Verdict != compare.Undecided ||
+			row.Paired {
 			t.Errorf("unpaired: %+v", row)
 		}
 	}
@@ -264,13 +352,25 @@ func TestSlowdown(t *testing.T) {
 		w.Slowdown(1.5)
 		for round := range 8 {
 			w.Round("e", round)
-			w.Result("A", 1, results.Value{Value: ns + float64(round)/100, Unit: "ns/op"}, results.Value{Value: 1e3 / ns, Unit: "rows/s"})
+			w.Result(
+				"A",
+				1,
+				results.Value{Value: ns + float64(round)/100, Unit: "ns/op"},
+				results.Value{Value: 1e3 / ns, Unit: "rows/s"},
+			)
 		}
 		return text.String()
 	}
 	rows := compareTexts(t, side(150), side(156)).Rows
-	got := fmt.Sprintf("%s %.0f %+.1f, %s %.0f %+.1f",
-		rows[0].Verdict, *rows[0].Old.Median*1e9, *rows[0].Change, rows[1].Verdict, *rows[1].Old.Median, *rows[1].Change)
+	got := fmt.Sprintf(
+		"%s %.0f %+.1f, %s %.0f %+.1f",
+		rows[0].Verdict,
+		*rows[0].Old.Median*1e9,
+		*rows[0].Change,
+		rows[1].Verdict,
+		*rows[1].Old.Median,
+		*rows[1].Change,
+	)
 	if want := "worse 100 +6.1, worse 10 -5.7"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -278,10 +378,15 @@ func TestSlowdown(t *testing.T) {
 
 func TestThresholdsByFilter(t *testing.T) {
 	text := func(ns float64, allocations int) string {
-		return "pkg: p\n" + strings.ReplaceAll(runs("A/n=1", 10, ns), "\n", fmt.Sprintf(" %v MB/s %d allocs/op\n", 1e5/ns, allocations))
+		return "pkg: p\n" + strings.ReplaceAll(
+			runs("A/n=1", 10, ns),
+			"\n",
+			fmt.Sprintf(" %v MB/s %d allocs/op\n", 1e5/ns, allocations),
+		)
 	}
 	for query, want := range map[string]compare.Outcome{
-		".name:A": compare.Pass, "pkg:p /n:1": compare.Pass, ".unit:sec/op": compare.Pass, ".unit:ns/op": compare.Pass, ".unit:allocs/op": compare.Fail, ".name:B": compare.Fail,
+		".name:A": compare.Pass, "pkg:p /n:1": compare.Pass, ".unit:sec/op": compare.Pass,
+		".unit:ns/op": compare.Pass, ".unit:allocs/op": compare.Fail, ".name:B": compare.Fail,
 	} {
 		filter, err := benchproc.NewFilter(query)
 		if err != nil {
@@ -296,8 +401,15 @@ func TestThresholdsByFilter(t *testing.T) {
 
 func TestSettingsAreNamed(t *testing.T) {
 	base := runs("A", 10, 100)
-	r := compareTexts(t, "cpu: x\ngo: go1.25\n"+base+"BenchmarkB-4 1 1 ns/op\n", "cpu: y\ngo version go1.26 linux/amd64\n"+base)
-	for _, want := range []string{`CPU differs: "x" in in, "y"`, `Go version differs: "go1.25" in in, "go1.26"`, "GOMAXPROCS differs: 2,4 in in, 2"} {
+	r := compareTexts(
+		t,
+		"cpu: x\ngo: go1.25\n"+base+"BenchmarkB-4 1 1 ns/op\n",
+		"cpu: y\ngo version go1.26 linux/amd64\n"+base,
+	)
+	for _, want := range []string{
+		`CPU differs: "x" in in, "y"`, `Go version differs: "go1.25" in in, "go1.26"`,
+		"GOMAXPROCS differs: 2,4 in in, 2",
+	} {
 		if !strings.Contains(strings.Join(r.Notes, "\n"), want) {
 			t.Errorf("no %q in %q", want, r.Notes)
 		}
@@ -325,7 +437,12 @@ func TestEmptiedLoopIsNamed(t *testing.T) {
 
 func TestZeroThresholdAllowsNoBytes(t *testing.T) {
 	o := compare.Options{Thresholds: []compare.Threshold{{Percent: 0}}, Units: []string{"B/op"}}
-	if c := compareWith(t, o, withUnit("0 B/op 0 allocs/op"), withUnit("14 B/op 0 allocs/op")); c.Outcome() != compare.Fail {
+	if c := compareWith(
+		t,
+		o,
+		withUnit("0 B/op 0 allocs/op"),
+		withUnit("14 B/op 0 allocs/op"),
+	); c.Outcome() != compare.Fail {
 		t.Error(written(t, c, render.Text))
 	}
 }

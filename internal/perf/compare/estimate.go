@@ -48,7 +48,8 @@ func median(values []float64) float64 {
 // Median returns the median of at least one value, with the interval that
 // benchstat gives.
 func Median(values []float64) Estimate {
-	s := benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds), medianConfidence)
+	sample := benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+	s := benchmath.AssumeNothing.Summary(sample, medianConfidence)
 	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
 		return Estimate{Value: s.Center}
 	}

@@ -82,7 +82,9 @@ func TestChangeFromZero(t *testing.T) {
 }
 
 func TestEnoughSamples(t *testing.T) {
-	for counts, want := range map[[2]int]bool{{5, 5}: true, {4, 6}: true, {9, 3}: true, {4, 5}: false, {3, 8}: false, {1, 1000}: false} {
+	for counts, want := range map[[2]int]bool{
+		{5, 5}: true, {4, 6}: true, {9, 3}: true, {4, 5}: false, {3, 8}: false, {1, 1000}: false,
+	} {
 		if unpairedChange(make([]float64, counts[0]), make([]float64, counts[1])).tested != want {
 			t.Errorf("%v samples: tested is not %v", counts, want)
 		}

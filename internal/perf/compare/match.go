@@ -38,7 +38,8 @@ func (c *Comparison) match(before, after *results.File) []match {
 	for _, b := range after.Benchmarks {
 		m := match{after: b}
 		for _, l := range lookups(key(b, b.Name), b) {
-			if m.before = cmp.Or(m.before, byName[l]); b.Procs == 0 { // It failed before go test printed its suffix.
+			m.before = cmp.Or(m.before, byName[l])
+			if b.Procs == 0 { // It failed before go test printed its suffix.
 				m.before = cmp.Or(m.before, byPath[l])
 			}
 		}
@@ -117,8 +118,8 @@ type lookup struct {
 
 // lookups returns the ways to look for b, the closest first.
 func lookups(key [2]string, b *results.Benchmark) [4]lookup {
-	const anything = "\n" // No value in benchmark text has a line end.
-	return [4]lookup{{key, b.Machine, b.Version}, {key, b.Machine, anything}, {key, anything, b.Version}, {key, anything, anything}}
+	const all = "\n" // No value in benchmark text has a line end.
+	return [4]lookup{{key, b.Machine, b.Version}, {key, b.Machine, all}, {key, all, b.Version}, {key, all, all}}
 }
 
 // matchKey returns the key under which a benchmark is looked up by a name.
@@ -132,7 +133,8 @@ func (c *Comparison) matchKey(before, after *results.File) func(*results.Benchma
 		return func(b *results.Benchmark, name string) [2]string { return [2]string{b.Package, name} }
 	}
 	if len(olds) > 0 && len(news) > 0 {
-		c.notef("the files have no package in common (%s and %s), so benchmarks are matched by name alone", olds[0], news[0])
+		c.notef("the files have no package in common (%s and %s), so benchmarks are matched by name alone",
+			olds[0], news[0])
 	}
 	return func(_ *results.Benchmark, name string) [2]string { return [2]string{"", name} }
 }
@@ -181,7 +183,7 @@ func (c *Comparison) noteSettings(before, after *results.File, matches []match) 
 	}
 	olds, news := valuesOf(before, procs), valuesOf(after, procs)
 	if len(olds) > 0 && len(news) > 0 && !slices.Equal(olds, news) {
-		c.notef("GOMAXPROCS differs: %s in %s, %s in %s; only runs with the same value are compared, and go test -cpu sets it",
+		c.notef("GOMAXPROCS differs: %s in %s, %s in %s; only runs with the same value (go test -cpu) are compared",
 			strings.Join(olds, ","), before.Name, strings.Join(news, ","), after.Name)
 	}
 }
@@ -198,6 +200,7 @@ func (c *Comparison) baseOf(before, after *results.File) *results.File {
 	if own <= 0 || commit(before.Benchmarks[own-1]) == "" {
 		return before
 	}
-	c.notef("%s already holds commit %s, so the base is the commit before it, %s", before.Name, commits[0], commit(before.Benchmarks[own-1]))
+	c.notef("%s already holds commit %s, so the base is the commit before it, %s",
+		before.Name, commits[0], commit(before.Benchmarks[own-1]))
 	return &results.File{Name: before.Name, Benchmarks: before.Benchmarks[:own]}
 }

@@ -63,7 +63,12 @@ func ranks(r *compare.Ranking) (lines []string) {
 func expectText(t *testing.T, r *compare.Ranking, want string) {
 	t.Helper()
 	var out strings.Builder
-	if err := render.Ranking(&out, r, render.Text); err != nil || !strings.Contains(strings.Join(strings.Fields(out.String()), " "), want) {
+	if err := render.Ranking(
+		&out,
+		r,
+		render.Text,
+	); err != nil ||
+		!strings.Contains(strings.Join(strings.Fields(out.String()), " "), want) {
 		t.Errorf("%v, and no %q in\n%s", err, want, &out)
 	}
 }
@@ -73,22 +78,26 @@ func TestRanks(t *testing.T) {
 		"ties and failures": {
 			[]string{spaced("A/impl=echo", 1, 0) + "BenchmarkA/impl=echo-2 1 1 wrong\n" +
 				spaced("A/impl=slow", 300, 0) + spaced("A/impl=noisy", 112, 0.1) + spaced("A/impl=fast", 100, 0)},
-			[]string{"A: fast best", "A: noisy undecided 1.12 [0.84–1.40]", "A: slow slower 3.00 [3.00–3.00]", "A: echo wrong"},
+			[]string{"A: fast best", "A: noisy undecided 1.12 [0.84–1.40]", "A: slow slower 3.00 [3.00–3.00]",
+				"A: echo wrong"},
 		},
 		"a tie": {
 			[]string{spaced("A/impl=x", 100, 0.002) + spaced("A/impl=y", 101, 0.002)},
 			[]string{"A: x best", "A: y tie 1.01 [1.00–1.02]"},
 		},
 		"rounds cancel drift": {
-			[]string{inRounds("A/impl=x", 100, 200, 300, 400, 500, 600) + inRounds("A/impl=y", 110, 220, 330, 440, 550, 660)},
+			[]string{inRounds("A/impl=x", 100, 200, 300, 400, 500, 600) +
+				inRounds("A/impl=y", 110, 220, 330, 440, 550, 660)},
 			[]string{"A: x best", "A: y slower 1.10 [1.10–1.10]"},
 		},
 		"rounds overrule medians": {
-			[]string{inRounds("A/impl=x", 10, 10, 10, 10, 10, 90, 90, 90, 90, 90, 90) + inRounds("A/impl=y", 20, 20, 20, 20, 20)},
+			[]string{inRounds("A/impl=x", 10, 10, 10, 10, 10, 90, 90, 90, 90, 90, 90) +
+				inRounds("A/impl=y", 20, 20, 20, 20, 20)},
 			[]string{"A: x best", "A: y slower 2.00 [2.00–2.00]"},
 		},
 		"configurations stay apart": {
-			[]string{"codec: a\n" + spaced("A/impl=x", 1, 0) + spaced("A/impl=y", 2, 0) + "codec: b\n" + spaced("A/impl=x", 9, 0)},
+			[]string{"codec: a\n" + spaced("A/impl=x", 1, 0) + spaced("A/impl=y", 2, 0) + "codec: b\n" +
+				spaced("A/impl=x", 9, 0)},
 			[]string{"A (codec=a): x best", "A (codec=a): y slower 2.00 [2.00–2.00]", "A (codec=b): x listed"},
 		},
 		"no impl key": {
@@ -120,12 +129,14 @@ func TestRanks(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
-	const text = "BenchmarkA/impl=x 1 10 ns/op 200 MB/s 64 B/op\nBenchmarkA/impl=my%20y 1 40 ns/op 50 MB/s 0 B/op\nBenchmarkA/impl=z 1 80 ns/op\n"
+	const text = "BenchmarkA/impl=x 1 10 ns/op 200 MB/s 64 B/op\nBenchmarkA/impl=my%20y 1 40 ns/op 50 MB/s 0 B/op\n" +
+		"BenchmarkA/impl=z 1 80 ns/op\n"
 	for o, want := range map[compare.RankOptions]string{
-		{Unit: "MB/s"}:       "A: x best; A: my y slower 0.25; A: z unmeasured",
-		{Unit: "B/op"}:       "A: my y best; A: x worse; A: z unmeasured",
-		{Base: "my y"}:       "A: x best 0.25; A: my y slower; A: z slower 2.00",
-		{By: compare.ByNone}: "Benchmarks: A/impl=x listed; Benchmarks: A/impl=my%20y listed; Benchmarks: A/impl=z listed",
+		{Unit: "MB/s"}: "A: x best; A: my y slower 0.25; A: z unmeasured",
+		{Unit: "B/op"}: "A: my y best; A: x worse; A: z unmeasured",
+		{Base: "my y"}: "A: x best 0.25; A: my y slower; A: z slower 2.00",
+		{By: compare.ByNone}: "Benchmarks: A/impl=x listed; Benchmarks: A/impl=my%20y listed; Benchmarks: A/impl=z " +
+			"listed",
 	} {
 		if got := strings.Join(ranks(reportWith(t, o, text)), "; "); got != want {
 			t.Errorf("%+v gives %q, want %q", o, got, want)
@@ -135,7 +146,8 @@ func TestOptions(t *testing.T) {
 
 func TestOnlyUndecidedRivalsStayOpen(t *testing.T) {
 	var open []string
-	for _, e := range reportOn(t, spaced("A/a", 100, 0.01)+spaced("A/b", 110, 0.1)+spaced("A/c", 300, 0.01)).Cases[0].Entries {
+	for _, e := range reportOn(t, spaced("A/a", 100, 0.01)+spaced("A/b", 110, 0.1)+spaced("A/c", 300,
+		0.01)).Cases[0].Entries {
 		if e.Open() {
 			open = append(open, e.Impl)
 		}
@@ -153,21 +165,49 @@ func TestWarnings(t *testing.T) {
 		"--by .fullname": {x + spaced("Log/acme/quick", 2, 0)},
 		"are pooled":     {"date: 1\n" + x + "date: 2\n" + x},
 	} {
-		if notes := strings.Join(reportOn(t, texts...).Notes, "\n"); !strings.Contains(notes, want) || want == "" && notes != "" {
+		if notes := strings.Join(
+			reportOn(t, texts...).Notes,
+			"\n",
+		); !strings.Contains(notes, want) ||
+			want == "" && notes != "" {
 			t.Errorf("want %q, got %q", want, notes)
 		}
 	}
 }
 
 func TestSummaryAgainstABase(t *testing.T) {
-	text := spaced("A/n=1/impl=x", 1, 0) + spaced("A/n=2/impl=x", 2, 0) + spaced("A/n=1/impl=y", 2, 0) + spaced("A/n=2/impl=y", 16, 0)
+	text := spaced(
+		"A/n=1/impl=x",
+		1,
+		0,
+	) + spaced(
+		"A/n=2/impl=x",
+		2,
+		0,
+	) + spaced(
+		"A/n=1/impl=y",
+		2,
+		0,
+	) + spaced(
+		"A/n=2/impl=y",
+		16,
+		0,
+	)
 	expectText(t, reportWith(t, compare.RankOptions{Base: "y"}, text), "x 0.25× 2 of 2 y 1.00× 2 of 2")
 }
 
 func TestSweep(t *testing.T) {
 	var text string
 	for _, n := range []float64{1000, 10, 100} {
-		text += spaced(fmt.Sprintf("A/n=%v/impl=linear", n), 300*n, 0) + spaced(fmt.Sprintf("A/n=%v/impl=square", n), n*n, 0)
+		text += spaced(
+			fmt.Sprintf("A/n=%v/impl=linear", n),
+			300*n,
+			0,
+		) + spaced(
+			fmt.Sprintf("A/n=%v/impl=square", n),
+			n*n,
+			0,
+		)
 	}
 	sweep := reportOn(t, text).Sweeps[0]
 	for i, curve := range sweep.Curves {
@@ -179,7 +219,23 @@ func TestSweep(t *testing.T) {
 }
 
 func TestNoiseChangesNoWinner(t *testing.T) {
-	text := spaced("A/n=1/impl=x", 100, 0.1) + spaced("A/n=1/impl=y", 110, 0.1) + spaced("A/n=2/impl=x", 220, 0.1) + spaced("A/n=2/impl=y", 200, 0.1)
+	text := spaced(
+		"A/n=1/impl=x",
+		100,
+		0.1,
+	) + spaced(
+		"A/n=1/impl=y",
+		110,
+		0.1,
+	) + spaced(
+		"A/n=2/impl=x",
+		220,
+		0.1,
+	) + spaced(
+		"A/n=2/impl=y",
+		200,
+		0.1,
+	)
 	if changes := reportOn(t, text).Sweeps[0].Changes; len(changes) > 0 {
 		t.Errorf("found %+v", changes)
 	}
@@ -193,7 +249,10 @@ func TestSkippingTheHardCaseFlattersNobody(t *testing.T) {
 
 // The median of auto is the lower one, but axial is ahead in most rounds.
 func TestTimesAgreeWithRatios(t *testing.T) {
-	r := reportOn(t, inRounds("A/impl=axial", 10, 10, 10, 22, 22, 30, 30)+inRounds("A/impl=auto", 12, 12, 12, 18, 26, 36, 36))
+	r := reportOn(
+		t,
+		inRounds("A/impl=axial", 10, 10, 10, 22, 22, 30, 30)+inRounds("A/impl=auto", 12, 12, 12, 18, 26, 36, 36),
+	)
 	expectText(t, r, "axial 22.00 ns")
 	best, second := r.Cases[0].Entries[0], r.Cases[0].Entries[1]
 	if got := second.Time().Value / best.Time().Value; got <= 1 || math.Abs(got-second.Ratio.Value) > 1e-9 {
@@ -207,9 +266,10 @@ func TestSweepAgreesWithItsCases(t *testing.T) {
 		return spaced(fmt.Sprint("A/n=", n, "/x"), x, 0.1) + spaced(fmt.Sprint("A/n=", n, "/y"), y, 0.1)
 	}
 	for want, text := range map[string]string{
-		"The winner does not change":              size(1, 100, 300) + size(2, 100, 110),
-		"First place passes between x, y":         size(1, 100, 300) + size(2, 110, 100),
-		"changes from x to y between n=1 and 4, ": size(1, 100, 300) + size(2, 100, 110) + size(3, 110, 100) + size(4, 300, 100),
+		"The winner does not change":      size(1, 100, 300) + size(2, 100, 110),
+		"First place passes between x, y": size(1, 100, 300) + size(2, 110, 100),
+		"changes from x to y between n=1 and 4, ": size(1, 100, 300) + size(2, 100, 110) + size(3, 110, 100) +
+			size(4, 300, 100),
 	} {
 		expectText(t, reportOn(t, text), want)
 	}

@@ -106,8 +106,8 @@ type RankOptions struct {
 
 // Rank ranks the benchmarks of some files.
 func Rank(o RankOptions, files ...*results.File) (*Ranking, error) {
-	r := &Ranking{Unit: cmp.Or(results.NormalUnit(o.Unit), timeUnitOf(files)), Summaries: []Summary{}, Sweeps: []Sweep{}}
-	r.Notes = []string{}
+	r := &Ranking{Unit: cmp.Or(results.NormalUnit(o.Unit), timeUnitOf(files))}
+	r.Notes, r.Summaries = []string{}, []Summary{} // JSON shows them as [], and not as null.
 	units := results.Units{}
 	files = slices.Clone(files)
 	for i, file := range files {
@@ -161,7 +161,8 @@ func (r *Ranking) any(test func(*Entry) bool) bool {
 }
 
 func newEntry(impl, unit string, file *results.File, b *results.Benchmark) *Entry {
-	e := &Entry{Impl: impl, Benchmark: b.Name, File: file.Name, Package: b.Package, Status: Verdict(b.Failure), source: b, Metrics: []Metric{}}
+	e := &Entry{Impl: impl, Benchmark: b.Name, File: file.Name, Package: b.Package, source: b}
+	e.Status, e.Metrics = Verdict(b.Failure), []Metric{}
 	if b.Failure != "" && b.Failure != results.Untimed {
 		return e
 	}

@@ -47,15 +47,16 @@ func (c *Comparison) addRows(m match) {
 			c.newUnits[unit] = true
 		}
 	}
+	isNew := m.before == nil && m.oldFailure == ""
 	switch {
 	case declinedByBoth(m):
 		c.notef("%s is not compared: %s", m.before.Path(), m.before.Failure)
 		c.Skipped = append(c.Skipped, Name{Package: m.before.Package, Name: m.before.Path()})
 	case m.after == nil, m.before != nil && m.after.Failure == results.Skipped && !measured(m.after):
 		only(Missing, !c.Options.AllowMissing)
-	case m.before == nil && m.oldFailure == "" && (completed(m.after) || declined(m.after)):
+	case isNew && (completed(m.after) || declined(m.after)):
 		only(New, false)
-	case !completed(m.after) && (m.before != nil || !declined(m.after)):
+	case !completed(m.after) && (m.before != nil || !declined(m.after)): // Only a newcomer may decline.
 		only(Failed, true)
 	case !measured(m.before):
 		row := only(Undecided, c.Options.Strict)
@@ -95,9 +96,9 @@ func (c *Comparison) addRow(m match, unit string) *Row {
 		Old: newSide(m.before, unit), New: newSide(m.after, unit), direction: c.units.Direction(unit),
 		Untimed: m.before != nil && len(m.before.Times()) == 0, Threshold: DefaultThreshold,
 	}
-	chosen := c.Options.Units
-	row.Counts = slices.Contains(chosen, unit) || row.direction != results.UnknownDirection &&
-		(slices.Contains(chosen, AllUnits) || row.Untimed && slices.Contains(chosen, results.Time))
+	chosen := func(unit string) bool { return slices.Contains(c.Options.Units, unit) }
+	standsInForTime := row.Untimed && chosen(results.Time)
+	row.Counts = chosen(unit) || row.direction != results.UnknownDirection && (chosen(AllUnits) || standsInForTime)
 	if i := c.thresholdFor(m.either(), unit); i >= 0 {
 		row.Threshold, c.usedThresholds[i] = c.Options.Thresholds[i].Percent, true
 	}

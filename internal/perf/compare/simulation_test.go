@@ -169,11 +169,16 @@ func TestFalseAlarms(t *testing.T) {
 				percent := rate(size.runs, func(r *rand.Rand) bool {
 					family := make([]*change, size.benchmarks)
 					for i := range family {
-						family[i] = new(unpairedChange(n.samples(r, counts[0], 0.15, 1), n.samples(r, counts[1], 0.15, 1)))
+						family[i] = new(
+							unpairedChange(n.samples(r, counts[0], 0.15, 1), n.samples(r, counts[1], 0.15, 1)),
+						)
 					}
 					return alarms(family)
 				})
-				cells = append(cells, cell{fmt.Sprint(n.name, ", ", size.benchmarks, " of ", counts), size.runs, percent})
+				cells = append(
+					cells,
+					cell{fmt.Sprint(n.name, ", ", size.benchmarks, " of ", counts), size.runs, percent},
+				)
 			}
 		}
 	}
@@ -269,10 +274,13 @@ func TestIntervalsReachTheTruth(t *testing.T) {
 	for _, n := range noises {
 		for _, count := range []int{5, 6, 10, 20} {
 			runs := 1000 * effort()
-			cells = append(cells, cell{fmt.Sprint(n.name, ", samples ", count), runs, rate(runs, func(r *rand.Rand) bool {
-				_, high := unpairedChange(n.samples(r, count, 0.1, 1), n.samples(r, count, 0.1, 1.13)).interval()
-				return high < 13-1e-9
-			})})
+			cells = append(
+				cells,
+				cell{fmt.Sprint(n.name, ", samples ", count), runs, rate(runs, func(r *rand.Rand) bool {
+					_, high := unpairedChange(n.samples(r, count, 0.1, 1), n.samples(r, count, 0.1, 1.13)).interval()
+					return high < 13-1e-9
+				})},
+			)
 		}
 		runs := 200 * effort()
 		cells = append(cells, cell{n.name + ", in rounds", runs, rate(runs, func(r *rand.Rand) bool {

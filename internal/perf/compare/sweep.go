@@ -70,7 +70,8 @@ func findSweeps(cases []*Case) []Sweep {
 		series = slices.CompactFunc(series, func(a, b sizedCase) bool { return math.Abs(a.size/b.size-1) < 1e-9 })
 		first := series[0]
 		sweep := Sweep{Name: first.sweep, Key: cmp.Or(first.Parts[first.part].Key, "size"), Part: first.part}
-		if sweep.Curves = curvesOf(series); slices.ContainsFunc(sweep.Curves, func(c Curve) bool { return c.Slope != nil }) {
+		sweep.Curves = curvesOf(series)
+		if slices.ContainsFunc(sweep.Curves, func(c Curve) bool { return c.Slope != nil }) {
 			sweep.followWinner(series)
 			sweeps = append(sweeps, sweep)
 		}
@@ -131,7 +132,9 @@ func (sweep *Sweep) followWinner(series []sizedCase) {
 
 // winner returns the implementation that is best or alone has a result, or else "".
 func (c *Case) winner() string {
-	if first := c.Entries[0]; first.Status == Best || first.Status == Listed && (len(c.Entries) == 1 || c.Entries[1].Status != Listed) {
+	first := c.Entries[0]
+	hasNoRival := first.Status == Listed && (len(c.Entries) == 1 || c.Entries[1].Status != Listed)
+	if first.Status == Best || hasNoRival {
 		return first.Impl
 	}
 	return ""

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
@@ -16,7 +15,7 @@ func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 		r.notef("an interval needs %d samples; results with fewer are marked ? and may be noise", IntervalSamples)
 	}
 	if o.By != ByNone && direction == results.UnknownDirection {
-		r.notef("%s is listed, not ranked; a line \"Unit %[1]s better=higher\" or better=lower says which end is best", r.Unit)
+		r.notef(`%s is listed, not ranked; say which end is best with "Unit %[1]s better=higher" or lower`, r.Unit)
 	}
 	var instant []string
 	depths := map[string]int{} // by benchmark function, of the names that have neither keys nor sizes
@@ -26,18 +25,20 @@ func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 				instant = append(instant, e.Benchmark)
 			}
 			if o.By == "" && c.Family == "" && e.Benchmark != c.Entries[0].Benchmark {
-				r.notef("different benchmark functions are ranked against each other; if they do different work, use --by none")
+				r.notef("different benchmark functions are ranked against each other; " +
+					"if they do different work, use --by none")
 			}
 			if e.Ratio != nil && isTiming(r.Unit) && !recordedTogether(e, c.Entries[0]) {
-				r.notef("some rivals were recorded in separate runs, so drift in the machine can outweigh their difference; " +
-					"foldhex bench measures rivals together")
+				r.notef("some rivals were recorded in separate runs, " +
+					"so drift in the machine can outweigh their difference; foldhex bench measures rivals together")
 			}
 		}
-		if o.By != "" || c.Family == "" || slices.ContainsFunc(c.Parts, func(p results.Part) bool { return p.Key != "" }) {
+		if o.By != "" || c.Family == "" || len(c.Keys) > 0 {
 			continue
 		}
 		if depth, seen := depths[c.Family]; seen && depth != len(c.Parts) {
-			r.notef("the names under %s differ in depth, so some are not ranked against each other; --by %s ranks them all", c.Family, ByFullName)
+			r.notef("the names under %s differ in depth, so some are not ranked against each other; "+
+				"--by %s ranks them all", c.Family, ByFullName)
 		}
 		depths[c.Family] = len(c.Parts)
 	}

@@ -23,7 +23,8 @@ func comment(c *compare.Comparison) []Block {
 		}
 	}
 	var summary []string
-	if means := each(geomeans(c), func(m compare.Geomean) string { return Percent(m.Change) + " in " + m.Unit }); len(means) > 0 {
+	means := each(geomeans(c), func(m compare.Geomean) string { return Percent(m.Change) + " in " + m.Unit })
+	if len(means) > 0 {
 		summary = []string{"The geomean changed by " + list(means, maxListed) + "."}
 	}
 	blocks := slices.Concat([]Block{

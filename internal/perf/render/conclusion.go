@@ -25,7 +25,8 @@ func reasons(c *compare.Comparison) (all []string) {
 	for _, pkg := range c.FailedPackages {
 		all = append(all, "package "+cmp.Or(pkg, "of unknown name")+" failed in the new results")
 	}
-	for _, rows := range compare.Partition(rowsWhere(c, func(row *compare.Row) bool { return row.Fails }), reasonToFail) {
+	failing := rowsWhere(c, func(row *compare.Row) bool { return row.Fails })
+	for _, rows := range compare.Partition(failing, reasonToFail) {
 		all = append(all, Plural(len(rows), "benchmark")+" "+reasonToFail(rows[0]))
 	}
 	return append(all, each(c.UnitsWithoutData(), noData)...)
@@ -55,7 +56,8 @@ func reasonToFail(row *compare.Row) string {
 	case row.Reason == compare.TooFewSamples && row.Paired:
 		return fmt.Sprintf("with too few samples to decide: need %d rounds", compare.MinSamples)
 	case row.Reason == compare.TooFewSamples:
-		return fmt.Sprintf("with too few samples to decide: need %d on each side (-count %[1]d)", compare.MinSamples)
+		return fmt.Sprintf("with too few samples to decide: need %d on each side (go test -count %[1]d)",
+			compare.MinSamples)
 	case row.Reason == compare.OldFailed:
 		return "failed or skipped in the old results"
 	case row.Reason == compare.NoDirection:
@@ -69,12 +71,12 @@ func doubts(c *compare.Comparison) []string {
 	all := each(c.Unaccounted, func(d results.Doubt) string {
 		return cmp.Or(strings.TrimSpace(d.Package+" "+d.Name), "a package") + " is not accounted for: " + d.Reason
 	})
-	open := rowsWhere(c, (*compare.Row).Inconclusive)
-	oldFailed := func(row *compare.Row) bool { return row.Reason == compare.OldFailed }
-	if rows := rowsWhere(c, func(row *compare.Row) bool { return row.Inconclusive() && oldFailed(row) }); len(rows) > 0 {
+	oldFailed := func(row *compare.Row) bool { return row.Inconclusive() && row.Reason == compare.OldFailed }
+	if rows := rowsWhere(c, oldFailed); len(rows) > 0 {
 		all = append(all, "the old side failed or skipped "+rowNames(c, rows)+"; mend it, or choose another base")
 	}
-	if open = slices.DeleteFunc(open, oldFailed); len(open) == 0 {
+	open := slices.DeleteFunc(rowsWhere(c, (*compare.Row).Inconclusive), oldFailed)
+	if len(open) == 0 {
 		return all
 	}
 	var samples int
@@ -105,7 +107,9 @@ var explanations = map[compare.Reason]string{
 
 // remarks returns the sentences that stand between the table and the conclusion.
 func remarks(c *compare.Comparison) (all []string) {
-	explained := rowsWhere(c, func(row *compare.Row) bool { return explanations[row.Reason] != "" && worthShowing(row) })
+	explained := slices.DeleteFunc(rowsWhere(c, worthShowing), func(row *compare.Row) bool {
+		return explanations[row.Reason] == ""
+	})
 	for _, rows := range compare.Partition(explained, func(row *compare.Row) string { return string(row.Reason) }) {
 		all = append(all, explanations[rows[0].Reason]+": "+rowNames(c, rows)+".")
 	}
@@ -119,6 +123,7 @@ func remarks(c *compare.Comparison) (all []string) {
 		all = append(all, strings.Join(nonEmpty(sentence, rows[0].MethodReason), ": ")+".")
 	}
 	all = append(all, findings(c, maxListed)...)
+	// An inconclusive run gives its doubts as its reasons. Neither a failure nor a flag may hide them.
 	if c.Outcome() == compare.Fail && len(c.Unaccounted) > 0 || c.Options.AllowUndecided {
 		all = append(all, each(doubts(c), func(doubt string) string { return "Note: " + doubt })...)
 	}
@@ -160,8 +165,13 @@ func tally(c *compare.Comparison) string {
 				counts[row.Verdict]++
 			}
 		}
-		verdicts := slices.DeleteFunc(slices.Clone(compare.WorstFirst), func(v compare.Verdict) bool { return counts[v] == 0 })
-		if words := each(verdicts, func(v compare.Verdict) string { return fmt.Sprint(counts[v], " ", v) }); len(words) > 0 {
+		var words []string
+		for _, verdict := range compare.WorstFirst {
+			if counts[verdict] > 0 {
+				words = append(words, fmt.Sprint(counts[verdict], " ", verdict))
+			}
+		}
+		if words != nil {
 			parts = append(parts, title+" "+strings.Join(words, ", "))
 		}
 	}
@@ -198,8 +208,9 @@ func Noise(c *compare.Comparison) string {
 	sizes := each(rows, func(row *compare.Row) float64 { return math.Abs(*row.Change) })
 	most := slices.Max(sizes)
 	worst := rows[slices.Index(sizes, most)]
-	out := fmt.Sprintf("Noise floor: the same code differed from itself by %.1f%% typically, and by %.1f%% at most in\n",
-		compare.Median(sizes).Value, most) + wrap(margin, labeler(c)(worst))
+	out := "Noise floor: the same code differed from itself " + fmt.Sprintf(
+		"by %.1f%% typically, and by %.1f%% at most in\n", compare.Median(sizes).Value, most)
+	out += wrap(margin, labeler(c)(worst))
 	if most > worst.Threshold {
 		out += "That is above the threshold: drift may pass for a change, or hide one. Use foldhex ab.\n"
 	}

@@ -115,7 +115,8 @@ func (b Block) markdown(size int) string {
 	var body strings.Builder
 	for i, item := range items {
 		if body.Len()+len(item) > size {
-			fmt.Fprintf(&body, "\nTo fit, this leaves out the last %s. JSON has them all.\n", Plural(len(items)-i, "line"))
+			fmt.Fprintf(&body, "\nTo fit, this leaves out the last %s. JSON has them all.\n",
+				Plural(len(items)-i, "line"))
 			break
 		}
 		body.WriteString(item)

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -19,7 +18,8 @@ func rankingRecords(r *compare.Ranking) [][]string {
 			uses[key]++
 		}
 	}
-	keys := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
+	keys := slices.Sorted(maps.Keys(uses))
+	slices.SortStableFunc(keys, func(a, b string) int { return uses[b] - uses[a] })
 	keys = slices.Sorted(slices.Values(keys[:min(len(keys), maxExtraColumns)]))
 
 	header := strings.Fields("file benchmark case impl status unit samples median low high ratio ratio_low ratio_high")
@@ -44,7 +44,8 @@ func csvFigures(e *compare.Entry, unit string) [][]string {
 		if m.Unit == unit {
 			ratio = e.Ratio
 		}
-		rows = append(rows, slices.Concat([]string{m.Unit, strconv.Itoa(m.Samples)}, csvEstimate(&m.Estimate), csvEstimate(ratio)))
+		unitCells := []string{m.Unit, strconv.Itoa(m.Samples)}
+		rows = append(rows, slices.Concat(unitCells, csvEstimate(&m.Estimate), csvEstimate(ratio)))
 	}
 	if rows == nil {
 		rows = append(rows, slices.Concat([]string{"", "0"}, csvEstimate(nil), csvEstimate(nil)))

@@ -52,7 +52,11 @@ func awkward(t *testing.T) *compare.Ranking {
 	for _, impl := range []string{formula, markup, "\x1b[2J", strings.Repeat("界", 90)} {
 		text += runs("A/n=1/impl="+impl, 100, 0.01) + runs("A/n=10/impl="+impl, 1000, 0.01)
 	}
-	return rank(t, text+"BenchmarkB-2 1 1 ns/op 5 MB/s 7 B/op 1 allocs/op 2 a-very-long-unit/op 3 another-very-long-unit/op 4 and-one-more/op\n")
+	return rank(
+		t,
+		text+"BenchmarkB-2 1 1 ns/op 5 MB/s 7 B/op 1 allocs/op 2 a-very-long-unit/op 3 another-very-long-unit/op 4 "+
+			"and-one-more/op\n",
+	)
 }
 
 func written(t *testing.T, format Format) string {
@@ -87,7 +91,22 @@ func TestCSVHasNoFormula(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"in", "A/n=1/impl=" + formula + "-2", "A/n=1", "'" + formula, "best", "sec/op", "6", "1e-07", "9.75e-08", "1.025e-07", "1", "", "", "1"}
+	want := []string{
+		"in",
+		"A/n=1/impl=" + formula + "-2",
+		"A/n=1",
+		"'" + formula,
+		"best",
+		"sec/op",
+		"6",
+		"1e-07",
+		"9.75e-08",
+		"1.025e-07",
+		"1",
+		"",
+		"",
+		"1",
+	}
 	if !slices.Equal(rows[1], want) {
 		t.Errorf("got  %q\nwant %q", rows[1], want)
 	}
@@ -116,7 +135,9 @@ func TestOutputGrowsLinearly(t *testing.T) {
 
 func TestCostsFollowTheirCase(t *testing.T) {
 	r := rank(t, runs("A/x", 100, 0)+runs("A/y", 200, 0))
-	r.Cases[0].Entries[1].Costs = []compare.Cost{{Location: compare.Location{Function: "a.b/c.f", File: "f.go", Line: 3}, Seconds: 15e-8}}
+	r.Cases[0].Entries[1].Costs = []compare.Cost{
+		{Location: compare.Location{Function: "a.b/c.f", File: "f.go", Line: 3}, Seconds: 15e-8},
+	}
 	const want = "  c.f       150.0 ns    75%  f.go:3\n  the rest  50.00 ns    25%\n  total     200.0 ns   100%\n"
 	var out strings.Builder
 	if err := Ranking(&out, r, Text); err != nil || !strings.HasSuffix(out.String(), want) {

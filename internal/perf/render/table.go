@@ -66,7 +66,8 @@ func (t *Table) Text() string {
 		for to < len(widths) && total(slices.Concat(widths[:1], widths[from:to+1])) <= Width {
 			to++
 		}
-		columns, narrowed := slices.Concat(t.Columns[:1], t.Columns[from:to]), slices.Concat(widths[:1], widths[from:to])
+		columns := slices.Concat(t.Columns[:1], t.Columns[from:to])
+		narrowed := slices.Concat(widths[:1], widths[from:to])
 		for total(narrowed) > Width {
 			narrowed[slices.Index(narrowed, slices.Max(narrowed))]--
 		}
@@ -111,7 +112,8 @@ func (t *Table) markdown() (header string, rows []string) {
 		escaped := strings.Join(each(strings.Split(cell, "\n"), escapeMarkdown), "<br>")
 		return strings.ReplaceAll(escaped, "|", `\|`) // A bar needs its backslash even in a code span.
 	})
-	rows = each(slices.Insert(cells, 1, rule), func(row []string) string { return "| " + strings.Join(row, " | ") + " |\n" })
+	cells = slices.Insert(cells, 1, rule)
+	rows = each(cells, func(row []string) string { return "| " + strings.Join(row, " | ") + " |\n" })
 	return rows[0] + rows[1], rows[2:]
 }
 

@@ -23,8 +23,16 @@ func verdicts(t *testing.T, c *compare.Comparison, format Format) string {
 // measured returns a comparison with all that ab fills in.
 func measured(t *testing.T) *compare.Comparison {
 	side := func(ns float64, allocations int) string {
-		return strings.ReplaceAll(runs("Parse/@me|#12", ns, 0.002), "\n", fmt.Sprintf(" %v MB/s %d allocs/op\n", 1e5/ns, allocations)) +
-			strings.ReplaceAll(runs("Sum", 50, 0.002), "\n", " 0 allocs/op\n")
+		return strings.ReplaceAll(
+			runs("Parse/@me|#12", ns, 0.002),
+			"\n",
+			fmt.Sprintf(" %v MB/s %d allocs/op\n", 1e5/ns, allocations),
+		) +
+			strings.ReplaceAll(
+				runs("Sum", 50, 0.002),
+				"\n",
+				" 0 allocs/op\n",
+			)
 	}
 	c := compare.Compare(read(t, side(100, 2)), read(t, side(130, 3)), compare.Options{})
 	c.OldName, c.NewName, c.UnchangedPackages = "main", "the working tree", []string{"example.com/b"}
@@ -33,7 +41,12 @@ func measured(t *testing.T) *compare.Comparison {
 		if row.Method = compare.SideBySide; row.Name == "Sum" {
 			row.Method, row.MethodReason = compare.Alternating, "it uses several cores"
 		} else if row.Unit == "sec/op" {
-			where := compare.Location{Function: "example.com/a.(*T).less", File: "a.go", Line: 7, Callee: "runtime.mallocgc"}
+			where := compare.Location{
+				Function: "example.com/a.(*T).less",
+				File:     "a.go",
+				Line:     7,
+				Callee:   "runtime.mallocgc",
+			}
 			row.Causes = []compare.Cause{{Location: where, Old: 2e-8, New: 5e-8}}
 		}
 	}
@@ -105,7 +118,12 @@ func TestComment(t *testing.T) {
 
 func TestEveryFormatNamesBothSides(t *testing.T) {
 	for _, format := range Formats() {
-		if out := verdicts(t, measured(t), Format(format)); !strings.Contains(out, "main") || !strings.Contains(out, "the working tree") {
+		if out := verdicts(
+			t,
+			measured(t),
+			Format(format),
+		); !strings.Contains(out, "main") ||
+			!strings.Contains(out, "the working tree") {
 			t.Error(out)
 		}
 	}
@@ -121,7 +139,12 @@ func TestCommentFitsAnySuite(t *testing.T) {
 	c := compare.Compare(read(t, before.String()), read(t, after.String()), compare.Options{})
 	long := strings.Repeat("@a *", 1e4)
 	c.OldName, c.FailedPackages, c.Remarks = long, strings.Fields(long), []string{long, long, long}
-	if out := verdicts(t, c, Markdown); len(out) > 65_000 || !strings.Contains(out, "this leaves out the last") || !strings.Contains(out, "SLOWER") {
+	if out := verdicts(
+		t,
+		c,
+		Markdown,
+	); len(out) > 65_000 || !strings.Contains(out, "this leaves out the last") ||
+		!strings.Contains(out, "SLOWER") {
 		t.Errorf("%d bytes:\n%s", len(out), out)
 	}
 }
@@ -139,7 +162,14 @@ func TestInconclusiveSaysWhatWouldDecide(t *testing.T) {
 
 func TestVerdictCSVHasNoFormula(t *testing.T) {
 	file := read(t, "pkg: =cmd\n"+runs("A", 100, 0.01))
-	if out := verdicts(t, compare.Compare(file, file, compare.Options{}), CSV); !strings.Contains(out, "\n'=cmd,A,sec/op,0,") {
+	if out := verdicts(
+		t,
+		compare.Compare(file, file, compare.Options{}),
+		CSV,
+	); !strings.Contains(
+		out,
+		"\n'=cmd,A,sec/op,0,",
+	) {
 		t.Error(out)
 	}
 }
@@ -161,12 +191,19 @@ func TestFunctionsLoseTheirImportPath(t *testing.T) {
 func TestEveryFormatSaysWhatWasFound(t *testing.T) {
 	const doubt = "pkg: a\n# unaccounted * \"it does not build:\\na.go:3: undefined\"\n"
 	for _, ns := range []float64{100, 200} { // A failure must not hide the doubt.
-		c := compare.Compare(read(t, doubt+runs("A", 100, 0.002)), read(t, "pkg: a\n# unreached Far\n"+runs("A", ns, 0.002)), compare.Options{})
+		c := compare.Compare(
+			read(t, doubt+runs("A", 100, 0.002)),
+			read(t, "pkg: a\n# unreached Far\n"+runs("A", ns, 0.002)),
+			compare.Options{},
+		)
 		c.ChangedFunctions, c.UnexecutedFunctions = []string{"a.hot", "a.cold"}, []string{"a.cold"}
 		c.Reached, c.Remarks = []compare.Name{{Package: "a", Name: "Near"}}, []string{"It crashed:\npanic: boom"}
 		for _, format := range Formats() {
 			out := verdicts(t, c, Format(format))
-			for _, want := range []string{"it does not build:", "a.go:3: undefined", "a.hot", "tells nothing about them: a.cold", "Near", "panic: boom"} {
+			for _, want := range []string{
+				"it does not build:", "a.go:3: undefined", "a.hot", "tells nothing about them: a.cold", "Near",
+				"panic: boom",
+			} {
 				if !strings.Contains(out, want) {
 					t.Errorf("no %q in\n%s", want, out)
 				}
@@ -201,7 +238,10 @@ func TestCSVKeepsNumbersAndDisarmsFormulas(t *testing.T) {
 
 func TestLongNameStaysWhole(t *testing.T) {
 	name := strings.Repeat("x", 70) + " allocs/op"
-	table := Table{Columns: []Column{Left("benchmark"), Right("old")}, Rows: [][]string{{name, strings.Repeat("1", 30)}, {"y", "2"}}}
+	table := Table{
+		Columns: []Column{Left("benchmark"), Right("old")},
+		Rows:    [][]string{{name, strings.Repeat("1", 30)}, {"y", "2"}},
+	}
 	if lines := strings.Split(table.Text(), "\n"); lines[1] != margin+name || strings.Trim(lines[2], " 1") != "" {
 		t.Error(table.Text())
 	}
@@ -210,7 +250,14 @@ func TestLongNameStaysWhole(t *testing.T) {
 func TestLastLineGivesTheCause(t *testing.T) {
 	file := "pkg: a\n" + runs("A", 100, 0.002)
 	c := compare.Compare(read(t, file), read(t, file+"FAIL\tb\n"), compare.Options{Units: []string{"sec/op", "alocs"}})
-	if out := verdicts(t, c, Text); !strings.HasSuffix(out, "FAIL: 1 package failed; no data for --units alocs; times 1 same (threshold 5%)\n") {
+	if out := verdicts(
+		t,
+		c,
+		Text,
+	); !strings.HasSuffix(
+		out,
+		"FAIL: 1 package failed; no data for --units alocs; times 1 same (threshold 5%)\n",
+	) {
 		t.Error(out)
 	}
 }

@@ -76,8 +76,8 @@ func (c *collector) finish() (*File, error) {
 	if c.lineNotes > maxNotes {
 		c.notef("%d more notes on single lines are not shown", c.lineNotes-maxNotes)
 	}
-	anyFailure := len(f.FailedPackages) > 0 || slices.ContainsFunc(f.Benchmarks, func(b *Benchmark) bool { return b.Failure != "" })
-	if !c.anyResult && !anyFailure && len(f.Unreached)+len(f.Unaccounted) == 0 {
+	anyFailure := slices.ContainsFunc(f.Benchmarks, func(b *Benchmark) bool { return b.Failure != "" })
+	if !c.anyResult && !anyFailure && len(f.FailedPackages)+len(f.Unreached)+len(f.Unaccounted) == 0 {
 		if len(f.Notes) > 0 {
 			return nil, fmt.Errorf("%s: %w (%s)", f.Name, ErrEmpty, f.Notes[0])
 		}

@@ -29,14 +29,28 @@ func TestRealGoTest(t *testing.T) {
 	}
 	want := strings.Split(strings.TrimSpace(string(archive.Comment)), "\n")[2:]
 	for _, form := range []string{"-v=false", "-v", "-json"} {
-		cmd := exec.CommandContext(t.Context(), "go", "test", form, "-vet=off", "-bench=.", "-benchtime=100x", "-count=2", "-cpu=2", "./...")
+		cmd := exec.CommandContext(
+			t.Context(),
+			"go",
+			"test",
+			form,
+			"-vet=off",
+			"-bench=.",
+			"-benchtime=100x",
+			"-count=2",
+			"-cpu=2",
+			"./...",
+		)
 		cmd.Dir = dir
 		output, _ := cmd.CombinedOutput() // it fails by design
 		file := read(t, string(output))
 		var got []string
 		for _, b := range file.Benchmarks {
 			if b.Path() != "Skips" { // only -v and -json mention it
-				got = append(got, strings.TrimSpace(fmt.Sprintln(path.Base(b.Package), b.Path(), len(b.Times()), b.Failure)))
+				got = append(
+					got,
+					strings.TrimSpace(fmt.Sprintln(path.Base(b.Package), b.Path(), len(b.Times()), b.Failure)),
+				)
 			}
 			if b.Get("cpu") == "12 items" {
 				t.Errorf("%s: the output of %s was read as configuration", form, b.Name)

@@ -64,7 +64,8 @@ var (
 
 	timestamp = lazyregexp.New(`^(?:` +
 		`(?:[^\t]+\t[^\t]+\t)?\d{4}-\d\d-\d\dT[\d:.]+Z(?: \d\d[OE]\+?)?` + // GitHub's job and step; GitLab's stream
-		`|\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[-+]\d\d:?\d\d| UTC)?\]?:?` +
+		`|\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?` + // a date, if any, and then a time
+		`\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[-+]\d\d:?\d\d| UTC)?\]?:?` +
 		`|#\d+ \d+\.\d+|\[ *\d+\.\d+s?\]` + // seconds since the start, as from docker build
 		`)(?:[ \t]|$)`)
 )

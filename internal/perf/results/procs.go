@@ -46,7 +46,8 @@ func inferProcs(all []*Benchmark) {
 		for _, b := range benchmarks {
 			// With 1 in the list, a name also occurs without a suffix.
 			path, procs := cutProcs(b.Name)
-			if !b.procsStated && list[procs] && (!list[1] || names[path] || !strings.Contains(path, "/")) {
+			borneOut := !list[1] || names[path] || !strings.Contains(path, "/")
+			if !b.procsStated && list[procs] && borneOut {
 				b.Procs = procs
 			}
 		}
@@ -59,6 +60,10 @@ const (
 	maxFirstProcs = 8
 	maxLastProcs  = 128
 )
+
+func looksLikeCPUList(sorted []int) bool {
+	return len(sorted) <= 1 || sorted[0] == 1 || sorted[0] <= maxFirstProcs && slices.Max(sorted) <= maxLastProcs
+}
 
 // cpuList returns the values of GOMAXPROCS that one package ran with. A suffix
 // on a function's name is one, since Go identifiers have no hyphen. So is a
@@ -91,7 +96,7 @@ func cpuList(benchmarks []*Benchmark) map[int]bool {
 	}
 	maps.DeleteFunc(paths, func(_, count int) bool { return count < complete })
 	common := slices.Sorted(maps.Keys(paths))
-	if len(common) <= 1 || common[0] == 1 || common[0] <= maxFirstProcs && slices.Max(common) <= maxLastProcs {
+	if looksLikeCPUList(common) {
 		for _, procs := range common {
 			list[procs] = true
 		}

@@ -138,7 +138,7 @@ func (r *reader) readUnitLine(line string) {
 			if first := r.file.Units[record.UnitMetadataKey]; first == nil {
 				r.file.Units[record.UnitMetadataKey] = record
 			} else if first.Value != record.Value {
-				r.noteLine(r.line, fmt.Sprintf("%s already has %s=%s, which stays", record.OrigUnit, first.Key, first.Value))
+				r.noteLine(r.line, record.OrigUnit+" already has "+first.Key+"="+first.Value+", which stays")
 			}
 		}
 	}

@@ -62,7 +62,8 @@ func TestRead(t *testing.T) {
 			[]string{"A wrong 10"},
 		},
 		"go test's verdicts": {
-			"BenchmarkA/x-2 1 10 ns/op\n--- FAIL: BenchmarkA/y\n    a_test.go:9: no\n--- SKIP: BenchmarkA/z\n--- FAIL: BenchmarkA\nFAIL\n",
+			"BenchmarkA/x-2 1 10 ns/op\n--- FAIL: BenchmarkA/y\n    a_test.go:9: no\n--- SKIP: BenchmarkA/z\n" +
+				"--- FAIL: BenchmarkA\nFAIL\n",
 			[]string{"A/x-2 10", "A/y-2 failed", "A/z-2 skipped", "FAIL "},
 		},
 		"a failure before the header": {
@@ -78,11 +79,13 @@ func TestRead(t *testing.T) {
 			[]string{"A 10", "A 20"},
 		},
 		"output that looks like numbers or a status": {
-			"BenchmarkA-2  \t5 10 apples\nPASS\nFAIL\n3\t4 pears\npanic: recovered\nBenchmarkA\nBenchmarkA is slow\n     100\t 10 ns/op\nPASS\n",
+			"BenchmarkA-2  \t5 10 apples\nPASS\nFAIL\n3\t4 pears\npanic: recovered\nBenchmarkA\nBenchmarkA is slow\n" +
+				"     100\t 10 ns/op\nPASS\n",
 			[]string{"A-2 10"},
 		},
 		"a benchmark that prints FAIL in its trial run": {
-			"goos: linux\nBenchmarkA-2 \t1\t10 ns/op\nFAIL\nBenchmarkB-2 \tFAIL\n1\t20 ns/op\nPASS\n", []string{"A-2 10", "B-2 20"},
+			"goos: linux\nBenchmarkA-2 \t1\t10 ns/op\nFAIL\nBenchmarkB-2 \tFAIL\n1\t20 ns/op\nPASS\n",
+			[]string{"A-2 10", "B-2 20"},
 		},
 		"output glued to the count": {"BenchmarkA-2  \tn=10000000001000000000\t 10 ns/op\n", []string{"A-2 10"}},
 		"tabs that became spaces": {
@@ -90,14 +93,20 @@ func TestRead(t *testing.T) {
 			[]string{"A-2 10", "B-2 crashed", "FAIL x/y"},
 		},
 		"a name whose tab was trimmed": {"BenchmarkA-2\nhello\n   100\t10 ns/op\n", []string{"A-2 10"}},
-		"cut off in a line":            {"BenchmarkA-2 \t 1\t10 ns/op\nBenchmarkA-2 \t  1\t1", []string{"A-2 crashed 10"}},
-		"a damaged line in the middle": {"BenchmarkA-2 \t 1\tten ns/op\nBenchmarkA-2 \t 1\t10 ns/op\n", []string{"A-2 10"}},
+		"cut off in a line": {
+			"BenchmarkA-2 \t 1\t10 ns/op\nBenchmarkA-2 \t  1\t1", []string{"A-2 crashed 10"},
+		},
+		"a damaged line in the middle": {
+			"BenchmarkA-2 \t 1\tten ns/op\nBenchmarkA-2 \t 1\t10 ns/op\n", []string{"A-2 10"},
+		},
 		"prose": {
-			"Benchmark\nBenchmarks of A\nBenchmarkA is fast\nBenchmarkA 1 10 ns/op\n# BenchmarkA 1 99 ns/op\nFAIL again\nUnit tests pass\n",
+			"Benchmark\nBenchmarks of A\nBenchmarkA is fast\nBenchmarkA 1 10 ns/op\n# BenchmarkA 1 99 ns/op\n" +
+				"FAIL again\nUnit tests pass\n",
 			[]string{"A 10"},
 		},
 		"a test binary run by hand, twice": {
-			"goos: linux\npkg: a\nBenchmarkA-2 \tgoos: linux\npkg: a\nBenchmarkB-2 \t1\t10 ns/op\n--- FAIL: TestC (0.0s)\nFAIL\n",
+			"goos: linux\npkg: a\nBenchmarkA-2 \tgoos: linux\npkg: a\nBenchmarkB-2 \t1\t10 ns/op\n" +
+				"--- FAIL: TestC (0.0s)\nFAIL\n",
 			[]string{"A-2 crashed", "B-2 10", "FAIL a"},
 		},
 		"a panic before any name": {
@@ -133,7 +142,8 @@ func TestReadAsPeopleSaveIt(t *testing.T) {
 		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
 		strings.ReplaceAll(clean, "Bench", "    Bench"), strings.ReplaceAll(clean, " ", "\u00a0"),
 		strings.ReplaceAll(clean, "10", "\x1b[1;32m10\x1b[0m"), strings.ReplaceAll(clean, "Bench", "web-1  | Bench"),
-		strings.Repeat("x", 1<<20) + "\n" + clean, "BenchmarkA-2 \t" + strings.Repeat("x", 1<<20) + "  1\t10 ns/op\nBenchmarkB-2 1 20 ns/op",
+		strings.Repeat("x", 1<<20) + "\n" + clean,
+		"BenchmarkA-2 \t" + strings.Repeat("x", 1<<20) + "  1\t10 ns/op\nBenchmarkB-2 1 20 ns/op",
 	} {
 		if diff := cmp.Diff([]string{"A-2 10", "B-2 20"}, outline(t, text)); diff != "" {
 			t.Errorf("%q: %s", text, diff)
@@ -143,7 +153,8 @@ func TestReadAsPeopleSaveIt(t *testing.T) {
 
 func TestTimestamps(t *testing.T) {
 	for _, stamp := range []string{
-		"2026-01-02T03:04:05.6789012Z ", "bench\tRun go test\t2026-01-02T03:04:05.6789012Z ", "2026-01-02T03:04:05.678901Z 01O ",
+		"2026-01-02T03:04:05.6789012Z ", "bench\tRun go test\t2026-01-02T03:04:05.6789012Z ",
+		"2026-01-02T03:04:05.678901Z 01O ",
 		"[2026-01-02T03:04:05.678Z] ", "2026-01-02 03:04:05+01:00 ", "2026/01/02 03:04:05 ", "Jan  2 03:04:05 ",
 		"03:04:05  ", "[03:04:05] ", "#8 12.34 ", "[  12.345] ",
 	} {
@@ -151,7 +162,11 @@ func TestTimestamps(t *testing.T) {
 		for line := range strings.Lines("pkg: a\nBenchmarkA-2 \thello\n  1\t10 ns/op\n\nFAIL\tb [build failed]\n") {
 			text += stamp + line
 		}
-		if diff := cmp.Diff([]string{"A-2 10", "FAIL b"}, outline(t, text)); diff != "" || read(t, text).Benchmarks[0].Package != "a" {
+		if diff := cmp.Diff(
+			[]string{"A-2 10", "FAIL b"},
+			outline(t, text),
+		); diff != "" ||
+			read(t, text).Benchmarks[0].Package != "a" {
 			t.Errorf("%q: %s", stamp, diff)
 		}
 	}
@@ -165,7 +180,8 @@ func TestNotes(t *testing.T) {
 		a + `{"Action":"output","Output":"Bench`:        "in:2: broken JSON",
 		a + "Unit x better=lower\nUnit x better=higher": "in:3: x already has better=lower",
 		"goos: linux\n" + a + "ok  \tx\t0.1s\n":         "in:3: x ended without PASS",
-		"cpu: x\n" + a + "cpu: y\n" + a:                 `in: runs of one benchmark differ in "cpu", and are kept apart`,
+		"cpu: x\n" + a + "cpu: y\n" +
+			a: `in: runs of one benchmark differ in "cpu", and are kept apart`,
 	} {
 		if notes := read(t, text).Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], want) {
 			t.Errorf("%q has the notes %q, want %q", text, notes, want)
@@ -208,16 +224,21 @@ func TestFailureBeforeTheNextHeader(t *testing.T) {
 		for _, b := range file.Benchmarks {
 			got = append(got, b.Package+" "+b.Name+" "+string(b.Failure))
 		}
-		if diff := cmp.Diff([]string{"a A-2 ", "b A-2 failed", "b B-2 ", "b"}, append(got, file.FailedPackages...)); diff != "" {
+		if diff := cmp.Diff(
+			[]string{"a A-2 ", "b A-2 failed", "b B-2 ", "b"},
+			append(got, file.FailedPackages...),
+		); diff != "" {
 			t.Error(diff)
 		}
 	}
 }
 
 func TestFilter(t *testing.T) {
-	const text = "pkg: a\nBenchmarkA 1 1 ns/op 2 B/op\nBenchmarkB 1 1 ns/op\n--- FAIL: BenchmarkC\nFAIL\tb [build failed]\n"
+	const text = "pkg: a\nBenchmarkA 1 1 ns/op 2 B/op\nBenchmarkB 1 1 ns/op\n--- FAIL: BenchmarkC\n" +
+		"FAIL\tb [build failed]\n"
 	for query, want := range map[string]string{
-		".name:A": "A[sec/op B/op] [b]", ".unit:B/op": "A[B/op] C[] [b]", "pkg:a -.name:A": "B[sec/op] C[] []", "pkg:b": "[b]",
+		".name:A": "A[sec/op B/op] [b]", ".unit:B/op": "A[B/op] C[] [b]", "pkg:a -.name:A": "B[sec/op] C[] []",
+		"pkg:b": "[b]",
 	} {
 		filter, err := benchproc.NewFilter(query)
 		if err != nil {
@@ -239,15 +260,22 @@ func TestFilter(t *testing.T) {
 
 // No text may cause a panic or an unusable sample, or cost a later run its result.
 func FuzzRead(f *testing.F) {
-	f.Add("goos: linux\npkg: a\nBenchmarkA/x-2 \thi\n       1\t10 ns/op\t0 B/op\n--- FAIL: BenchmarkA\nFAIL\nFAIL\ta\t0.1s\n")
-	f.Add("03:04:05 \x1b[1mBenchmarkA\r\nUnit x assume=exact\nBenchmarkA 0 NaN ns/op\npanic: x\ngoroutine 1\na.BenchmarkB(1)\n")
+	f.Add(
+		"goos: linux\npkg: a\nBenchmarkA/x-2 \thi\n       1\t10 ns/op\t0 B/op\n--- FAIL: BenchmarkA\nFAIL\n" +
+			"FAIL\ta\t0.1s\n",
+	)
+	f.Add(
+		"03:04:05 \x1b[1mBenchmarkA\r\nUnit x assume=exact\nBenchmarkA 0 NaN ns/op\npanic: x\ngoroutine 1\n" +
+			"a.BenchmarkB(1)\n",
+	)
 	f.Add(`{"Action":"output","Package":"a","Output":"BenchmarkA-2 \t"}` + "\n" + `{"Action":"fail","Package":"a"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		file := read(t, "\n"+text+"\ngoos: linux\npkg: last\nBenchmarkLast-2 \t     100\t 7 ns/op\n")
 		found := false
 		for _, b := range file.Benchmarks {
 			found = found || b.Name == "Last-2" && b.Package == "last" && len(b.Times()) > 0
-			if slices.ContainsFunc(b.Times(), func(x float64) bool { return !Plausible(x) }) || len(b.Times()) == 0 && b.Failure == "" {
+			if slices.ContainsFunc(b.Times(), func(x float64) bool { return !Plausible(x) }) ||
+				len(b.Times()) == 0 && b.Failure == "" {
 				t.Errorf("unusable: %+v", b)
 			}
 		}
@@ -258,7 +286,9 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestReadRefuses(t *testing.T) {
-	for _, text := range []string{"", "PASS\nok  \tx\t0.1s\n", "BenchmarkA 1 ten ns/op\n", "BenchmarkListed\nok  \tx\t0.1s\n"} {
+	for _, text := range []string{
+		"", "PASS\nok  \tx\t0.1s\n", "BenchmarkA 1 ten ns/op\n", "BenchmarkListed\nok  \tx\t0.1s\n",
+	} {
 		if _, err := Read(strings.NewReader(text), "in"); !errors.Is(err, ErrEmpty) {
 			t.Errorf("%q gives %v", text, err)
 		}
@@ -268,7 +298,8 @@ func TestReadRefuses(t *testing.T) {
 func TestImpossibleTimeCostsOnlyItself(t *testing.T) {
 	for _, time := range []string{"0", "-5", "NaN", "Inf"} {
 		file := read(t, "BenchmarkA 1 5 ns/op\nBenchmarkA 1 "+time+" ns/op\n")
-		if len(file.Benchmarks[0].Times()) != 1 || len(file.Notes) != 1 || !strings.HasPrefix(file.Notes[0], "in:2: found a time") {
+		if len(file.Benchmarks[0].Times()) != 1 || len(file.Notes) != 1 ||
+			!strings.HasPrefix(file.Notes[0], "in:2: found a time") {
 			t.Errorf("a time of %s gives the notes %q", time, file.Notes)
 		}
 	}
@@ -276,10 +307,16 @@ func TestImpossibleTimeCostsOnlyItself(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	path, procs := cutProcs("Fold/dots=1e3/fast-8")
-	if diff := cmp.Diff([]Part{{"", "Fold"}, {"dots", "1e3"}, {"", "fast"}}, splitPath(path)); diff != "" || procs != 8 {
+	if diff := cmp.Diff(
+		[]Part{{"", "Fold"}, {"dots", "1e3"}, {"", "fast"}},
+		splitPath(path),
+	); diff != "" ||
+		procs != 8 {
 		t.Errorf("GOMAXPROCS is %d, and the parts differ by: %s", procs, diff)
 	}
-	for value, want := range map[string]float64{"1000": 1e3, "1e6": 1e6, "2k": 2e3, "4KiB": 4096, "0": 0, "v2": 0, "1.2.3": 0} {
+	for value, want := range map[string]float64{
+		"1000": 1e3, "1e6": 1e6, "2k": 2e3, "4KiB": 4096, "0": 0, "v2": 0, "1.2.3": 0,
+	} {
 		if got, ok := (Part{Value: value}).Size(); ok != (want > 0) || ok && got != want {
 			t.Errorf("the size of %q is %v, %v", value, got, ok)
 		}
@@ -296,7 +333,11 @@ func (e *endlessNames) Read(p []byte) (int, error) {
 
 func TestTooManyBenchmarksAreRefusedEarly(t *testing.T) {
 	var names endlessNames
-	if _, err := Read(&names, "in"); err == nil || !strings.Contains(err.Error(), "200000 distinct") || names.n > 2*maxBenchmarks {
+	if _, err := Read(
+		&names,
+		"in",
+	); err == nil || !strings.Contains(err.Error(), "200000 distinct") ||
+		names.n > 2*maxBenchmarks {
 		t.Errorf("after %d names: %v", names.n, err)
 	}
 }

@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -141,7 +142,8 @@ func newOpenRun(name, rest string, line int, err error) *openRun {
 	}
 	_, procs := cutProcs(name)
 	run.damaged = strings.Contains(rest, timeUnit)
-	run.certain = !run.damaged && (padded(rest) || rest[0] == '\t' || procs > 1 && strings.HasPrefix(rest, "  "))
+	tabBecameSpaces := procs > 1 && strings.HasPrefix(rest, "  ")
+	run.certain = !run.damaged && (padded(rest) || rest[0] == '\t' || tabBecameSpaces)
 	return run
 }
 
@@ -175,6 +177,7 @@ func (s *stream) readOther(raw string) {
 	case strings.HasPrefix(line, "Unit ") && strings.Contains(line, "="), strings.HasPrefix(line, "Unit\t"):
 		s.readUnitLine(line)
 	case s.running() || !strings.Contains(line, " "+timeUnit) || strings.Contains(line, "NaN "+timeUnit):
+		// It is a benchmark's own output, or holds no time that could be lost.
 	case s.readDetachedNumbers(raw):
 	default:
 		s.noteLine(s.line, "a time outside a result line; line left out")
@@ -243,23 +246,22 @@ func (s *stream) readConfig(line string) bool {
 		}
 		s.hasHeader, s.died = true, false
 	case s.running():
-		// The benchmark's own output. It printed the same key in its trial
-		// run, before its name, where that looked like configuration.
-		if !s.batch.hasResults && s.hasHeader && isHeaderKey(key) {
-			return true // but here that would be the real header
+		// This is the benchmark's own output. It printed the same key in its trial run, before
+		// its name, where that was taken for configuration. That is undone, unless the key
+		// is one of go test's own header, which stands in the same place.
+		inHeader := !s.batch.hasResults && s.hasHeader && slices.Contains([]string{"goarch", "pkg", "cpu"}, key)
+		if !inHeader {
+			delete(s.changes, key)
 		}
-		delete(s.changes, key)
 		return true
 	case s.announced != "" && s.hasHeader && !s.finished && key != "pkg" && key != "commit":
-		return true
+		return true // Under -v too, this is the output of the benchmark that was announced.
 	}
 	if hasRoom(s.changes, key) {
 		s.changes[key] = value
 	}
 	return true
 }
-
-func isHeaderKey(key string) bool { return key == "goarch" || key == "pkg" || key == "cpu" }
 
 // readStatus reports whether a line tells how a benchmark, a test binary or a
 // package ended.
@@ -301,7 +303,7 @@ func (s *stream) readVerdict(failed bool, fullName string) {
 		failure = Failed
 	}
 	if s.finished && s.announced == "" {
-		s.endProcess("") // it comes before the next binary's header
+		s.endProcess("") // This verdict is the next binary's, which has yet to print its header.
 	}
 	s.beginRun()
 	s.answered = true
@@ -329,7 +331,7 @@ func (s *stream) readPackage(failed bool, pkg string, unbuilt bool) {
 	}
 	s.applyConfig()
 	if !s.finished && s.hasHeader {
-		s.answered = false // under -v: it ended in a later run of the announced benchmark
+		s.answered = false // Under -v, the binary ended in a later run of the announced benchmark.
 		if !failed && s.open == nil && s.announced == "" {
 			s.noteLine(s.line, pkg+" ended without PASS: a benchmark may have ended the process")
 		}

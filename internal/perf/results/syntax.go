@@ -13,7 +13,8 @@ import (
 // have become spaces.
 var (
 	verdictLine = lazyregexp.New(`--- (FAIL|SKIP): (\S+)`)
-	packageLine = lazyregexp.New(`^(ok|FAIL)\s+(\S+)(?:\s+(\[\w+ failed\])|\s+[\d.]+s\b.*|\s+\(cached\).*)$|^(FAIL)(?:\t(\S+)| +(\S+/\S+))$`)
+	packageLine = lazyregexp.New(`^(ok|FAIL)\s+(\S+)(?:\s+(\[\w+ failed\])|\s+[\d.]+s\b.*|\s+\(cached\).*)$` +
+		`|^(FAIL)(?:\t(\S+)| +(\S+/\S+))$`)
 	crashLine   = lazyregexp.New(`^(?:panic: |fatal error: |signal: |exit status \d+$|SIG[A-Z]+: |\*\*\* Test killed)`)
 	stackFrame  = lazyregexp.New(`^\S+\.Benchmark([\pL\pN_]+)(?:\.func[\d.]+)?\(.*\)$`)
 	logLine     = lazyregexp.New(`^\S+\.go:\d+:(?: |$)`)

@@ -45,8 +45,10 @@ func (u Units) Exact(unit string) bool {
 // IsRate reports whether a unit counts something per unit of time, as "B/s" and "ops_per_sec" do.
 func IsRate(unit string) bool {
 	numerator, denominator := fraction(unit)
-	isSpelledOut := len(denominator) == 0 && len(numerator) > 0 && slices.Contains(rateWords, numerator[len(numerator)-1])
-	return isSpelledOut || !hasTime(numerator) && len(denominator) > 0 && hasTime(denominator)
+	if len(denominator) == 0 {
+		return len(numerator) > 0 && slices.Contains(rateWords, numerator[len(numerator)-1])
+	}
+	return hasTime(denominator) && !hasTime(numerator)
 }
 
 // IsDuration reports whether a unit is a time, such as "sec/op", "ms/op", "p99-µs" or "ns_per_row".

@@ -42,10 +42,15 @@ func TestWriterKeepsItsFirstError(t *testing.T) {
 }
 
 func TestRunsSurviveWritingAndReading(t *testing.T) {
-	printed := read(t, "Unit x/op better=higher\nBenchmarkSum\nBenchmarkSum/sha-256\nBenchmarkSum/sha-256 \t7\t12.5 ns/op\t0.02 MB/s\t0 x/op\n")
+	printed := read(
+		t,
+		"Unit x/op better=higher\nBenchmarkSum\nBenchmarkSum/sha-256\n"+
+			"BenchmarkSum/sha-256 \t7\t12.5 ns/op\t0.02 MB/s\t0 x/op\n",
+	)
 	ignoreConfig := cmpopts.IgnoreFields(Run{}, "Config")
 	values := []Value{{12.5, "ns/op"}, {0.02, "MB/s"}, {0, "x/op"}}
-	if b := printed.Benchmarks[0]; b.Path() != "Sum/sha-256" || b.Procs != 1 || !cmp.Equal(b.Runs, []Run{{7, values, Round{}, nil, 0}}, ignoreConfig) {
+	if b := printed.Benchmarks[0]; b.Path() != "Sum/sha-256" || b.Procs != 1 ||
+		!cmp.Equal(b.Runs, []Run{{7, values, Round{}, nil, 0}}, ignoreConfig) {
 		t.Fatalf("read %+v", b)
 	}
 	var text strings.Builder
@@ -64,7 +69,12 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 	// Text that is appended later belongs to no round.
 	file := read(t, text.String()+"goos: linux\nBenchmarkSum/sha-256 7 12.5 ns/op 0.02 MB/s 0 x/op\n")
 	b := file.Benchmarks[0]
-	if diff := cmp.Diff(append(want, Run{7, values, Round{}, nil, 0}), b.Runs, ignoreConfig); diff != "" || b.Procs != 1 || b.Failure != "" {
+	if diff := cmp.Diff(
+		append(want, Run{7, values, Round{}, nil, 0}),
+		b.Runs,
+		ignoreConfig,
+	); diff != "" || b.Procs != 1 ||
+		b.Failure != "" {
 		t.Errorf("%+v\n%s", b, diff)
 	}
 	if file.Units.Direction("x/op") != HigherIsBetter || strings.Count(text.String(), "Unit") != 1 {
@@ -73,7 +83,10 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 }
 
 func TestPairingKeyGivesRounds(t *testing.T) {
-	file := read(t, "pairing: e\npkg: a\nBenchmarkA 1 1 ns/op\npkg: b\nBenchmarkA 1 1 ns/op\npkg: a\nBenchmarkA 1 1 ns/op\n")
+	file := read(
+		t,
+		"pairing: e\npkg: a\nBenchmarkA 1 1 ns/op\npkg: b\nBenchmarkA 1 1 ns/op\npkg: a\nBenchmarkA 1 1 ns/op\n",
+	)
 	runs := file.Benchmarks[0].Runs
 	if diff := cmp.Diff([]Round{{"e", 1}, {"e", 2}}, []Round{runs[0].Round, runs[1].Round}); diff != "" {
 		t.Error(diff)
