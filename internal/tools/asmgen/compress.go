@@ -20,7 +20,7 @@ import (
 func parseAVX512(name string, maxDigits int, lineEnd string) {
 	s, width := avx512, max(maxDigits/2, 4)
 	dots, perLine := s.bytes/width/2, 1+len(lineEnd)
-	loop := beginParse(name, 2*window, dots)
+	loop := beginParse(name, 3*window, dots)
 	j := newJoiner(s, width)
 	minusZero, nine, none := s.splatByte(256-'0'), s.splatByte(9), s.splatByte(0xff)
 
@@ -63,10 +63,10 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	}
 	CMPQ(loop.text, loop.lastText)
 	JG(LabelRef("done"))
-	delimiters := nonDigits(0)
+	delimiters, ahead := nonDigits(0), nonDigits(window)
 
 	loop.top()
-	text, ahead := values(0), nonDigits(window)
+	text := values(0)
 	lineEnds, lines := GP64(), GP64()
 	PDEPQ(delimiters, lastOfEachLine, lineEnds)
 	last := lastOf(lineEnds)
@@ -111,13 +111,18 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	BZHIQ(checked, bad, bad)
 	JNZ(LabelRef("fault"))
 
-	Comment("The next window's delimiters are known already, so finding its lines need not wait for a load.")
-	SHRQ(U8(1), delimiters)
-	SHRXQ(last, delimiters, delimiters)
+	Comment("Listing delimiters takes longer than two windows do, so they are listed two windows ahead.")
 	unused := copyOf(last)
 	NOTQ(unused)
-	SHLXQ(unused, ahead, ahead)
-	ORQ(ahead, delimiters)
+	shiftIn := func(low, high reg.Register) {
+		incoming := GP64()
+		SHLXQ(unused, high, incoming)
+		SHRQ(U8(1), low)
+		SHRXQ(last, low, low)
+		ORQ(incoming, low)
+	}
+	shiftIn(delimiters, ahead)
+	shiftIn(ahead, nonDigits(2*window))
 	loop.next(lines, last)
 
 	Label("fault")

@@ -11,7 +11,7 @@ TEXT ·parseShortLF(SB), NOSPLIT, $0-56
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -128(BX)(SI*1), SI
+	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
@@ -31,6 +31,9 @@ TEXT ·parseShortLF(SB), NOSPLIT, $0-56
 	VPADDB       (BX), Z2, Z11
 	VPCMPUB      $0x06, Z3, Z11, K1
 	KMOVQ        K1, R8
+	VPADDB       64(BX), Z2, Z11
+	VPCMPUB      $0x06, Z3, Z11, K1
+	KMOVQ        K1, R9
 
 window:
 	CMPQ       BX, SI
@@ -39,9 +42,6 @@ window:
 	JG         done
 	PREFETCHT0 1024(BX)
 	VPADDB     (BX), Z2, Z11
-	VPADDB     64(BX), Z2, Z12
-	VPCMPUB    $0x06, Z3, Z12, K1
-	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -71,16 +71,23 @@ window:
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
-	// The next window's delimiters are known already, so finding its lines need not wait for a load.
-	SHRQ  $0x01, R8
-	SHRXQ R12, R8, R8
-	MOVQ  R12, R10
-	NOTQ  R10
-	SHLXQ R10, R9, R9
-	ORQ   R9, R8
-	LEAQ  1(BX)(R12*1), BX
-	ADDQ  R11, DX
-	JMP   window
+	// Listing delimiters takes longer than two windows do, so they are listed two windows ahead.
+	MOVQ    R12, R10
+	NOTQ    R10
+	SHLXQ   R10, R9, R13
+	SHRQ    $0x01, R8
+	SHRXQ   R12, R8, R8
+	ORQ     R13, R8
+	VPADDB  128(BX), Z2, Z11
+	VPCMPUB $0x06, Z3, Z11, K1
+	KMOVQ   K1, R13
+	SHLXQ   R10, R13, R10
+	SHRQ    $0x01, R9
+	SHRXQ   R12, R9, R9
+	ORQ     R10, R9
+	LEAQ    1(BX)(R12*1), BX
+	ADDQ    R11, DX
+	JMP     window
 
 fault:
 	// Take the lines before the first that is at fault.
@@ -232,7 +239,7 @@ TEXT ·parseShortCRLF(SB), NOSPLIT, $0-56
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -128(BX)(SI*1), SI
+	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
@@ -253,6 +260,9 @@ TEXT ·parseShortCRLF(SB), NOSPLIT, $0-56
 	VPADDB       (BX), Z2, Z12
 	VPCMPUB      $0x06, Z3, Z12, K1
 	KMOVQ        K1, R8
+	VPADDB       64(BX), Z2, Z12
+	VPCMPUB      $0x06, Z3, Z12, K1
+	KMOVQ        K1, R9
 
 window:
 	CMPQ       BX, SI
@@ -261,9 +271,6 @@ window:
 	JG         done
 	PREFETCHT0 1024(BX)
 	VPADDB     (BX), Z2, Z12
-	VPADDB     64(BX), Z2, Z13
-	VPCMPUB    $0x06, Z3, Z13, K1
-	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -294,16 +301,23 @@ window:
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
-	// The next window's delimiters are known already, so finding its lines need not wait for a load.
-	SHRQ  $0x01, R8
-	SHRXQ R12, R8, R8
-	MOVQ  R12, R10
-	NOTQ  R10
-	SHLXQ R10, R9, R9
-	ORQ   R9, R8
-	LEAQ  1(BX)(R12*1), BX
-	ADDQ  R11, DX
-	JMP   window
+	// Listing delimiters takes longer than two windows do, so they are listed two windows ahead.
+	MOVQ    R12, R10
+	NOTQ    R10
+	SHLXQ   R10, R9, R13
+	SHRQ    $0x01, R8
+	SHRXQ   R12, R8, R8
+	ORQ     R13, R8
+	VPADDB  128(BX), Z2, Z12
+	VPCMPUB $0x06, Z3, Z12, K1
+	KMOVQ   K1, R13
+	SHLXQ   R10, R13, R10
+	SHRQ    $0x01, R9
+	SHRXQ   R12, R9, R9
+	ORQ     R10, R9
+	LEAQ    1(BX)(R12*1), BX
+	ADDQ    R11, DX
+	JMP     window
 
 fault:
 	// Take the lines before the first that is at fault.
@@ -404,7 +418,7 @@ TEXT ·parseLongLF(SB), NOSPLIT, $0-56
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -128(BX)(SI*1), SI
+	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
@@ -426,6 +440,9 @@ TEXT ·parseLongLF(SB), NOSPLIT, $0-56
 	VPADDB       (BX), Z2, Z13
 	VPCMPUB      $0x06, Z3, Z13, K1
 	KMOVQ        K1, R8
+	VPADDB       64(BX), Z2, Z13
+	VPCMPUB      $0x06, Z3, Z13, K1
+	KMOVQ        K1, R9
 
 window:
 	CMPQ       BX, SI
@@ -434,9 +451,6 @@ window:
 	JG         done
 	PREFETCHT0 1024(BX)
 	VPADDB     (BX), Z2, Z13
-	VPADDB     64(BX), Z2, Z14
-	VPCMPUB    $0x06, Z3, Z14, K1
-	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -473,16 +487,23 @@ window:
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
-	// The next window's delimiters are known already, so finding its lines need not wait for a load.
-	SHRQ  $0x01, R8
-	SHRXQ R12, R8, R8
-	MOVQ  R12, R10
-	NOTQ  R10
-	SHLXQ R10, R9, R9
-	ORQ   R9, R8
-	LEAQ  1(BX)(R12*1), BX
-	ADDQ  R11, DX
-	JMP   window
+	// Listing delimiters takes longer than two windows do, so they are listed two windows ahead.
+	MOVQ    R12, R10
+	NOTQ    R10
+	SHLXQ   R10, R9, R13
+	SHRQ    $0x01, R8
+	SHRXQ   R12, R8, R8
+	ORQ     R13, R8
+	VPADDB  128(BX), Z2, Z13
+	VPCMPUB $0x06, Z3, Z13, K1
+	KMOVQ   K1, R13
+	SHLXQ   R10, R13, R10
+	SHRQ    $0x01, R9
+	SHRXQ   R12, R9, R9
+	ORQ     R10, R9
+	LEAQ    1(BX)(R12*1), BX
+	ADDQ    R11, DX
+	JMP     window
 
 fault:
 	// Take the lines before the first that is at fault.
@@ -535,7 +556,7 @@ TEXT ·parseLongCRLF(SB), NOSPLIT, $0-56
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -128(BX)(SI*1), SI
+	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
@@ -558,6 +579,9 @@ TEXT ·parseLongCRLF(SB), NOSPLIT, $0-56
 	VPADDB       (BX), Z2, Z14
 	VPCMPUB      $0x06, Z3, Z14, K1
 	KMOVQ        K1, R8
+	VPADDB       64(BX), Z2, Z14
+	VPCMPUB      $0x06, Z3, Z14, K1
+	KMOVQ        K1, R9
 
 window:
 	CMPQ       BX, SI
@@ -566,9 +590,6 @@ window:
 	JG         done
 	PREFETCHT0 1024(BX)
 	VPADDB     (BX), Z2, Z14
-	VPADDB     64(BX), Z2, Z15
-	VPCMPUB    $0x06, Z3, Z15, K1
-	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -606,16 +627,23 @@ window:
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
-	// The next window's delimiters are known already, so finding its lines need not wait for a load.
-	SHRQ  $0x01, R8
-	SHRXQ R12, R8, R8
-	MOVQ  R12, R10
-	NOTQ  R10
-	SHLXQ R10, R9, R9
-	ORQ   R9, R8
-	LEAQ  1(BX)(R12*1), BX
-	ADDQ  R11, DX
-	JMP   window
+	// Listing delimiters takes longer than two windows do, so they are listed two windows ahead.
+	MOVQ    R12, R10
+	NOTQ    R10
+	SHLXQ   R10, R9, R13
+	SHRQ    $0x01, R8
+	SHRXQ   R12, R8, R8
+	ORQ     R13, R8
+	VPADDB  128(BX), Z2, Z14
+	VPCMPUB $0x06, Z3, Z14, K1
+	KMOVQ   K1, R13
+	SHLXQ   R10, R13, R10
+	SHRQ    $0x01, R9
+	SHRXQ   R12, R9, R9
+	ORQ     R10, R9
+	LEAQ    1(BX)(R12*1), BX
+	ADDQ    R11, DX
+	JMP     window
 
 fault:
 	// Take the lines before the first that is at fault.
@@ -644,7 +672,7 @@ TEXT ·parseWideLF(SB), NOSPLIT, $0-56
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -128(BX)(SI*1), SI
+	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x04, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
@@ -669,6 +697,9 @@ TEXT ·parseWideLF(SB), NOSPLIT, $0-56
 	VPADDB       (BX), Z3, Z16
 	VPCMPUB      $0x06, Z4, Z16, K1
 	KMOVQ        K1, R8
+	VPADDB       64(BX), Z3, Z16
+	VPCMPUB      $0x06, Z4, Z16, K1
+	KMOVQ        K1, R9
 
 window:
 	CMPQ       BX, SI
@@ -677,9 +708,6 @@ window:
 	JG         done
 	PREFETCHT0 1024(BX)
 	VPADDB     (BX), Z3, Z16
-	VPADDB     64(BX), Z3, Z17
-	VPCMPUB    $0x06, Z4, Z17, K1
-	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -724,16 +752,23 @@ window:
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
-	// The next window's delimiters are known already, so finding its lines need not wait for a load.
-	SHRQ  $0x01, R8
-	SHRXQ R12, R8, R8
-	MOVQ  R12, R10
-	NOTQ  R10
-	SHLXQ R10, R9, R9
-	ORQ   R9, R8
-	LEAQ  1(BX)(R12*1), BX
-	ADDQ  R11, DX
-	JMP   window
+	// Listing delimiters takes longer than two windows do, so they are listed two windows ahead.
+	MOVQ    R12, R10
+	NOTQ    R10
+	SHLXQ   R10, R9, R13
+	SHRQ    $0x01, R8
+	SHRXQ   R12, R8, R8
+	ORQ     R13, R8
+	VPADDB  128(BX), Z3, Z16
+	VPCMPUB $0x06, Z4, Z16, K1
+	KMOVQ   K1, R13
+	SHLXQ   R10, R13, R10
+	SHRQ    $0x01, R9
+	SHRXQ   R12, R9, R9
+	ORQ     R10, R9
+	LEAQ    1(BX)(R12*1), BX
+	ADDQ    R11, DX
+	JMP     window
 
 fault:
 	// Take the lines before the first that is at fault.
@@ -870,7 +905,7 @@ TEXT ·parseWideCRLF(SB), NOSPLIT, $0-56
 	MOVQ         room+8(FP), CX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
-	LEAQ         -128(BX)(SI*1), SI
+	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x04, CX
 	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
@@ -896,6 +931,9 @@ TEXT ·parseWideCRLF(SB), NOSPLIT, $0-56
 	VPADDB       (BX), Z3, Z17
 	VPCMPUB      $0x06, Z4, Z17, K1
 	KMOVQ        K1, R8
+	VPADDB       64(BX), Z3, Z17
+	VPCMPUB      $0x06, Z4, Z17, K1
+	KMOVQ        K1, R9
 
 window:
 	CMPQ       BX, SI
@@ -904,9 +942,6 @@ window:
 	JG         done
 	PREFETCHT0 1024(BX)
 	VPADDB     (BX), Z3, Z17
-	VPADDB     64(BX), Z3, Z18
-	VPCMPUB    $0x06, Z4, Z18, K1
-	KMOVQ      K1, R9
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -952,16 +987,23 @@ window:
 	BZHIQ      R14, R13, R13
 	JNZ        fault
 
-	// The next window's delimiters are known already, so finding its lines need not wait for a load.
-	SHRQ  $0x01, R8
-	SHRXQ R12, R8, R8
-	MOVQ  R12, R10
-	NOTQ  R10
-	SHLXQ R10, R9, R9
-	ORQ   R9, R8
-	LEAQ  1(BX)(R12*1), BX
-	ADDQ  R11, DX
-	JMP   window
+	// Listing delimiters takes longer than two windows do, so they are listed two windows ahead.
+	MOVQ    R12, R10
+	NOTQ    R10
+	SHLXQ   R10, R9, R13
+	SHRQ    $0x01, R8
+	SHRXQ   R12, R8, R8
+	ORQ     R13, R8
+	VPADDB  128(BX), Z3, Z17
+	VPCMPUB $0x06, Z4, Z17, K1
+	KMOVQ   K1, R13
+	SHLXQ   R10, R13, R10
+	SHRQ    $0x01, R9
+	SHRXQ   R12, R9, R9
+	ORQ     R10, R9
+	LEAQ    1(BX)(R12*1), BX
+	ADDQ    R11, DX
+	JMP     window
 
 fault:
 	// Take the lines before the first that is at fault.
