@@ -184,7 +184,7 @@ func (s isa) narrowWave(v, period, reciprocal vector) vector {
 	return s.apply(VPMINSW, s.apply(VPSUBW, r, period), r)
 }
 
-// placeHalved is the twin of placeHalvedPortable in package origami/simd, with a dot in two 16-bit elements.
+// placeHalved is the twin of HalvedSheet.placePortable in package origami/simd, with a dot in two 16-bit elements.
 func placeHalved(s isa) {
 	TEXT("placeHalved"+s.name, NOSPLIT, "func(dots *uint64, afterFirst, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)")
 	dots, n := Load(Param("dots"), GP64()), Load(Param("n"), GP64())

@@ -108,14 +108,14 @@ func placeNarrow(k kernel.Kernel, b *Batch, p *NarrowPlan) (inside bool) {
 	return false
 }
 
-func placeHalved(k kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32, p *halvedPlan) (inside bool) {
+func (h *HalvedSheet) place(k kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32) (inside bool) {
 	switch k {
 	case kernel.AVX512:
-		return placeHalvedAVX512(&dots[0], &afterFirst[0], &afterLast[0], len(dots), p)
+		return placeHalvedAVX512(&dots[0], &afterFirst[0], &afterLast[0], len(dots), &h.plan)
 	case kernel.AVX2:
-		return placeHalvedAVX2(&dots[0], &afterFirst[0], &afterLast[0], len(dots), p)
+		return placeHalvedAVX2(&dots[0], &afterFirst[0], &afterLast[0], len(dots), &h.plan)
 	}
-	return placeHalvedPortable(dots, afterFirst, afterLast, p)
+	return h.placePortable(dots, afterFirst, afterLast)
 }
 
 func distinctRound(k kernel.Kernel, c *DistinctCounter) (won, undecided int) {

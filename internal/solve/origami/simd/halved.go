@@ -1,8 +1,6 @@
 package simd
 
 import (
-	"math"
-
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -29,6 +27,7 @@ type HalvedSheet struct {
 	_       [56]byte // keeps the counter's vectors within cache lines
 	counter DistinctCounter
 	plan    halvedPlan
+	waves   [2][2*maxHalvedLine + 2]uint16 // by axis, for the portable kernel
 }
 
 // A halvedPlan has a value for each axis in every field. The assembly knows their order.
@@ -75,7 +74,7 @@ func (h *HalvedSheet) Reset(folds []paper.Fold) (stride, rows int, ok bool) {
 func (h *HalvedSheet) Place(k kernel.Kernel) (afterLast []uint32) {
 	dots, c := h.Batch.padded(lanes), &h.counter
 	afterLast = h.Batch.cells[0][:len(dots)]
-	if c.n+len(dots) > counterCap || !placeHalved(k, dots, c.cells[c.n:], afterLast, &h.plan) {
+	if c.n+len(dots) > counterCap || !h.place(k, dots, c.cells[c.n:], afterLast) {
 		return nil
 	}
 	c.n += len(dots)
@@ -85,34 +84,35 @@ func (h *HalvedSheet) Place(k kernel.Kernel) (afterLast []uint32) {
 // CountAfterFirst returns the number of distinct dots after the first fold, and empties the sheet.
 func (h *HalvedSheet) CountAfterFirst(k kernel.Kernel) int { return h.counter.Count(k) }
 
-// placeHalvedPortable numbers the cells of dots after the first fold and after the last, unless a dot is off the sheet.
-func placeHalvedPortable(dots []paper.Dot, afterFirst, afterLast []uint32, p *halvedPlan) (inside bool) {
-	afterFirst = afterFirst[:len(dots)]
+// placePortable numbers the cells of dots after the first fold and after the last, unless a dot is off the sheet.
+// It looks the waves up, in tables that end where the sheet does.
+func (h *HalvedSheet) placePortable(dots []paper.Dot, afterFirst, afterLast []uint32) (inside bool) {
+	p := &h.plan
+	columns := fillWave(h.waves[paper.X][:p.reach[paper.X]+1], int(p.period[paper.X]), 1)
+	rows := fillWave(h.waves[paper.Y][:p.reach[paper.Y]+1], int(p.period[paper.Y]), int(p.lastWeights[paper.Y]))
 	centreX, centreY := int32(p.centre[paper.X]), int32(p.centre[paper.Y])
-	lastX, lastY, width := centreX+int32(p.reach[paper.X]), centreY+int32(p.reach[paper.Y]), int32(p.firstWeights[paper.Y])
+	afterFirst, afterLast = afterFirst[:len(dots)], afterLast[:len(dots)]
 	for i, d := range dots {
-		if d.X > lastX || d.Y > lastY {
+		x, y := size(d.X-centreX), size(d.Y-centreY)
+		if x >= uint(len(columns)) || y >= uint(len(rows)) {
 			return false
 		}
-		afterFirst[i] = uint32(size(d.X-centreX) + size(d.Y-centreY)*width)
+		afterFirst[i] = uint32(x + y*uint(len(columns)))
+		afterLast[i] = uint32(columns[x] + rows[y])
 	}
-	wavesPortable(dots, afterLast, p)
 	return true
 }
 
-// wavesPortable numbers the cells of the canvas. In one loop with the first fold it would run out of registers.
-// A phase is a share of the period in 32 bits, so it wraps round by itself. Taken as signed, its size is the wave.
-func wavesPortable(dots []paper.Dot, cells []uint32, p *halvedPlan) {
-	periodX, periodY, stride := uint64(p.period[paper.X]), uint64(p.period[paper.Y]), uint64(p.lastWeights[paper.Y])
-	phaseX, phaseY := int32(math.MaxUint32/uint32(periodX)+1), int32(math.MaxUint32/uint32(periodY)+1)
-	const half = 1<<31 - 1
-	cells = cells[:len(dots)]
-	for i, d := range dots {
-		x := (uint64(uint32(size((d.X+1)*phaseX)))*periodX + half) >> 32
-		y := (uint64(uint32(size((d.Y+1)*phaseY)))*periodY + half) >> 32
-		cells[i] = uint32(x + y*stride)
+// fillWave gives each index its distance from the nearest multiple of period, times weight.
+func fillWave(wave []uint16, period, weight int) []uint16 {
+	for i := range min(period, len(wave)) {
+		wave[i] = uint16(min(i, period-i) * weight)
 	}
+	for n := period; n < len(wave); n *= 2 {
+		copy(wave[n:], wave[:n])
+	}
+	return wave
 }
 
-// size returns the absolute value of v. That of the lowest value is right only when taken as unsigned.
-func size(v int32) int32 { return (v ^ v>>31) - v>>31 }
+// size returns the absolute value of v, without the branch that max would be compiled to here.
+func size(v int32) uint { return uint(uint32((v ^ v>>31) - v>>31)) }

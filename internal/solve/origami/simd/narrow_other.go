@@ -11,8 +11,8 @@ import (
 
 func placeNarrow(kernel.Kernel, *Batch, *NarrowPlan) bool { return false }
 
-func placeHalved(_ kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32, p *halvedPlan) (inside bool) {
-	return placeHalvedPortable(dots, afterFirst, afterLast, p)
+func (h *HalvedSheet) place(_ kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32) (inside bool) {
+	return h.placePortable(dots, afterFirst, afterLast)
 }
 
 func distinctRound(_ kernel.Kernel, c *DistinctCounter) (won, undecided int) {
