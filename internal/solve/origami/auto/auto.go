@@ -50,42 +50,41 @@ func (o *Options) check() (kernel.Kernel, error) {
 var errWrongGuess = errors.New("the text is not as its tail suggested")
 
 // Text solves an input in memory. One that is short and plain costs no allocation but its answer.
-func Text(text []byte, o Options) (paper.Answer, error) {
-	if len(text) <= scan.ChunkSize {
-		if answer, err := shortText(text, o); !errors.Is(err, errWrongGuess) {
-			return answer, err
-		}
+func Text(text []byte, o Options) (answer paper.Answer, err error) {
+	if len(text) <= scan.ChunkSize && solveShort(&answer, text, &o) {
+		return answer, nil
 	}
 	source := scan.FromText(text)
 	return Source(context.Background(), &source, o)
 }
 
-// shortText takes only a text with nothing but dots before its folds, which leaves nothing to check.
-func shortText(text []byte, o Options) (paper.Answer, error) {
+// solveShort takes only a text with nothing but dots before its folds, which leaves nothing to check.
+// It declines any other, and leaves all errors to [Source].
+func solveShort(answer *paper.Answer, text []byte, o *Options) (ok bool) {
 	k, err := o.check()
 	if err != nil {
-		return paper.Answer{}, err
+		return false
 	}
 	h := halvedSolvers.Get().(*halvedSolver)
 	defer halvedSolvers.Put(h)
 	var before int
 	if h.folds, before = reader.TrailingFolds(h.folds[:0], text); len(h.folds) == 0 {
-		return paper.Answer{}, errWrongGuess
+		return false
 	}
-	if answer, ok := h.solve(k, text, before); ok {
-		return answer, nil
+	if h.solve(answer, k, text, before) {
+		return true
 	}
 
-	o.Threads = 1
-	s, err := newSolver(o)
+	s, err := newSolver(*o)
 	if err != nil {
-		return paper.Answer{}, err
+		return false
 	}
+	s.options.Threads = 1
 	defer s.release()
 	s.folds = append(s.folds, h.folds...)
 	source := scan.FromText(text)
 	s.planText(&source, int64(before))
-	return s.solve(context.Background(), func() error {
+	*answer, err = s.solve(context.Background(), func() error {
 		// The kernels get the folds too, so that they can look ahead up to the last dot.
 		for w, rest := s.workers[0], text; w.parse(&rest); {
 			if w.fold(); len(rest) <= len(text)-before {
@@ -94,6 +93,7 @@ func shortText(text []byte, o Options) (paper.Answer, error) {
 		}
 		return errWrongGuess
 	})
+	return err == nil
 }
 
 // tailSize has room for the most folds that an input may have, written the usual way.

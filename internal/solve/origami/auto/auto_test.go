@@ -93,7 +93,8 @@ func TestThePuzzlesOwnShapeNeedsNoSets(t *testing.T) {
 	for _, k := range kernel.Available() {
 		h, before := new(halvedSolver), 0
 		h.folds, before = reader.TrailingFolds(nil, text)
-		if got, ok := h.solve(k, text, before); !ok || !got.Equal(want) {
+		var got paper.Answer
+		if ok := h.solve(&got, k, text, before); !ok || !got.Equal(want) {
 			t.Errorf("%s: got %+v, %v; want %+v", k, got, ok, want)
 		}
 	}
