@@ -9,7 +9,7 @@ import (
 )
 
 // firstLines checks, for every implementation, that each title is skipped with a note,
-// and that each damaged line gets the error that it would get after a line of data.
+// and that each damaged line gets the error that it would get after a line of data, and advice on titles.
 func firstLines(t *testing.T, impls []string, part1 func(foldhex.Solver, []byte) (int64, error), first, rest string, titles, damaged []string) {
 	t.Helper()
 	for _, impl := range impls {
@@ -23,7 +23,8 @@ func firstLines(t *testing.T, impls []string, part1 func(foldhex.Solver, []byte)
 		for _, line := range damaged {
 			_, atTop := part1(foldhex.Solver{Impl: impl}, []byte("# Title\n"+line+"\n"+first+rest))
 			_, below := part1(foldhex.Solver{Impl: impl}, []byte(first+line+"\n"+rest))
-			if fault, ok := errors.AsType[*foldhex.SyntaxError](atTop); !ok || fault.Line != 2 || below == nil || atTop.Error() != below.Error() {
+			fault, ok := errors.AsType[*foldhex.SyntaxError](atTop)
+			if !ok || fault.Line != 2 || below == nil || !strings.HasPrefix(atTop.Error(), below.Error()+"; if this line is a title, ") {
 				t.Errorf("%s on %q: got %v before the data, and %v within it", impl, line, atTop, below)
 			}
 		}
@@ -44,7 +45,7 @@ func TestFirstLinesOfASheet(t *testing.T) {
 	firstLines(t, foldhex.FoldImpls(), foldPart1, "1,1\n", "2,3\nfold along x=5\n",
 		[]string{"Day 13, 2021", "x,y", `"x";"y"`, "x1,y1", "# 6,10", "Folding paper", "Übung 2", "折纸", "Sheet 1,,", "\u00a0", "Dots: 900"},
 		[]string{
-			"l0,4", "Input: 6,10", "O;4", "x\t4", "l0,-4", "l0,4,", "l0,4 (first)", "f6,10", "６,10", "“6,10”", "?6,10",
+			"2021 Day 13", "l0,4", "Input: 6,10", "O;4", "x\t4", "l0,-4", "l0,4,", "l0,4 (first)", "f6,10", "６,10", "“6,10”", "?6,10",
 			"\u00a06,10", "\u00a06, 10", "\u200b6 10", "\ufeff\"6\",\"10\"", "\xa06, 10", "ï»¿6,10",
 		})
 }
@@ -53,9 +54,20 @@ func TestFirstLinesOfAWalk(t *testing.T) {
 	firstLines(t, foldhex.HexImpls(), hexPart1, "ne\n", "ne\n",
 		[]string{"The child's path", "Day 11", "moves", "dir", "The North Pole", "# input", "---", "2017", "路径", "Grüße", "n/a"},
 		[]string{
-			"nr", "x", `"NR",`, "né", "ѕе", "north", "North-East", "south west", "northeast,south", "ne.ne.ne", "[ne]", "'ne','s'", "ne->s", "3n",
+			"N is north", "nr", "x", `"NR",`, "né", "ѕе", "north", "North-East", "south west", "northeast,south", "ne.ne.ne", "[ne]", "'ne','s'", "ne->s", "3n",
 			"\u00a0ne", "n\u200be", "\u3164ne", "\xa0ne", "nene", "sn,en", "e", "Input: ne", "nr,ne",
 		})
+}
+
+func TestAFaultFarIntoAWalkGetsNoAdviceOnTitles(t *testing.T) {
+	for _, impl := range foldhex.HexImpls() {
+		for _, moves := range []int{400, 87_400} { // The second fault lies just within the second chunk.
+			_, err := hexPart1(foldhex.Solver{Impl: impl}, []byte(strings.Repeat("ne,", moves)+"x\n"))
+			if err == nil || strings.Contains(err.Error(), "title") {
+				t.Errorf("%s after %d moves: got %v", impl, moves, err)
+			}
+		}
+	}
 }
 
 func TestAnInvisibleCharacterIsNamed(t *testing.T) {

@@ -26,7 +26,7 @@ func Auto(text []byte, o Options) (hex.Answer, error) {
 	c := newChunk()
 	defer c.release()
 	if !c.Load(k, text, simd.Cache) {
-		return hex.Answer{}, firstFault(text, 0).In(text, scan.Position{})
+		return hex.Answer{}, firstFault(text, 0, true).In(text, scan.Position{})
 	}
 	end, moves := c.sum()
 	return hex.Answer{Part1: end.Distance(), Part2: c.furthest(hex.Cube{}, 0), Steps: moves}, nil
@@ -86,12 +86,14 @@ type autoWorker struct {
 	chunk      *chunk
 	from       simd.Place
 	titleBytes int
+	startsWalk bool
 	valid      bool
 	start      hex.Cube
 	furthest   int64
 }
 
 func (w *autoWorker) Prepare(text []byte) {
+	w.startsWalk = !w.job.ended
 	moves := w.job.skipTitles(text)
 	w.titleBytes = len(text) - len(moves)
 	w.valid = w.chunk.Load(w.job.kernel, moves, w.from)
@@ -99,7 +101,7 @@ func (w *autoWorker) Prepare(text []byte) {
 
 func (w *autoWorker) Commit(text []byte) *scan.Fault {
 	if !w.valid {
-		return firstFault(text, w.titleBytes)
+		return firstFault(text, w.titleBytes, w.startsWalk)
 	}
 	j := w.job
 	end, moves := w.chunk.sum()

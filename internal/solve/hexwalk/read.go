@@ -42,9 +42,10 @@ func Read(ctx context.Context, r io.Reader, o Options, each func([]hex.Move)) er
 		c.batch = make([]hex.Move, blocksPerBatch*simd.Size)
 	}
 	err = scan.Each(ctx, o.source(r), format, func(text []byte, copied bool) error {
+		startsWalk := !titles.ended
 		walk := titles.skipTitles(text)
 		if !c.Load(k, walk, placeOf(copied)) {
-			return firstFault(text, len(text)-len(walk))
+			return firstFault(text, len(text)-len(walk), startsWalk)
 		}
 		for from := 0; from < c.Blocks(); from += blocksPerBatch {
 			if moves := simd.Moves(&c.Text, from, min(from+blocksPerBatch, c.Blocks()), c.batch); len(moves) > 0 {

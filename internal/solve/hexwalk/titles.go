@@ -27,10 +27,22 @@ var format = scan.Format{
 
 // startsWithMove reports whether the first word of text is a move, so that it has no title.
 func startsWithMove(text []byte) bool {
+	text = skipBlanks(text)
+	return isMove(scan.Word(text[:min(len(text), 3)]))
+}
+
+// mayBeTitle reports whether the start of a walk is still on its first line, and short enough for a title.
+func mayBeTitle(start []byte) bool {
+	start = skipBlanks(start)
+	return len(start) < maxTitle && scan.LastLineStart(start) == 0
+}
+
+// skipBlanks returns text from its first word.
+func skipBlanks(text []byte) []byte {
 	for len(text) > 0 && (scan.IsSeparator(text[0]) || scan.IsLineEnd(text[0])) {
 		text = text[1:]
 	}
-	return isMove(scan.Word(text[:min(len(text), 3)]))
+	return text
 }
 
 // titles keeps track of the lines before the first move.

@@ -88,7 +88,11 @@ func (g *Grammar) Continue(chunk, rest []byte, tookDots bool) *scan.Fault {
 	g.hasDots = g.hasDots || tookDots
 	for at < len(chunk) {
 		line := scan.Line(chunk[at:])
+		mayBeTitle := !g.Started() && len(line) <= MaxLine
 		if fault := g.line(line); fault != nil {
+			if mayBeTitle {
+				fault.Msg += `; if this line is a title, start it with "#" or remove it`
+			}
 			fault.Offset += at
 			return fault
 		}
