@@ -96,7 +96,8 @@ func TestFoldStaysWithinItsMemory(t *testing.T) {
 		`foldhex fold --json --threads 64 "$1"`:                           64e6 + 20*5e7,
 	} {
 		if got, stderr, peak := foldInShell(t, script, input, nil); !got.Equal(want) || peak > limit {
-			t.Errorf("%s: got %d dots in %d bytes, want %d within %d\n%s", script, got.Part1, peak, want.Part1, limit, stderr)
+			t.Errorf("%s: got %d dots in %d bytes, want %d within %d\n%s",
+				script, got.Part1, peak, want.Part1, limit, stderr)
 		}
 	}
 	for script, message := range map[string]string{
@@ -104,7 +105,8 @@ func TestFoldStaysWithinItsMemory(t *testing.T) {
 		`cat "$1" | foldhex fold --impl map --max-memory 128MiB`:        "too large",
 		`cat "$1" | (ulimit -f 1000; foldhex fold --max-memory 128MiB)`: "temporary folder",
 	} {
-		if _, stderr, _ := foldInShell(t, script, input, nil); !strings.Contains(stderr, message) || strings.Contains(stderr, "goroutine") {
+		_, stderr, _ := foldInShell(t, script, input, nil)
+		if !strings.Contains(stderr, message) || strings.Contains(stderr, "goroutine") {
 			t.Errorf("%s: got %q, want %q", script, stderr, message)
 		}
 	}
@@ -123,7 +125,8 @@ func TestASquareInRowOrderTakesOnlyItsGrid(t *testing.T) {
 		return err
 	})
 	const limit = 64e6 + side*side/8
-	if got, stderr, peak := foldInShell(t, `foldhex fold --json --threads 64 "$1"`, input, nil); got.Part1 != 2001*side || peak > limit {
+	got, stderr, peak := foldInShell(t, `foldhex fold --json --threads 64 "$1"`, input, nil)
+	if got.Part1 != 2001*side || peak > limit {
 		t.Errorf("got %d dots in %d bytes, want %d within %.0f\n%s", got.Part1, peak, 2001*side, limit, stderr)
 	}
 }

@@ -51,7 +51,8 @@ var outputFlags = []outputFlag{
 }
 
 func TestEveryOutputFlagIsTried(t *testing.T) {
-	writes := regexp.MustCompile(`(?i)^(out\w*|plot|image|save|\w*profile|log|trace):|\b(write|save|keep|store|draw)s?\b`)
+	writes := regexp.MustCompile(
+		`(?i)^(out\w*|plot|image|save|\w*profile|log|trace):|\b(write|save|keep|store|draw)s?\b`)
 	var visit func(cmd *cobra.Command)
 	visit = func(cmd *cobra.Command) {
 		command := strings.TrimPrefix(cmd.CommandPath(), "foldhex ")

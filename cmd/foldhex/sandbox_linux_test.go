@@ -23,8 +23,9 @@ var sandboxFiles = map[string]string{
 	"walk.txt":  "ne,ne,s\n",
 	"walk.json": `{"part1": 2, "part2": 2, "steps": 3}`,
 	"sheet.txt": "0,0\n2,1\nfold along x=1\n",
-	"times.txt": "BenchmarkA/n=1/impl=a 1 1 ns/op\nBenchmarkA/n=10/impl=a 1 9 ns/op\nBenchmarkA/n=100/impl=a 1 99 ns/op\n",
-	"go.mod":    "module example.com/sandbox\n\ngo 1.24\n",
+	"times.txt": "BenchmarkA/n=1/impl=a 1 1 ns/op\nBenchmarkA/n=10/impl=a 1 9 ns/op\n" +
+		"BenchmarkA/n=100/impl=a 1 99 ns/op\n",
+	"go.mod": "module example.com/sandbox\n\ngo 1.24\n",
 	"sum_test.go": `package sandbox
 
 import (
@@ -102,7 +103,9 @@ func (s sandbox) commit() {
 	if testing.Short() {
 		s.Skip("builds Go code")
 	}
-	if status, out := s.run("git init -q && git add go.mod sum_test.go && git -c user.name=test -c user.email=test@example.invalid commit -qm Start"); status != 0 {
+	const script = `git init -q && git add go.mod sum_test.go &&
+		git -c user.name=test -c user.email=test@example.invalid commit -qm Start`
+	if status, out := s.run(script); status != 0 {
 		s.Fatal(out)
 	}
 }

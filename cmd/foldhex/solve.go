@@ -24,7 +24,7 @@ func (f *solveFlags) addTo(cmd *cobra.Command, impls []string) {
 	f.solver = foldhex.Solver{Impl: foldhex.Auto, Kernel: foldhex.Kernels()[0]}
 	addChoiceFlag(cmd, &f.solver.Impl, "impl", impls, "implementation")
 	addChoiceFlag(cmd, &f.solver.Kernel, "kernel", foldhex.Kernels(), "instruction set for auto, of those this CPU runs")
-	cmd.Flags().IntVar(&f.solver.Threads, "threads", 0, "most threads for auto (default one a core)")
+	cmd.Flags().IntVar(&f.solver.Threads, "threads", 0, "most threads for auto, up to 64 (default one a core)")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the answer as one JSON object")
 
 	// Catching signals starts two threads, which takes longer than solving a real input.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -71,7 +70,8 @@ func TestAllAreFlushedBeforeAnyIsRenamed(t *testing.T) {
 		a, errA := Create("a")
 		b, errB := Create("b")
 		must(t, errA, errB)
-		if err := Commit(a, b); !errors.Is(err, test.secondSync) || !slices.Equal(calls, strings.Fields(test.calls)) || listing() != test.remain {
+		err := Commit(a, b)
+		if !errors.Is(err, test.secondSync) || strings.Join(calls, " ") != test.calls || listing() != test.remain {
 			t.Errorf("got %v after %q, and the files %q; want %+v", err, calls, listing(), test)
 		}
 	}

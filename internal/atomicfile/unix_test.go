@@ -21,7 +21,9 @@ func TestLinksAreFollowed(t *testing.T) {
 		os.Symlink("old", "to-old"), os.Symlink("new", "dangling"),
 		os.Symlink("deep/second", "first"), os.Symlink("end", "deep/second"),
 		os.Symlink("deep/er", "folder"), os.Symlink("../up", "deep/er/link"))
-	for link, file := range map[string]string{"to-old": "old", "dangling": "new", "first": "deep/end", "folder/link": "deep/up"} {
+	for link, file := range map[string]string{
+		"to-old": "old", "dangling": "new", "first": "deep/end", "folder/link": "deep/up",
+	} {
 		must(t, WriteBytes(link, []byte(link)))
 		if _, err := os.Readlink(link); err != nil || content(file) != link {
 			t.Errorf("%s: %v, and %s holds %q", link, err, file, content(file))
@@ -44,7 +46,8 @@ func TestCheckFindsConflicts(t *testing.T) {
 	must(t, os.WriteFile("in", nil, 0o666), os.WriteFile("other", nil, 0o666), os.Link("in", "hard"),
 		os.Symlink("in", "soft"), os.Symlink(".", "here"), os.Symlink("new", "dangling"))
 	for call, conflict := range map[string]bool{
-		"in < in": true, "./in < other in": true, "hard < in": true, "soft < in": true, "in < soft": true, "here/in < in": true,
+		"in < in": true, "./in < other in": true, "hard < in": true, "soft < in": true,
+		"in < soft": true, "here/in < in": true,
 		"new new <": true, "new here/new <": true, "dangling new <": true, "in hard <": true,
 		"other < in": false, "new newer < in missing": false, "/dev/null /dev/null < /dev/null": false,
 	} {
@@ -70,7 +73,8 @@ func TestCheckRefusesWhatCannotBeWritten(t *testing.T) {
 		".": "is a directory", "locked/out": "not a directory", "loop": "too many levels",
 		fmt.Sprint("/dev/fd/", own.Fd()): "bad file descriptor", // The caller did not pass it.
 	} {
-		if err := Check([]string{name}, nil); err == nil || !strings.Contains(err.Error(), name+": ") || !strings.Contains(err.Error(), want) {
+		err := Check([]string{name}, nil)
+		if err == nil || !strings.Contains(err.Error(), name+": ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}

@@ -93,8 +93,11 @@ func scattered(n int, width, height int32) []paper.Dot {
 
 func TestSheetMatchesTheAnswersPicture(t *testing.T) {
 	for name, sheet := range map[string]paper.Sheet{
-		"margin":   {Dots: []paper.Dot{{X: 2, Y: 1}, {X: 5, Y: 2}}, Folds: []paper.Fold{{Line: 4}}},
-		"overhang": {Dots: []paper.Dot{{}, {X: 3, Y: 1}, {X: 7}, {X: 1, Y: 5}}, Folds: []paper.Fold{{Line: 2}, {Axis: paper.Y, Line: 1}}},
+		"margin": {Dots: []paper.Dot{{X: 2, Y: 1}, {X: 5, Y: 2}}, Folds: []paper.Fold{{Line: 4}}},
+		"overhang": {
+			Dots:  []paper.Dot{{}, {X: 3, Y: 1}, {X: 7}, {X: 1, Y: 5}},
+			Folds: []paper.Fold{{Line: 2}, {Axis: paper.Y, Line: 1}},
+		},
 		"negative": {Dots: []paper.Dot{{X: 1}, {X: 3, Y: 1}}, Folds: []paper.Fold{{}}},
 		"pixels":   {Dots: scattered(1200, 79, 26), Folds: []paper.Fold{{Line: 39}}},
 	} {
@@ -106,7 +109,8 @@ func TestSheetMatchesTheAnswersPicture(t *testing.T) {
 			folded[d] = true
 		}
 		want := paper.NewAnswer(0, maps.Keys(folded)).Picture
-		if got := cells(decodePNG(t, drawSheet(t, PNG, false, sheet.Dots, sheet.Folds...)), 24); !slices.Equal(got, want) {
+		got := cells(decodePNG(t, drawSheet(t, PNG, false, sheet.Dots, sheet.Folds...)), 24)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: drew\n%s\nwant\n%s", name, strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
 	}
@@ -153,7 +157,8 @@ func TestEachFold(t *testing.T) {
 		t.Errorf("got the captions %q, want %q", got, want)
 	}
 
-	got = decodeSVG(t, drawSheet(t, SVG, true, dots, slices.Repeat([]paper.Fold{{Line: 9}}, paper.MaxFolds)...)).Captions
+	mostFolds := slices.Repeat([]paper.Fold{{Line: 9}}, paper.MaxFolds)
+	got = decodeSVG(t, drawSheet(t, SVG, true, dots, mostFolds...)).Captions
 	if len(got) != 3*MaxPanels || got[len(got)-3] != "after fold 1024 of 1024, along x=9" {
 		t.Errorf("got %d captions, ending in %q", len(got), got[len(got)-3:])
 	}

@@ -42,7 +42,8 @@ func TestThinnedRouteLiesOnTheWalk(t *testing.T) {
 			}
 		}
 		furthest := slices.MaxFunc(visits, func(a, b visit) int { return int(a.cell.Distance() - b.cell.Distance()) })
-		if route[0] != visits[0] || route[len(route)-1] != visits[steps] || walk.furthest != furthest || !slices.Contains(route, furthest) {
+		hasEnds := route[0] == visits[0] && route[len(route)-1] == visits[steps]
+		if !hasEnds || walk.furthest != furthest || !slices.Contains(route, furthest) {
 			t.Errorf("%d steps: the route lacks the start, the end or the furthest point %v", steps, furthest)
 		}
 	}
@@ -78,7 +79,8 @@ func TestNorthIsUp(t *testing.T) {
 }
 
 func TestLongWalkMakesSmallSVG(t *testing.T) {
-	file := drawWalk(t, SVG, slices.Concat(slices.Repeat([]hex.Move{hex.NE}, 700_001), slices.Repeat([]hex.Move{hex.SW}, 300_000))...)
+	out, back := slices.Repeat([]hex.Move{hex.NE}, 700_001), slices.Repeat([]hex.Move{hex.SW}, 300_000)
+	file := drawWalk(t, SVG, slices.Concat(out, back)...)
 	if len(file) > 100<<10 {
 		t.Errorf("the file has %d bytes", len(file))
 	}

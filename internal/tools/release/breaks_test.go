@@ -41,7 +41,7 @@ func checkSurface(t *testing.T, release string, today surface) {
 func breaks(old, today surface, excused []string) (names []string) {
 	var gone []string
 	for _, name := range slices.Sorted(maps.Keys(old)) {
-		if today[name] == old[name] || slices.ContainsFunc(gone, func(parent string) bool { return isBelow(name, parent) }) {
+		if today[name] == old[name] || isBelow(name, gone) {
 			continue
 		}
 		if today[name] == "" {
@@ -54,9 +54,12 @@ func breaks(old, today surface, excused []string) (names []string) {
 	return names
 }
 
-func isBelow(name, parent string) bool {
-	rest, ok := strings.CutPrefix(name, parent)
-	return ok && strings.IndexAny(rest, " .[") == 0
+// isBelow reports whether name is a flag, a field or a key of one of the parents.
+func isBelow(name string, parents []string) bool {
+	return slices.ContainsFunc(parents, func(parent string) bool {
+		rest, ok := strings.CutPrefix(name, parent)
+		return ok && strings.IndexAny(rest, " .[") == 0
+	})
 }
 
 func excusedSince(t *testing.T, release string) []string {
@@ -81,7 +84,9 @@ func excusedIn(changelog string) (names []string) {
 }
 
 func TestOnlyAnEntryExcusesABreak(t *testing.T) {
-	old := surface{"x ab": commandKind, "x ab -o": flagKind, "x ab .a": keyKind, "x ab .a[].b": keyKind, "x abc": commandKind}
+	old := surface{
+		"x ab": commandKind, "x ab -o": flagKind, "x ab .a": keyKind, "x ab .a[].b": keyKind, "x abc": commandKind,
+	}
 	for _, test := range []struct{ remove, changelog, want string }{
 		{"nothing", "", ""},
 		{"x ab -o", "", "x ab -o"},
@@ -131,7 +136,8 @@ func Unshown(int)`
 		{"Row string", "Row []byte", "p.Row"},
 		{"(Row) Width", "(*Row) Width", "p.Row.Width"},
 	} {
-		if got := strings.Join(breaks(names(source), names(strings.Replace(source, test.old, test.new, 1)), nil), ", "); got != test.want {
+		edited := strings.Replace(source, test.old, test.new, 1)
+		if got := strings.Join(breaks(names(source), names(edited), nil), ", "); got != test.want {
 			t.Errorf("%+v: got %q", test, got)
 		}
 	}

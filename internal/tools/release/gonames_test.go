@@ -13,15 +13,18 @@ import (
 
 // loadPackages returns the packages of a tree that another module can import.
 func loadPackages(t *testing.T, tree string) (packages []*types.Package) {
-	public := slices.DeleteFunc(
-		strings.Fields(mustRun(t, tree, "go", "list", "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, "./...")),
+	const libraries = `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`
+	public := slices.DeleteFunc(strings.Fields(mustRun(t, tree, "go", "list", "-f", libraries, "./...")),
 		func(path string) bool { return strings.Contains(path, "/internal/") })
 	exportFiles := map[string]string{}
-	for line := range strings.Lines(mustRun(t, tree, append([]string{"go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"}, public...)...)) {
+	list := []string{"go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"}
+	for line := range strings.Lines(mustRun(t, tree, append(list, public...)...)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exportFiles[path] = file
 	}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) })
+	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+		return os.Open(exportFiles[path])
+	})
 	for _, path := range public {
 		p, err := compiled.Import(path)
 		if err != nil {

@@ -58,7 +58,7 @@ func TestGuardedKeysAreDocumented(t *testing.T) {
 	for _, release := range releases(t) {
 		excused := excusedSince(t, release)
 		for name, kind := range promised(t, release) {
-			if kind == keyKind && !m.showsKey(name) && !slices.ContainsFunc(excused, func(e string) bool { return e == name || isBelow(name, e) }) {
+			if kind == keyKind && !m.showsKey(name) && !slices.Contains(excused, name) && !isBelow(name, excused) {
 				t.Errorf("the manual of %s showed %s, and today's does not", filepath.Base(release), name)
 			}
 		}
@@ -66,14 +66,17 @@ func TestGuardedKeysAreDocumented(t *testing.T) {
 }
 
 func TestManualShows(t *testing.T) {
-	const m manual = "Call `paper.NewAnswer`, or see `go doc ./bench`. Give `--max-memory`. The keys are `results[]` and `low`, as in {\"pass\": true}."
+	const m manual = "Call `paper.NewAnswer`, or see `go doc ./bench`. Give `--max-memory`. " +
+		"The keys are `results[]` and `low`, as in {\"pass\": true}."
 	goName := func(pkg, name string) bool {
 		return m.showsGoName(types.NewVar(0, types.NewPackage(module+"/"+pkg, pkg), name, nil))
 	}
-	if !goName("paper", "NewAnswer") || !goName("bench", "TestHex") || !m.hasWord("--max-memory") || !m.showsKey("gate .results[].low") || !m.showsKey("gate .pass") {
+	if !goName("paper", "NewAnswer") || !goName("bench", "TestHex") || !m.hasWord("--max-memory") ||
+		!m.showsKey("gate .results[].low") || !m.showsKey("gate .pass") {
 		t.Error("something that the manual shows is not guarded")
 	}
-	if goName("paper", "New") || goName("hex", "Auto") || m.hasWord("--max") || m.showsKey("gate .cases[].low") || m.showsKey("gate .keys") {
+	if goName("paper", "New") || goName("hex", "Auto") || m.hasWord("--max") ||
+		m.showsKey("gate .cases[].low") || m.showsKey("gate .keys") {
 		t.Error("something that the manual does not show is guarded")
 	}
 }

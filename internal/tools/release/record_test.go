@@ -38,14 +38,19 @@ func (b build) storePuzzleFiles(t *testing.T, release string) {
 		}
 		size := map[string]string{"fold": "--dots", "hex": "--steps"}[puzzle]
 		for _, shape := range b.choices(t, "gen", puzzle, "--shape") {
-			mustRun(t, release, b.foldhex, "gen", puzzle, size, "150", "--shape", shape, "--seed", "7", "-o", puzzle+"/"+shape+".txt")
+			mustRun(t, release, b.foldhex, "gen", puzzle, size, "150", "--shape", shape, "--seed", "7",
+				"-o", puzzle+"/"+shape+".txt")
 		}
 		// A wrong solver makes check and race exit with status 1. The tests notice a file that is missing.
-		_, _, _ = run(release, b.foldhex, "check", puzzle, "--tier", "real", "--save", "failures", "--", "echo", "0", "0")
+		_, _, _ = run(release, b.foldhex, "check", puzzle, "--tier", "real", "--save", "failures",
+			"--", "echo", "0", "0")
 	}
-	mustRun(t, release, b.foldhex, "gen", "fold", "--dots", "60", "--message", "HI", "--area", "1e9", "-o", "fold/message.txt")
-	_, _, _ = run(release, b.foldhex, "race", "hex", "--steps", "1e3,1e5,1e6", "--rounds", "6", "--impl", "auto,axial", "--solver", "wrong=echo 0 0", "-o", "race.txt")
-	mustRun(t, release, "bash", filepath.Join(b.tree, "scripts/bench.sh"), "--rounds", "6", "--benchtime", "1ms", "-o", "bench.txt", "FoldArea/dots=(100|10000)/.*impl=(sorted|bitset)")
+	mustRun(t, release, b.foldhex, "gen", "fold", "--dots", "60", "--message", "HI", "--area", "1e9",
+		"-o", "fold/message.txt")
+	_, _, _ = run(release, b.foldhex, "race", "hex", "--steps", "1e3,1e5,1e6", "--rounds", "6", "--impl", "auto,axial",
+		"--solver", "wrong=echo 0 0", "-o", "race.txt")
+	mustRun(t, release, "bash", filepath.Join(b.tree, "scripts/bench.sh"), "--rounds", "6", "--benchtime", "1ms",
+		"-o", "bench.txt", "FoldArea/dots=(100|10000)/.*impl=(sorted|bitset)")
 }
 
 // storePairedText runs ab on a benchmark whose buffer has grown a hundredfold.
@@ -68,9 +73,11 @@ func BenchmarkFill(b *testing.B) {
 	write(t, filepath.Join(subject, "size.go"), "package subject\n\nconst size = 64\n")
 	mustRun(t, subject, "git", "init", "--quiet")
 	mustRun(t, subject, "git", "add", ".")
-	mustRun(t, subject, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "-m", "Start")
+	mustRun(t, subject, "git", "-c", "user.name=test", "-c", "user.email=test@example.com",
+		"commit", "--quiet", "-m", "Start")
 	write(t, filepath.Join(subject, "size.go"), "package subject\n\nconst size = 6400\n")
-	verdicts, _, _ := run(subject, b.foldhex, "ab", "--rounds", "12", "--benchtime", "5ms", "--format", "json", "-o", dir)
+	verdicts, _, _ := run(subject, b.foldhex, "ab", "--rounds", "12", "--benchtime", "5ms",
+		"--format", "json", "-o", dir)
 	write(t, filepath.Join(dir, "verdicts.json"), verdicts)
 	b.checkPairedText(t, dir)
 }

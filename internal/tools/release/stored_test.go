@@ -53,7 +53,8 @@ func (b build) checkRecipes(t *testing.T, puzzle, dir string) {
 
 // checkAnswerFiles expects check to accept a right solver on a folder, and to count every input in it.
 func (b build) checkAnswerFiles(t *testing.T, puzzle, dir string) {
-	out := mustRun(t, t.TempDir(), b.foldhex, "check", puzzle, "--tier", "corpus", "--corpus", dir, "--", b.foldhex, puzzle, "--json")
+	out := mustRun(t, t.TempDir(), b.foldhex, "check", puzzle, "--tier", "corpus", "--corpus", dir,
+		"--", b.foldhex, puzzle, "--json")
 	if want := fmt.Sprintf("PASS: %d input", len(glob(t, dir, "*.json"))); !strings.Contains(out, want) {
 		t.Errorf("check on %s does not say %q:\n%s", dir, want, out)
 	}
@@ -85,11 +86,13 @@ func (b build) checkPairedText(t *testing.T, dir string) {
 		}
 		found := map[string]string{}
 		for _, r := range verdicts.Results {
-			found[r.Name+" "+r.Unit] = fmt.Sprintf("%d and %d samples, paired %t, worse %t", r.Old.Samples, r.New.Samples, r.Paired, r.Verdict == "worse")
+			found[r.Name+" "+r.Unit] = fmt.Sprintf("%d and %d samples, paired %t, worse %t",
+				r.Old.Samples, r.New.Samples, r.Paired, r.Verdict == "worse")
 		}
 		return found
 	}
-	out, _, _ := run(dir, b.foldhex, "gate", "--units", "all", "--format", "json", "old.txt", "new.txt") // The verdict is a failure.
+	// The verdict is a failure, so the status is not checked.
+	out, _, _ := run(dir, b.foldhex, "gate", "--units", "all", "--format", "json", "old.txt", "new.txt")
 	got, want := findings(out), findings(read(t, dir, "verdicts.json"))
 	if !strings.HasSuffix(want["Fill sec/op"], "paired true, worse true") || !maps.Equal(got, want) {
 		t.Errorf("gate on %s:\n got %v\nwant %v", dir, got, want)
@@ -115,7 +118,8 @@ func (b build) checkBenchmarkText(t *testing.T, file string) {
 			}
 		}
 	}
-	if err := json.Unmarshal([]byte(mustRun(t, ".", b.foldhex, "report", "--format", "json", file)), &report); err != nil {
+	out := mustRun(t, ".", b.foldhex, "report", "--format", "json", file)
+	if err := json.Unmarshal([]byte(out), &report); err != nil {
 		t.Fatal(err)
 	}
 	got := map[string]int{}
