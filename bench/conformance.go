@@ -65,8 +65,7 @@ func TestFold(solve func(text []byte) (paper.Answer, error)) error {
 //
 // A solver that passes gives the whole [hex.Answer] for:
 //   - small stored cases, and every shape that package inputs generates;
-//   - every walk of up to three moves and random walks near the start, whose
-//     distances come from a breadth-first search;
+//   - every walk of up to three moves and random walks near the start;
 //   - long straight runs, and walks that beat their record by one cell for one step;
 //   - texts of each length around the multiples of 16, 32 and 64 bytes, and of 256 KiB;
 //   - other line ends, separators and encodings, throughout a text or in one place.

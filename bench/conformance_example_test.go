@@ -50,7 +50,7 @@ func ExampleTestHexAnswers() {
 	fmt.Println(bench.TestHexAnswers(solve))
 	// Output:
 	// the solver fails on 7 of 25 kinds of input, first on this:
-	// puzzle-3, shrunk
+	// shrunk from puzzle-3
 	// input: "nw,n\n"
 	// Part1: got 1, want 2
 	// Part2: got 1, want 2

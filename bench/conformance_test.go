@@ -73,12 +73,9 @@ func deal[A any](groups []trial.Group[A], n, hand int) []trial.Group[A] {
 }
 
 // sample is deal, except that FOLDHEX_FULL gives every hand all the trials.
-// Under -short a hand is smaller, which keeps the race detector and emulators quick.
+// -short overrides that, which keeps the race detector and emulators quick.
 func sample[A any](groups []trial.Group[A], n, hand int) []trial.Group[A] {
-	switch {
-	case testing.Short():
-		return deal(groups, 3*n, hand)
-	case os.Getenv("FOLDHEX_FULL") != "":
+	if os.Getenv("FOLDHEX_FULL") != "" && !testing.Short() {
 		return groups
 	}
 	return deal(groups, n, hand)
@@ -152,17 +149,20 @@ func (s subject[A]) eachSolver(t *testing.T, test func(solve trial.Solver[A], im
 			for i := range hands {
 				solver := foldhex.Solver{Impl: impl, Kernel: kernel, Threads: threadCounts[i/len(entries)]}
 				entry := entries[i%len(entries)]
-				t.Run(fmt.Sprintf("impl=%s/kernel=%s/threads=%d/from=%s", impl, kernel, solver.Threads, entry), func(t *testing.T) {
-					t.Parallel()
-					solve := s.through(t, entry, solver)
-					if impl != "bitset" {
-						solve = neverTooLarge(solve)
-					}
-					// Under the next kernel a trial meets another thread count and entry point.
-					if err := test(solve, impl, hands, (i+k*(len(entries)+1))%hands); err != nil {
-						t.Error(err)
-					}
-				})
+				t.Run(
+					fmt.Sprintf("impl=%s/kernel=%s/threads=%d/from=%s", impl, kernel, solver.Threads, entry),
+					func(t *testing.T) {
+						t.Parallel()
+						solve := s.through(t, entry, solver)
+						if impl != "bitset" {
+							solve = neverTooLarge(solve)
+						}
+						// Under the next kernel a trial meets another thread count and entry point.
+						if err := test(solve, impl, hands, (i+k*(len(entries)+1))%hands); err != nil {
+							t.Error(err)
+						}
+					},
+				)
 			}
 		}
 	}

@@ -68,9 +68,17 @@ func textMistakes[A any](right trial.Solver[A]) []mistake[A] {
 			}
 			return text
 		})},
-		{"changes its input", "cases", reading(func(text []byte) []byte { return text[:copy(text, bytes.ToLower(text))] })},
+		{
+			"changes its input",
+			"cases",
+			reading(func(text []byte) []byte { return text[:copy(text, bytes.ToLower(text))] }),
+		},
 		{"appends to its input", "cases", reading(func(text []byte) []byte { return append(text, '\n') })},
-		{"reads whole vectors past the end", "vector boundaries", reading(func(text []byte) []byte { return text[:(len(text)+15)&^15] })},
+		{
+			"reads whole vectors past the end",
+			"vector boundaries",
+			reading(func(text []byte) []byte { return text[:(len(text)+15)&^15] }),
+		},
 		{"drops a byte after whole vectors", "vector boundaries", reading(func(text []byte) []byte {
 			if len(text)%64 == 1 {
 				return text[:len(text)-1]
@@ -90,7 +98,11 @@ func textMistakes[A any](right trial.Solver[A]) []mistake[A] {
 			return bytes.Replace(text, []byte("?"), []byte(","), max(0, bytes.Count(text, []byte("?"))-1))
 		})},
 		{"counts columns from 0", "bad bytes", misplacing(func(at *foldhex.SyntaxError) { at.Column-- })},
-		{"counts lines in 15 bits", "errors in later chunks", misplacing(func(at *foldhex.SyntaxError) { at.Line %= 1 << 15 })},
+		{
+			"counts lines in 15 bits",
+			"errors in later chunks",
+			misplacing(func(at *foldhex.SyntaxError) { at.Line %= 1 << 15 }),
+		},
 		{"never reports an error", "bad bytes", func(text []byte) (A, error) {
 			answer, _ := right(text)
 			return answer, nil
@@ -106,7 +118,10 @@ var foldMistakes = []mistake[paper.Answer]{
 		}
 	})},
 	{"drops dots on the crease", "random folds", misreading(func(s *paper.Sheet) {
-		s.Dots = slices.DeleteFunc(s.Dots, func(d paper.Dot) bool { return s.Folds[0] == paper.Fold{Axis: paper.X, Line: d.X} })
+		s.Dots = slices.DeleteFunc(
+			s.Dots,
+			func(d paper.Dot) bool { return s.Folds[0] == paper.Fold{Axis: paper.X, Line: d.X} },
+		)
 	})},
 	{"drops dots that overhang", "random folds", misreading(func(s *paper.Sheet) {
 		s.Dots = slices.DeleteFunc(s.Dots, func(d paper.Dot) bool { return s.Folds[0].Apply(d).X < 0 })
@@ -124,7 +139,11 @@ var foldMistakes = []mistake[paper.Answer]{
 	{"sizes the sheet by its first fold", "surprises", misreading(func(s *paper.Sheet) {
 		s.Dots = slices.DeleteFunc(s.Dots, func(d paper.Dot) bool { return s.Folds[0].Line == 655 && d.X > 2*655 })
 	})},
-	{"has room for 1023 folds", "limits", misreading(func(s *paper.Sheet) { s.Folds = s.Folds[:min(len(s.Folds), 1023)] })},
+	{
+		"has room for 1023 folds",
+		"limits",
+		misreading(func(s *paper.Sheet) { s.Folds = s.Folds[:min(len(s.Folds), 1023)] }),
+	},
 	{"draws upside down", "cases", misanswering(func(a *paper.Answer) { slices.Reverse(a.Picture) })},
 	{"trims the letters", "letters", misanswering(func(a *paper.Answer) { a.Part2 = strings.TrimSpace(a.Part2) })},
 	{"calls a small sheet too large", "generated", func([]byte) (paper.Answer, error) {
@@ -152,7 +171,11 @@ func misanswering(change func(*paper.Answer)) trial.Solver[paper.Answer] {
 }
 
 var hexMistakes = []mistake[hex.Answer]{
-	{"measures as on a chessboard", "distances", measuring(func(c hex.Cube, _, _ int) int64 { return max(c.Q, -c.Q, c.R, -c.R) })},
+	{
+		"measures as on a chessboard",
+		"distances",
+		measuring(func(c hex.Cube, _, _ int) int64 { return max(c.Q, -c.Q, c.R, -c.R) }),
+	},
 	{"keeps 16 bits of a coordinate", "long runs", measuring(func(c hex.Cube, _, _ int) int64 {
 		q, r := int64(int16(c.Q)), int64(int16(c.R))
 		return hex.Cube{Q: q, R: r, S: -q - r}.Distance()

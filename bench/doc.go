@@ -3,16 +3,15 @@
 //
 // A solver is a function from the text of an input to its answer. To test one:
 //
-//	func TestConformance(t *testing.T) {
-//		if err := bench.TestHex(mysolver.Solve); err != nil {
+//	func TestAnswers(t *testing.T) {
+//		if err := bench.TestHexAnswers(mysolver.Solve); err != nil {
 //			t.Fatal(err)
 //		}
 //	}
 //
-// The suite holds a solver to all of foldhex's input rules and limits. To try a
-// new way of solving without writing a parser, start from [foldhex.ParseSheet]
-// or [foldhex.ParseMoves], as the examples do. To test a program in any language
-// against only what the puzzles ask, use the command "foldhex check".
+// That asks only for right answers on cleanly written text. [TestFold] and [TestHex] hold
+// a solver to all of foldhex's input rules and limits, which [foldhex.ParseSheet] and
+// [foldhex.ParseMoves] follow. To test a program in any language, use "foldhex check".
 //
 // [CompareFold] and [CompareHex] time a solver beside the built-in implementations:
 //
@@ -22,7 +21,8 @@
 // [RankHex] take several solvers, and [BenchmarkFold] and [BenchmarkHex] time one alone.
 //
 // This package's own tests run the suite on every implementation, kernel and
-// thread count, through text in memory, a pipe and a file:
+// thread count, through text in memory, a pipe and a file. These settings share out
+// the inputs, unless FOLDHEX_FULL is set:
 //
 //	go test ./bench
 //

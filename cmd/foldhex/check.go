@@ -49,7 +49,7 @@ func newCheckPuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	o.outside.register(cmd)
 	addFormatFlag(cmd, &o.format)
 	addChoiceFlag(cmd, &o.check.Only, "tier", check.Tiers(), "run this tier alone")
-	cmd.Flags().StringVar(&o.check.Corpus, "corpus", "", "also run every NAME.txt in this `folder`, with its answer in NAME.json")
+	cmd.Flags().StringVar(&o.check.Corpus, "corpus", "", "also run every NAME.txt in this `folder` against NAME.json")
 	cmd.Flags().BoolVar(&o.check.Strict, "strict", false, "fail on the awkward tier too")
 	cmd.Flags().BoolVar(&o.check.All, "all", false, "shrink and print every failure, not just each tier's first")
 	cmd.Flags().StringVar(&o.check.SaveTo, "save", "foldhex-failures", "the `folder` for failing inputs")
@@ -59,7 +59,8 @@ func newCheckPuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	many := o.outside.roster != "" || o.outside.named != nil
 	if len(args) == 0 && !many || cmd.ArgsLenAtDash() > 0 || many && len(args) > 0 && cmd.ArgsLenAtDash() < 0 {
-		return usageErrorf("give --roster FILE, or the solver's command after --, as in: %s -- python3 solve.py", cmd.CommandPath())
+		return usageErrorf("give --roster FILE, or the solver's command after --, as in: %s -- python3 solve.py",
+			cmd.CommandPath())
 	}
 	c := o.check
 	if c.Only == check.Corpus && c.Corpus == "" {
@@ -70,7 +71,8 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	c.Roster, c.Solver, c.SaveTo = o.outside.roster, solvers[0], cmp.Or(c.SaveTo, ".")
-	if !cmd.Flags().Changed("save") && slices.ContainsFunc(solvers, func(s judge.Solver) bool { return s.Folder.Holds(c.SaveTo) }) {
+	holdsCaller := func(s judge.Solver) bool { return s.Folder.HoldsCaller() }
+	if !cmd.Flags().Changed("save") && slices.ContainsFunc(solvers, holdsCaller) {
 		c.SaveTo = "" // nothing is written into a solver's folder unasked
 	}
 	if many || o.format != render.Text {

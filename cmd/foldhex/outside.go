@@ -2,6 +2,7 @@ package main
 
 import (
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -48,14 +49,14 @@ func (f *outsideFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.roster, "roster", "", "build and run the solvers in this TOML `file`")
 	flags.StringArrayVar(&f.named, "solver", nil, "run `NAME=COMMAND` as a whole process; may be repeated")
 	flags.StringArrayVar(&f.only, "only", nil, "of your solvers, run only the one of this `name`; may be repeated")
-	flags.StringVar(&f.inputName, "input-name", "", "start the solver in a scratch folder, with the input at this relative `path`")
-	flags.StringVar(&f.extract, "extract", "", "of the solver's output, read only this `regexp`'s matches, or their groups")
+	flags.StringVar(&f.inputName, "input-name", "", "run in a scratch folder, with the input at this relative `path`")
+	flags.StringVar(&f.extract, "extract", "", "of the output, read only this `regexp`'s matches, or their groups")
 	flags.DurationVar(&f.limits.Run, "timeout", 10*time.Second, "time limit for one run; 0 is none")
 	flags.DurationVar(&f.limits.Build, "build-timeout", 10*time.Minute, "time limit for one build; 0 is none")
 }
 
 // solvers returns those of the roster, of the flags and of the command after --, if any.
-func (f *outsideFlags) solvers(cmd *cobra.Command, puzzle *judge.Puzzle, command []string) (solvers []judge.Solver, err error) {
+func (f *outsideFlags) solvers(cmd *cobra.Command, puzzle *judge.Puzzle, command []string) ([]judge.Solver, error) {
 	if f.limits.Run < 0 || f.limits.Build < 0 {
 		return nil, usageErrorf("--timeout and --build-timeout cannot be negative")
 	}
@@ -63,9 +64,10 @@ func (f *outsideFlags) solvers(cmd *cobra.Command, puzzle *judge.Puzzle, command
 	if err != nil {
 		return nil, usageError{err}
 	}
+	var solvers []judge.Solver
 	if f.roster != "" {
-		if changed := cmd.Flags().Changed; given == nil && (changed("part") || changed("input-name") || changed("extract")) {
-			return nil, usageErrorf("--part, --input-name and --extract do not apply to a roster, in which each solver has keys of those names")
+		if given == nil && slices.ContainsFunc([]string{"part", "input-name", "extract"}, cmd.Flags().Changed) {
+			return nil, usageErrorf("--part, --input-name and --extract do not apply to a roster; use its keys")
 		}
 		if solvers, err = roster.Read(f.roster, puzzle.Name, f.limits); err != nil {
 			return nil, err

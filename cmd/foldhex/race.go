@@ -69,9 +69,11 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 		o.sizes = append(o.sizes, fmt.Sprint(size))
 	}
 	o.outside.register(cmd)
-	cmd.Flags().StringSliceVar(&o.shapes, "shape", puzzle.Shapes[:1], "`shapes` of the generated inputs, with commas between: "+strings.Join(puzzle.Shapes, ", "))
+	cmd.Flags().StringSliceVar(&o.shapes, "shape", puzzle.Shapes[:1],
+		"`shapes` of the generated inputs, with commas between: "+strings.Join(puzzle.Shapes, ", "))
 	// Registering fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("shape", cobra.FixedCompletions(puzzle.Shapes, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("shape",
+		cobra.FixedCompletions(puzzle.Shapes, cobra.ShellCompDirectiveNoFileComp))
 	if puzzle == judge.Fold {
 		addFoldControlFlags(cmd, &o.sheets)
 	}
@@ -79,7 +81,7 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.outside.selfTimed, "self-timed", nil, "let `NAME=COMMAND` time itself; may be repeated")
 	flags.StringSliceVar(&o.impls, "impl", puzzle.Impls, "`names` of the built-in implementations to include")
-	flags.StringSliceVar(&o.sizes, puzzle.Unit, o.sizes, "sizes of the generated inputs, as `counts` with commas between")
+	flags.StringSliceVar(&o.sizes, puzzle.Unit, o.sizes, "sizes of the inputs, as `counts` with commas between")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the first generated input of each size")
 	flags.IntVar(&o.rounds, "rounds", 10, "timed rounds; an interval needs 6")
 	flags.StringVarP(&o.output, "output", "o", "", "also write Go benchmark text to this `file`")
@@ -141,7 +143,8 @@ func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, 
 	if r.Solvers, err = race.WithBuiltIns(o.puzzle, solvers, o.impls, o.outside.limits.Run); err != nil {
 		return r, usageError{err}
 	}
-	if err := atomicfile.Check([]string{o.output, o.ranking.plot}, append(r.Reads(files), o.outside.roster)); err != nil {
+	reads := append(r.Reads(files), o.outside.roster)
+	if err := atomicfile.Check([]string{o.output, o.ranking.plot}, reads); err != nil {
 		return r, err
 	}
 	if len(files) > 0 {
@@ -153,11 +156,8 @@ func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, 
 }
 
 func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workload, error) {
-	if len(o.sizes) == 0 {
-		return nil, usageErrorf("--%s names no size", o.puzzle.Unit)
-	}
-	if len(o.shapes) == 0 {
-		return nil, usageErrorf("--shape names no shape")
+	if len(o.sizes) == 0 || len(o.shapes) == 0 {
+		return nil, usageErrorf("--%s and --shape must each name at least one", o.puzzle.Unit)
 	}
 	sizes := make([]int64, len(o.sizes))
 	for i, text := range o.sizes {
@@ -166,7 +166,8 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 			return nil, usageErrorf("--%s %q: %w", o.puzzle.Unit, text, err)
 		}
 		if sizes[i] < 1 || sizes[i] > race.MaxSize {
-			return nil, usageErrorf("--%s %q: a race holds its inputs in memory, and takes from 1 to %d", o.puzzle.Unit, text, race.MaxSize)
+			return nil, usageErrorf("--%s %q: a race holds its inputs in memory, and takes from 1 to %d",
+				o.puzzle.Unit, text, race.MaxSize)
 		}
 	}
 	var generators []judge.Generator
@@ -197,7 +198,7 @@ func (o *raceOptions) generator(shape string, sizes []int64) (judge.Generator, e
 			return nil, err
 		}
 		if float64(recipe.Dots)*(1+recipe.Repeat) > race.MaxSize {
-			return nil, fmt.Errorf("--repeat: a race holds its inputs in memory, and takes up to %d lines", race.MaxSize)
+			return nil, fmt.Errorf("--repeat: a race holds its inputs in memory, up to %d lines", race.MaxSize)
 		}
 	}
 	return judge.Sheets(recipe), nil

@@ -10,6 +10,7 @@ import (
 )
 
 // TestDocumentedRoster runs the commands of docs/roster.md, the race with less work.
+// One solver is linked anew for each input, so only a full run enters them all.
 func TestDocumentedRoster(t *testing.T) {
 	read := func(name string) string {
 		text, err := os.ReadFile(name)
@@ -19,7 +20,8 @@ func TestDocumentedRoster(t *testing.T) {
 		return string(text)
 	}
 	blocks := map[string][]string{}
-	for _, m := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$").FindAllStringSubmatch(read(repository+"/docs/roster.md"), -1) {
+	block := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+	for _, m := range block.FindAllStringSubmatch(read(repository+"/docs/roster.md"), -1) {
 		blocks[m[1]] = append(blocks[m[1]], m[2])
 	}
 	if blocks["toml"][0] != read(repository+"/docs/roster/roster.toml") {
@@ -38,9 +40,15 @@ func TestDocumentedRoster(t *testing.T) {
 		words := strings.Fields(command)
 		cmd := exec.CommandContext(t.Context(), words[0], words[1:]...) // TestMain puts foldhex on the PATH.
 		cmd.Dir = folder
-		if got, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != statusFailed || !strings.Contains(string(got), want) {
+		if got, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != statusFailed ||
+			!strings.Contains(string(got), want) {
 			t.Errorf("%s\nended with %v, and printed\n%s\nwant status 1 and\n%s", command, cmd.ProcessState, got, want)
 		}
+	}
+	if os.Getenv("FOLDHEX_FULL") == "" {
+		_, failure, _ := strings.Cut(blocks["text"][0], "4/5")
+		expect(blocks["sh"][0]+" --only awk --only chessboard", failure)
+		return
 	}
 	expect(blocks["sh"][0], blocks["text"][0])
 	expect(blocks["sh"][1]+" --rounds 1 --steps 100,1000", "two scripts")

@@ -44,7 +44,7 @@ func generatedSheets() (trials []foldTrial) {
 	for _, shape := range inputs.FoldShapes() {
 		for seed, dots := range []int64{100, 900, 900, 5000, 70_000} {
 			text, answer := generated(inputs.FoldRecipe{Dots: dots, Shape: shape, Seed: uint64(seed)})
-			trials = append(trials, answered(fmt.Sprintf("shape %s, %d dots, seed %d", shape, dots, seed), text, answer))
+			trials = append(trials, answered(fmt.Sprintf("%s, %d dots, seed %d", shape, dots, seed), text, answer))
 		}
 	}
 	return trials
@@ -64,11 +64,12 @@ func randomSheets() []foldTrial {
 		for range 1 + rng.IntN(8) {
 			axis := rng.IntN(2)
 			side := size[axis]
-			c := crease{axis, pick(rng, side/2, side/2, rng.Int64N(side+1), 0, side, side+100, pick(rng, s.dots...)[axis])}
+			anywhere, throughDot := rng.Int64N(side+1), pick(rng, s.dots...)[axis]
+			c := crease{axis, pick(rng, side/2, side/2, anywhere, 0, side, side+100, throughDot)}
 			s.creases = append(s.creases, slices.Repeat([]crease{c}, pick(rng, 1, 1, 1, 2))...)
 			size[axis] = min(side, c.line)
 		}
-		trials = append(trials, s.withTwins(rng).trial(fmt.Sprintf("sheet %d", i)))
+		trials = append(trials, s.withTwins(rng).trial("sheet %d", i))
 	}
 	return trials
 }
@@ -97,7 +98,7 @@ func everyCrease() []foldTrial {
 				p[axis] = rng.Int64N(longest + 1)
 				s.dots = append(s.dots, p)
 			}
-			trials = append(trials, s.trial(fmt.Sprintf("%c=%d", "xy"[axis], line)))
+			trials = append(trials, s.trial("%c=%d", "xy"[axis], line))
 		}
 	}
 	return trials
@@ -115,11 +116,12 @@ func letteredSheetsOf(creases []crease) []foldTrial {
 			glyph, _ := font.Lookup(text[i])
 			for bit := range font.Width * font.Height {
 				if x, y := bit%font.Width, bit/font.Width; glyph.Ink(x, y) {
-					s.dots = append(s.dots, s.creases[0].mirror(point{corner[0] + int64(i*font.Width+x), corner[1] + int64(y)}))
+					p := point{corner[0] + int64(i*font.Width+x), corner[1] + int64(y)}
+					s.dots = append(s.dots, s.creases[0].mirror(p))
 				}
 			}
 		}
-		return s.trial(fmt.Sprintf("%q at %d with the dots %d, %d folds", text, corner, extra, len(creases)))
+		return s.trial("%q at %d with the dots %d, %d folds", text, corner, extra, len(creases))
 	}
 	trials := []foldTrial{
 		lettered(font.Letters, point{}),
@@ -167,11 +169,11 @@ func numberWidths() []foldTrial {
 	for x := 1; x <= 10; x++ {
 		for y := 1; y <= 10; y++ {
 			s := halved(func() (int, int) { return x, y })
-			trials = append(trials, s.trial(fmt.Sprintf("%d and %d digits", x, y)))
+			trials = append(trials, s.trial("%d and %d digits", x, y))
 		}
 		for i := range 3 {
 			s := halved(func() (int, int) { return 1 + rng.IntN(x), 1 + rng.IntN(x) })
-			trials = append(trials, s.trial(fmt.Sprintf("up to %d digits, sheet %d", x, i)))
+			trials = append(trials, s.trial("up to %d digits, sheet %d", x, i))
 		}
 	}
 	for _, width := range []int{2, 3, 4, 5, 8, 9, 10, 11, 16, 17, 20, 70} {
@@ -194,14 +196,14 @@ func surprisingSheets() []foldTrial {
 	for _, size := range []int{5000, chunkSize + 5000} {
 		usual, _ := sizedSheet(rng, size, "\n")
 		add := func(name string, dots []point, creases ...crease) {
-			trials = append(trials, sheet{dots, creases}.trial(fmt.Sprintf("%s, %d dots", name, len(dots))))
+			trials = append(trials, sheet{dots, creases}.trial("%s, %d dots", name, len(dots)))
 		}
 		far := []point{{1311, 0}, {0, 895}, {2000, 1000}, {2000, 1000}}
 		add("dots past twice the first folds", slices.Concat(far, usual.dots, far), crease{0, 655}, crease{1, 447})
 		add("one long number late", slices.Concat(usual.dots, []point{{largestNumber, 12345}}), usual.creases...)
 		add("most dots overhang", usual.dots, crease{1, 100}, crease{0, 3}, crease{1, 0})
 		add("one axis is never folded", usual.dots, crease{0, 655}, crease{0, 327})
-		add("the first fold is past every dot", usual.dots, crease{0, largestNumber}, crease{1, largestNumber}, crease{0, 655})
+		add("idle folds first", usual.dots, crease{0, largestNumber}, crease{1, largestNumber}, crease{0, 655})
 		add("every dot is the same", slices.Repeat([]point{{1000, 500}}, len(usual.dots)), usual.creases...)
 		add("every dot twice", slices.Concat(usual.dots, usual.dots), usual.creases...)
 		var lattice []point

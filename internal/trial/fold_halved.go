@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 )
@@ -17,7 +16,8 @@ func halvings(firstAxis int, last point, folds [2]int) (creases []crease) {
 	return creases
 }
 
-// scattered returns a sheet of n dots that the creases fold into a picture of at most that size, and partly onto each other.
+// scattered returns a sheet of n dots that the creases fold into a picture of at most that size.
+// Some of them meet.
 func scattered(rng *rand.Rand, n int, size point, creases []crease) sheet {
 	s := sheet{creases: creases}
 	for len(s.dots) < n {
@@ -39,9 +39,7 @@ func scattered(rng *rand.Rand, n int, size point, creases []crease) sheet {
 func halvedSheets() []foldTrial {
 	rng := seeded(11)
 	var trials []foldTrial
-	add := func(s sheet, format string, args ...any) {
-		trials = append(trials, s.trial(fmt.Sprintf(format, args...)))
-	}
+	add := func(s sheet, format string, args ...any) { trials = append(trials, s.trial(format, args...)) }
 	usualLast, usualFolds := point{40, 6}, [2]int{5, 7}
 	for firstAxis := range 2 {
 		creases := halvings(firstAxis, usualLast, usualFolds)
@@ -53,7 +51,8 @@ func halvedSheets() []foldTrial {
 			}
 			places := []int64{c.line}
 			if i < 2 {
-				places = append(places, 0, 2*c.line, 2*c.line+1, 2*c.line+2, 1<<15-1, 1<<15, 1<<16, 1<<16+c.line-1, largestNumber)
+				places = append(places, 0, 2*c.line, 2*c.line+1, 2*c.line+2) // around the edges
+				places = append(places, 1<<15-1, 1<<15, 1<<16, 1<<16+c.line-1, largestNumber)
 			}
 			for _, v := range places {
 				s := scattered(rng, 60, usualLast, creases)
@@ -61,16 +60,19 @@ func halvedSheets() []foldTrial {
 				add(s, "%c first, a dot at %c=%d", "xy"[firstAxis], "xy"[c.axis], v)
 			}
 		}
-		for _, folds := range [][2]int{{1, 2}, {2, 1}, {2, 2}, {0, 3}, {3, 0}, {7, 7}, {8, 8}, {8, 2}, {9, 2}, {2, 11}, {2, 12}, {6, 8}, {6, 9}} {
+		for _, folds := range [][2]int{
+			{1, 2}, {2, 1}, {2, 2}, {0, 3}, {3, 0}, {7, 7}, {8, 8}, {8, 2}, {9, 2}, {2, 11}, {2, 12}, {6, 8}, {6, 9},
+		} {
 			for _, last := range []point{{3, 1}, {31, 7}, usualLast} {
-				add(scattered(rng, 60, last, halvings(firstAxis, last, folds)), "%c first, %d folds down to %d", "xy"[firstAxis], folds, last)
+				s := scattered(rng, 60, last, halvings(firstAxis, last, folds))
+				add(s, "%c first, %d folds down to %d", "xy"[firstAxis], folds, last)
 			}
 		}
 	}
 	for _, last := range []point{{0, 0}, {1, 1}, {6, 5}, {7, 7}, {61, 6}, {62, 6}, {63, 6}, {62, 14}, {62, 15}} {
 		for _, margin := range []int64{0, 1} {
 			size := point{max(last[0]+margin, 1), max(last[1]+margin, 1)}
-			add(scattered(rng, 300, size, halvings(0, last, [2]int{3, 4})), "a picture of %d within the last folds %d", size, last)
+			add(scattered(rng, 300, size, halvings(0, last, [2]int{3, 4})), "%d cells within the folds %d", size, last)
 		}
 	}
 	for _, dots := range []int{1, 15, 16, 17, 1008, 1009, 1024, 1025, 1750, 1900, 2032, 2048, 2049} {
@@ -80,7 +82,8 @@ func halvedSheets() []foldTrial {
 	return trials
 }
 
-// halvingRuns have a run of exact halvings among other folds, and dots anywhere: on its creases, past it, and overhanging.
+// halvingRuns have a run of exact halvings among other folds.
+// Their dots lie anywhere: on its creases, past it, and overhanging.
 func halvingRuns() []foldTrial {
 	rng := seeded(12)
 	var trials []foldTrial
@@ -94,7 +97,8 @@ func halvingRuns() []foldTrial {
 		s := sheet{creases: []crease{{1 - axis, 3}}}
 		for range 40 {
 			p := point{rng.Int64N(7), rng.Int64N(7)}
-			p[axis] = min(pick(rng, rng.Int64N(2*top+1), rng.Int64N(2*top+1), pick(rng, run...).line, 2*top+rng.Int64N(9)), largestNumber)
+			v := pick(rng, rng.Int64N(2*top+1), rng.Int64N(2*top+1), pick(rng, run...).line, 2*top+rng.Int64N(9))
+			p[axis] = min(v, largestNumber)
 			s.dots = append(s.dots, p)
 		}
 		switch i / 2 % 4 {
@@ -106,7 +110,7 @@ func halvingRuns() []foldTrial {
 			run = slices.Insert(run, 1+rng.IntN(length-1), crease{axis, pick(rng, run...).line})
 		}
 		s.creases = slices.Concat(s.creases, run, []crease{{axis, rng.Int64N(60)}})
-		trials = append(trials, s.trial(fmt.Sprintf("sheet %d, halved %d times down to %d", i, length, last[axis])))
+		trials = append(trials, s.trial("sheet %d, halved %d times down to %d", i, length, last[axis]))
 	}
 	return trials
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
+var badSheet = refused[paper.Answer]
+
 // inSheet expects an error at the very byte that does not belong.
 var inSheet planter[paper.Answer] = func(_ []byte, offset int) int { return offset }
 
@@ -40,13 +42,13 @@ func sheetsAroundVectors() []foldTrial {
 // folds and at the end of the text.
 func sheetsAroundChunks() []foldTrial {
 	var trials []foldTrial
-	for _, past := range []int{-52, -51, -50, -49, -18, -17, -16, -13, -3, -2, -1, 0, 1, 2, 4, 5, 9} {
+	for _, past := range []int{-52, -51, -50, -49, -18, -17, -16, -13, -3, -2, -1, 0, 1, 2, 4, 5, 9, chunkSize} {
 		trials = append(trials, sheetOfLength(chunkSize+past, "\n"))
 	}
-	for _, past := range []int{-19, -2, -1, 0, 1, 2} {
+	for _, past := range []int{-19, -2, -1, 0, 1, 2, chunkSize + 1} {
 		trials = append(trials, sheetOfLength(chunkSize+past, "\r\n"))
 	}
-	return append(trials, sheetOfLength(2*chunkSize, "\n"), sheetOfLength(2*chunkSize+1, "\r\n"), sheetOfLength(manyChunks, "\n"))
+	return append(trials, sheetOfLength(manyChunks, "\n"))
 }
 
 // awkwardSheets are all valid, but not in the form that kernels expect.
@@ -64,8 +66,8 @@ func awkwardSheets() []foldTrial {
 			odd = []string{"\r", "\r\n", "\n\n", ",\n", "\n,", " \n", "\n,\n", "\r\r\n"}
 		}
 		for _, separator := range odd {
-			name := fmt.Sprintf("%q at offset %d", separator, offset)
-			trials = append(trials, answered(name, slices.Concat(text[:offset], []byte(separator), text[offset+1:]), answer))
+			respelled := slices.Concat(text[:offset], []byte(separator), text[offset+1:])
+			trials = append(trials, answered(fmt.Sprintf("%q at offset %d", separator, offset), respelled, answer))
 		}
 	}
 
@@ -75,9 +77,9 @@ func awkwardSheets() []foldTrial {
 	answer = s.answer()
 	for _, near := range []int{100, chunkSize + 1, 3 * chunkSize / 2, 5*chunkSize/2 - 1} {
 		offset := lineStart(text, near)
-		trials = append(trials, answered(fmt.Sprintf("a space at offset %d", offset), insert(text, offset, " "), answer))
+		trials = append(trials, answered(fmt.Sprintf("a space at %d", offset), insert(text, offset, " "), answer))
 	}
-	return append(trials, answered("an empty line among the dots", insert(text, lineStart(text, 3*chunkSize/2), "\n"), answer))
+	return append(trials, answered("a late empty line", insert(text, lineStart(text, 3*chunkSize/2), "\n"), answer))
 }
 
 func sheetsWithBadBytes() []foldTrial {
@@ -130,7 +132,7 @@ func sheetsWithBadLines() []foldTrial {
 		}
 		for _, line := range tried {
 			bad := slices.Concat(text[:offset], []byte(line+"\n"), pick(rng, text, s.foldLines("\n")))
-			trials = append(trials, refused[paper.Answer](fmt.Sprintf("%q at offset %d", line, offset), bad, onLine(bad, offset)))
+			trials = append(trials, badSheet(fmt.Sprintf("%q at offset %d", line, offset), bad, onLine(bad, offset)))
 		}
 	}
 	return trials
@@ -150,16 +152,16 @@ func sheetsWithLateErrors() []foldTrial {
 	_, text := sizedSheet(rng, chunkSize, "\n")
 	for _, opening := range []string{"My sheet\n", byteOrderMark} {
 		bad := insert(text, chunkSize, opening+"1,2\n")
-		trials = append(trials, refused[paper.Answer](fmt.Sprintf("%q opens a chunk", opening), bad, at(bad, chunkSize)))
+		trials = append(trials, badSheet(fmt.Sprintf("%q opens a chunk", opening), bad, at(bad, chunkSize)))
 	}
 	// A solver that reads the folds first must still find these, and in order.
 	const fold = "fold along x=655\n"
 	_, text = sizedSheet(rng, chunkSize-len(fold), "\n")
 	bad := slices.Concat(text[:chunkSize-len(fold)], []byte(fold), long)
 	return append(trials,
-		refused[paper.Answer]("a chunk of dots after a fold", bad, at(bad, chunkSize)),
-		refused[paper.Answer]("a dot after the last fold", append(slices.Clone(long), "1,2\n"...), onLine(long, len(long))),
-		refused[paper.Answer]("chunks of dots and no fold", long[:5*chunkSize/2], "no folds"),
+		badSheet("a chunk of dots after a fold", bad, at(bad, chunkSize)),
+		badSheet("a dot after the last fold", append(slices.Clone(long), "1,2\n"...), onLine(long, len(long))),
+		badSheet("chunks of dots and no fold", long[:5*chunkSize/2], "no folds"),
 		inSheet.plant(long, '?', 3*chunkSize/2, len(long)-2),
 	)
 }
@@ -174,7 +176,7 @@ func sheetsAtLimits() []foldTrial {
 	tooMany := append(s.text("\n"), "fold along y=1\n"...)
 	trials := []foldTrial{
 		s.trial("the most folds"),
-		refused[paper.Answer]("one fold too many", tooMany, onLine(tooMany, len(tooMany)-1)),
+		badSheet("one fold too many", tooMany, onLine(tooMany, len(tooMany)-1)),
 		s.writtenAs("the most folds, far apart", replace(s.text("\n"), "\n", strings.Repeat(" ", 300)+"\n")),
 	}
 
@@ -184,9 +186,9 @@ func sheetsAtLimits() []foldTrial {
 	corner := func(x, y int64) sheet { return sheet{[]point{{x, y}}, []crease{{0, largestNumber}}} }
 	return append(trials,
 		s.writtenAs("the longest line", padded(longestLine)),
-		refused[paper.Answer]("a line one byte too long", padded(longestLine+1), ":2:"),
-		refused[paper.Answer]("a number longer than a chunk", insert(text, len("0,0\n"), strings.Repeat("0", 2*chunkSize)), ":2:"),
-		refused[paper.Answer]("the other puzzle", []byte("ne,s,sw\n"), "no dots"),
+		badSheet("a line one byte too long", padded(longestLine+1), ":2:"),
+		badSheet("a very long number", insert(text, len("0,0\n"), strings.Repeat("0", 2*chunkSize)), ":2:"),
+		badSheet("the other puzzle", []byte("ne,s,sw\n"), "no dots"),
 		s.writtenAs("a chunk of empty lines first", afterBlankChunk(text)),
 		s.writtenAs("a chunk of empty lines last", insert(text, len(text), strings.Repeat("\n", chunkSize+1))),
 		corner(999, 999).trial("the largest picture"),

@@ -46,10 +46,10 @@ func FoldTiers() (plans []Plan) {
 	add(Rules, "large", "100,000 dots", spelling(realMessages[0], "puzzle", 100_000))
 	add(Rules, "fewer-letters", "a picture of three letters", spelling("LEG", "puzzle", 300))
 	add(Rules, "wider-picture", "a picture of 32 letters", spelling(strings.Join(realMessages[1:], ""), "puzzle", 3200))
-	add(Rules, "taller-picture", "a picture of 70 rows", scribble(24, span(0, 70), 0))
-	add(Rules, "no-letters", "a picture of 40 by 6 that spells nothing", scribble(40, span(0, 6), 0))
-	add(Rules, "empty-row", "a picture with a row that has no dot", scribble(24, []int64{0, 1, 3, 4, 5}, 0))
-	add(Rules, "margins", "a picture away from the top and the left edge", scribble(24, span(2, 6), 7))
+	add(Rules, "taller-picture", "a picture of 70 rows", scribble(point{}, 24, 70, -1))
+	add(Rules, "no-letters", "a picture of 40 by 6 that spells nothing", scribble(point{}, 40, 6, -1))
+	add(Rules, "empty-row", "a picture with a row that has no dot", scribble(point{}, 24, 6, 2))
+	add(Rules, "margins", "a picture away from the top and the left edge", scribble(point{7, 2}, 24, 4, -1))
 
 	plans = append(plans, awkwardSaves(plans[0].Make)...)
 	add(Awkward, "repeated-dot", "a dot is listed twice", changed(repeatedDot))
@@ -66,24 +66,17 @@ func generatedSheet(recipe inputs.FoldRecipe) sheet {
 	return m.(sheet)
 }
 
-func span(from, to int64) (numbers []int64) {
-	for n := from; n < to; n++ {
-		numbers = append(numbers, n)
-	}
-	return numbers
-}
-
 // scribble returns a sheet that folds into random dots, which spell nothing. They lie in
-// these rows, behind a left margin. Every row has a dot at both ends, since output
+// a box, whose row emptyRow has none. Every other row has a dot at both ends, since output
 // with a short row such as "1" or "o" need not look like a picture.
-func scribble(width int64, rows []int64, margin int64) func() Model {
+func scribble(origin point, width, height, emptyRow int64) func() Model {
 	return func() Model {
 		rng := seeded(uint64(width))
 		var s sheet
-		for _, y := range rows {
+		for y := range height {
 			for x := range width {
-				if x == 0 || x == width-1 || rng.IntN(5) < 2 {
-					s.dots = append(s.dots, point{margin + x, y})
+				if inked := x == 0 || x == width-1 || rng.IntN(5) < 2; inked && y != emptyRow {
+					s.dots = append(s.dots, point{origin[0] + x, origin[1] + y})
 				}
 			}
 		}

@@ -17,7 +17,7 @@ var Hex = Puzzle[hex.Answer]{HexTiers, ParseWalk, func(m Model) hex.Answer { ret
 func HexGroups(cases []Trial[hex.Answer]) []Group[hex.Answer] {
 	return []Group[hex.Answer]{
 		{"cases", cases},
-		{"distances", searchedWalks()},
+		{"distances", shortWalks()},
 		{"generated", generatedWalks()},
 		{"long runs", longRuns()},
 		{"furthest point", furthestPoints()},
@@ -31,11 +31,9 @@ func HexGroups(cases []Trial[hex.Answer]) []Group[hex.Answer] {
 	}
 }
 
-// searchedWalks are judged by breadth-first search: every walk of up to three
-// moves, and random walks near the start.
-func searchedWalks() []hexTrial {
+// shortWalks are every walk of up to three moves, and random walks near the start.
+func shortWalks() (trials []hexTrial) {
 	const radius = 40
-	distances := search(radius)
 	walks := []walk{{}}
 	for i := 0; len(walks[i]) < 3; i++ {
 		for h := range heading(len(compass)) {
@@ -46,10 +44,8 @@ func searchedWalks() []hexTrial {
 	for range 200 {
 		walks = append(walks, tethered(rng, 1+rng.IntN(2000), 1+rng.Int64N(radius)))
 	}
-	var trials []hexTrial
 	for i, w := range walks[1:] {
-		answer := w.answerBy(func(c cell) int64 { return distances[c] })
-		trials = append(trials, answered(fmt.Sprintf("walk %d", i), w.text(","), answer))
+		trials = append(trials, w.trial("walk %d", i))
 	}
 	return trials
 }
@@ -71,7 +67,7 @@ func longRuns() []hexTrial {
 	for h := range heading(len(compass)) {
 		for _, steps := range []int{127, 128, 129, 255, 256, 257, 4096, 1<<16 + 1} {
 			w := slices.Concat(straight(h, steps), straight(h.turn(3), steps/2))
-			trials = append(trials, w.trial(fmt.Sprintf("%d times %s, half way back", steps, compass[h].word)))
+			trials = append(trials, w.trial("%d times %s, half way back", steps, compass[h].word))
 		}
 	}
 	return trials
@@ -87,7 +83,7 @@ func furthestPoints() []hexTrial {
 		// The walk lingers at the old record, so that some block ends there too.
 		level := slices.Repeat(walk{h.turn(2), h.turn(5)}, 300)
 		w := slices.Concat(out, level, back, idle, out, walk{h, h.turn(3)}, back, out, level, back)
-		trials = append(trials, w.trial(fmt.Sprintf("%d times %s, and one more after %d idle steps", reach, compass[h].word, delay)))
+		trials = append(trials, w.trial("%d times %s, one more after %d idle", reach, compass[h].word, delay))
 	}
 	for delay := 0; delay < 300; delay += 2 {
 		for _, reach := range []int{2, 33, 700} {
@@ -100,12 +96,12 @@ func furthestPoints() []hexTrial {
 		w := slices.Concat(
 			straight(north, reach-1), straight(south, reach-1), slices.Repeat(walk{north, south}, (step-3*reach+2)/2),
 			straight(north, reach), straight(south, reach))
-		trials = append(trials, w.trial(fmt.Sprintf("record at step %d", step)))
+		trials = append(trials, w.trial("record at step %d", step))
 	}
 	rng := seeded(2)
 	for _, radius := range []int64{1, 25, 150} {
 		w := tethered(rng, chunkSize, radius)
-		trials = append(trials, w.trial(fmt.Sprintf("three chunks within %d cells", radius)))
+		trials = append(trials, w.trial("three chunks within %d cells", radius))
 	}
 	return trials
 }

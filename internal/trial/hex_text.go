@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/foldhex/foldhex/hex"
 )
+
+var badWalk = refused[hex.Answer]
 
 // inWalk expects an error at the start of the word that is no move.
 var inWalk planter[hex.Answer] = wordStart
@@ -62,7 +65,8 @@ func awkwardWalks() []hexTrial {
 	for offset, b := range text {
 		odd := overwrite(text, b&^' ', offset) // in upper case
 		if b < 'a' {
-			odd = insert(overwrite(text, pick(rng, []byte(separators)...), offset), offset, pick(rng, "", ",", " ", "\r"))
+			odd = overwrite(text, pick(rng, []byte(separators)...), offset)
+			odd = insert(odd, offset, pick(rng, "", ",", " ", "\r"))
 		}
 		trials = append(trials, answered(fmt.Sprintf("an odd byte at offset %d", offset), odd, w.answer()))
 	}
@@ -72,15 +76,16 @@ func awkwardWalks() []hexTrial {
 	w, text = sizedWalk(rng, 3*chunkSize, ",")
 	for _, near := range []int{100, chunkSize + 1, 3 * chunkSize / 2, len(text) - 2} {
 		offset := wordStart(text, near)
-		trials = append(trials, answered(fmt.Sprintf("a space at offset %d", offset), insert(text, offset, " "), w.answer()))
+		trials = append(trials, answered(fmt.Sprintf("a space at %d", offset), insert(text, offset, " "), w.answer()))
 	}
 	offset := wordStart(text, 3*chunkSize/2)
-	trials = append(trials, answered("a capital in the middle chunk", overwrite(text, text[offset]&^' ', offset), w.answer()))
+	trials = append(trials, answered("one late capital", overwrite(text, text[offset]&^' ', offset), w.answer()))
 
 	// The furthest point, in each wedge, lies in the one chunk that is in upper case.
 	for h := range heading(len(compass)) {
 		idle := slices.Repeat(walk{h, h.turn(3)}, chunkSize/4+1000)
-		w = slices.Concat(straight(h, 10), idle, straight(h, 200), straight(h.turn(1), 200), straight(h.turn(3), 205), straight(h.turn(4), 200))
+		w = slices.Concat(straight(h, 10), idle, straight(h, 200), straight(h.turn(1), 200),
+			straight(h.turn(3), 205), straight(h.turn(4), 200))
 		text = w.text(",")
 		copy(text[chunkSize:], bytes.ToUpper(text[chunkSize:]))
 		trials = append(trials, answered("a record clockwise of "+compass[h].word+", in upper case", text, w.answer()))
@@ -118,7 +123,7 @@ func walksWithBadBytes() []hexTrial {
 
 // walksWithBadWords hold only good bytes, in a wrong order.
 func walksWithBadWords() []hexTrial {
-	words := []string{"e", "w", "nn", "ns", "sn", "ss", "en", "es", "ee", "ew", "wn", "ws", "we", "ww", "nee", "nes", "nsw", "swn", "nene"}
+	words := strings.Fields("e w nn ns sn ss en es ee ew wn ws we ww nee nes nsw swn nene")
 	rng := seeded(6)
 	var trials []hexTrial
 	for offset := 2; offset <= 2*vectorSize+2; offset++ {
@@ -129,7 +134,7 @@ func walksWithBadWords() []hexTrial {
 		}
 		for _, word := range tried {
 			bad := insert(text, offset, word+pick(rng, "", "\n", ",n", ","+string(text)))
-			trials = append(trials, refused[hex.Answer](fmt.Sprintf("%q at offset %d", word, offset), bad, at(bad, offset)))
+			trials = append(trials, badWalk(fmt.Sprintf("%q at offset %d", word, offset), bad, at(bad, offset)))
 		}
 	}
 	return trials
@@ -149,11 +154,11 @@ func walksWithLateErrors() []hexTrial {
 	_, text := sizedWalk(rng, chunkSize, "\n")
 	for _, opening := range []string{"My walk\n", byteOrderMark, "e\n"} {
 		bad := slices.Concat(text, []byte(opening), line[:1000])
-		trials = append(trials, refused[hex.Answer](fmt.Sprintf("%q opens a chunk", opening), bad, at(bad, chunkSize)))
+		trials = append(trials, badWalk(fmt.Sprintf("%q opens a chunk", opening), bad, at(bad, chunkSize)))
 	}
 	_, text = sizedWalk(rng, chunkSize-1, ",")
 	bad := append(text, "nn,n"...)
-	return append(trials, refused[hex.Answer](`"nn" across two chunks`, bad, at(bad, chunkSize-1)))
+	return append(trials, badWalk(`"nn" across two chunks`, bad, at(bad, chunkSize-1)))
 }
 
 func walksAtLimits() []hexTrial {
@@ -165,11 +170,11 @@ func walksAtLimits() []hexTrial {
 	commas := bytes.Repeat([]byte(","), 2*chunkSize+1)
 	return []hexTrial{
 		answered("the longest title", titled(longestTitle), w.answer()),
-		refused[hex.Answer]("a title one byte too long", titled(longestTitle+1), ":1:"),
+		badWalk("a title one byte too long", titled(longestTitle+1), ":1:"),
 		answered("a chunk of empty lines first", afterBlankChunk(w.text(",")), w.answer()),
 		answered("chunks of commas between moves", slices.Concat([]byte("ne,se"), commas, []byte("se")), w.answer()),
-		refused[hex.Answer]("the other puzzle", []byte("1,2\n\nfold along x=1\n"), "no moves"),
-		refused[hex.Answer]("nothing but commas", commas, "no moves"),
-		refused[hex.Answer]("a word longer than a chunk", append([]byte("n,"), bytes.Repeat([]byte("n"), 2*chunkSize)...), ":1:3:"),
+		badWalk("the other puzzle", []byte("1,2\n\nfold along x=1\n"), "no moves"),
+		badWalk("nothing but commas", commas, "no moves"),
+		badWalk("a word longer than a chunk", []byte("n,"+strings.Repeat("n", 2*chunkSize)), ":1:3:"),
 	}
 }

@@ -14,7 +14,8 @@ const WedgePrefix = "wedge-"
 func HexTiers() (plans []Plan) {
 	const realSteps = 8223
 	for seed := range uint64(realInputs) {
-		plans = append(plans, Plan{Real, fmt.Sprint("puzzle-", seed+1), "", shapedWalk("puzzle", realSteps, seed+1), nil})
+		input := shapedWalk("puzzle", realSteps, seed+1)
+		plans = append(plans, Plan{Real, fmt.Sprint("puzzle-", seed+1), "", input, nil})
 	}
 	// Each of these lacks something that the real inputs all have, and that the rules do not require.
 	rule := func(name, about string, input func() Model) {

@@ -32,7 +32,7 @@ func (r *runner[A]) explain(group string, t Trial[A], f fault) []string {
 		return slices.Concat([]string{title}, quoteInput(t.Text), f, []string{hint})
 	}
 	if size := len(t.Text); len(Shrink(m, stillFails).Text()) < size {
-		title += ", shrunk"
+		title = "shrunk from " + title
 	}
 	return slices.Concat([]string{title}, quoteInput(t.Text), f)
 }
@@ -73,18 +73,20 @@ func report(details, failed []string, groups int) error {
 // Difference names the fields in which an answer is wrong, a line for each. A new
 // solver often fills only the two parts, so it also says how to fill the other fields.
 func Difference(got, want any) (lines []string) {
-	unfilled := false
+	var empty, misfilled bool // of the fields that paper.NewAnswer works out
 	for field, wanted := range reflect.ValueOf(want).Fields() {
 		value := reflect.ValueOf(got).FieldByIndex(field.Index)
 		if !reflect.DeepEqual(value.Interface(), wanted.Interface()) {
 			lines = append(lines, contrast(field.Name, value.Interface(), wanted.Interface()))
-			unfilled = unfilled || value.IsZero() && field.Name != "Part1"
+			if field.Name != "Part1" {
+				empty, misfilled = empty || value.IsZero(), misfilled || !value.IsZero()
+			}
 		}
 	}
-	if answer, ok := got.(paper.Answer); ok && unfilled && (answer.Dots == 0 || answer.Part2 == "") {
-		lines = append(lines, "Every field counts: paper.NewAnswer(part1, dots) fills them all from the dots after the last fold.")
+	if _, ok := got.(paper.Answer); ok && empty && !misfilled {
+		lines = append(lines, "Every field counts: paper.NewAnswer(part1, dots) fills them from the last dots.")
 	}
-	if answer, ok := got.(hex.Answer); ok && unfilled && answer.Steps == 0 {
+	if answer, ok := got.(hex.Answer); ok && answer.Steps == 0 && len(lines) == 1 {
 		lines = append(lines, "Every field counts: set Steps to the number of moves.")
 	}
 	return lines

@@ -96,7 +96,9 @@ func sizedSheet(rng *rand.Rand, size int, end string) (sheet, []byte) {
 	return s, append(text, s.foldLines(end)...)
 }
 
-func (s sheet) trial(name string) Trial[paper.Answer] { return s.writtenAs(name, s.text("\n")) }
+func (s sheet) trial(format string, args ...any) foldTrial {
+	return s.writtenAs(fmt.Sprintf(format, args...), s.Text())
+}
 
 func (s sheet) writtenAs(name string, text []byte) Trial[paper.Answer] {
 	return answered(name, text, s.answer())

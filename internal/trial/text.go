@@ -163,8 +163,8 @@ func (blame planter[A]) plant(text []byte, b byte, offsets ...int) Trial[A] {
 // two chunk boundaries of text.
 func (blame planter[A]) plantAroundChunks(text []byte) []Trial[A] {
 	var trials []Trial[A]
-	for _, offset := range []int{chunkSize - 2, chunkSize - 1, chunkSize, chunkSize + 1, 2*chunkSize - 1, 2 * chunkSize} {
-		trials = append(trials, blame.plant(text[:offset+vectorSize], '?', offset))
+	for _, past := range []int{-2, -1, 0, 1, chunkSize - 1, chunkSize} {
+		trials = append(trials, blame.plant(text[:chunkSize+past+vectorSize], '?', chunkSize+past))
 	}
 	// A thread that starts on a later chunk meets its bad byte sooner.
 	return append(trials,

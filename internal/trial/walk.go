@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -33,24 +34,9 @@ func (c cell) move(h heading) cell {
 	return cell{c.q + compass[h].step.q, c.r + compass[h].step.r}
 }
 
+// distance is tested against a breadth-first search, which shares no formula with a solver.
 func (c cell) distance() int64 {
 	return max(c.q, -c.q, c.r, -c.r, c.q+c.r, -c.q-c.r)
-}
-
-// search finds the distance of each cell within radius by breadth-first search.
-// It knows only which cells are neighbours, so it shares no formula with a solver.
-func search(radius int64) map[cell]int64 {
-	distances := map[cell]int64{{}: 0}
-	for queue := []cell{{}}; distances[queue[0]] < radius; queue = queue[1:] {
-		for h := range heading(len(compass)) {
-			next := queue[0].move(h)
-			if _, seen := distances[next]; !seen {
-				distances[next] = distances[queue[0]] + 1
-				queue = append(queue, next)
-			}
-		}
-	}
-	return distances
 }
 
 // A walk is a hex input before it is written down.
@@ -109,17 +95,17 @@ func (w walk) text(separator string) []byte {
 	return append(text, '\n')
 }
 
-func (w walk) answer() hex.Answer { return w.answerBy(cell.distance) }
-
-func (w walk) answerBy(distance func(cell) int64) hex.Answer {
+func (w walk) answer() hex.Answer {
 	answer := hex.Answer{Steps: int64(len(w))}
 	var here cell
 	for _, h := range w {
 		here = here.move(h)
-		answer.Part1 = distance(here)
+		answer.Part1 = here.distance()
 		answer.Part2 = max(answer.Part2, answer.Part1)
 	}
 	return answer
 }
 
-func (w walk) trial(name string) Trial[hex.Answer] { return answered(name, w.text(","), w.answer()) }
+func (w walk) trial(format string, args ...any) hexTrial {
+	return answered(fmt.Sprintf(format, args...), w.Text(), w.answer())
+}

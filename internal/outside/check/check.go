@@ -23,15 +23,12 @@ const Corpus = "corpus"
 func Tiers() []string { return []string{trial.Real, trial.Rules, trial.Awkward, Corpus} }
 
 func tierTitle(tier string) string {
-	switch tier {
-	case trial.Real:
-		return "inputs like the real ones"
-	case trial.Rules:
-		return "inputs that the rules allow, but that break common assumptions"
-	case trial.Awkward:
-		return "awkward saves, and cases that the puzzle leaves open"
-	}
-	return "your own inputs"
+	return map[string]string{
+		trial.Real:    "inputs like the real ones",
+		trial.Rules:   "inputs that the rules allow, but that break common assumptions",
+		trial.Awkward: "awkward saves, and cases that the puzzle leaves open",
+		Corpus:        "your own inputs",
+	}[tier]
 }
 
 // A Check says which solver to try on which inputs.
@@ -110,7 +107,7 @@ func (c *Check) run(ctx context.Context, w io.Writer, inputs []input) (Result, e
 		if tier != trial.Real || len(failures) < len(own) {
 			continue
 		}
-		if advice, found := c.miscalled(failures); found {
+		if advice, found := miscalled(failures); found {
 			_, err := fmt.Fprintf(w, "FAIL, and no other tier was run: %s\n", advice)
 			return result, err
 		}

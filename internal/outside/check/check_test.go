@@ -17,7 +17,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	os.Setenv("GORACE", "atexit_sleep_ms=0")                // Under the race detector a solver would else linger for a second.
+	// Under the race detector a solver would else linger for a second.
+	os.Setenv("GORACE", "atexit_sleep_ms=0")
 	testscript.Main(m, map[string]func(){"solver": func() { // PUZZLE MISTAKE
 		text, _ := io.ReadAll(os.Stdin) // A part of the input would give a wrong answer.
 		solve := map[string]func(text, mistake string){"fold": fold, "hex": walk}[os.Args[1]]
@@ -33,7 +34,11 @@ func newCheck(t *testing.T, puzzle *judge.Puzzle, mistake string) Check {
 func run(t *testing.T, c Check, wantPass bool, wantText string) {
 	t.Helper()
 	var out strings.Builder
-	if result, err := c.Run(t.Context(), &out); err != nil || (result.Verdict == Pass) != wantPass || !strings.Contains(out.String(), wantText) {
+	if result, err := c.Run(
+		t.Context(),
+		&out,
+	); err != nil || (result.Verdict == Pass) != wantPass ||
+		!strings.Contains(out.String(), wantText) {
 		t.Fatalf("%s, %v; want a pass to be %v, and %q in:\n%s", result.Verdict, err, wantPass, wantText, &out)
 	}
 }
@@ -119,7 +124,9 @@ func TestRealCasesEndInEveryWedge(t *testing.T) {
 	for _, c := range RealCases(judge.Hex) {
 		var q, r int
 		for move := range strings.SplitSeq(strings.TrimSpace(string(c.Text)), ",") {
-			step := map[string][2]int{"n": {0, -1}, "ne": {1, -1}, "se": {1, 0}, "s": {0, 1}, "sw": {-1, 1}, "nw": {-1, 0}}[move]
+			step := map[string][2]int{
+				"n": {0, -1}, "ne": {1, -1}, "se": {1, 0}, "s": {0, 1}, "sw": {-1, 1}, "nw": {-1, 0},
+			}[move]
 			q, r = q+step[0], r+step[1]
 		}
 		if terms := []int{q, r, q + r, -q, -r, -q - r}; q*r*(q+r) != 0 {

@@ -25,7 +25,8 @@ func (c Check) resultLine(t input, v judge.Verdict) string {
 		mark = "warn"
 	}
 	remarks = slices.DeleteFunc(remarks, func(s string) bool { return s == "" })
-	return strings.TrimRight(fmt.Sprintf("  %-4s  %-16s  %s", mark, render.Printable(t.Name), strings.Join(remarks, ": ")), " ")
+	line := fmt.Sprintf("  %-4s  %-16s  %s", mark, render.Printable(t.Name), strings.Join(remarks, ": "))
+	return strings.TrimRight(line, " ")
 }
 
 func summary(ran, failed, warned int) string {
@@ -41,19 +42,16 @@ func summary(ran, failed, warned int) string {
 
 const (
 	inputAdvice = `The input is on standard input. If the solver takes a path, put {} in the command;
-if it opens a file of a fixed name, give that with --input-name.`
+if it opens a file of a fixed name, give that with --input-name.
+In a roster that is the key input-name, or embeds for a file that is compiled in.`
 	outputAdvice = `Answers are read from standard output: bare, or on lines such as "Part 1: 17".
---part names the one part that a solver answers, and --extract picks answers out of other text.`
+--part names the one part that a solver answers, and --extract picks answers out of other text.
+A roster has keys of the same names.`
 )
 
 // miscalled returns advice for a solver that failed every real input, if the likely
 // cause is how it is called or how its output is read. Further tiers would then show nothing new.
-func (c Check) miscalled(failures []failure) (advice string, found bool) {
-	inputAdvice, outputAdvice := inputAdvice, outputAdvice
-	if c.Solver.Folder != nil { // In a roster these flags are keys.
-		asKeys := strings.NewReplacer("--input-name", "the key input-name, or embeds if it is compiled in", "--", "the key ")
-		inputAdvice, outputAdvice = asKeys.Replace(inputAdvice), asKeys.Replace(outputAdvice)
-	}
+func miscalled(failures []failure) (advice string, found bool) {
 	first := failures[0].verdict
 	answered := func(f failure) bool { return f.verdict.Outcome == judge.Wrong }
 	differs := func(f failure) bool {
@@ -89,14 +87,14 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 		title += ", shrunk"
 	}
 	fmt.Fprintf(w, "%s: %s\n", title, f.verdict.Why)
-	fmt.Fprint(w, judge.Quote("input", string(f.Text)), judge.Quote("expected", describe(f.Want, c.Solver.Part)), f.verdict.Evidence(), hint)
-	fmt.Fprintln(w, repeat)
+	fmt.Fprint(w, judge.Quote("input", string(f.Text)), judge.Quote("expected", describe(f.Want, c.Solver.Part)))
+	fmt.Fprintln(w, f.verdict.Evidence()+hint+repeat)
 	return nil
 }
 
 // newlineHint tells if the input's final newline causes the failure, which a quoted input cannot show.
 func (c Check) newlineHint(ctx context.Context, f failure) (string, error) {
-	if f.tier == trial.Awkward || f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong || f.Want.Refusal {
+	if f.tier == trial.Awkward || f.verdict.Stopped() || f.Want.Refusal {
 		return "", nil
 	}
 	f.Text = trial.NoFinalNewline(f.Text)
@@ -137,7 +135,8 @@ func (c Check) store(t input) (repeat string, err error) {
 	if t.tier == Corpus {
 		write = corpus.WritePrivate
 	}
-	return "  repeat with:\n    " + render.Printable(c.repeatCommand(path)) + "\n", write(path, func(w io.Writer) (corpus.AnswerFile, error) {
+	repeat = "  repeat with:\n    " + render.Printable(c.repeatCommand(path)) + "\n"
+	return repeat, write(path, func(w io.Writer) (corpus.AnswerFile, error) {
 		_, err := w.Write(t.Text)
 		return t.Want.File, err
 	})

@@ -15,10 +15,8 @@ const shrinkTime = 20 * time.Second
 
 // shrink returns the smallest input it finds on which the solver fails in the same way.
 func (c Check) shrink(ctx context.Context, f failure) (_ failure, err error) {
-	// After a timeout or a flood of output, each further run would take long. An
-	// ambiguous output is clearest on a whole input, where the numbers differ.
-	slow := f.verdict.Outcome == judge.TimedOut || f.verdict.Outcome == judge.TooLong
-	if f.model == nil || slow || f.verdict.Ambiguous {
+	// An ambiguous output is clearest on a whole input, where the numbers differ.
+	if f.model == nil || f.verdict.Stopped() || f.verdict.Ambiguous {
 		return f, nil
 	}
 	deadline := time.Now().Add(shrinkTime)

@@ -2,9 +2,11 @@ package judge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,6 +39,9 @@ type Verdict struct {
 	Times     []time.Duration // the times that a self-timed solver printed
 	Run       runner.Result   // the last run; for two programs, with their total time and larger peak
 }
+
+// Stopped reports whether the run or the reading was given up, so that a further run would take long too.
+func (v Verdict) Stopped() bool { return v.Outcome == TimedOut || v.Outcome == TooLong }
 
 // A Solver is an outside program, or one for each part, and what to ask of it.
 type Solver struct {
@@ -78,9 +83,7 @@ func (p *Puzzle) Try(ctx context.Context, s Solver, c Case) (Verdict, error) {
 		return p.TrySelfTimed(ctx, s, []Case{c}, 1)
 	}
 	return s.eachProgram(func(s Solver) (Verdict, error) {
-		return s.run(ctx, c.Text, c.Want.Refusal, func(ctx context.Context, output []byte) Verdict {
-			return p.Compare(ctx, output, s, c.Want)
-		})
+		return s.run(ctx, c.Text, c.Want.Refusal, func(out []byte) Verdict { return p.Compare(out, s, c.Want) })
 	})
 }
 
@@ -137,42 +140,37 @@ func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare 
 }
 
 // A comparison gives the verdict on a solver's output.
-type comparison func(ctx context.Context, output []byte) Verdict
+type comparison func(output []byte) Verdict
 
-// compareInTime gives the comparison as long as the solver had, and at least a second.
-// A regular expression cannot be interrupted, so the comparison runs on a
-// goroutine of its own, which ends when it next looks at its context.
+// compareInTime gives the comparison as long as the solver had, and at least a second. A regular
+// expression cannot be interrupted, so a comparison that is given up runs on until its budget is spent.
 func (s Solver) compareInTime(ctx context.Context, output []byte, compare comparison) (Verdict, error) {
-	limited, limit := ctx, max(s.Timeout, time.Second)
-	if s.Timeout > 0 {
-		var cancel func()
-		limited, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
-	}
+	limit := max(cmp.Or(s.Timeout, math.MaxInt64), time.Second)
 	done := make(chan Verdict, 1)
-	go func() { done <- compare(limited, output) }()
+	go func() { done <- compare(output) }()
 	select {
 	case v := <-done:
-		if limited.Err() == nil {
-			return v, nil
-		}
-	case <-limited.Done():
+		return v, nil
+	case <-time.After(limit):
+		return Verdict{Outcome: TooLong, Why: fmt.Sprintf("%v: stopped after %v", readout.ErrTooLong, limit)}, nil
+	case <-ctx.Done():
+		return Verdict{}, ctx.Err()
 	}
-	return Verdict{Outcome: TooLong, Why: fmt.Sprintf("%v: stopped after %v", readout.ErrTooLong, limit)}, ctx.Err()
 }
 
-// Compare judges what a solver printed.
-func (p *Puzzle) Compare(ctx context.Context, output []byte, s Solver, want Want) Verdict {
+// Compare judges what a solver printed. If it gave both letters and a picture, both must be right.
+func (p *Puzzle) Compare(output []byte, s Solver, want Want) Verdict {
 	asked, output := s.Part, readout.Extract(output, s.Extract)
-	got, err := p.reader.Read(ctx, output, asked)
+	got, err := p.reader.Read(output, asked)
 	// Part 2 is not judged if the picture is too large to have an answer, or if it
 	// spells nothing and the solver can only print letters.
-	if want.Part2 == "" && asked.Includes(readout.Part2) && (want.Picture == nil || s.Style == LettersOnly && err != nil) {
+	excused := want.Part2 == "" && (want.Picture == nil || s.Style == LettersOnly && err != nil)
+	if excused && asked.Includes(readout.Part2) {
 		if asked == readout.Part2 {
 			return Verdict{Outcome: Right}
 		}
 		asked = readout.Part1
-		got, err = p.reader.Read(ctx, output, asked)
+		got, err = p.reader.Read(output, asked)
 	}
 	if errors.Is(err, readout.ErrTooLong) {
 		return Verdict{Outcome: TooLong, Why: err.Error()}

@@ -33,7 +33,7 @@ func TestCompare(t *testing.T) {
 		{"9\n#..#", illegible, "the picture differs"},
 		{"9", wantFold(paper.Answer{Part1: 9}), ""},
 	} {
-		got := Fold.Compare(t.Context(), []byte(test.output), Solver{}, test.want)
+		got := Fold.Compare([]byte(test.output), Solver{}, test.want)
 		if got.Why != test.why || (got.Outcome == Right) != (test.why == "") {
 			t.Errorf("%q: got %s, %q; want %q", test.output, got.Outcome, got.Why, test.why)
 		}
@@ -50,7 +50,7 @@ func TestWhereTheDotsSpellNothing(t *testing.T) {
 		"8\n":     {Unreadable, Wrong, Unreadable},
 	} {
 		for style, outcome := range outcomes {
-			if got := Fold.Compare(t.Context(), []byte(output), Solver{Style: Style(style)}, want); got.Outcome != outcome {
+			if got := Fold.Compare([]byte(output), Solver{Style: Style(style)}, want); got.Outcome != outcome {
 				t.Errorf("%q in style %d: got %s, want %s", output, style, got.Outcome, outcome)
 			}
 		}
@@ -71,11 +71,11 @@ func TestTwoProgramsAddUp(t *testing.T) {
 
 func TestReadTimes(t *testing.T) {
 	cases := []Case{{Want: Want{Part1: "1", Part2: "2"}}, {Want: Want{Part1: "3", Part2: "4"}}}
-	v := Hex.readTimes(t.Context(), Solver{}, "900 1 2\n900 3 4\r\n10 1 2\n20.0 3 4\n", cases, 2)
+	v := Hex.readTimes(Solver{}, "900 1 2\n900 3 4\r\n10 1 2\n20.0 3 4\n", cases, 2)
 	if v.Outcome != Right || !slices.Equal(v.Times, []time.Duration{900, 900, 10, 20}) {
 		t.Errorf("got %v, %s", v.Times, v.Why)
 	}
-	if v := Hex.readTimes(t.Context(), Solver{Part: readout.Part2}, "9 2\n9 4\n9 0 2\n9 0 4\n", cases, 2); v.Outcome != Right {
+	if v := Hex.readTimes(Solver{Part: readout.Part2}, "9 2\n9 4\n9 0 2\n9 0 4\n", cases, 2); v.Outcome != Right {
 		t.Errorf("part 2 alone: %s", v.Why)
 	}
 	for output, want := range map[string]string{
@@ -83,7 +83,7 @@ func TestReadTimes(t *testing.T) {
 		"9 1 2\n9 3 4\n":                "each of 4 paths, found 2",
 		"9 1 2\n9 3 4\n-9 1 2\n9 3 4\n": "line 3 does not start",
 	} {
-		if v := Hex.readTimes(t.Context(), Solver{}, output, cases, 2); !strings.Contains(v.Why, want) {
+		if v := Hex.readTimes(Solver{}, output, cases, 2); !strings.Contains(v.Why, want) {
 			t.Errorf("%q: got %q, want %q", output, v.Why, want)
 		}
 	}
@@ -97,7 +97,7 @@ func TestQuoteIsShortAndInert(t *testing.T) {
 }
 
 func TestComparisonEndsWithTheTimeoutOrASignal(t *testing.T) {
-	stuck := func(context.Context, []byte) Verdict {
+	stuck := func([]byte) Verdict {
 		<-t.Context().Done()
 		return Verdict{Outcome: Right}
 	}
@@ -109,7 +109,7 @@ func TestComparisonEndsWithTheTimeoutOrASignal(t *testing.T) {
 	}
 	synctest.Test(t, func(t *testing.T) {
 		s.Timeout = time.Minute
-		v, err := s.compareInTime(t.Context(), nil, func(context.Context, []byte) Verdict {
+		v, err := s.compareInTime(t.Context(), nil, func([]byte) Verdict {
 			time.Sleep(time.Hour)
 			return Verdict{Outcome: Right}
 		})

@@ -5,7 +5,6 @@ package judge
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/foldhex/foldhex/hex"
@@ -53,19 +52,20 @@ type Puzzle struct {
 
 // The puzzles.
 var (
-	Fold = newPuzzle(puzzle.Fold, wantFold, Puzzle{Tiers: trial.FoldTiers, Parse: trial.ParseSheet, reader: readout.Fold})
-	Hex  = newPuzzle(puzzle.Hex, wantHex, Puzzle{Tiers: trial.HexTiers, Parse: trial.ParseWalk, reader: readout.Hex})
+	Fold = newPuzzle(puzzle.Fold, wantFold, readout.Fold, trial.FoldTiers, trial.ParseSheet)
+	Hex  = newPuzzle(puzzle.Hex, wantHex, readout.Hex, trial.HexTiers, trial.ParseWalk)
 )
 
-// newPuzzle completes a puzzle with the functions that hide the type of its answers.
-func newPuzzle[R, A any](typed puzzle.Puzzle[R, A], convert func(A) Want, p Puzzle) *Puzzle {
+// newPuzzle hides the type of a puzzle's answers.
+func newPuzzle[R, A any](typed puzzle.Puzzle[R, A], convert func(A) Want, reader readout.Reader,
+	tiers func() []trial.Plan, parse func([]byte) (trial.Model, error)) *Puzzle {
 	stored := func(w corpus.Want[A]) Want {
 		if w.Error != "" {
 			return Want{Refusal: true, File: w.File()}
 		}
 		return convert(w.Answer)
 	}
-	p.Info = typed.Info
+	p := Puzzle{Info: typed.Info, Tiers: tiers, Parse: parse, reader: reader}
 	p.Solve = func(impl string, text []byte) (func() Want, error) {
 		answer, err := typed.SolveWith(impl, text)
 		return func() Want { return convert(answer) }, err
@@ -114,11 +114,12 @@ func (p *Puzzle) Reference(text []byte) (Want, error) {
 }
 
 func wantHex(a hex.Answer) Want {
-	return Want{Part1: strconv.FormatInt(a.Part1, 10), Part2: strconv.FormatInt(a.Part2, 10), File: corpus.Want[hex.Answer]{Answer: a}.File()}
+	return Want{Part1: fmt.Sprint(a.Part1), Part2: fmt.Sprint(a.Part2), File: corpus.Want[hex.Answer]{Answer: a}.File()}
 }
 
 func wantFold(a paper.Answer) Want {
-	want := Want{Part1: strconv.FormatInt(a.Part1, 10), Picture: readout.Crop(a.Picture), File: corpus.Want[paper.Answer]{Answer: a}.File()}
+	want := Want{Part1: fmt.Sprint(a.Part1), Picture: readout.Crop(a.Picture)}
+	want.File = corpus.Want[paper.Answer]{Answer: a}.File()
 	if !strings.Contains(a.Part2, "?") {
 		want.Part2 = strings.ToUpper(a.Part2)
 	}

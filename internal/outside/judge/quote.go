@@ -39,7 +39,8 @@ func quoteLine(line string) string {
 	if short := fmt.Sprintf("%.*s", quotedColumns, line); len(short) < len(line) {
 		line = short + "..."
 	}
-	return render.Printable(strings.NewReplacer("\t", `\t`, "\r", `\r`, "\x1b", `\x1b`, "\ufeff", `\ufeff`).Replace(line))
+	names := strings.NewReplacer("\t", `\t`, "\r", `\r`, "\x1b", `\x1b`, "\ufeff", `\ufeff`)
+	return render.Printable(names.Replace(line))
 }
 
 // Evidence quotes what the solver printed, and says how to settle an output that is ambiguous.

@@ -36,31 +36,34 @@ func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, repea
 			}
 			fmt.Fprintln(&paths, path)
 		}
-		return s.run(ctx, []byte(strings.Repeat(paths.String(), repeats)), cases[0].Want.Refusal, func(ctx context.Context, output []byte) Verdict {
-			return p.readTimes(ctx, s, string(output), cases, repeats)
-		})
+		compare := func(output []byte) Verdict { return p.readTimes(s, string(output), cases, repeats) }
+		return s.run(ctx, []byte(strings.Repeat(paths.String(), repeats)), cases[0].Want.Refusal, compare)
 	})
 }
 
-func (p *Puzzle) readTimes(ctx context.Context, s Solver, output string, cases []Case, repeats int) (v Verdict) {
+func (p *Puzzle) readTimes(s Solver, output string, cases []Case, repeats int) (v Verdict) {
 	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' || r == '\r' })
 	if paths := repeats * len(cases); len(lines) != paths {
-		return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("expected a line for each of %d paths, found %d", paths, len(lines))}
+		return unreadable("expected a line for each of %d paths, found %d", paths, len(lines))
 	}
 	times := make([]time.Duration, len(lines))
 	for i, line := range lines {
 		nanoseconds, answers, _ := strings.Cut(line, " ")
 		var err error
 		if times[i], err = time.ParseDuration(nanoseconds + "ns"); err != nil || times[i] < 0 {
-			return Verdict{Outcome: Unreadable, Why: fmt.Sprintf("line %d does not start with a count of nanoseconds", i+1)}
+			return unreadable("line %d does not start with a count of nanoseconds", i+1)
 		}
-		if v = p.Compare(ctx, asOutput(answers, s.Part), s, cases[i%len(cases)].Want); v.Outcome != Right {
+		if v = p.Compare(asOutput(answers, s.Part), s, cases[i%len(cases)].Want); v.Outcome != Right {
 			v.Why, v.Ambiguous = fmt.Sprintf("line %d: %s", i+1, v.Why), false // no --extract applies
 			return v
 		}
 	}
 	v.Times = times
 	return v
+}
+
+func unreadable(format string, args ...any) Verdict {
+	return Verdict{Outcome: Unreadable, Why: fmt.Sprintf(format, args...)}
 }
 
 // asOutput lays a line's answers out as an ordinary solver prints them.

@@ -164,7 +164,14 @@ func TestWrongAnywhereIsRankedNowhere(t *testing.T) {
 		}
 		for i, b := range readBack(t, raced) {
 			if b.Failure != test.want[i] || (len(b.Times()) == 1) != (test.want[i] == "") {
-				t.Errorf("%s: %s has the failure %q and %d times, want %q", name, b.Name, b.Failure, len(b.Times()), test.want[i])
+				t.Errorf(
+					"%s: %s has the failure %q and %d times, want %q",
+					name,
+					b.Name,
+					b.Failure,
+					len(b.Times()),
+					test.want[i],
+				)
 			}
 		}
 	}
@@ -194,7 +201,10 @@ func TestOnlyTheSecondHalfIsTimed(t *testing.T) {
 	}
 	r := newRace(t, judge.Hex, 1, solver("instant", SelfTimed, acting("say", "0 1 2\n0 1 2")))
 	r.Workloads[SelfTimed][0].inputs = []judge.Case{{Want: judge.Want{Part1: "1", Part2: "2"}}}
-	if raced, err := r.Run(t.Context()); err != nil || !strings.Contains(raced.benchmarks[0].verdict.Why, "every time is zero") {
+	if raced, err := r.Run(
+		t.Context(),
+	); err != nil ||
+		!strings.Contains(raced.benchmarks[0].verdict.Why, "every time is zero") {
 		t.Errorf("got %q, %v", raced.benchmarks[0].verdict.Why, err)
 	}
 }
@@ -209,21 +219,27 @@ func TestDocumentedSelfTimedSolvers(t *testing.T) {
 		puzzle         *judge.Puzzle
 		language, file string
 		command        []string
+		quoted         bool // the page shows a part of the file
 	}{
-		{judge.Hex, "go", "main.go", []string{"go", "run"}},
-		{judge.Fold, "python", "fold.py", []string{"python3"}},
+		{judge.Hex, "go", "main.go", []string{"go", "run"}, false},
+		{judge.Fold, "python", "fold.py", []string{"python3"}, true},
 	} {
 		t.Run(example.language, func(t *testing.T) {
 			path := filepath.Join(docs, "selftimed", example.file)
 			source, err := os.ReadFile(path)
 			shown := regexp.MustCompile("(?s)```" + example.language + "\n(.*?)```").FindSubmatch(page)
-			if err != nil || shown == nil || !strings.Contains(string(source), string(shown[1])) {
+			if err != nil || example.quoted && (shown == nil || !strings.Contains(string(source), string(shown[1]))) {
 				t.Errorf("the page does not quote %s (%v)", path, err)
 			}
 			if _, err := exec.LookPath(example.command[0]); err != nil {
 				t.Skip(err)
 			}
-			raced, err := newRace(t, example.puzzle, 1, solver("doc", SelfTimed, append(example.command, path))).Run(t.Context())
+			raced, err := newRace(
+				t,
+				example.puzzle,
+				1,
+				solver("doc", SelfTimed, append(example.command, path)),
+			).Run(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -112,10 +112,12 @@ func (r *Results) WriteNotes(w io.Writer) {
 		}
 		if s := b.solver; s.Part != readout.Both && !noted[s.Name] {
 			noted[s.Name] = true
-			fmt.Fprintf(w, "foldhex: %s answers part %d alone, so its times cover less work\n", render.Printable(s.Name), s.Part)
+			fmt.Fprintf(w, "foldhex: %s answers part %d alone, so its times cover less work\n",
+				render.Printable(s.Name), s.Part)
 		}
 	}
 	if bound > 0 {
-		fmt.Fprintf(w, "foldhex: a process with no peak memory shown stayed below %d MiB, too little to measure\n", (bound-1)>>20+1)
+		fmt.Fprintf(w, "foldhex: a process with no peak memory shown stayed below %d MiB, too little to measure\n",
+			(bound-1)>>20+1)
 	}
 }

@@ -39,19 +39,21 @@ func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeo
 		if !slices.Contains(p.Impls, impl) {
 			return nil, fmt.Errorf("unknown implementation %q; choose from %s", impl, strings.Join(p.Impls, ", "))
 		}
-		serve := judge.Solver{Name: impl, SelfTimed: true}
-		serve.Command = runner.Command{Args: []string{self, "race", p.Name, "--serve", impl}, Timeout: timeout}
-		solve := judge.Solver{Name: impl}
-		solve.Command = runner.Command{Args: []string{self, p.Name, "--impl", impl, "--json", runner.Placeholder}, Timeout: timeout}
-		for _, builtIn := range []judge.Solver{solve, serve} {
-			if len(outside) == 0 || slices.ContainsFunc(outside, func(s judge.Solver) bool { return s.SelfTimed == builtIn.SelfTimed }) {
-				all = append(all, Solver{builtIn, true})
+		for _, selfTimed := range []bool{false, true} {
+			s := judge.Solver{Name: impl, SelfTimed: selfTimed, Command: runner.Command{Timeout: timeout}}
+			s.Args = []string{self, p.Name, "--impl", impl, "--json", runner.Placeholder}
+			if selfTimed {
+				s.Args = []string{self, "race", p.Name, "--serve", impl}
+			}
+			sameClock := func(other judge.Solver) bool { return other.SelfTimed == selfTimed }
+			if len(outside) == 0 || slices.ContainsFunc(outside, sameClock) {
+				all = append(all, Solver{s, true})
 			}
 		}
 	}
 	for _, s := range outside {
 		if slices.Contains(impls, s.Name) {
-			return nil, fmt.Errorf("two solvers are called %q: rename yours, or leave the built-in one out of --impl", s.Name)
+			return nil, fmt.Errorf("two solvers are called %q: rename yours, or take that name out of --impl", s.Name)
 		}
 		all = append(all, Solver{Solver: s})
 	}

@@ -35,7 +35,8 @@ const (
 const MaxSize = 100_000_000
 
 // Generated returns a workload for each generator and size, the same under both clocks.
-func Generated(ctx context.Context, generators []judge.Generator, sizes []int64, seed uint64) (map[Clock][]Workload, error) {
+func Generated(ctx context.Context, generators []judge.Generator, sizes []int64,
+	seed uint64) (map[Clock][]Workload, error) {
 	var workloads []Workload
 	for _, generate := range generators {
 		for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {

@@ -1,9 +1,6 @@
 package readout
 
-import (
-	"fmt"
-	"iter"
-)
+import "iter"
 
 // A solver can print megabytes, and searching a line for answers takes several
 // regular expressions. These limits bound the time and the memory of a search.
@@ -18,16 +15,10 @@ const (
 // spend charges the budget for a piece of text, and reports whether the search may go on.
 func (s *search) spend(text string) bool {
 	s.spent += max(len(text), minCost)
-	return s.err() == nil
+	return !s.exhausted()
 }
 
-// err returns why the search has to stop, or nil.
-func (s *search) err() error {
-	if s.spent > budget {
-		return fmt.Errorf("%w: the answers could be in any of too many lines", ErrTooLong)
-	}
-	return s.ctx.Err()
-}
+func (s *search) exhausted() bool { return s.spent > budget }
 
 // each yields the sections for as long as the budget lasts.
 func (s *search) each(sections []section) iter.Seq[section] {

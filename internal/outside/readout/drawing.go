@@ -17,7 +17,8 @@ type drawing struct {
 }
 
 // listSyntax is what printing a list or an array of cells puts around them.
-var listSyntax = strings.NewReplacer(`', '`, "", `", "`, "", `['`, "", `']`, "", ", ", "", ",", "", "[", "", "]", "", `"`, "")
+var listSyntax = strings.NewReplacer(`', '`, "", `", "`, "", `['`, "", `']`, "",
+	", ", "", ",", "", "[", "", "]", "", `"`, "")
 
 // longRow is the least width of a row drawn in digits or in two letters. It is
 // what tells "10010" in a picture from an answer.
@@ -99,9 +100,9 @@ func (s *search) eraseUnderlines(lines []string) {
 func (s *search) cutDrawings(lines []string) []drawing {
 	s.eraseUnderlines(lines)
 	var drawings []drawing
-	for n := 0; n < len(lines) && s.err() == nil; n++ {
+	for n := 0; n < len(lines) && !s.exhausted(); n++ {
 		prefix, first := splitLabel(lines[n])
-		if isSpacing(first) || !isRow(first) || isRuleAbove(first, lines[n+1:]) || prefix != "" && isWordAbove(first, lines[n+1:]) {
+		if !opensDrawing(prefix, first, lines[n+1:]) {
 			continue
 		}
 		d := drawing{line: n, label: prefix}
@@ -136,11 +137,14 @@ func splitLabel(line string) (prefix, rest string) {
 	return before + ": ", after
 }
 
-// isWordAbove tells "Part 2: EE" above a picture from a first row drawn in E.
-func isWordAbove(text string, below []string) bool {
-	return len(below) > 0 && slices.ContainsFunc(symbolsOf(text), func(r rune) bool {
-		return unicode.IsLetter(r) && !strings.ContainsRune(below[0], r)
-	})
+// opensDrawing reports whether the text after a label, if any, is the first row of a picture.
+func opensDrawing(label, text string, below []string) bool {
+	if isSpacing(text) || !isRow(text) || isRuleAbove(text, below) {
+		return false
+	}
+	// In "Part 2: EE" above a picture, EE is a word unless the next row is drawn in E too.
+	isWordLetter := func(r rune) bool { return unicode.IsLetter(r) && !strings.ContainsRune(below[0], r) }
+	return label == "" || len(below) == 0 || !slices.ContainsFunc(symbolsOf(text), isWordLetter)
 }
 
 // add appends line to the drawing if it fits there.
@@ -182,7 +186,8 @@ func chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
 	readings := chosen.readings()
 	for _, d := range drawings[1:] {
 		if !slices.Equal(d.readings()[0], readings[0]) {
-			return nil, fmt.Errorf("%w: different pictures start on lines %d and %d", ErrAmbiguous, chosen.line+1, d.line+1)
+			return nil, fmt.Errorf("%w: different pictures start on lines %d and %d",
+				ErrAmbiguous, chosen.line+1, d.line+1)
 		}
 	}
 	return readings, nil

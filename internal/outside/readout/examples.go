@@ -38,7 +38,7 @@ func (s *search) eraseExamples(lines []string) {
 		last--
 	}
 	for n, line := range lines {
-		if s.err() != nil || !isExample(line) {
+		if s.exhausted() || !isExample(line) {
 			continue
 		}
 		lines[n] = ""

@@ -28,7 +28,7 @@ func findLabels(line string) [][]int {
 }
 
 var (
-	labelWords = []string{"part", "ans", "solution", "result", "star", "puzzle", "task", "problem", "first", "second", "silver", "gold"}
+	labelWords = strings.Fields("part ans solution result star puzzle task problem first second silver gold")
 	shortLabel = lazyregexp.New(`pt?[ _#.-]*0?(?:1|2|one|two)\b`)
 	leadLabel  = lazyregexp.New(`^ *(?:(?:day ?)?1[13][._-]?|[#(\[])?[12ab] *[:)\]]`)
 )
@@ -59,9 +59,6 @@ type section struct {
 func (s *search) splitSections(lines []string) []section {
 	sections := make([]section, 0, len(lines))
 	for n, line := range lines {
-		if s.err() != nil {
-			return nil
-		}
 		labels := findLabels(line)
 		if labels == nil && strings.TrimSpace(line) != "" {
 			sections = append(sections, section{unlabelled, n, line})
@@ -99,9 +96,10 @@ var (
 	// answerWord matches a word that presents an answer without naming its part.
 	answerWord = lazyregexp.New(`(?i)\b(?:answer|ans|result|solution|output)\b`)
 	// progressWord matches a word that tells what the solver is doing.
-	progressWord = lazyregexp.New(`(?i)\b(?:solv|runn|start|comput|calculat|process|work|finish|complet)(?:ing|ed)\b|\b(?:took|done)\b`)
-	failureWord  = lazyregexp.New(`(?i)\b(?:fail(?:ed|ure)?|error|none|skipped|todo|not)\b`)
-	afterColon   = lazyregexp.New(`[:=] *[\pL\d]`)
+	progressWord = lazyregexp.New(`(?i)\b(?:solv|runn|start|comput|calculat|process|work|finish|complet)(?:ing|ed)\b` +
+		`|\b(?:took|done)\b`)
+	failureWord = lazyregexp.New(`(?i)\b(?:fail(?:ed|ure)?|error|none|skipped|todo|not)\b`)
+	afterColon  = lazyregexp.New(`[:=] *[\pL\d]`)
 )
 
 // isHeading reports whether a label only announces its part, as in "Solving part 1 with 900 dots".

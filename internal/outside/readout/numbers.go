@@ -108,7 +108,8 @@ func (s *search) valuesIn(sections []section, find func(string) []string) (value
 	return values
 }
 
-var errOneNumber = fmt.Errorf("%w: one number for two parts; if the solver does one part, say which with --part", ErrAmbiguous)
+var errOneNumber = fmt.Errorf("%w: one number for two parts; if the solver does one part, say which with --part",
+	ErrAmbiguous)
 
 // readInOrder reads output without labels. It must hold one number for each part
 // that is asked for, or for each of the puzzle's, or call so many of them answers.
@@ -138,7 +139,8 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 	case len(found) == len(numeric):
 		parts = numeric
 	default:
-		return nil, fmt.Errorf(`%w: %d numbers (%s) where %d should be, and no label such as "Part 1:"`, ErrAmbiguous, len(found), list(found), len(parts))
+		return nil, fmt.Errorf(`%w: %d numbers (%s) where %d should be, and no label such as "Part 1:"`,
+			ErrAmbiguous, len(found), list(found), len(parts))
 	}
 	if len(parts) == 2 && len(withNumbers) == 2 && isFurthest(withNumbers[0]) && !isFurthest(withNumbers[1]) {
 		parts = []Part{Part2, Part1}

@@ -1,12 +1,6 @@
-// Package readout finds the answers in what a solver printed.
-//
-// It never sees the expected answer, so it cannot pick the number that happens
-// to be right. Examples, times and the puzzle's date are set aside first. What is
-// left must allow one reading, or the output is refused as ambiguous.
 package readout
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,7 +44,7 @@ type Answer struct {
 	Pictures []Picture
 }
 
-// Every error of a [Reader] matches one of these, unless it is its context's.
+// Every error of a [Reader] matches one of these.
 var (
 	ErrAmbiguous = errors.New("ambiguous output")
 	ErrMissing   = errors.New("no answer")
@@ -67,13 +61,13 @@ var (
 )
 
 // Read returns the answers to the parts that are asked for.
-func (r Reader) Read(ctx context.Context, output []byte, asked Part) (Answer, error) {
+func (r Reader) Read(output []byte, asked Part) (Answer, error) {
 	text := plainText(output)
-	answer, err := r.search(&search{ctx: ctx, asked: asked}, text)
+	answer, err := r.search(&search{asked: asked}, text)
 	// "Test" sets a solver's tests apart from its answers. If too few answers are
 	// left, the word means the input itself, as in "Test case #1: 17".
 	if (errors.Is(err, ErrMissing) || errors.Is(err, errOneNumber)) && strings.Contains(strings.ToLower(text), "test") {
-		return r.search(&search{ctx: ctx, asked: asked}, testWord().ReplaceAllString(text, " "))
+		return r.search(&search{asked: asked}, testWord().ReplaceAllString(text, " "))
 	}
 	return answer, err
 }
@@ -85,15 +79,14 @@ func (r Reader) search(s *search, text string) (Answer, error) {
 	lines := strings.Split(text, "\n")
 	s.eraseExamples(lines)
 	answer, err := r(s, lines)
-	if stopped := s.err(); stopped != nil { // What was found may rest on half of the output.
-		return Answer{}, stopped
+	if s.exhausted() { // What was found may rest on half of the output.
+		return Answer{}, fmt.Errorf("%w: the answers could be in any of too many lines", ErrTooLong)
 	}
 	return answer, err
 }
 
 // A search is one pass over an output.
 type search struct {
-	ctx   context.Context
 	spent int // bytes of the budget
 	asked Part
 }

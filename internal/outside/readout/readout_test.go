@@ -26,7 +26,7 @@ var hexOutputs = []string{
 
 func TestHex(t *testing.T) {
 	for _, output := range hexOutputs {
-		if got, err := Hex.Read(t.Context(), []byte(output), Both); err != nil || got.Part1 != "17" || got.Part2 != "42" {
+		if got, err := Hex.Read([]byte(output), Both); err != nil || got.Part1 != "17" || got.Part2 != "42" {
 			t.Errorf("%q: got %+v, %v", output, got, err)
 		}
 	}
@@ -34,7 +34,7 @@ func TestHex(t *testing.T) {
 
 func TestOnePart(t *testing.T) {
 	for _, output := range []string{"42", "Answer: 42", "Part 2: 42", "Part 1: 17\nPart 2: 42", "Result 42\n12 ms"} {
-		if got, err := Hex.Read(t.Context(), []byte(output), Part2); err != nil || got.Part1 != "" || got.Part2 != "42" {
+		if got, err := Hex.Read([]byte(output), Part2); err != nil || got.Part1 != "" || got.Part2 != "42" {
 			t.Errorf("%q: got %+v, %v", output, got, err)
 		}
 	}
@@ -61,7 +61,7 @@ func TestStrayNumbersAnswerNothing(t *testing.T) {
 		"Part 1: 5\nPart 2: 7":                 nil,
 		"Part 1: -1\nPart 2: 2.5":              nil,
 	} {
-		got, err := Hex.Read(t.Context(), []byte(output), Both)
+		got, err := Hex.Read([]byte(output), Both)
 		if !errors.Is(err, want) || got.Part1 == "1" || got.Part2 == "2" {
 			t.Errorf("%q: got %+v, %v; want error %v", output, got, err, want)
 		}
@@ -82,17 +82,29 @@ func eachRow(format, rows string) string {
 
 func foldOutputs() []string {
 	outputs := []string{
-		"Part 1: 11\nPart 2:\n" + drawn, "Part 1: 11\nPart 2: " + drawn, "11\nPart 2:\n\n" + drawn + "\nDONE\n",
+		"Part 1: 11\nPart 2:\n" + drawn,
+		"Part 1: 11\nPart 2: " + drawn,
+		"11\nPart 2:\n\n" + drawn + "\nDONE\n",
 		"Part 1: 11\nPart 2: " + strings.ReplaceAll(redrawn("#", " "), "\n", "\n        "),
 		"13 (p1): 11\n" + eachRow("13 (p2): $0", redrawn("#", " ")),
-		"Part 1: 11\n##\n.#\nPart 2: see below\n" + drawn, "==========\n" + drawn + "==========\nAfter 1 fold: 11",
-		"11\n" + strings.ReplaceAll(eachRow("[$0]", redrawn("'#', ", "' ', ")), ", ]", "]"), "11\n" + eachRow(" [$0]", redrawn("1 ", "0 ")),
+		"Part 1: 11\n##\n.#\nPart 2: see below\n" + drawn,
+		"==========\n" + drawn + "==========\nAfter 1 fold: 11",
+		"11\n" + strings.ReplaceAll(
+			eachRow("[$0]", redrawn("'#', ", "' ', ")),
+			", ]",
+			"]",
+		),
+		"11\n" + eachRow(" [$0]", redrawn("1 ", "0 ")),
 		"11\n█  █ ▀▀▀█\n█▀▀█  ▄▀\n█  █ █▄▄▄\n",
-		`{"part1": 11, "part2": null, "dots": 26, "origin": [0, 0], "picture": ["` + strings.Join(strings.Fields(drawn), `", "`) + `"]}`,
+		`{"part1": 11, "part2": null, "dots": 26, "origin": [0, 0], "picture": ["` + strings.Join(
+			strings.Fields(drawn),
+			`", "`,
+		) + `"]}`,
 		`{"part1": 11, "part2": "` + strings.ReplaceAll(drawn, "\n", `\n`) + `"}`,
 	}
 	for _, cells := range [][2]string{
-		{"#", "."}, {"#", " "}, {"█", " "}, {"█", "░"}, {"X", "_"}, {"*", "-"}, {"o", " "}, {"8", " "}, {"1", "0"}, {".", " "},
+		{"#", "."}, {"#", " "}, {"█", " "}, {"█", "░"}, {"X", "_"}, {"*", "-"},
+		{"o", " "}, {"8", " "}, {"1", "0"}, {".", " "},
 		{"⬜", "⬛"}, {"🎄", "  "}, {"##", ".."}, {"██", "  "}, {"# ", ". "}, {"# ", "  "}, {"\x1b[1m#\x1b[0m", " "},
 	} {
 		outputs = append(outputs, "11\n"+redrawn(cells[0], cells[1]))
@@ -108,7 +120,11 @@ func hasThisPicture(a Answer, want Picture) bool {
 
 func TestFoldPictures(t *testing.T) {
 	for _, output := range foldOutputs() {
-		if got, err := Fold.Read(t.Context(), []byte(output), Both); err != nil || got.Part1 != "11" || got.Part2 != "" || !hasPicture(got) {
+		if got, err := Fold.Read(
+			[]byte(output),
+			Both,
+		); err != nil || got.Part1 != "11" || got.Part2 != "" ||
+			!hasPicture(got) {
 			t.Errorf("%s\ngot %+v, %v", output, got, err)
 		}
 	}
@@ -116,11 +132,11 @@ func TestFoldPictures(t *testing.T) {
 
 func TestOtherPicturesAreNotTaken(t *testing.T) {
 	for _, output := range []string{redrawn(".", "#"), strings.Replace(drawn, "#", ".", 1), drawn + "#\n"} {
-		if got, err := Fold.Read(t.Context(), []byte(output), Part2); err != nil || hasPicture(got) {
+		if got, err := Fold.Read([]byte(output), Part2); err != nil || hasPicture(got) {
 			t.Errorf("%s\ngot %+v, %v", output, got, err)
 		}
 	}
-	if _, err := Fold.Read(t.Context(), []byte(drawn+"or else\n##\n#.\n"), Part2); !errors.Is(err, ErrAmbiguous) {
+	if _, err := Fold.Read([]byte(drawn+"or else\n##\n#.\n"), Part2); !errors.Is(err, ErrAmbiguous) {
 		t.Errorf("two pictures: got %v", err)
 	}
 }
@@ -130,12 +146,14 @@ func TestFoldLetters(t *testing.T) {
 		"11\nHZKEFJAC", "11 HZKEFJAC", "Part 1: 11\nPart 2: hzkefjac", "11\nThe code is HZKEFJAC.",
 		`{"part1": 11, "part2": "HZKEFJAC"}`, "part 1: 11\npart 2: HZKEFJAC (3 ms)\n" + drawn,
 	} {
-		if got, err := Fold.Read(t.Context(), []byte(output), Both); err != nil || got.Part1 != "11" || got.Part2 != "HZKEFJAC" {
+		if got, err := Fold.Read([]byte(output), Both); err != nil || got.Part1 != "11" || got.Part2 != "HZKEFJAC" {
 			t.Errorf("%q: got %+v, %v", output, got, err)
 		}
 	}
-	for output, want := range map[string]error{"11\n": ErrMissing, "11\nHZKEFJAC\nBLURGPEZ": ErrAmbiguous, "11\n12\n" + drawn: ErrAmbiguous} {
-		if _, err := Fold.Read(t.Context(), []byte(output), Both); !errors.Is(err, want) {
+	for output, want := range map[string]error{
+		"11\n": ErrMissing, "11\nHZKEFJAC\nBLURGPEZ": ErrAmbiguous, "11\n12\n" + drawn: ErrAmbiguous,
+	} {
+		if _, err := Fold.Read([]byte(output), Both); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", output, err, want)
 		}
 	}
@@ -149,14 +167,15 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output []byte, part uint8) {
 		asked := Part(part % 3)
 		for _, read := range []Reader{Hex, Fold} {
-			got, err := read.Read(t.Context(), output, asked)
+			got, err := read.Read(output, asked)
 			if err != nil {
 				if !errors.Is(err, ErrMissing) && !errors.Is(err, ErrAmbiguous) && !errors.Is(err, ErrTooLong) {
 					t.Fatalf("unexpected error %v", err)
 				}
 				continue
 			}
-			if (got.Part1 != "") != asked.Includes(Part1) || (got.Part2 != "" || got.Pictures != nil) != asked.Includes(Part2) {
+			if (got.Part1 != "") != asked.Includes(Part1) ||
+				(got.Part2 != "" || got.Pictures != nil) != asked.Includes(Part2) {
 				t.Fatalf("asked for part %d, got %+v", asked, got)
 			}
 			for _, p := range got.Pictures {

@@ -112,7 +112,7 @@ func (e entry) validate() error {
 	case e.Embeds != "" && (!filepath.IsLocal(e.Embeds) || filepath.Clean(e.Embeds) == "."):
 		return e.errorf("embeds", "embeds must name a file inside dir, since dir is what is copied")
 	case e.SelfTimed && e.Embeds+e.InputName+e.Extract != "":
-		return e.errorf("self-timed", "a self-timed solver reads paths and prints fixed lines, so it takes no embeds, input-name or extract")
+		return e.errorf("self-timed", "a self-timed solver has a fixed protocol, with no embeds, input-name or extract")
 	}
 	if err := runner.ValidateInputName(e.InputName); err != nil {
 		return e.errorf("input-name", "%v", err)
@@ -191,5 +191,6 @@ func Join(listed, others []judge.Solver, only []string) ([]judge.Solver, error) 
 			return nil, fmt.Errorf("no solver of this puzzle is called %q", name)
 		}
 	}
-	return slices.DeleteFunc(all, func(s judge.Solver) bool { return only != nil && !slices.Contains(only, s.Name) }), nil
+	leftOut := func(s judge.Solver) bool { return only != nil && !slices.Contains(only, s.Name) }
+	return slices.DeleteFunc(all, leftOut), nil
 }

@@ -38,21 +38,33 @@ func TestParse(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, text := range []string{club, "\ufeff" + strings.ReplaceAll(club, "\n", "\r\n"), utf16, strings.Replace(club, "= 2", `= "2"`, 1)} {
+	for _, text := range []string{
+		club, "\ufeff" + strings.ReplaceAll(club, "\n", "\r\n"), utf16, strings.Replace(club, "= 2", `= "2"`, 1),
+	} {
 		solvers, err := parse([]byte(text), "base", "fold", Limits{Run: 1, Build: 2})
 		if err != nil || len(solvers) != 2 {
 			t.Fatalf("%d solvers, %v", len(solvers), err)
 		}
 		ann, bo := solvers[0], solvers[1]
 		if ann.Name != "Ann 🎄" || ann.Part != readout.Part2 || ann.Extract.String() != `= (\d+)` || ann.Timeout != 1 ||
-			ann.Folder.Dir != filepath.Join("base", "aoc") || ann.Folder.Build.Timeout != 2 || !slices.Equal(ann.Folder.Build.Args, []string{"make", "day 13"}) {
+			ann.Folder.Dir != filepath.Join(
+				"base",
+				"aoc",
+			) || ann.Folder.Build.Timeout != 2 || !slices.Equal(ann.Folder.Build.Args, []string{"make", "day 13"}) {
 			t.Errorf("got %#v in %#v", ann, ann.Folder)
 		}
-		if bo.Args[1] != "a.py" || bo.Part2Args[1] != "b.py" || bo.Folder.Dir != "base" || !bo.Folder.Embeds || bo.Folder.Input != "in/13.txt" {
+		if bo.Args[1] != "a.py" || bo.Part2Args[1] != "b.py" || bo.Folder.Dir != "base" || !bo.Folder.Embeds ||
+			bo.Folder.Input != "in/13.txt" {
 			t.Errorf("got %#v in %#v", bo, bo.Folder)
 		}
 	}
-	if solvers, err := parse([]byte(club), "base", "hex", Limits{}); err != nil || len(solvers) != 3 || !solvers[2].SelfTimed || solvers[2].Part != readout.Part1 {
+	if solvers, err := parse(
+		[]byte(club),
+		"base",
+		"hex",
+		Limits{},
+	); err != nil || len(solvers) != 3 || !solvers[2].SelfTimed ||
+		solvers[2].Part != readout.Part1 {
 		t.Errorf("for hex: %#v, %v", solvers, err)
 	}
 }

@@ -55,7 +55,7 @@ func reword(err error, text []byte) error {
 		line, _ := first.Position()
 		key := first.Key()
 		if len(key) == 1 {
-			return lineError{line, fmt.Sprintf("unknown key %.40q; expected [[solver]] above each solver's keys", key[0])}
+			return lineError{line, fmt.Sprintf("unknown key %.40q; expected [[solver]] above a solver's keys", key[0])}
 		}
 		return lineError{line, fmt.Sprintf("unknown key %.40q; choose from %s", key[len(key)-1], knownKeys)}
 	}
@@ -74,7 +74,8 @@ func reword(err error, text []byte) error {
 		}
 	}
 	if found, _, mistyped := strings.Cut(message, " into "); mistyped {
-		message = strings.Replace(found, "cannot decode", "found a", 1) + "; expected text in quotes, or true or false for self-timed"
+		message = strings.Replace(found, "cannot decode", "found a", 1)
+		message += "; expected text in quotes, or true or false for self-timed"
 	} else if strings.Contains(message, "escape") {
 		message += `; write text that has a backslash in single quotes, as in '\d+'`
 	}

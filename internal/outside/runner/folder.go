@@ -44,27 +44,17 @@ func (f *Folder) Close() {
 	f.builds = nil
 }
 
-// Holds reports whether a path, which need not exist, lies in the folder. None lies in a nil Folder.
-func (f *Folder) Holds(path string) bool {
+// HoldsCaller reports whether the caller's working folder lies in the folder. It lies in no nil Folder.
+func (f *Folder) HoldsCaller() bool {
 	if f == nil {
 		return false
 	}
-	dir, err := os.Stat(f.Dir)
-	if err != nil {
-		return false
-	}
-	for path, err = filepath.Abs(path); err == nil; path = filepath.Dir(path) {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			path = resolved
-		}
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, dir) {
-			return true
-		}
-		if path == filepath.Dir(path) {
-			break
-		}
-	}
-	return false
+	// What cannot be found has an empty name, and holds nothing.
+	here, _ := os.Getwd()
+	here, _ = filepath.EvalSymlinks(here)
+	dir, _ := filepath.EvalSymlinks(f.Dir)
+	below, err := filepath.Rel(dir, here)
+	return err == nil && filepath.IsLocal(below)
 }
 
 func (b build) remove() { _ = os.RemoveAll(b.scratch) } // does nothing for ""

@@ -17,12 +17,20 @@ func TestEmbeddedInputsEachGetABuild(t *testing.T) {
 	f := &Folder{Dir: dir, Input: "src/in.txt", Embeds: true, Build: Command{Args: solverArgs("say", "built")}}
 	c := Command{Args: solverArgs("consume", "src/in.txt"), Folder: f}
 	for i := range keptBuilds + 2 {
-		if got, err := c.Run(t.Context(), []byte(strconv.Itoa(i))); err != nil || string(got.Stdout) != strconv.Itoa(i) {
+		if got, err := c.Run(
+			t.Context(),
+			[]byte(strconv.Itoa(i)),
+		); err != nil ||
+			string(got.Stdout) != strconv.Itoa(i) {
 			t.Errorf("input %d: got %+v, %v", i, got, err)
 		}
 	}
 	// The solver emptied its file, so an empty output shows that the build was used again.
-	if got, err := c.Run(t.Context(), []byte(strconv.Itoa(keptBuilds))); err != nil || got.Ending != Finished || len(got.Stdout) > 0 || len(f.builds) != keptBuilds {
+	if got, err := c.Run(
+		t.Context(),
+		[]byte(strconv.Itoa(keptBuilds)),
+	); err != nil || got.Ending != Finished || len(got.Stdout) > 0 ||
+		len(f.builds) != keptBuilds {
 		t.Errorf("got %+v, %v, with %d builds", got, err, len(f.builds))
 	}
 	f.Build.Args = solverArgs("fail", "overflow")
@@ -43,7 +51,11 @@ func TestInputNeverReplacesTheOwners(t *testing.T) {
 	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(own, []byte("own"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(os.Symlink(own, filepath.Join(dir, "link")), os.Symlink("..", filepath.Join(dir, "up")), os.Symlink(top, filepath.Join(dir, "top"))); err != nil {
+	if err := errors.Join(
+		os.Symlink(own, filepath.Join(dir, "link")),
+		os.Symlink("..", filepath.Join(dir, "up")),
+		os.Symlink(top, filepath.Join(dir, "top")),
+	); err != nil {
 		t.Skip(err)
 	}
 	for _, name := range []string{"link", "up/own.txt", "top/own.txt", "top/solver/link", "../own.txt"} {
@@ -91,7 +103,13 @@ func TestCopyOfAFolder(t *testing.T) {
 	if err := os.Truncate(filepath.Join(dir, "src/main"), maxCopy+1); err != nil { // The file is sparse.
 		t.Fatal(err)
 	}
-	if _, err := copyFolder(t.Context(), dir, t.TempDir(), false); err == nil || !strings.Contains(err.Error(), "2 GiB") {
+	if _, err := copyFolder(
+		t.Context(),
+		dir,
+		t.TempDir(),
+		false,
+	); err == nil ||
+		!strings.Contains(err.Error(), "2 GiB") {
 		t.Errorf("a folder past the limit: got %v", err)
 	}
 }

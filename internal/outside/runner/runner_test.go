@@ -48,7 +48,11 @@ func TestInputArrives(t *testing.T) {
 func TestScratchFolderKeepsPathsWorking(t *testing.T) {
 	dir := t.TempDir()
 	t.Chdir(dir)
-	if err := errors.Join(os.WriteFile("solve.py", nil, 0o600), os.WriteFile("input.txt", nil, 0o600), os.Mkdir("day11", 0o700)); err != nil {
+	if err := errors.Join(
+		os.WriteFile("solve.py", nil, 0o600),
+		os.WriteFile("input.txt", nil, 0o600),
+		os.Mkdir("day11", 0o700),
+	); err != nil {
 		t.Fatal(err)
 	}
 	self := solverArgs("")[0]
@@ -66,10 +70,17 @@ func TestEndings(t *testing.T) {
 		if got.Ending != Failed || got.Failure != "exit status 3" || string(got.Stderr) != "oops\n" {
 			t.Errorf("crash: got %+v", got)
 		}
-		if got := run(t, Command{Args: solverArgs("sleep"), Timeout: time.Millisecond, Memory: memory}); got.Ending != TimedOut {
+		if got := run(
+			t,
+			Command{Args: solverArgs("sleep"), Timeout: time.Millisecond, Memory: memory},
+		); got.Ending != TimedOut {
 			t.Errorf("timeout: got %+v", got)
 		}
-		if got := run(t, Command{Args: solverArgs("flood"), Memory: memory}); got.Ending != Flooded || len(got.Stdout) != MaxOutput {
+		if got := run(
+			t,
+			Command{Args: solverArgs("flood"), Memory: memory},
+		); got.Ending != Flooded ||
+			len(got.Stdout) != MaxOutput {
 			t.Errorf("flood: got ending %d and %d bytes", got.Ending, len(got.Stdout))
 		}
 	}
@@ -77,8 +88,9 @@ func TestEndings(t *testing.T) {
 
 func TestCrashesAreToldFromChosenStatuses(t *testing.T) {
 	for failure, want := range map[string]bool{
-		"": false, "exit status 1": false, "exit status 101": false, "exit status 255": false, "exit status 0xffffffff": false,
-		"exit status 127": true, "exit status 139": true, "exit status 0xc0000005": true,
+		"": false, "exit status 1": false, "exit status 101": false, "exit status 255": false,
+		"exit status 0xffffffff": false,
+		"exit status 127":        true, "exit status 139": true, "exit status 0xc0000005": true,
 	} {
 		if got := crashed(command.Usage{Failure: failure}); got != want {
 			t.Errorf("%q: crashed = %v", failure, got)
@@ -99,6 +111,17 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestInputNames(t *testing.T) {
+	for name, valid := range map[string]bool{
+		"in": true, ".in": true, "a..b": true, "../../a/in": true, "a/../../in": true,
+		".": false, "./": false, "..": false, "../..": false, "a/..": false, t.TempDir(): false,
+	} {
+		if err := ValidateInputName(name); (err == nil) != valid {
+			t.Errorf("%q: got %v", name, err)
+		}
+	}
+}
+
 func TestCancelIsNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
@@ -115,10 +138,18 @@ func TestPeakMemoryIsTheSolversOwn(t *testing.T) {
 	ballast := slices.Repeat([]byte{1}, 200*mib)
 	small := run(t, Command{Args: []string{"true"}, Memory: true})
 	if small.Peak != 0 || small.Below == 0 || small.Below > 50*mib {
-		t.Errorf("true: peak %d, bound %d; want only a bound, far below this process's 200 MiB", small.Peak, small.Below)
+		t.Errorf(
+			"true: peak %d, bound %d; want only a bound, far below this process's 200 MiB",
+			small.Peak,
+			small.Below,
+		)
 	}
 	// The race detector's shadow memory may triple what is held.
-	if held := run(t, Command{Args: solverArgs("hold", "40"), Memory: true}); held.Peak < 40*mib || held.Peak > 180*mib {
+	if held := run(
+		t,
+		Command{Args: solverArgs("hold", "40"), Memory: true},
+	); held.Peak < 40*mib ||
+		held.Peak > 180*mib {
 		t.Errorf("holding 40 MiB: peak %d", held.Peak)
 	}
 	runtime.KeepAlive(ballast)

@@ -58,7 +58,8 @@ func (c Command) Validate() error {
 
 // ValidateInputName refuses a name under which no input can be put in a scratch folder.
 func ValidateInputName(name string) error {
-	if _, below := splitParents(name); name != "" && (below == "." || !filepath.IsLocal(below)) {
+	isFolder := strings.Trim(filepath.Clean(name), `./\`) == ""
+	if name != "" && (isFolder || filepath.IsAbs(name) || filepath.VolumeName(name) != "") {
 		return fmt.Errorf("the input name %q is not the relative path of a file", name)
 	}
 	return nil
@@ -79,25 +80,14 @@ func findProgram(program, dir string) error {
 	return err
 }
 
-// splitParents splits "../../a/b" into 2 and "a/b".
-func splitParents(name string) (parents int, below string) {
-	const up = ".." + string(filepath.Separator)
-	below = filepath.Clean(name)
-	for strings.HasPrefix(below, up) {
-		parents, below = parents+1, below[len(up):]
-	}
-	return parents, below
-}
-
 // stage writes the input under scratch. The working folder lies deep enough
 // that a name such as ../input.txt stays inside.
 func (c Command) stage(scratch string, input []byte) (placement, error) {
 	files := filepath.Join(scratch, "files")
 	place := placement{input: filepath.Join(files, "input.txt"), tempDir: filepath.Join(scratch, "tmp")}
 	if c.InputName != "" {
-		parents, below := splitParents(c.InputName)
-		place.input = filepath.Join(files, below)
-		place.workDir = filepath.Join(files, strings.Repeat("cwd/", parents))
+		place.workDir = filepath.Join(files, strings.Repeat("cwd/", strings.Count(c.InputName, "..")))
+		place.input = filepath.Join(place.workDir, c.InputName)
 	}
 	for _, dir := range []string{place.tempDir, cmp.Or(place.workDir, files), filepath.Dir(place.input)} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
