@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -12,7 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/measure"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 type abOptions struct {
@@ -30,14 +33,15 @@ func newABCommand() *cobra.Command {
 		Short: "Tell whether a change made a Go package's benchmarks worse",
 		Long: `Ab compares the working tree of a git checkout, untracked files included, with a
 revision. Each sample is an ordinary run, as go test -bench makes it. Old and new run
-side by side or in turn, in many code layouts, until the verdicts are decided. Packages
-that cannot have changed are left out, and nothing is written into the checkout.
+side by side or in turn, in many code layouts, until the verdicts are decided. Benchmarks
+that the change cannot reach are left out, and nothing is written into the checkout.
 
-The status is 1 if a benchmark is worse, failed or is missing, and 3 if noise could
-hide a large loss. ARGS are passed to the test binary.`,
+The status is 1 if a benchmark is worse, failed or is missing. It is 3 if one could not
+be compared, or if noise could hide a large loss. ARGS are passed to the test binary.`,
 		Example: `  foldhex ab
   foldhex ab ./... --base main... --format markdown
   foldhex ab --base v1.2.0 --new v1.3.0 --bench Decode
+  foldhex ab ./... --prepare 'go generate ./...' --shard 1/4
   foldhex ab --base . --old-flags=-pgo=off --new-flags=-pgo=cpu.pprof
   foldhex ab --base . --new-env GOGC=400`,
 		RunE: o.run,
@@ -51,7 +55,9 @@ hide a large loss. ARGS are passed to the test binary.`,
 	flags.StringVar(&o.before.revision, "base", "HEAD", "the git `revision` of the old side; REV... is the fork point, and . the working tree")
 	flags.StringVar(&o.after.revision, "new", checkout.WorkingTree, "the git `revision` of the new side")
 	flags.BoolVar(&o.sides.OwnBenchmarks, "own-benchmarks", false, "let the old side run its own test files, and not those of the new side")
-	flags.BoolVar(&o.sides.All, "all", false, "measure packages that cannot have changed too")
+	flags.BoolVar(&o.sides.All, "all", false, "measure the benchmarks that the change cannot reach too")
+	flags.Var((*shardValue)(&o.sides.Shard), "shard", "measure only the Ith of N parts of the benchmark functions, written `I/N`")
+	addPrepareFlag(cmd, &o.sides)
 	flags.StringVarP(&o.output, "output", "o", "", "keep old.txt, new.txt and the profiles in a `folder`")
 	return cmd
 }
@@ -75,7 +81,9 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 	log.note(fmt.Sprintf("old is %v, and new is %v", o.sides.Old, o.sides.New))
 	o.sides.All = o.sides.All || o.measuring.list
 	comparison, err := measure.Prepare(ctx, source, o.sides, options)
-	if err != nil {
+	if errors.Is(err, measure.ErrEmptyShard) {
+		return usageErrorf("%v; give --shard fewer parts", err)
+	} else if err != nil {
 		return err
 	}
 	defer comparison.Close(ctx)
@@ -93,14 +101,46 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 		before, after := comparison.Texts()
 		err = writeTogether(o.output, textNames(o.output), before, after)
 	}
-	if err == nil && o.measuring.explain != explainNone {
-		var profiles []measure.Profiles
-		if profiles, err = comparison.Explain(ctx, verdicts, o.measuring.explain == explainAll); err == nil && o.output != "" {
-			err = keepProfiles(o.output, profiles, log.note)
-		}
+	if err != nil {
+		return cmp.Or(err, o.verdicts.print(cmd, verdicts))
 	}
-	return cmp.Or(err, o.verdicts.print(cmd, verdicts))
+	if o.verdicts.format != render.Text {
+		return cmp.Or(o.explain(ctx, comparison, verdicts, log), o.verdicts.print(cmd, verdicts))
+	}
+	// Someone at the desk should not have to wait for the profiles to see the verdict.
+	outcome := o.verdicts.print(cmd, verdicts)
+	return cmp.Or(o.explain(ctx, comparison, verdicts, log), render.Profiles(cmd.OutOrStdout(), verdicts), outcome)
 }
+
+// explain fills in the causes of the verdicts that --explain asks for.
+func (o *abOptions) explain(ctx context.Context, c *measure.Comparison, verdicts *compare.Comparison, log *measureLog) error {
+	if o.measuring.explain == explainNone {
+		return nil
+	}
+	profiles, err := c.Explain(ctx, verdicts, o.measuring.explain == explainAll)
+	if err != nil || o.output == "" {
+		return err
+	}
+	return keepProfiles(o.output, profiles, log.note)
+}
+
+func addPrepareFlag(cmd *cobra.Command, sides *measure.Sides) {
+	cmd.Flags().StringVar(&sides.Command, "prepare", "", "a shell `command` to run in each side's copy before it is built")
+}
+
+// A shardValue is a flag that is written as 2/4.
+type shardValue measure.Shard
+
+func (v *shardValue) Set(text string) error {
+	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &v.Number, &v.Of)
+	if err != nil || v.Number < 1 || v.Number > v.Of {
+		return errors.New("expected I/N with I from 1 to N, such as 2/4")
+	}
+	return nil
+}
+
+func (v *shardValue) String() string { return "" }
+func (v *shardValue) Type() string   { return "shard" }
 
 // resolve finds the revisions of both sides, and returns what a reader should know about them.
 func (o *abOptions) resolve(ctx context.Context) (source checkout.Checkout, remarks []string, err error) {

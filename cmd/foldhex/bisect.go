@@ -15,11 +15,11 @@ import (
 )
 
 type bisectOptions struct {
-	measuring     measureFlags
-	limits        compare.Options
-	good, bad     string
-	ownBenchmarks bool
-	format        render.Format
+	measuring measureFlags
+	limits    compare.Options
+	good, bad string
+	sides     measure.Sides
+	format    render.Format
 }
 
 func newBisectCommand() *cobra.Command {
@@ -40,11 +40,12 @@ and 3 if it cannot tell, as for a slow drift.`,
 	}
 	o.measuring.add(cmd)
 	addLimitFlags(cmd, &o.limits)
+	addPrepareFlag(cmd, &o.sides)
 	addFormatFlag(cmd, &o.format)
 	flags := cmd.Flags()
 	flags.StringVar(&o.good, "good", "", "a git `revision` at which the benchmark was good")
 	flags.StringVar(&o.bad, "bad", "HEAD", "a later git `revision` at which it is worse; . is the working tree")
-	flags.BoolVar(&o.ownBenchmarks, "own-benchmarks", false, "let every commit run its own test files, and not those of the bad end")
+	flags.BoolVar(&o.sides.OwnBenchmarks, "own-benchmarks", false, "let every commit run its own test files, and not those of the bad end")
 
 	// A search makes many comparisons, and comes back to an undecided one that matters.
 	o.measuring.options.Time = 15 * time.Second
@@ -74,9 +75,12 @@ func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer history.Close()
-	history.Options, history.OwnBenchmarks, history.Explain = o.limits, o.ownBenchmarks, o.measuring.explain != explainNone
+	history.Options, history.Sides, history.Explain = o.limits, o.sides, o.measuring.explain != explainNone
 	report, err := bisect.Search(ctx, commits, history, bisect.Options{
-		Note: func(text string) { log.finish(); log.note(text) },
+		Note: func(text string) {
+			log.finish()
+			log.note(text)
+		},
 	})
 	log.finish()
 	if report == nil {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -41,9 +42,9 @@ func (m *measureFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&o.CPU, "cpu", "", "a `list` of values for GOMAXPROCS, as in go test -cpu")
 	flags.BoolVar(&o.Short, "short", false, "tell the benchmarks to be short, as in go test -short")
 	flags.StringVar(&m.tags, "tags", "", "a `list` of build tags")
-	flags.DurationVar(&o.Time, "time", time.Minute, "the most that a benchmark may take while it is undecided")
+	flags.DurationVar(&o.Time, "time", time.Minute, "the most that an undecided benchmark may take beyond its first six rounds")
 	flags.IntVar(&o.Rounds, "rounds", 0, "take exactly this `number` of samples (default 6, and more while undecided)")
-	flags.DurationVar(&o.Timeout, "timeout", 30*time.Second, "give up on a benchmark whose set-up and first iteration take longer")
+	flags.DurationVar(&o.Timeout, "timeout", 10*time.Minute, "give up on a benchmark that gives no result for this long")
 	flags.BoolVar(&m.alone, "alone", false, "never run two benchmarks at the same time")
 	addChoiceFlag(cmd, &m.explain, "explain", []string{explainWorse, explainAll, explainNone}, "the results to profile")
 }
@@ -122,6 +123,7 @@ func printNames(cmd *cobra.Command, names [][2]string) {
 // A measureLog shows an experiment's notes and progress: a bar on a terminal,
 // and elsewhere, as in the log of a CI job, a line for each tenth of the work.
 type measureLog struct {
+	sync.Mutex
 	stderr io.Writer
 	bar    *progress
 	tenths int64
@@ -135,6 +137,8 @@ func logMeasuring(cmd *cobra.Command, o *measure.Options) *measureLog {
 }
 
 func (l *measureLog) note(text string) {
+	l.Lock()
+	defer l.Unlock()
 	if l.bar != nil && isTerminal(l.stderr) {
 		fmt.Fprintln(l.stderr) // The bar goes on below the note.
 	}
@@ -144,6 +148,8 @@ func (l *measureLog) note(text string) {
 }
 
 func (l *measureLog) progress(done, total int64) {
+	l.Lock()
+	defer l.Unlock()
 	if l.bar == nil {
 		l.bar = newProgress(l.stderr, "measuring", "samples")
 	}
@@ -155,6 +161,8 @@ func (l *measureLog) progress(done, total int64) {
 }
 
 func (l *measureLog) finish() {
+	l.Lock()
+	defer l.Unlock()
 	if l.bar != nil {
 		l.bar.finish()
 	}

@@ -53,7 +53,7 @@ func (t *Toolchain) readFlags(goflags string) (err error) {
 	}
 	t.Bench, t.Skip = cmp.Or(t.Bench, defaults["bench"], "."), cmp.Or(t.Skip, defaults["skip"])
 	var errs [3]error
-	t.benchtime, errs[0] = ParseBenchtime(cmp.Or(t.Benchtime, defaults["benchtime"], "1s"))
+	t.Length, errs[0] = ParseBenchtime(cmp.Or(t.Benchtime, defaults["benchtime"], "1s"))
 	t.cpus, errs[1] = ParseCPU(cmp.Or(t.CPU, defaults["cpu"]))
 	t.launcher, errs[2] = splitQuoted(defaults["exec"])
 	if err := cmp.Or(errs[:]...); err != nil {
@@ -150,6 +150,18 @@ func (t *Toolchain) linkArgs(linker string) []string {
 	return args
 }
 
+// HidesCode returns a build flag under which the compiler's listing cannot be had, or
+// does not show all that can differ between two copies. It returns "" if there is none.
+func (t *Toolchain) HidesCode() string {
+	for _, f := range t.buildFlags {
+		namesNoFile := f.name == "pgo" && (f.value == "auto" || f.value == "off")
+		if f.name != "ldflags" && !namesNoFile {
+			return "-" + f.name
+		}
+	}
+	return ""
+}
+
 // listArgs returns the build flags for go list.
 func (t *Toolchain) listArgs() []string {
 	args := append([]string{}, t.Flags...)
@@ -177,7 +189,7 @@ func (t *Toolchain) locateFiles() (err error) {
 
 // place returns where a path from the user's flags lies for them, and for this build.
 func (t *Toolchain) place(path string) (original, copied string) {
-	files := cmp.Or(t.Copy, &Copy{t.Dir, filepath.Clean})
+	files := cmp.Or(t.Copy, &Copy{From: t.Dir, Path: filepath.Clean})
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(files.From, path)
 	}

@@ -40,19 +40,25 @@ func linkRogues(t *testing.T, o Options) *Binary {
 		t.Fatalf("got %v, %v", packages, err)
 	}
 	b := tools.Binary(packages[0])
-	if err := b.Link(t.Context()); err != nil {
+	if err := b.Link(t.Context(), nil); err != nil {
 		t.Fatal(err)
 	}
 	return b
 }
 
-func list(t *testing.T, b *Binary) Listing {
+// list returns the selected functions, and all their benchmarks that are not skipped.
+func list(t *testing.T, b *Binary) (functions []*Function, benchmarks []*Benchmark) {
 	t.Helper()
-	listing, err := b.List(t.Context())
-	if err != nil {
-		t.Fatal(err)
+	for _, name := range b.toolchain.Selected(b.Declared) {
+		listed, err := b.List(t.Context(), name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range listed {
+			functions, benchmarks = append(functions, f), append(benchmarks, f.Benchmarks...)
+		}
 	}
-	return listing
+	return functions, benchmarks
 }
 
 func value(t *testing.T, b *Benchmark, unit string) float64 {
@@ -64,25 +70,33 @@ func value(t *testing.T, b *Benchmark, unit string) float64 {
 	return sample.Value(unit)
 }
 
-// outcomes lists and runs the benchmarks, and wants a part of each failure's reason by name.
-func outcomes(t *testing.T, b *Binary, want ...[2]string) {
+// outcomes lists the benchmarks and gives each a plain run. It wants a part of each failure's reason by name.
+func outcomes(t *testing.T, b *Binary, want ...[2]string) (variants []*run.Variant) {
 	t.Helper()
-	listing := list(t, b)
-	if listing.Failure != nil || len(listing.Benchmarks) != len(want) {
-		t.Fatalf("got %d benchmarks and the failure %v; want %v", len(listing.Benchmarks), listing.Failure, want)
-	}
-	for i, benchmark := range listing.Benchmarks {
-		failure := benchmark.Failure
-		if failure == nil {
-			if _, err := benchmark.Run(t.Context(), run.Turn{}); err != nil && !errors.As(err, &failure) {
-				t.Fatal(err)
-			}
+	functions, _ := list(t, b)
+	e := run.Experiment{Rounds: 1}
+	for _, f := range functions {
+		if f.Failure != nil {
+			t.Fatal(f.Failure)
 		}
-		reason := want[i][1]
-		if benchmark.Path != want[i][0] || (failure == nil) != (reason == "") || failure != nil && !strings.Contains(failure.Reason, reason) {
-			t.Errorf("%s: got %v, want %q", benchmark.Path, failure, want[i])
+		suite := &run.Suite{Run: f.Run}
+		for _, benchmark := range f.Benchmarks {
+			v := &run.Variant{Name: benchmark.Path, Suite: suite, Failure: benchmark.Failure}
+			suite.Variants, e.Groups = append(suite.Variants, v), append(e.Groups, &run.Group{Variants: []*run.Variant{v}})
+		}
+		variants = append(variants, suite.Variants...)
+	}
+	if err := e.Run(t.Context()); err != nil || len(variants) != len(want) {
+		t.Fatalf("got %d benchmarks and the error %v; want %v", len(variants), err, want)
+	}
+	for i, v := range variants {
+		name, reason := want[i][0], want[i][1]
+		works := v.Failure == nil && len(v.Samples) == 1
+		if Shape(v.Name) != name || works != (reason == "") || !works && !strings.Contains(fmt.Sprint(v.Failure), reason) {
+			t.Errorf("%s: got %v, want %q", v.Name, v.Failure, want[i])
 		}
 	}
+	return variants
 }
 
 func TestRogues(t *testing.T) {
@@ -93,12 +107,14 @@ func TestRogues(t *testing.T) {
 		if flags.Benchtime == "" {
 			flags.Benchtime = "3x"
 		}
-		return &Binary{linked.Package, toolchain(t, Options{TestFlags: flags, Env: append(env, "GOMAXPROCS=3")}), linked.path}
+		tools := toolchain(t, Options{TestFlags: flags, Env: append(env, "GOMAXPROCS=3")})
+		return &Binary{Package: linked.Package, Path: linked.Path, toolchain: tools}
 	}
 	t.Run("a failure costs only itself", func(t *testing.T) {
 		outcomes(t, with(t, TestFlags{Bench: "Bad|SetUp"}),
 			[2]string{"Bad/panics", "panic: boom"}, [2]string{"Bad/between"}, [2]string{"Bad/exits", "exit status 3"},
-			[2]string{"Bad/quits", "os.Exit(0)"}, [2]string{"Bad/fails", "bad sum"}, [2]string{"Bad/tires", "tired"},
+			[2]string{"Bad/quits", "os.Exit(0)"}, [2]string{"Bad/fails", "bad sum"}, [2]string{"Bad/skips", "skipped"},
+			[2]string{"Bad/tires", "tired"},
 			[2]string{"Bad/declines", "too-large"}, [2]string{"Bad/last"}, [2]string{"SetUpPanics", "panic: early"})
 	})
 	t.Run("a parent costs only itself", func(t *testing.T) {
@@ -117,31 +133,46 @@ func TestRogues(t *testing.T) {
 		outcomes(t, with(t, TestFlags{Bench: "IgnoresN|EmptyLoop", Benchtime: "1s"}), [2]string{"IgnoresN", "ignores b.N"}, [2]string{"EmptyLoop"})
 	})
 	t.Run("a stopped timer cuts the runs short", func(t *testing.T) {
-		benchmark := list(t, with(t, TestFlags{Bench: "StopsTimer", Benchtime: "100ms"})).Benchmarks[0]
-		if sample, err := benchmark.Run(t.Context(), run.Turn{}); err != nil || sample.Iterations != benchmark.Iterations {
-			t.Errorf("got %+v, %v with a limit of %d", sample, err, benchmark.Iterations)
+		b := with(t, TestFlags{Bench: "StopsTimer", Benchtime: "100ms"})
+		if got := outcomes(t, b, [2]string{"StopsTimer"})[0].Samples[0]; got.Iterations > 2000 {
+			t.Errorf("got %+v", got)
 		}
 	})
-	t.Run("each name runs alone", func(t *testing.T) {
-		listing := list(t, with(t, TestFlags{Bench: "Names"}))
-		if len(listing.Benchmarks) != 6 {
-			t.Fatalf("got %+v", listing)
+	t.Run("a plain run keeps the siblings", func(t *testing.T) {
+		b := with(t, TestFlags{Bench: "Store"})
+		plain := outcomes(t, b, [2]string{"Store/put"}, [2]string{"Store/get"})[1].Samples[0].Value("stored")
+		if _, listed := list(t, b); plain == 0 || value(t, listed[1], "stored") != 0 {
+			t.Errorf("get saw %v entries after put", plain)
 		}
-		for _, b := range listing.Benchmarks {
+	})
+	t.Run("names may hold addresses and temporary files", func(t *testing.T) {
+		temporary := "Changing/" + filepath.Join(os.TempDir(), "BenchmarkChanging…", "001")
+		outcomes(t, with(t, TestFlags{Bench: "Changing"}), [2]string{"Changing/0x…"}, [2]string{temporary})
+	})
+	t.Run("each name runs alone", func(t *testing.T) {
+		_, listed := list(t, with(t, TestFlags{Bench: "Names"}))
+		if len(listed) != 6 {
+			t.Fatalf("got %+v", listed)
+		}
+		for _, b := range listed {
 			if got := value(t, b, "length"); got != float64(len(prefix+b.Path)) || b.Procs != 3 {
 				t.Errorf("%s ran a benchmark whose name has %v bytes, on %d cores", b.Path, got, b.Procs)
 			}
 		}
 	})
 	t.Run("output hides no result", func(t *testing.T) {
-		listing := list(t, with(t, TestFlags{Bench: "Good"}))
-		if listing.Units.Direction("calls") != results.LowerIsBetter || len(listing.Benchmarks) != 1 || value(t, listing.Benchmarks[0], "calls") != 3 {
-			t.Errorf("got %+v", listing)
+		functions, listed := list(t, with(t, TestFlags{Bench: "Good"}))
+		if functions[0].Units.Direction("calls") != results.LowerIsBetter || len(listed) != 1 || value(t, listed[0], "calls") != 3 {
+			t.Errorf("got %+v", listed)
+		}
+		if want := filepath.Join(linked.Dir, "testdata", "input.txt"); !functions[0].LookedUp[want] {
+			t.Errorf("looked up %v, want %s", functions[0].LookedUp, want)
 		}
 	})
 	for stage, want := range map[string]string{"start": "no database", "end": "leaked", "skip": "<nil>"} {
 		t.Run("TestMain at its "+stage, func(t *testing.T) {
-			if got := fmt.Sprint(list(t, with(t, TestFlags{Bench: "Good"}, "ROGUE="+stage)).Failure); !strings.Contains(got, want) {
+			functions, _ := list(t, with(t, TestFlags{Bench: "Good"}, "ROGUE="+stage))
+			if got := fmt.Sprint(functions[0].Failure); !strings.Contains(got, want) {
 				t.Errorf("got %s, want %s", got, want)
 			}
 		})
@@ -158,7 +189,8 @@ func TestRogues(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []string
-			for _, b := range list(t, with(t, test.flags, "GOFLAGS="+test.goflags)).Benchmarks {
+			_, listed := list(t, with(t, test.flags, "GOFLAGS="+test.goflags))
+			for _, b := range listed {
 				got = append(got, fmt.Sprint(b.Procs, value(t, b, "procs"), value(t, b, "short"), value(t, b, "word")))
 			}
 			if diff := cmp.Diff(test.want, got); diff != "" {
@@ -177,7 +209,8 @@ func TestLayoutsDifferAndKeepLinkerFlags(t *testing.T) {
 		{Env: []string{"GOFLAGS=-json '-ldflags=-X example.com/rogues.stamp=abc'"}},
 	} {
 		o.Bench, o.Benchtime = "Good", "1x"
-		b := list(t, linkRogues(t, o)).Benchmarks[0]
+		_, listed := list(t, linkRogues(t, o))
+		b := listed[0]
 		if value(t, b, "stamp") != 3 {
 			t.Errorf("%v %v was lost", o.Flags, o.Env)
 		}
@@ -210,5 +243,35 @@ func TestSplitQuotedFollowsTheGoCommand(t *testing.T) {
 	}
 	if _, err := splitQuoted("'-a"); err == nil {
 		t.Error("an open quote was accepted")
+	}
+}
+
+func TestNarrowKeepsWhatAPatternSaysOfOneFunction(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"":                "",
+		".":               "^BenchmarkSort$",
+		"Hash":            "",
+		"Sort/n=1":        "^BenchmarkSort$/n=1",
+		"Hash/a|Sort/b|S": "^BenchmarkSort$/b|^BenchmarkSort$",
+		"(Hash|Sort)/[/]": "^BenchmarkSort$/[/]",
+		`/a\|b`:           `^BenchmarkSort$/a\|b`,
+	} {
+		if got := narrow(pattern, "Sort"); got != want {
+			t.Errorf("%q: got %q, want %q", pattern, got, want)
+		}
+	}
+}
+
+func TestFloodsOfOutputAreCutAndCostNoResult(t *testing.T) {
+	const result = "BenchmarkWork-2 1 5 ns/op 0 B/op 0 allocs/op"
+	for _, flood := range []string{"--- FAIL", "--- ", "Benchmark", "BenchmarkWork", "panic: "} {
+		p := &process{function: "Work"}
+		for range 20_000 {
+			p.keep(flood + strings.Repeat("x", 500))
+		}
+		p.keep(result)
+		if size := len(strings.Join(p.lines, "")); size > maxOutput || p.lines[len(p.lines)-1] != result {
+			t.Errorf("%q: kept %d bytes, and last %.30q", flood, size, p.lines[len(p.lines)-1])
+		}
 	}
 }

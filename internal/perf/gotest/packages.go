@@ -4,10 +4,16 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Package is a Go package that declares benchmarks.
@@ -17,9 +23,16 @@ type Package struct {
 	// Module is the path of its module, and ModuleDir that module's folder.
 	Module, ModuleDir string
 	// Sources are its Go files, embedded files and go.mod.
-	Sources []string
-	// BuildDir is the folder in which the go command runs to build it.
-	BuildDir string
+	Sources  []string
+	Declared []Declaration
+	// Build is where the go command runs to build it.
+	Build Place
+}
+
+// A Declaration is a benchmark function, as its file has it.
+type Declaration struct {
+	Name string // It has no "Benchmark" prefix.
+	Text string
 }
 
 // IsFolder reports whether a package pattern is a place in the file system, and not an import path.
@@ -28,11 +41,13 @@ func IsFolder(pattern string) bool {
 	return filepath.IsAbs(pattern) || first == "." || first == ".."
 }
 
-// Packages returns the packages with benchmarks that a pattern matches. The error
-// wraps [os.ErrNotExist] if the pattern names a package and there is none.
+// Packages returns the packages with benchmarks that a pattern matches. Unlike the go command,
+// it takes "folder/..." to include the modules below the folder. The error wraps
+// [os.ErrNotExist] if the pattern names a package and there is none.
 func (t *Toolchain) Packages(ctx context.Context, pattern string) ([]Package, error) {
+	here := Place{Dir: t.Dir}
 	if !IsFolder(pattern) {
-		return t.list(ctx, t.Dir, pattern)
+		return t.packages(ctx, here, pattern)
 	}
 	dir, below := filepath.Clean(pattern), ""
 	if !filepath.IsAbs(dir) {
@@ -44,11 +59,45 @@ func (t *Toolchain) Packages(ctx context.Context, pattern string) ([]Package, er
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, missingError("there is no such folder")
 	}
-	if packages, err := t.list(ctx, t.Dir, pattern); len(packages) > 0 && err == nil {
-		return packages, nil
+	packages, err := t.packages(ctx, here, pattern)
+	if dir != t.Dir && (len(packages) == 0 || err != nil) { // The folder may belong to another module.
+		packages, err = t.packagesOfModule(ctx, dir, "."+below)
 	}
-	// From within the folder, the go command also finds another module than that of t.Dir.
-	return t.list(ctx, dir, "."+below)
+	if below != "/..." {
+		return packages, err
+	}
+	folders := Folders(dir)
+	if err != nil && (len(folders) == 0 || slices.ContainsFunc(folders, func(f Folder) bool { return f.Module == dir })) {
+		return nil, err
+	}
+	listed := map[string]bool{dir: true}
+	for _, p := range packages {
+		listed[p.ModuleDir] = true
+	}
+	for _, f := range folders {
+		if !listed[f.Module] {
+			listed[f.Module] = true
+			nested, err := t.packagesOfModule(ctx, f.Module, "./...")
+			if err != nil {
+				return nil, err
+			}
+			for _, p := range nested {
+				if !slices.ContainsFunc(packages, func(other Package) bool { return other.Dir == p.Dir }) {
+					packages = append(packages, p)
+				}
+			}
+		}
+	}
+	return packages, nil
+}
+
+// packagesOfModule lists packages from within a folder, whether or not a workspace uses its module.
+func (t *Toolchain) packagesOfModule(ctx context.Context, dir, pattern string) ([]Package, error) {
+	packages, err := t.packages(ctx, Place{Dir: dir}, pattern)
+	if err != nil && strings.Contains(err.Error(), "go.work") {
+		return t.packages(ctx, Place{dir, true}, pattern)
+	}
+	return packages, err
 }
 
 type missingError string
@@ -56,46 +105,115 @@ type missingError string
 func (e missingError) Error() string { return string(e) }
 func (e missingError) Unwrap() error { return os.ErrNotExist }
 
-func (t *Toolchain) list(ctx context.Context, dir, pattern string) (packages []Package, err error) {
-	fields := "-json=ImportPath,Dir,Name,GoFiles,EmbedFiles,TestGoFiles,XTestGoFiles,Module,Error"
-	text, err := t.runGo(ctx, dir, slices.Concat([]string{"list", "-e", fields}, t.listArgs(), []string{"--", pattern})...)
+// listed is what go list prints of a package.
+type listed struct {
+	ImportPath, Dir, Name, DefaultGODEBUG string
+	Standard                              bool
+	Imports                               []string
+	Error                                 *struct{ Err string }
+	Module                                struct {
+		Path, Version, Dir, GoMod, GoVersion string
+		Replace                              struct{ Path, Version string }
+	}
+
+	GoFiles, TestGoFiles, XTestGoFiles, EmbedFiles                        []string
+	CgoFiles, CFiles, CXXFiles, MFiles, HFiles, FFiles, SFiles, SysoFiles []string
+}
+
+func (t *Toolchain) list(ctx context.Context, at Place, args ...string) (all []listed, err error) {
+	// Naming the fields spares the go command the work of finding out what is stale.
+	const fields = "-json=ImportPath,Dir,Name,DefaultGODEBUG,Standard,Imports,Error,Module,GoFiles,TestGoFiles," +
+		"XTestGoFiles,EmbedFiles,CgoFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SysoFiles"
+	text, err := t.goIn(at, slices.Concat([]string{"list", "-e", fields}, t.listArgs(), args)...).Output(ctx)
+	for decoder := json.NewDecoder(strings.NewReader(text)); err == nil && decoder.More(); {
+		all = append(all, listed{})
+		err = decoder.Decode(&all[len(all)-1])
+	}
+	return all, err
+}
+
+func (t *Toolchain) packages(ctx context.Context, at Place, pattern string) (packages []Package, err error) {
+	all, err := t.list(ctx, at, "--", pattern)
 	if err != nil {
 		return nil, err
 	}
-	for decoder := json.NewDecoder(strings.NewReader(text)); decoder.More(); {
-		var listed struct {
-			ImportPath, Dir, Name     string
-			GoFiles, EmbedFiles       []string
-			TestGoFiles, XTestGoFiles []string
-			Module                    struct{ Path, Dir, GoMod string }
-			Error                     *struct{ Err string }
+	for _, l := range all {
+		if l.Error != nil && l.Name == "" && len(l.tests()) == 0 {
+			return nil, missingError(l.Error.Err)
 		}
-		if err := decoder.Decode(&listed); err != nil {
-			return nil, err
-		}
-		tests := inFolder(listed.Dir, listed.TestGoFiles, listed.XTestGoFiles)
-		if listed.Error != nil && listed.Name == "" && len(tests) == 0 {
-			return nil, missingError(listed.Error.Err)
-		}
-		t.commandLine = append(t.commandLine, listed.ImportPath)
-		if slices.ContainsFunc(tests, mayHaveBenchmarks) {
-			sources := slices.Concat(tests, inFolder(listed.Dir, listed.GoFiles, listed.EmbedFiles), []string{listed.Module.GoMod})
-			packages = append(packages, Package{listed.ImportPath, listed.Dir, listed.Module.Path, listed.Module.Dir, sources, dir})
+		t.commandLine = append(t.commandLine, l.ImportPath)
+		if declared := Declarations(l.tests()...); len(declared) > 0 {
+			sources := slices.Concat(l.tests(), l.paths(l.GoFiles, l.EmbedFiles), []string{l.Module.GoMod})
+			packages = append(packages, Package{l.ImportPath, l.Dir, l.Module.Path, l.Module.Dir, sources, declared, at})
 		}
 	}
 	return packages, nil
 }
 
-func inFolder(dir string, names ...[]string) (paths []string) {
+func (l listed) tests() []string { return l.paths(l.TestGoFiles, l.XTestGoFiles) }
+
+func (l listed) paths(names ...[]string) (paths []string) {
 	for _, name := range slices.Concat(names...) {
-		paths = append(paths, filepath.Join(dir, name))
+		paths = append(paths, filepath.Join(l.Dir, name))
 	}
 	return paths
 }
 
-// mayHaveBenchmarks spares the building of packages that have none. A file that
-// cannot be read is left for the compiler to report.
-func mayHaveBenchmarks(name string) bool {
-	source, err := os.ReadFile(name)
-	return err != nil || bytes.Contains(source, []byte("Benchmark"))
+// Declarations returns the benchmark functions of some test files. A file with errors is
+// left for the compiler to report, so it counts as declaring one if it has the word at all.
+func Declarations(files ...string) (declared []Declaration) {
+	for _, name := range files {
+		source, _ := os.ReadFile(name)
+		if !bytes.Contains(source, []byte(prefix)) {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
+		if err != nil {
+			declared = append(declared, Declaration{Name: unparsed})
+			continue
+		}
+		for _, d := range file.Decls {
+			if f, ok := d.(*ast.FuncDecl); ok && f.Recv == nil {
+				rest, isNamed := strings.CutPrefix(f.Name.Name, prefix)
+				if first, _ := utf8.DecodeRuneInString(rest); isNamed && !unicode.IsLower(first) {
+					declared = append(declared, Declaration{rest, string(source[f.Pos()-file.FileStart : f.End()-file.FileStart])})
+				}
+			}
+		}
+	}
+	return declared
+}
+
+// unparsed stands for the functions of a file with errors. Every pattern selects it.
+const unparsed = "?"
+
+// A Folder holds benchmarks.
+type Folder struct {
+	Dir string
+	// Module is the folder of its go.mod, or the root of the search if there is none below that.
+	Module string
+}
+
+// Folders finds the benchmarks below a folder, in any module. It passes over what "./..." does.
+func Folders(root string) (folders []Folder) {
+	modules := map[string]string{filepath.Dir(root): root}
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		name, dir := filepath.Base(path), filepath.Dir(path)
+		hidden := name[0] == '.' || name[0] == '_' || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name)
+		switch {
+		case err != nil, entry.IsDir() && hidden && path != root:
+			return filepath.SkipDir
+		case entry.IsDir():
+			modules[path] = modules[dir]
+			if _, err := os.Stat(filepath.Join(path, "go.mod")); err == nil {
+				modules[path] = path
+			}
+		case strings.HasSuffix(name, "_test.go") && !slices.Contains(folders, Folder{dir, modules[dir]}):
+			if len(Declarations(path)) > 0 {
+				folders = append(folders, Folder{dir, modules[dir]})
+			}
+		}
+		return nil
+	})
+	return folders
 }

@@ -1,14 +1,17 @@
 package gotest
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,71 +21,161 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
-// A process is one run of a test binary.
+// A process is one run of a test binary, for one benchmark function.
 type process struct {
-	args    []string
-	cpu     int
+	function    string
+	bench, skip string
+	benchtime   Benchtime
+	cpu         int
+	args        []string
+	// Path, if set, is a binary to run in place of the package's own.
+	path    string
 	started func(pid int)
-	// The timeout starts again whenever -test.v announces a benchmark.
+	// The timeout starts again with each benchmark's name and result.
 	timeout time.Duration
-	// With endAtResult, the process is ended as soon as it has printed a result.
-	endAtResult bool
+	// If endAfter is set, the process is ended as soon as it has printed that many results.
+	endAfter int
+	// If lookedUp is not nil, it gets the paths that the process opens or asks about, even in vain.
+	lookedUp map[string]bool
 
 	usage command.Usage
-	lines []string // of its output
-	size  int      // of those lines
+	lines []string // These are the lines of output that were kept.
+	sizes [lineKinds]int
 }
 
-// maxOutput is the size past which only lines that may hold a result are kept.
-const maxOutput = 4 << 20
+// Each kind of line has its own limit, so that a flood of one kind costs no result or stack trace.
+const (
+	otherLine = iota
+	nameLine
+	resultLine
+	verdictLine
+	lineKinds
+
+	maxOutput = 2 << 20
+)
+
+// keep adds a line of output unless there is too much of its kind, and returns that kind.
+func (p *process) keep(line string) (kind int) {
+	has := func(text string) bool { return strings.Contains(line, text) }
+	switch {
+	case strings.HasSuffix(line, " allocs/op"):
+		kind = resultLine
+	case has("--- FAIL"), has("--- SKIP"), has("panic: "), has("fatal error: "), has("SIGTRAP"), has("PC=0x"):
+		kind = verdictLine
+	case has(prefix + p.function):
+		kind = nameLine
+	case strings.HasPrefix(line, prefix):
+		line = " " + line // It would be taken for the name of another benchmark.
+	}
+	if p.sizes[kind] += len(line) + 16; p.sizes[kind] > maxOutput {
+		return otherLine
+	}
+	p.lines = append(p.lines, line)
+	return kind
+}
 
 // run returns what the process printed, as the reader of benchmark text understands it.
 // A binary that fails is no error.
 func (p *process) run(ctx context.Context, b *Binary) (*results.File, error) {
-	t := b.toolchain
-	tmp, err := os.MkdirTemp(t.Scratch, "") // Two processes at once must not meet in it.
+	if b.Vanished() {
+		p.usage.Failure = "its working folder has been deleted"
+		return p.read()
+	}
+	defer b.toolchain.Waiting(prefix + p.function + " in " + b.ImportPath)()
+	tmp, err := privateTemp()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(tmp)
-	env := slices.Concat(tempEnv(tmp), t.Env, []string{"PATH=" + filepath.Join(t.goroot, "bin") + string(os.PathListSeparator) + t.getenv("PATH")})
-	if p.started != nil {
-		// The runtime would lower GOMAXPROCS once the process is held to half of the cores.
-		env = append(env, "GODEBUG="+strings.TrimPrefix(t.getenv("GODEBUG")+",updatemaxprocs=0", ","))
-	}
-	args := slices.Concat(t.launcher, []string{b.path, "-test.run=^$", "-test.paniconexit0", "-test.benchmem"}, t.testArgs, p.args)
-	if p.cpu > 0 {
-		args = append(args, fmt.Sprint("-test.cpu=", p.cpu))
-	}
+	remove := command.Temporary(tmp)
+	defer func() { _ = remove() }() // What a benchmark has made impossible to remove costs no sample.
 
 	running, end := context.WithCancel(ctx)
 	defer end()
 	var progressed atomic.Bool
-	var announced string
+	finished := 0
 	output := &results.LineSplitter{Emit: func(line string) {
-		isName, isResult := strings.HasPrefix(line, prefix), strings.HasSuffix(line, " allocs/op")
-		if isName && line != announced && !strings.ContainsAny(line, " \t") {
-			announced = line
+		switch p.keep(strings.ReplaceAll(line, tmp, os.TempDir())) {
+		case resultLine:
+			if finished++; finished == p.endAfter {
+				end()
+			}
+			progressed.Store(true)
+		case nameLine:
 			progressed.Store(true)
 		}
-		if p.size < maxOutput || isName || isResult || strings.Contains(line, "--- ") {
-			p.lines, p.size = append(p.lines, line), p.size+len(line)+1
-		}
-		if isResult && p.endAtResult {
-			end()
-		}
 	}}
-	p.usage, err = command.Command{
-		Args: append(args, t.Args...), Dir: b.Dir, Unset: t.Unset, Env: env, Stdout: output, Stderr: output,
-		Timeout: p.timeout, Started: p.started, Progressed: func() bool { return progressed.Swap(false) },
-	}.Run(running)
-	if ctx.Err() == nil && running.Err() != nil {
+	log := filepath.Join(b.toolchain.Scratch, filepath.Base(tmp)+".log")
+	cmd := p.command(b, tmp, log)
+	cmd.Stdout, cmd.Stderr, cmd.Progressed = output, output, func() bool { return progressed.Swap(false) }
+	if p.usage, err = cmd.Run(running); ctx.Err() == nil && running.Err() != nil {
 		p.usage.Failure = ""
 	} else if err != nil {
 		return nil, err
 	}
 	output.Flush()
+	p.readLog(log, b.Dir)
 	return p.read()
+}
+
+func (p *process) command(b *Binary, tmp, log string) command.Command {
+	t := b.toolchain
+	path := "PATH=" + filepath.Join(t.goroot, "bin") + string(os.PathListSeparator) + t.getenv("PATH")
+	env := slices.Concat(tempEnv(tmp), t.Env, []string{path})
+	if p.started != nil {
+		// The runtime would lower GOMAXPROCS once the process is held to half of the cores.
+		env = append(env, "GODEBUG="+strings.TrimPrefix(t.getenv("GODEBUG")+",updatemaxprocs=0", ","))
+	}
+	args := slices.Concat(t.launcher, []string{
+		cmp.Or(p.path, b.Path), "-test.run=^$", "-test.paniconexit0", "-test.benchmem",
+		"-test.bench=" + p.bench, "-test.skip=" + p.skip, "-test.benchtime=" + p.benchtime.String(),
+	}, t.testArgs, p.args)
+	if p.cpu > 0 {
+		args = append(args, fmt.Sprint("-test.cpu=", p.cpu))
+	}
+	if p.lookedUp != nil {
+		args = append(args, "-test.testlogfile="+log)
+	}
+	return command.Command{
+		Args: append(args, t.Args...), Dir: b.Dir, Unset: t.Unset, Env: env,
+		Timeout: p.timeout, Started: p.started, Memory: p.started == nil,
+	}
+}
+
+// privateTemp makes a folder for the temporary files of one process, since two at once
+// must not meet in it, and one that is killed removes none. Its name is as short as
+// it can be, because the path of a Unix socket in it may have only 108 bytes.
+func privateTemp() (string, error) {
+	for names := int64(36); ; names *= 2 {
+		dir, err := filepath.Abs(filepath.Join(os.TempDir(), strconv.FormatInt(rand.Int64N(names), 36)))
+		if err == nil {
+			err = os.Mkdir(dir, 0o700)
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// readLog reads and removes the record of file names that a test binary keeps for go test's cache.
+func (p *process) readLog(name, dir string) {
+	log, err := os.Open(name)
+	if err != nil {
+		return
+	}
+	defer os.Remove(name)
+	defer log.Close()
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		action, path, _ := strings.Cut(lines.Text(), " ")
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		switch action {
+		case "chdir":
+			dir = path
+		case "open", "stat":
+			p.lookedUp[filepath.Clean(path)] = true
+		}
+	}
 }
 
 func (p *process) read() (*results.File, error) {
@@ -108,10 +201,12 @@ func (p *process) failure(kind results.Failure, path string) *run.Failure {
 	case kind == results.Failed:
 		reason = "it reported an error"
 	case p.usage.TimedOut:
-		kind, reason = results.Timeout, fmt.Sprintf("no result after %v; --timeout allows more", p.timeout.Round(time.Second/10))
+		kind = results.Timeout
+		reason = fmt.Sprintf("no result after %v; --timeout allows more", p.timeout.Round(time.Second/10))
 	}
 	for _, line := range p.excerpt(path) {
-		if key, _, _ := strings.Cut(line, ": "); !slices.Contains([]string{"", "goos", "goarch", "pkg", "cpu"}, key) {
+		key, _, _ := strings.Cut(line, ": ")
+		if !slices.Contains([]string{"", "goos", "goarch", "pkg", "cpu"}, key) {
 			reason += fmt.Sprintf("\n    %.300s", line)
 		}
 	}
@@ -134,12 +229,4 @@ func (p *process) excerpt(path string) []string {
 		}
 	}
 	return lines[max(0, len(lines)-maxLines):]
-}
-
-// prefix starts the name of every benchmark.
-const prefix = "Benchmark"
-
-// exactly returns the -test.bench pattern for one benchmark and what is below it.
-func exactly(path string) string {
-	return "^" + strings.ReplaceAll(regexp.QuoteMeta(prefix+path), "/", "$/^") + "$"
 }

@@ -1,8 +1,8 @@
 // Package gotest builds, lists, runs and profiles the test binaries of Go packages.
 //
 // It does what go test -bench does, with the same flags, environment and working
-// folder, but it starts a process for each run of each benchmark. A benchmark that
-// panics, exits or hangs then costs only itself.
+// folder, but it starts a process for each run of each benchmark function. A benchmark
+// that panics, exits or hangs then costs only itself.
 package gotest
 
 import (
@@ -31,6 +31,8 @@ type Options struct {
 	Unset, Env []string
 	// Copy is set if Dir lies in a copy of the user's files.
 	Copy *Copy
+	// Waiting, if set, is told what each process is for, and returns what to call when it has ended.
+	Waiting func(what string) (done func())
 
 	TestFlags
 }
@@ -39,6 +41,8 @@ type Options struct {
 type Copy struct {
 	// From is the folder in which the user typed the flags.
 	From string
+	// Root is the copy's top folder, and Original that of the user's files.
+	Root, Original string
 	// Path returns the place in the copy for an absolute path, or the path if it has none.
 	Path func(string) string
 }
@@ -50,7 +54,7 @@ type TestFlags struct {
 	Short                       bool
 	// Args are passed to the test binary as they are.
 	Args []string
-	// Timeout limits a benchmark's set-up and first iteration.
+	// Timeout limits the time that a benchmark may take to give a result, beyond -benchtime.
 	Timeout time.Duration
 }
 
@@ -59,13 +63,14 @@ type Toolchain struct {
 	Options
 	// Version is the version of Go, such as "go1.26.1".
 	Version string
+	// Length is the value of -benchtime that holds.
+	Length Benchtime
 
 	goCommand, goroot string
 	buildFlags        []flag   // from GOFLAGS and then from the options
 	testArgs          []string // the flags of the test binary that every run gets
 	launcher          []string // the value of -exec
 	cpus              []int    // holds just 0 for the default of GOMAXPROCS
-	benchtime         Benchtime
 	commandLine       []string // the import paths that Packages has matched so far
 	binaries          int
 }
@@ -73,6 +78,9 @@ type Toolchain struct {
 // New finds the go command on the PATH of the options, and reads its GOFLAGS.
 func New(ctx context.Context, o Options) (*Toolchain, error) {
 	t := &Toolchain{Options: o}
+	if t.Waiting == nil {
+		t.Waiting = func(string) func() { return func() {} }
+	}
 	settings, err := t.readSettings(ctx)
 	if err != nil {
 		return nil, err
@@ -92,7 +100,7 @@ func (t *Toolchain) readSettings(ctx context.Context) (settings map[string]strin
 	if t.goCommand, err = lookGo(t.getenv("PATH")); err != nil {
 		return nil, err
 	}
-	text, err := t.runGo(ctx, t.Dir, "env", "-json", "GOFLAGS", "GOROOT", "GOVERSION", "GOWORK")
+	text, err := t.goIn(Place{Dir: t.Dir}, "env", "-json", "GOFLAGS", "GOROOT", "GOVERSION", "GOWORK").Output(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -121,11 +129,19 @@ func (t *Toolchain) getenv(name string) string {
 	return os.Getenv(name)
 }
 
-func (t *Toolchain) runGo(ctx context.Context, dir string, args ...string) (string, error) {
-	return command.Command{
-		Args: append([]string{t.goCommand}, args...), Dir: dir,
-		Unset: t.Unset, Env: slices.Concat(tempEnv(t.Scratch), t.Env),
-	}.Output(ctx)
+// A Place is where the go command runs.
+type Place struct {
+	Dir string
+	// NoWorkspace is for a module that the go.work file above it does not use.
+	NoWorkspace bool
+}
+
+func (t *Toolchain) goIn(at Place, args ...string) command.Command {
+	env := slices.Concat(tempEnv(t.Scratch), t.Env)
+	if at.NoWorkspace {
+		env = append(env, "GOWORK=off")
+	}
+	return command.Command{Args: append([]string{t.goCommand}, args...), Dir: at.Dir, Unset: t.Unset, Env: env}
 }
 
 // tempEnv directs a process's temporary files to a folder, since a process that is killed removes none.

@@ -3,12 +3,15 @@ package measure
 import (
 	"context"
 	"errors"
+	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
-	"github.com/foldhex/foldhex/internal/perf/run"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // Judging says which results count, and what makes one worse.
@@ -21,86 +24,137 @@ type Judging struct {
 // Run measures until every verdict is decided, or its time is up. If ctx ends, it
 // returns the error, and also the verdicts so far if every benchmark has a sample.
 func (c *Comparison) Run(ctx context.Context, j Judging) (*compare.Comparison, error) {
-	groups, err := c.chosenGroups(j.Filter)
-	if err != nil {
+	if err := c.applyFilter(j.Filter); err != nil {
 		return nil, err
 	}
-	err = c.measure(ctx, groups, func() (map[fullName]bool, error) {
+	verdicts, err := conclude(ctx, c.session, func() (*compare.Comparison, map[fullName]bool, error) {
 		verdicts, err := c.judge(j)
-		if err != nil {
-			return nil, err
-		}
-		open := map[fullName]bool{}
-		for _, row := range verdicts.Rows {
-			if row.Open() {
-				open[fullName{row.Package, row.FullName()}] = true
+		if replaced := false; err == nil && ctx.Err() == nil {
+			if replaced, err = c.confirmCounts(ctx, verdicts); replaced && err == nil {
+				verdicts, err = c.judge(j)
 			}
 		}
-		return open, nil
+		if err != nil {
+			return nil, nil, err
+		}
+		open, named := map[fullName]bool{}, c.byName()
+		for _, row := range verdicts.Rows {
+			name := fullName{row.Package, row.FullName()}
+			if row.Open() && named[name] != nil && !named[name].newest().isAtEqualN(row.Unit) {
+				open[name] = true
+			}
+		}
+		return verdicts, open, nil
 	})
-	if err != nil && (ctx.Err() == nil || !c.allSampled()) {
-		return nil, err
-	}
-	verdicts, judgeErr := c.judge(j)
-	if judgeErr != nil {
-		return nil, judgeErr
-	}
-	if err != nil {
+	if verdicts != nil && err != nil {
 		verdicts.Remarks = append(verdicts.Remarks, "The run was interrupted "+c.stage+".")
 	}
 	return verdicts, err
 }
 
-// chosenGroups returns the groups of the benchmarks that have a result which matches the filter.
-func (c *Comparison) chosenGroups(filter *benchproc.Filter) (groups []*run.Group, err error) {
+// applyFilter takes the runs from the benchmarks that have no result which matches a filter.
+func (c *Comparison) applyFilter(filter *benchproc.Filter) error {
 	listing, err := c.readListing(newSide, filter)
-	if err != nil {
-		return nil, err
+	if err != nil || filter == nil {
+		return err
 	}
 	chosen := map[fullName]bool{}
 	for _, b := range listing.Benchmarks {
 		chosen[fullName{b.Package, b.Name}] = true
 	}
-	hadGroups := false
+	anyDropped := false
 	for _, b := range c.benchmarks() {
-		if hadGroups = hadGroups || b.group != nil; !chosen[fullName{b.pkg.path, b.name()}] {
-			b.group = nil
-		} else if b.group != nil {
-			groups = append(groups, b.group)
+		if b.group != nil && !chosen[fullName{b.pkg.path, b.name()}] {
+			b.group, anyDropped = nil, true
+			b.variants = make([]*variant, len(b.variants))
 		}
 	}
-	if hadGroups && len(chosen) == 0 && len(c.unchanged) == 0 {
-		return nil, errors.New("no benchmark matches the filter")
+	anyLeft := slices.ContainsFunc(listing.Benchmarks, func(b *results.Benchmark) bool { return len(b.Runs) > 0 })
+	if anyDropped && !anyLeft {
+		return errors.New("no benchmark matches the filter")
 	}
-	return groups, nil
-}
-
-// allSampled reports whether every benchmark that is measured has a sample or a failure.
-func (s *session) allSampled() bool {
-	return !slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool { return b.group != nil && b.lacksSamples(1) })
+	return nil
 }
 
 // judge compares the texts of the two sides, and adds what only the measuring knows.
 func (c *Comparison) judge(j Judging) (*compare.Comparison, error) {
-	before, oldErr := c.read(oldSide, j.Filter)
-	after, newErr := c.read(newSide, j.Filter)
+	texts := [2][]byte{}
+	texts[oldSide], texts[newSide] = c.Texts()
+	before, oldErr := read(texts[oldSide], "old", j.Filter)
+	after, newErr := read(texts[newSide], "new", j.Filter)
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
 	verdicts := compare.Compare(before, after, j.Options)
 	verdicts.OldName, verdicts.NewName = c.Old.String(), c.New.String()
-	verdicts.UnchangedPackages, verdicts.Remarks = c.unchanged, slices.Clone(c.remarks)
+	verdicts.Remarks = slices.Concat(c.remarks, c.crashes())
+	c.addFindings(verdicts)
 	named := c.byName()
 	for _, row := range verdicts.Rows {
 		if b := named[fullName{row.Package, row.FullName()}]; b != nil && b.group != nil && row.Compared() {
-			if row.Method = compare.Alternating; b.group.SideBySide {
-				row.Method = compare.SideBySide
-			}
+			row.Method, row.MethodReason = method(b.group)
 			row.Spent = b.variants[oldSide].Spent + b.variants[newSide].Spent
 		}
 	}
 	return verdicts, nil
 }
 
+// crashes quotes what went wrong on the new side, even where a second try succeeded.
+func (c *Comparison) crashes() (remarks []string) {
+	for _, b := range c.benchmarks() {
+		switch v := b.newest(); {
+		case v == nil:
+		case v.Failure != nil && !v.Failure.Kind.Declined():
+			remarks = append(remarks, v.build.side.of(b.path)+" failed: "+v.Failure.Reason)
+		case crashOf(v) != nil:
+			remarks = append(remarks, v.build.side.of(b.path)+" failed in a run that was repeated: "+crashOf(v).Reason)
+		}
+	}
+	return remarks
+}
+
+// addFindings says what the change reaches.
+func (c *Comparison) addFindings(verdicts *compare.Comparison) {
+	for _, p := range c.packages {
+		if len(p.unreached) == len(p.selected) {
+			verdicts.UnchangedPackages = append(verdicts.UnchangedPackages, p.path)
+		} else if !c.partial && len(p.doubts) == 0 {
+			for _, name := range without(p.selected, p.unreached) {
+				verdicts.Reached = append(verdicts.Reached, compare.Name{Package: p.path, Name: name})
+			}
+		}
+	}
+	verdicts.ChangedFunctions = slices.Sorted(maps.Keys(c.changed))
+	if c.partial || c.Shard.Of > 1 || c.history != nil {
+		return
+	}
+	for _, name := range verdicts.ChangedFunctions {
+		if !c.executed[name] {
+			verdicts.UnexecutedFunctions = append(verdicts.UnexecutedFunctions, name)
+		}
+	}
+	unbuilt := slices.DeleteFunc(slices.Clone(c.differing), func(name string) bool {
+		isCode := path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && !strings.Contains(name, "testdata/")
+		return !isCode || c.compiled[name]
+	})
+	if len(unbuilt) > 0 {
+		verdicts.Remarks = append(verdicts.Remarks, "No selected benchmark is built from these changed files: "+some(unbuilt)+".")
+	}
+}
+
 // Texts returns the samples of both sides as Go benchmark text.
-func (c *Comparison) Texts() (before, after []byte) { return c.text(oldSide), c.text(newSide) }
+func (c *Comparison) Texts() (before, after []byte) {
+	return c.text(oldSide, nil), c.text(newSide, func(w *results.Writer, p *testPackage) {
+		for _, name := range p.unreached {
+			w.Unreached(name)
+		}
+		for _, d := range p.doubts {
+			w.Unaccounted(d.name, d.reason)
+		}
+		for _, b := range p.benchmarks {
+			if reason := doubtAbout(b.variants[oldSide], b.newest(), c.lacks()); reason != "" {
+				w.Unaccounted(b.path, reason)
+			}
+		}
+	})
+}

@@ -2,7 +2,6 @@ package measure
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -103,26 +102,34 @@ func (s *session) profile(ctx context.Context, b *benchmark, unit string, values
 	if err != nil {
 		return nil, err
 	}
-	file := func(side, round int) string { return filepath.Join(dir, fmt.Sprintf("%d-%d", side, round)) }
-	var runners []run.Runner
-	for i, v := range b.variants {
-		runners = append(runners, profiler{v, unit, values[i], func(round int) string { return file(i, round) }})
-	}
-	group := b.group.Like(runners)
-	e := run.Experiment{Groups: []*run.Group{group}, Rounds: profile.Runs(unit)}
-	if err := e.Run(ctx); err != nil {
-		return nil, err
-	}
-	var sides []profile.Side
-	for i, v := range group.Variants {
-		if v.Failure != nil {
-			return nil, errors.New(v.Failure.Reason)
+	const setUp = -1 // This round makes one iteration, which shows what a process does besides iterating.
+	sides := make([]profile.Side, len(b.variants))
+	for round := setUp; round < profile.Runs(unit); round++ {
+		var runners []run.Runner
+		file := func(side int) string { return filepath.Join(dir, fmt.Sprintf("%d-%d", side, round)) }
+		for i, v := range b.variants {
+			plan, n := profile.Plan, v.Samples[0].Iterations
+			if round == setUp {
+				plan = profile.PlanSetUp
+			}
+			flags := plan(unit, file(i), n, values[i])
+			if limit := v.test.Iterations; limit > 0 && round != setUp { // It would run for minutes with its timer stopped.
+				flags = append(flags, fmt.Sprintf("-test.benchtime=%dx", limit))
+			}
+			runners = append(runners, fixed{v.test, n, flags})
 		}
-		side := profile.Side{Value: values[i], Root: s.sides[i].root, Modules: s.modules(i)}
-		for _, sample := range v.Samples {
-			side.Runs = append(side.Runs, profile.Run{File: file(i, sample.Round), Iterations: sample.Iterations, Value: valueIn(sample, unit)})
+		samples, err := run.Once(ctx, round+1, b.group.Way == run.SideBySide, runners...)
+		if err != nil {
+			return nil, err
 		}
-		sides = append(sides, side)
+		for i, sample := range samples {
+			if round == setUp {
+				sides[i] = profile.Side{Value: values[i], SetUp: file(i), Root: s.sides[i].root, Modules: s.modules(i)}
+			} else {
+				taken := profile.Run{File: file(i), Iterations: sample.Iterations, Value: valueIn(sample, unit)}
+				sides[i].Runs = append(sides[i].Runs, taken)
+			}
+		}
 	}
 	return sides, nil
 }
@@ -145,21 +152,4 @@ func valueIn(sample run.Sample, unit string) float64 {
 		}
 	}
 	return 0
-}
-
-// A profiler runs a variant so that each round writes a profile.
-type profiler struct {
-	variant *variant
-	unit    string
-	value   float64
-	file    func(round int) string
-}
-
-func (p profiler) Run(ctx context.Context, turn run.Turn) (run.Sample, error) {
-	iterations := p.variant.Samples[0].Iterations
-	flags := profile.Plan(p.unit, p.file(turn.Round), iterations, p.value)
-	if limit := p.variant.test.Iterations; limit > 0 { // It would run for minutes with its timer stopped.
-		flags = append(flags, fmt.Sprintf("-test.benchtime=%dx", limit))
-	}
-	return p.variant.test.RunFixed(ctx, turn, iterations, flags...)
 }

@@ -3,9 +3,13 @@ package measure
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/reach"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -13,16 +17,32 @@ import (
 // A testPackage is one package on all sides.
 type testPackage struct {
 	path       string
-	builds     []*build // has one for each side
+	builds     []*build // It has one for each side.
 	benchmarks []*benchmark
+
+	// These are for a comparison.
+	folder    string   // This is its place in the new side's copy, or "" for a dependency.
+	selected  []string // These are the benchmark functions that the flags choose.
+	unreached []string // The change cannot reach these.
+	doubts    []doubt
 }
+
+// A doubt says why nothing accounts for a benchmark, or for a whole package if the name is empty.
+type doubt struct{ name, reason string }
 
 // A build is a package on one side.
 type build struct {
 	side   *side
-	binary *gotest.Binary // is nil if the side lacks the package
-	gotest.Listing
-	err error // says why it does not build, or fails outside its benchmarks
+	binary *gotest.Binary // It is nil if the side has no benchmark in the package.
+	err    error          // This says why it does not build, or fails outside its benchmarks.
+	// Functions holds what has been listed, with one entry for each value of -cpu.
+	functions map[string][]*gotest.Function
+	linkTime  time.Duration
+
+	// These are for a comparison.
+	inputs  gotest.Inputs
+	listing *reach.Listing // It is nil until the binary has been linked.
+	laid    []string       // These test files are not the side's own.
 }
 
 // A benchmark is one benchmark on all sides.
@@ -30,78 +50,121 @@ type benchmark struct {
 	pkg      *testPackage
 	path     string
 	procs    int
-	variants []*variant // has one for each side, which is nil if the side lacks the benchmark
-	group    *run.Group // is nil if it is not measured
+	variants []*variant // It has one for each side, which is nil if the side lacks the benchmark.
+	group    *run.Group // It is nil unless the benchmark is measured.
+	// Its units that count things have been checked for a dependence on b.N.
+	countsChecked bool
 }
 
 // A variant is a benchmark on one side.
 type variant struct {
 	run.Variant
-	test  *gotest.Benchmark
-	build *build
-	note  string // is the last thing that the user was told about it
+	test     *gotest.Benchmark
+	function *gotest.Function
+	build    *build
+	note     string // This is the last thing that the user was told about it.
+	// These runs had the same b.N on both sides. They stand in for the samples in the units that they have.
+	atEqualN []run.Sample
 }
 
-func (b *build) link(ctx context.Context) {
-	b.Listing, b.err = gotest.Listing{}, nil
-	if b.binary == nil {
-		return
-	}
-	if err := b.binary.Link(ctx); err != nil {
-		b.err = fmt.Errorf("%s does not build:\n%w", b.side.of(b.binary.ImportPath), err)
-	}
+func (v *variant) skipped() bool { return v.Failure != nil && v.Failure.Kind == results.Skipped }
+
+func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
+
+func (b *benchmark) newest() *variant { return b.variants[len(b.variants)-1] }
+
+// present returns the benchmark's variants on the sides that have it.
+func (b *benchmark) present() []*variant {
+	return slices.DeleteFunc(slices.Clone(b.variants), func(v *variant) bool { return v == nil })
 }
 
-func (b *build) linked() bool { return b.binary != nil && (b.err == nil || b.Failure != nil) }
+// functionOf returns the benchmark function to which a name belongs. A function's name has no hyphen.
+func functionOf(name string) string { return name[:strings.IndexAny(name+"/", "/-")] }
 
-func (b *build) list(ctx context.Context) (err error) {
-	if !b.linked() {
-		return nil
+// link builds the binary, and keeps the compiler's listing. Only a failure of the machine is an error.
+func (b *build) link(ctx context.Context) error {
+	b.listing, b.err = reach.NewListing(), nil
+	if err := b.binary.Link(ctx, b.listing.Add); err != nil {
+		return b.doesNotBuild(ctx, err)
 	}
-	b.Listing, err = b.binary.List(ctx)
-	if b.err = nil; b.Failure != nil {
-		b.err = fmt.Errorf("%s fails outside its benchmarks:\n%w", b.side.of(b.binary.ImportPath), b.Failure)
+	if info, err := os.Stat(b.binary.Path); err == nil {
+		// The first link includes the compiling, so its time says little about the later ones.
+		const startUp, perByte = 300 * time.Millisecond, 50 * time.Nanosecond
+		b.linkTime = startUp + perByte*time.Duration(info.Size())
 	}
-	return err
+	return nil
 }
 
-// find returns the listed benchmark that has the name of another.
-func (b *build) find(other *gotest.Benchmark) *gotest.Benchmark {
-	for _, test := range b.Benchmarks {
-		if test.Path == other.Path && test.CPU == other.CPU {
-			return test
+func (b *build) doesNotBuild(ctx context.Context, err error) error {
+	b.err = fmt.Errorf("%s does not build:\n%w", b.side.of(b.binary.ImportPath), err)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return machineFault(b.err.Error(), true)
+}
+
+func (b *build) works() bool { return b.binary != nil && b.err == nil }
+
+func (b *build) declares(function string) bool {
+	return b.binary != nil && slices.ContainsFunc(b.binary.Declared, func(d gotest.Declaration) bool { return d.Name == function })
+}
+
+// list finds the benchmarks of those functions that the side has.
+func (b *build) list(ctx context.Context, functions []string) (err error) {
+	b.functions = map[string][]*gotest.Function{}
+	for _, name := range functions {
+		if !b.works() || !b.declares(name) {
+			continue
+		}
+		if b.functions[name], err = b.binary.List(ctx, name); err != nil {
+			return err
+		}
+		for _, f := range b.functions[name] {
+			if f.Failure != nil {
+				b.err = fmt.Errorf("%s fails outside its benchmarks:\n%w", b.side.of(b.binary.ImportPath), f.Failure)
+			}
+		}
+		if b.binary.Vanished() {
+			b.err = fmt.Errorf("%s: Benchmark%s deletes its working folder", b.side.of(b.binary.ImportPath), name)
 		}
 	}
 	return nil
 }
 
-// matchBenchmarks joins the listings of the sides. The newest side sets the order and the names.
-func (p *testPackage) matchBenchmarks() {
-	type key struct {
-		path string
-		cpu  int
-	}
-	byKey := map[key]*benchmark{}
-	for i, from := range slices.Backward(p.builds) {
-		for _, test := range from.Benchmarks {
-			b := byKey[key{test.Path, test.CPU}]
-			if b == nil {
-				b = &benchmark{pkg: p, path: test.Path, procs: test.Procs, variants: make([]*variant, len(p.builds))}
-				byKey[key{test.Path, test.CPU}], p.benchmarks = b, append(p.benchmarks, b)
+// addBenchmarks joins the listings of the sides. The newest side sets the order and the names.
+func (p *testPackage) addBenchmarks(functions []string) {
+	for _, name := range functions {
+		for cpu := 0; slices.ContainsFunc(p.builds, func(b *build) bool { return cpu < len(b.functions[name]) }); cpu++ {
+			var sides [2][]*variant // With one side only, the old one stays empty.
+			for i, b := range p.builds {
+				if cpu < len(b.functions[name]) {
+					sides[i+2-len(p.builds)] = b.variantsOf(b.functions[name][cpu])
+				}
 			}
-			b.variants[i] = &variant{Variant: run.Variant{Name: b.name(), Runner: test, Failure: test.Failure}, test: test, build: from}
+			for _, m := range matchVariants(sides[oldSide], sides[newSide]) {
+				b := &benchmark{pkg: p, path: m.name, variants: m.variants[2-len(p.builds):]}
+				for _, v := range b.present() {
+					b.procs = v.test.Procs
+				}
+				for _, v := range b.present() {
+					v.Name = b.name()
+				}
+				p.benchmarks = append(p.benchmarks, b)
+			}
 		}
 	}
 }
 
-func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
-
-// working counts the listed benchmarks that have not failed.
-func (b *build) working() (n int) {
-	for _, test := range b.Benchmarks {
-		if test.Failure == nil || test.Failure.Kind.Declined() {
-			n++
+// variantsOf returns a function's benchmarks as the variants of a suite.
+func (b *build) variantsOf(f *gotest.Function) (variants []*variant) {
+	suite := &run.Suite{Run: f.Run}
+	for _, test := range f.Benchmarks {
+		v := &variant{test: test, function: f, build: b}
+		v.Variant = run.Variant{Name: test.Name(), Runner: test, Suite: suite, Failure: test.Failure}
+		variants, suite.Variants = append(variants, v), append(suite.Variants, &v.Variant)
+		if len(f.Benchmarks) > 1 && gotest.Shape(test.Name()) != test.Name() {
+			suite.Whole = "its names may change from run to run"
 		}
 	}
-	return n
+	return variants
 }

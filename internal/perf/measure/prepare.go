@@ -1,24 +1,28 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
-	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
 // Sides says what a comparison compares.
 type Sides struct {
 	Old, New Source
-	// OwnBenchmarks lets the old side run its own test files, and not those of the new side.
+	// Command, if set, runs in each side's copy before it is built.
+	Command string
+	// OwnBenchmarks lets each side run its own test files.
 	OwnBenchmarks bool
-	// All measures a package even if it cannot have changed.
-	All bool
+	// All measures a benchmark even if the change cannot reach it.
+	All   bool
+	Shard Shard
 
 	history *History // If it is set, both sides get its test files.
 }
@@ -27,121 +31,284 @@ type Sides struct {
 type Comparison struct {
 	*session
 	Sides
+	findings
 	checkout  checkout.Checkout
-	dir       string
-	copies    []*checkout.Copy
-	differing []string // are the files that differ between the copies, sorted
-
-	unchanged []string // are the packages that were left out
+	attempt   attempt
+	copies    [2]*checkout.Copy
+	differing []string    // These files differ between the copies as they were made. They are sorted.
+	fromBad   [2][]string // In a search, these differ between each copy and the bad end.
 	remarks   []string
-	untracked bool // The old side has been given the untracked files.
 }
 
-// Prepare copies and builds both sides, and lists their benchmarks. If it
-// succeeds, the caller must call Close.
-func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Options) (c *Comparison, err error) {
+// An attempt holds what earlier attempts at preparing have shown to be needed.
+type attempt struct {
+	largeFiles, untracked bool
+	destructive           map[string]error // These packages delete their folder, and other packages with it.
+}
+
+// errAgain says that the attempt has been changed, and that preparing must start afresh.
+var errAgain = errors.New("another attempt is needed")
+
+// ErrEmptyShard says that there are more shards than benchmark functions, and that this one has none.
+var ErrEmptyShard = errors.New("this shard has no benchmark function")
+
+// Prepare copies and builds both sides, and lists the benchmarks that the change reaches.
+// If it succeeds, the caller must call Close.
+func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Options) (*Comparison, error) {
 	o.Labels = append(slices.Clip(o.Labels), [2]string{"old", sides.Old.String()}, [2]string{"new", sides.New.String()})
-	if c, err = newComparison(source, sides, o); err != nil {
+	s, err := newSession(o, source.Root())
+	if err != nil {
 		return nil, err
 	}
-	if err := c.prepare(ctx); err != nil {
+	c := &Comparison{session: s, Sides: sides, checkout: source, attempt: attempt{destructive: map[string]error{}}}
+	for err = errAgain; errors.Is(err, errAgain); {
+		err = c.prepare(ctx)
+	}
+	if err != nil {
 		c.Close(ctx)
 		return nil, err
 	}
 	return c, nil
 }
 
-func newComparison(source checkout.Checkout, sides Sides, o Options) (c *Comparison, err error) {
-	c = &Comparison{Sides: sides, checkout: source}
-	if c.dir, err = os.Getwd(); err != nil {
-		return nil, err
-	}
-	c.session, err = newSession(o)
-	return c, err
-}
-
 func (c *Comparison) prepare(ctx context.Context) (err error) {
-	if err := c.addCopy(ctx, "old", c.Old); err != nil {
-		return err
-	}
-	if err := c.addCopy(ctx, "new", c.New); err != nil {
-		return err
-	}
-	if c.history != nil {
-		if err := c.history.shareTests(ctx, c); err != nil {
-			return err
-		}
-	}
-	if c.differing, err = checkout.Diff(ctx, c.copies[oldSide], c.copies[newSide]); err != nil {
+	c.sides, c.packages, c.remarks = make([]*side, 2), nil, nil
+	c.findings = findings{changed: map[string]bool{}, executed: map[string]bool{}, compiled: map[string]bool{}}
+	if err := c.makeSides(ctx); err != nil {
 		return err
 	}
 	if err := c.findPackages(ctx); err != nil {
 		return err
 	}
-	if err := c.linkAll(ctx); err != nil {
-		return err
-	}
-	var states []packageState
-	for _, p := range c.packages {
-		state, err := c.preparePackage(ctx, p)
-		if err != nil {
-			return err
-		}
-		states = append(states, state)
-	}
-	if err := c.checkSelection(); err != nil {
-		return err
-	}
-	if !slices.Equal(c.Old.Flags, c.New.Flags) && slices.Equal(c.Old.Env, c.New.Env) && !slices.ContainsFunc(states, func(s packageState) bool { return !s.sameBinary }) {
-		return errors.New("the build flags change no binary: both sides would run the same code")
+	if total := c.selectFunctions(); total > 0 && len(c.packages) == 0 {
+		return ErrEmptyShard
 	}
 	for i, p := range c.packages {
-		if err := c.choose(p, states[i]); err != nil {
+		c.Note(fmt.Sprintf("building %s (%d of %d)", p.path, i+1, len(c.packages)))
+		if err := c.preparePackage(ctx, p); err != nil {
 			return err
 		}
 	}
-	return nil
+	c.remarkOnGo()
+	return cmp.Or(c.checkSelection(c.checkout.Root()), c.checkFlags(ctx))
+}
+
+func (c *Comparison) makeSides(ctx context.Context) (err error) {
+	// One side follows the other, since two commands of --prepare might write to the same place outside.
+	for side := range c.sides {
+		if err := c.makeSide(ctx, side); err != nil {
+			return err
+		}
+		if failure := c.sides[side].err; failure != nil && !c.attempt.largeFiles {
+			return c.again(&c.attempt.largeFiles, "--prepare failed, so it is tried again with the files that git ignores")
+		} else if failure != nil && (side == newSide || machineFault(failure.Error(), true) != nil) {
+			return cmp.Or(machineFault(failure.Error(), true), failure)
+		}
+		if c.history != nil {
+			if c.fromBad[side], err = checkout.Diff(ctx, c.copies[side], c.history.bad); err != nil {
+				return err
+			}
+		}
+	}
+	c.differing, err = checkout.Diff(ctx, c.copies[oldSide], c.copies[newSide])
+	return err
+}
+
+func (c *Comparison) again(setting *bool, note string) error {
+	*setting = true
+	c.Note(note)
+	return errAgain
 }
 
 func (c *Comparison) remark(format string, args ...any) {
-	c.remarks = append(c.remarks, fmt.Sprintf(format, args...))
+	if remark := fmt.Sprintf(format, args...); !slices.Contains(c.remarks, remark) {
+		c.remarks = append(c.remarks, remark)
+	}
 }
 
-// choose gives a group to each benchmark of a package that has to be measured.
-func (c *Comparison) choose(p *testPackage, state packageState) error {
+// preparePackage gives each selected benchmark of a package its runs, or the reason why it has none.
+func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 	before, after := p.builds[oldSide], p.builds[newSide]
-	if state.sameBinary && !state.readsChange && !c.All && len(p.benchmarks) > 0 {
-		c.unchanged = append(c.unchanged, p.path)
-		if before.err = nil; !state.testsDiffer {
-			after.err = nil
-		}
-		// What the change did to the benchmarks themselves still counts.
-		p.benchmarks = slices.DeleteFunc(p.benchmarks, func(b *benchmark) bool {
-			v := b.variants[newSide]
-			return v != nil && (v.Failure == nil || v.Failure.Kind.Declined() || !state.testsDiffer)
-		})
+	if after.err = c.attempt.destructive[p.path]; after.err != nil {
+		return nil
 	}
-	if after.err != nil {
-		c.Note(after.err.Error())
-	} else if before.err != nil {
-		if err := c.brokenAtBase(before.err); err != nil {
-			return err
+	own, err := c.listOwn(ctx, p)
+	if err == nil && !c.OwnBenchmarks {
+		err = c.layTests(p)
+	}
+	var reached []string
+	for again := true; err == nil && again; {
+		if reached, err = c.list(ctx, p, own); err == nil {
+			again, err = c.mend(ctx, p, reached)
 		}
 	}
+	if err != nil {
+		return err
+	}
+	p.addBenchmarks(p.selected)
+	p.addRemoved(own)
+	// An unreached function was listed only to see whether its edit broke it.
+	p.benchmarks = slices.DeleteFunc(p.benchmarks, func(b *benchmark) bool {
+		v := b.newest()
+		return v != nil && slices.Contains(p.unreached, functionOf(b.path)) && (v.Failure == nil || v.Failure.Kind.Declined())
+	})
 	for _, b := range p.benchmarks {
-		old, current := b.variants[oldSide], b.variants[newSide]
-		switch {
-		case current == nil || current.Failure != nil:
-			if old != nil { // One iteration shows that it existed.
-				old.Samples = []run.Sample{old.test.First}
-			}
-		case old != nil && old.Failure == nil:
-			b.group = &run.Group{Variants: []*run.Variant{&old.Variant, &current.Variant}}
-		case old != nil && old.Failure.Kind != results.Skipped && len(c.copies[oldSide].Lacks) > 0:
-			return c.brokenAtBase(fmt.Errorf("%s failed: %w", before.side.of(b.path), old.Failure))
-		default: // With nothing to compare it with, one run shows that it works.
-			b.group = &run.Group{Variants: []*run.Variant{&current.Variant}, Rounds: 1}
+		old := b.variants[oldSide]
+		if b.group = groupOf(old, b.newest()); b.group == nil && old != nil && old.Failure == nil {
+			old.Samples = []run.Sample{old.test.First} // One iteration shows that it existed.
 		}
+	}
+	if len(reached) > 0 {
+		c.remarkOnTests(p)
+	}
+	for _, b := range p.builds {
+		b.listing = nil // It can be large.
+		for _, name := range b.inputs.GoFiles {
+			c.compiled[name] = true
+		}
+	}
+	return c.addDoubts(p, before.err, after.err)
+}
+
+// ownTests tells what became of the old side's own benchmark functions.
+type ownTests struct {
+	declared []gotest.Declaration
+	edited   []string // These functions have another text on the new side, or only one side has them.
+	build    build    // This holds the listing of those that the old side has.
+}
+
+// listOwn lists the old side's own version of the functions that were edited or removed.
+// Once the test files are shared, nothing would show that one of their benchmarks has gone.
+func (c *Comparison) listOwn(ctx context.Context, p *testPackage) (own ownTests, err error) {
+	before, after := p.builds[oldSide], p.builds[newSide]
+	if before.binary != nil {
+		own.declared = before.binary.Declared
+	}
+	if after.binary == nil || c.history != nil {
+		return own, nil
+	}
+	isSelected := func(names []string) []string { return without(names, without(names, p.selected)) }
+	own.edited = isSelected(edited(after.binary.Declared, own.declared))
+	gone := isSelected(edited(own.declared, after.binary.Declared))
+	if len(gone) == 0 || c.OwnBenchmarks {
+		return own, nil
+	}
+	own.build = *before
+	if err := cmp.Or(c.inspect(ctx, oldSide, &own.build), c.link(ctx, oldSide, &own.build)); err != nil {
+		return own, err
+	}
+	return own, own.build.list(ctx, gone)
+}
+
+// addRemoved adds the benchmarks that only the old side's own test files have.
+func (p *testPackage) addRemoved(own ownTests) {
+	only := testPackage{builds: []*build{&own.build, p.builds[newSide]}}
+	only.addBenchmarks(p.selected)
+	for _, b := range only.benchmarks {
+		isKnown := slices.ContainsFunc(p.benchmarks, func(other *benchmark) bool { return other.name() == b.name() })
+		if b.pkg = p; b.newest() == nil && !isKnown && p.builds[newSide].err == nil {
+			p.benchmarks = append(p.benchmarks, b)
+		}
+	}
+}
+
+// list builds a package, and lists the functions that the change reaches. It returns those.
+func (c *Comparison) list(ctx context.Context, p *testPackage, own ownTests) (reached []string, err error) {
+	before, after := p.builds[oldSide], p.builds[newSide]
+	p.unreached = nil
+	if err := inParallel(bothSides, func(side int) error { return c.inspect(ctx, side, p.builds[side]) }); err != nil {
+		return nil, err
+	}
+	if reached, err = c.findReached(ctx, p); err != nil {
+		return nil, err
+	}
+	if len(reached) > 0 && after.works() {
+		c.Note("listing the benchmarks of " + render.Plural(len(reached), "function"))
+	}
+	if len(reached) > 0 {
+		err = cmp.Or(c.link(ctx, oldSide, before), before.list(ctx, reached))
+	}
+	err = cmp.Or(err, after.list(ctx, slices.Concat(reached, without(own.edited, reached))))
+	// A function that came with the change is new to the old side, if it does not work there.
+	for name, functions := range before.functions {
+		isOwn := slices.ContainsFunc(own.declared, func(d gotest.Declaration) bool { return d.Name == name })
+		if !isOwn && c.history == nil && c.attempt.untracked && countFailures(functions) > 0 {
+			delete(before.functions, name)
+		}
+	}
+	return reached, err
+}
+
+func countFailures(functions []*gotest.Function) (n int) {
+	for _, f := range functions {
+		for _, b := range f.Benchmarks {
+			if b.Failure != nil {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// mend tries a remedy for what went wrong in a package, and reports whether the package should be listed again.
+func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string) (again bool, err error) {
+	before, after := p.builds[oldSide], p.builds[newSide]
+	t := trouble{
+		untracked: !c.attempt.untracked, laidTests: len(before.laid) > 0,
+		onlyOld: before.err != nil && after.err == nil,
+	}
+	for side, b := range p.builds {
+		if b.err != nil && b.binary != nil && b.binary.Vanished() && len(b.functions) > 0 {
+			c.attempt.destructive[p.path] = b.err
+			return false, errAgain
+		}
+		t.anywhere = t.anywhere || b.err != nil
+		t.largeFiles = t.largeFiles || len(c.copies[side].Postponed) > 0
+		for _, functions := range b.functions {
+			t.anywhere = t.anywhere || countFailures(functions) > 0 || slices.ContainsFunc(functions, func(f *gotest.Function) bool {
+				return c.looksUp(side, f.LookedUp, c.copies[side].Postponed)
+			})
+		}
+	}
+	for _, name := range reached {
+		bothRan := after.functions[name] != nil
+		t.onlyOld = t.onlyOld || bothRan && countFailures(before.functions[name]) > countFailures(after.functions[name])
+	}
+	switch t.remedy() {
+	case addUntracked:
+		added, err := c.copies[oldSide].AddUntracked(ctx)
+		if c.attempt.untracked = true; err != nil || len(added) == 0 {
+			return true, err
+		}
+		return false, c.again(&c.attempt.untracked, "the old side fails or skips, so it gets the untracked files: "+some(added))
+	case useOwnTests:
+		return true, c.restore(oldSide, before, before.laid)
+	case addLargeFiles:
+		postponed := some(c.copies[newSide].Postponed)
+		return false, c.again(&c.attempt.largeFiles, "a benchmark may need large files that git ignores, so they are copied: "+postponed)
+	case noRemedy:
+	}
+	return false, nil
+}
+
+// addDoubts records why a package's results cannot account for it. Where the old side's
+// own settings may be to blame for its failure, that is an error instead.
+func (c *Comparison) addDoubts(p *testPackage, oldErr, newErr error) error {
+	switch name := c.borrowedInput(p); {
+	case newErr != nil:
+		c.remark("%v", newErr)
+	case oldErr != nil && len(c.Old.Flags)+len(c.Old.Env) > 0:
+		return oldErr
+	case oldErr != nil:
+		reason := fmt.Sprintf("%v\nChoose another --base, or give --prepare what this one needs.", oldErr)
+		for _, lack := range c.copies[oldSide].Lacks {
+			reason += "\n" + lack
+		}
+		p.doubts = append(p.doubts, doubt{reason: reason})
+	case name != "":
+		p.unreached = nil // The code only looks the same.
+		p.doubts = append(p.doubts, doubt{reason: "it is built from " + name + ", which git ignores, so nothing tells " +
+			"what that was at each revision; give the command that makes it, as in --prepare 'go generate ./...'"})
 	}
 	return nil
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
@@ -14,21 +14,16 @@ import (
 )
 
 // A Contest is an experiment on the benchmarks of one build, which are ranked against their rivals.
-type Contest struct {
-	*session
-	dir string
-}
+type Contest struct{ *session }
 
 // PrepareContest builds the packages in place, and lists their benchmarks. If it
 // succeeds, the caller must call Close.
-func PrepareContest(ctx context.Context, o Options) (c *Contest, err error) {
-	c = &Contest{}
-	if c.dir, err = os.Getwd(); err != nil {
+func PrepareContest(ctx context.Context, o Options) (*Contest, error) {
+	s, err := newSession(o, "")
+	if err != nil {
 		return nil, err
 	}
-	if c.session, err = newSession(o); err != nil {
-		return nil, err
-	}
+	c := &Contest{s}
 	if err := c.prepare(ctx); err != nil {
 		c.Close(ctx)
 		return nil, err
@@ -37,33 +32,36 @@ func PrepareContest(ctx context.Context, o Options) (c *Contest, err error) {
 }
 
 func (c *Contest) prepare(ctx context.Context) error {
-	s, err := c.addSide(ctx, "", c.dir, gotest.Options{Dir: c.dir})
+	only, err := c.newSide(ctx, "", c.dir, gotest.Options{Dir: c.dir})
 	if err != nil {
 		return err
 	}
+	c.sides = []*side{only}
+	seen := map[string]bool{}
 	for _, pattern := range c.Patterns {
-		listed, err := s.tools.Packages(ctx, pattern)
+		listed, err := only.tools.Packages(ctx, pattern)
 		if err != nil {
 			return fmt.Errorf("%s: %w", pattern, err)
 		}
 		for _, found := range listed {
-			if !slices.ContainsFunc(c.packages, func(p *testPackage) bool { return p.builds[0].binary.Dir == found.Dir }) {
-				c.packages = append(c.packages, &testPackage{path: found.ImportPath, builds: []*build{{side: s, binary: s.tools.Binary(found)}}})
+			if selected := only.tools.Selected(found.Declared); len(selected) > 0 && !seen[found.Dir] {
+				seen[found.Dir] = true
+				builds := []*build{{side: only, binary: only.tools.Binary(found)}}
+				c.packages = append(c.packages, &testPackage{path: found.ImportPath, builds: builds, selected: selected})
 			}
 		}
 	}
-	if err := c.linkAll(ctx); err != nil {
-		return err
-	}
-	for _, p := range c.packages {
-		if err := p.builds[0].list(ctx); err != nil {
+	for i, p := range c.packages {
+		c.Note(fmt.Sprintf("building %s (%d of %d)", p.path, i+1, len(c.packages)))
+		b := p.builds[0]
+		if err := cmp.Or(b.link(ctx), b.list(ctx, p.selected)); err != nil {
 			return err
 		}
-		if p.matchBenchmarks(); p.builds[0].err != nil {
-			c.Note(p.builds[0].err.Error())
+		if p.addBenchmarks(p.selected); b.err != nil {
+			c.Note(b.err.Error())
 		}
 	}
-	return c.checkSelection()
+	return c.checkSelection(c.dir)
 }
 
 // Sources lists the files that the go command would build for some packages, so that
@@ -85,94 +83,79 @@ func Sources(ctx context.Context, patterns []string) (files []string) {
 // Run measures until every rank is decided, or its time is up. If ctx ends, it
 // returns the error, and also the ranking so far if every benchmark has a sample.
 func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Ranking, error) {
-	groups, err := c.groupRivals(o)
-	if err != nil {
+	if err := c.groupRivals(o); err != nil {
 		return nil, err
 	}
-	err = c.measure(ctx, groups, func() (map[fullName]bool, error) {
-		ranking, err := c.rank(o)
+	defer c.noteMethods()
+	return conclude(ctx, c.session, func() (*compare.Ranking, map[fullName]bool, error) {
+		file, err := read(c.Text(), "results", nil)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
+		}
+		ranking, err := compare.Rank(o, file)
+		if err != nil {
+			return nil, nil, err
 		}
 		open := map[fullName]bool{}
-		for _, e := range entries(ranking) {
-			if e.Open() {
-				open[fullName{e.Package, e.Benchmark}] = true
+		for _, rivals := range ranking.Cases {
+			for _, e := range rivals.Entries {
+				if e.Open() {
+					open[fullName{e.Package, e.Benchmark}] = true
+				}
 			}
 		}
-		return open, nil
+		return ranking, open, nil
 	})
-	if err != nil && (ctx.Err() == nil || !c.allSampled()) {
-		return nil, err
-	}
-	c.noteMethods()
-	ranking, rankErr := c.rank(o)
-	return ranking, cmp.Or(err, rankErr)
 }
 
 // groupRivals puts the benchmarks that will be ranked against each other into one group.
-func (c *Contest) groupRivals(o compare.RankOptions) (groups []*run.Group, err error) {
-	c.reportFailures()
+func (c *Contest) groupRivals(o compare.RankOptions) error {
 	listing, err := c.readListing(0, nil)
-	if err != nil {
-		return nil, err
+	if err = cmp.Or(c.reportFailures(), err); err != nil {
+		return err
 	}
 	ranking, err := compare.Rank(o, listing)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	named := c.byName()
 	for _, rivals := range ranking.Cases {
 		var group *run.Group
 		for _, e := range rivals.Entries {
 			b := named[fullName{e.Package, e.Benchmark}]
-			if b == nil || b.variants[0].Failure != nil {
+			if b == nil || b.newest().Failure != nil {
 				continue
 			}
 			if group == nil || rivals.Unranked {
 				group = &run.Group{}
-				groups = append(groups, group)
 			}
-			b.group, group.Variants = group, append(group.Variants, &b.variants[0].Variant)
+			b.group, group.Variants = group, append(group.Variants, &b.newest().Variant)
 		}
 	}
-	return groups, nil
+	return nil
 }
 
-func (c *Contest) rank(o compare.RankOptions) (*compare.Ranking, error) {
-	file, err := c.read(0, nil)
-	if err != nil {
-		return nil, err
-	}
-	return compare.Rank(o, file)
-}
-
-func entries(r *compare.Ranking) (all []*compare.Entry) {
-	for _, rivals := range r.Cases {
-		all = append(all, rivals.Entries...)
-	}
-	return all
-}
-
-// noteMethods says which benchmarks ran side by side.
+// noteMethods says which benchmarks ran side by side, and quotes the runs that had to be repeated.
 func (c *Contest) noteMethods() {
-	var together, alone []string
+	together, alone := false, map[string][]string{}
 	for _, b := range c.benchmarks() {
-		if b.group != nil && b.group.SideBySide {
-			together = append(together, b.path)
+		if crash := crashOf(b.newest()); crash != nil {
+			c.Note(b.path + " failed in a run that was repeated: " + crash.Reason)
+		}
+		if b.group != nil && b.group.Way == run.SideBySide {
+			together = true
 		} else if b.group != nil {
-			alone = append(alone, b.path)
+			why := cmp.Or(b.group.Why, "it has no rival")
+			alone[why] = append(alone[why], b.path)
 		}
 	}
-	switch {
-	case together == nil:
-		c.Note("the benchmarks ran one at a time, alternating")
-	case alone == nil:
+	if together {
 		c.Note("the rivals ran side by side")
-	default:
-		c.Note("the rivals ran side by side, but these ran one at a time, alternating: " + strings.Join(alone, ", "))
+	}
+	for _, why := range slices.Sorted(maps.Keys(alone)) {
+		c.Note(fmt.Sprintf("these ran one at a time, alternating (%s): %s", why, some(alone[why])))
 	}
 }
 
 // Text returns the samples as Go benchmark text.
-func (c *Contest) Text() []byte { return c.text(0) }
+func (c *Contest) Text() []byte { return c.text(0, nil) }

@@ -1,15 +1,27 @@
 // Package measure sets up the experiments on Go benchmarks: two builds of the same
 // benchmarks for foldhex ab, and rival benchmarks in one build for foldhex bench.
 //
-// It decides what runs, and leaves the running to package run. Its outcome is Go
-// benchmark text, and every verdict is drawn from that text. So foldhex gate and
-// foldhex report reach the same conclusions from the kept files.
+// A comparison goes through these stages. The decisions among them are plain functions
+// of what was observed. They stand in plan.go, and touch no file.
+//
+//	sides.go    copy and prepare both sides
+//	find.go     find the packages, and match them up
+//	build.go    give both sides the same test files, and build them
+//	reached.go  find the benchmark functions that the change reaches
+//	prepare.go  list those, and say of each benchmark whether it is measured
+//	rounds.go   take the samples, with package run
+//
+// The outcome is Go benchmark text, which also says what was left out and what could not
+// be compared. Every verdict is drawn from that text. So foldhex gate and foldhex report
+// reach the same conclusions from the kept files.
 package measure
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,8 +31,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
-	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
@@ -33,36 +45,38 @@ type Options struct {
 	gotest.TestFlags
 
 	// Rounds fixes the number of samples. If it is zero, a benchmark gets the few that
-	// any verdict needs, and more while it is undecided and has taken less than Time.
+	// any verdict needs, and up to Time for more while it is undecided.
 	Rounds int
 	Time   time.Duration
 	// SharedMemory is what two benchmarks may use when they run side by side. Zero makes them alternate.
 	SharedMemory int64
 
 	// Labels are keys and values to record in the text.
-	Labels   [][2]string
+	Labels [][2]string
+	// Note may be called from several goroutines at once.
 	Note     func(text string)
 	Progress func(done, total int64)
-
-	reuse string // If it is set, this folder is made for the session in place of one with a random name.
 }
 
 // A session holds the binaries and the samples of one experiment.
 type session struct {
 	Options
+	dir      string // This is the folder in which the user typed the patterns.
 	scratch  string
+	remove   func() error
 	id       string
 	started  time.Time
 	sides    []*side
 	packages []*testPackage
-	stage    string // tells how far it has got, as in "while building"
+	stage    string // It tells how far the session has got, as in "while preparing".
 }
 
 // A side is one way to build the packages.
 type side struct {
-	name  string // is empty where there is only one
+	name  string // It is empty where there is only one.
 	tools *gotest.Toolchain
-	root  string // is the folder from which its files are named
+	root  string // Its files are named from this folder.
+	err   error  // This says why nothing can be built on it.
 }
 
 // of names a benchmark or package on this side, for a message.
@@ -73,19 +87,30 @@ func (s *side) of(name string) string {
 	return fmt.Sprintf("%s (%s side)", name, s.name)
 }
 
-func newSession(o Options) (*session, error) {
-	// The go command reports folders by their absolute paths.
-	tmp, err := filepath.Abs(os.TempDir())
-	if err != nil {
+// newSession makes a scratch folder. Go's build cache knows a package by its folder, so every
+// call for one project gets the same name, unless another call is using that at the time.
+func newSession(o Options, project string) (*session, error) {
+	if !run.CanShareCores() {
+		o.SharedMemory = 0
+	}
+	dir, dirErr := os.Getwd()
+	tmp, tmpErr := filepath.Abs(os.TempDir())
+	if err := errors.Join(dirErr, tmpErr); err != nil {
 		return nil, err
 	}
-	scratch := o.reuse
-	if scratch == "" {
-		scratch, err = os.MkdirTemp(tmp, "foldhex-")
-	} else {
-		err = errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o700))
+	key := crc32.ChecksumIEEE(fmt.Append(nil, os.Getuid(), project))
+	for slot := 0; ; slot++ {
+		scratch := filepath.Join(tmp, fmt.Sprintf("foldhex-%08x-%d", key, slot))
+		if err := os.Mkdir(scratch, 0o700); errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		return &session{
+			Options: o, dir: dir, scratch: scratch, remove: command.Temporary(scratch),
+			id: run.NewID(), started: time.Now(), stage: "while preparing, before anything was measured",
+		}, nil
 	}
-	return &session{Options: o, scratch: scratch, id: run.NewID(), started: time.Now(), stage: "while preparing"}, err
 }
 
 // Close removes the binaries and copies. If ctx has ended, it says how far the session got.
@@ -93,36 +118,37 @@ func (s *session) Close(ctx context.Context) {
 	if ctx.Err() != nil {
 		s.Note("interrupted " + s.stage)
 	}
-	if err := os.RemoveAll(s.scratch); err != nil {
+	if err := s.remove(); err != nil {
 		s.Note(err.Error())
 	}
 }
 
-// addSide adds a side that calls the go command with the session's flags and then its own.
-func (s *session) addSide(ctx context.Context, name, root string, o gotest.Options) (*side, error) {
-	o.Scratch, o.TestFlags, o.Flags = filepath.Join(s.scratch, "bin"+name), s.TestFlags, slices.Concat(s.BuildFlags, o.Flags)
-	if err := os.Mkdir(o.Scratch, 0o700); err != nil {
+// waiting gives a note now and then until done is called, so that no long step is silent.
+func (s *session) waiting(what string) (done func()) {
+	const interval = 20 * time.Second
+	stop := make(chan struct{})
+	go func() {
+		for waited := interval; ; waited += interval {
+			select {
+			case <-stop:
+				return
+			case <-time.After(interval):
+				s.Note(fmt.Sprintf("waiting for %s, %v so far", what, waited))
+			}
+		}
+	}()
+	return func() { stop <- struct{}{} }
+}
+
+// newSide returns a side that calls the go command with the session's flags and then its own.
+func (s *session) newSide(ctx context.Context, name, root string, o gotest.Options) (*side, error) {
+	o.Scratch, o.TestFlags, o.Waiting = filepath.Join(s.scratch, "bin"+name), s.TestFlags, s.waiting
+	o.Flags = slices.Concat(s.BuildFlags, o.Flags)
+	if err := os.MkdirAll(o.Scratch, 0o700); err != nil {
 		return nil, err
 	}
 	tools, err := gotest.New(ctx, o)
-	added := &side{name, tools, root}
-	s.sides = append(s.sides, added)
-	return added, err
-}
-
-// linkAll links every package on every side for the first time.
-func (s *session) linkAll(ctx context.Context) error {
-	var builds []*build
-	for _, p := range s.packages {
-		builds = append(builds, p.builds...)
-	}
-	if len(s.packages) > 0 {
-		s.Note("building " + render.Plural(len(s.packages), "package"))
-	}
-	s.stage = "while building, before anything was measured"
-	err := inParallel(builds, func(b *build) error { b.link(ctx); return ctx.Err() })
-	s.stage = "while listing the benchmarks, before anything was measured"
-	return err
+	return &side{name: name, tools: tools, root: root}, err
 }
 
 // inParallel must not be called while anything is being timed.
@@ -142,23 +168,46 @@ func (s *session) benchmarks() (all []*benchmark) {
 	return all
 }
 
-// checkSelection fails if there is nothing to show: no benchmark, and no package that is broken on the newest side.
-func (s *session) checkSelection() error {
-	if len(s.benchmarks()) > 0 || !s.Passed() {
+// checkSelection fails if there is nothing to show: no benchmark that runs or is left out, and no broken package.
+func (s *session) checkSelection(root string) error {
+	newest := s.sides[len(s.sides)-1]
+	anyRuns := slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
+		return slices.ContainsFunc(b.present(), func(v *variant) bool { return !v.skipped() })
+	})
+	anyLeftOut := slices.ContainsFunc(s.packages, func(p *testPackage) bool { return len(p.unreached)+len(p.doubts) > 0 })
+	if anyRuns || anyLeftOut || !s.Passed() {
 		return nil
 	}
-	tools := s.sides[len(s.sides)-1].tools
-	message := fmt.Sprintf("no benchmark in %s matches %q", strings.Join(s.Patterns, " "), tools.Bench)
-	if tools.Skip != "" {
-		message += fmt.Sprintf(" and not %q", tools.Skip)
+	message := fmt.Sprintf("no benchmark in %s matches %q", strings.Join(s.Patterns, " "), newest.tools.Bench)
+	if newest.tools.Skip != "" {
+		message += fmt.Sprintf(" and not %q", newest.tools.Skip)
 	}
-	return errors.New(message + ", or all that do are skipped")
+	message += ", or all that do are skipped"
+	var folders []string
+	for _, f := range gotest.Folders(root) {
+		if folder, err := filepath.Rel(s.dir, f.Dir); err == nil {
+			folders = append(folders, "./"+filepath.ToSlash(folder))
+		}
+	}
+	if len(folders) > 0 {
+		message += "; there are benchmarks in " + strings.ReplaceAll(some(folders), "./.", ".")
+	}
+	return errors.New(message)
+}
+
+// some joins the first few of a list of names.
+func some(names []string) string {
+	const few = 8
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Names returns the package and the name of each benchmark of the newest side.
 func (s *session) Names() (names [][2]string) {
 	for _, b := range s.benchmarks() {
-		if b.variants[len(s.sides)-1] != nil {
+		if v := b.newest(); v != nil && !v.skipped() {
 			names = append(names, [2]string{b.pkg.path, b.name()})
 		}
 	}
@@ -167,10 +216,9 @@ func (s *session) Names() (names [][2]string) {
 
 // Passed reports whether every package of the newest side was built, and none of its benchmarks went wrong.
 func (s *session) Passed() bool {
-	last := len(s.sides) - 1
-	return !slices.ContainsFunc(s.packages, func(p *testPackage) bool { return p.builds[last].err != nil }) &&
-		!slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
-			v := b.variants[last]
-			return v != nil && v.Failure != nil && !v.Failure.Kind.Declined()
-		})
+	anyBroken := slices.ContainsFunc(s.packages, func(p *testPackage) bool { return p.builds[len(p.builds)-1].err != nil })
+	return !anyBroken && !slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
+		v := b.newest()
+		return v != nil && v.Failure != nil && !v.Failure.Kind.Declined()
+	})
 }

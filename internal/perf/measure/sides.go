@@ -1,16 +1,19 @@
 package measure
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
+	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
 )
 
@@ -37,110 +40,148 @@ const (
 	newSide
 )
 
-// addCopy adds a side in a copy of the checkout. The names of the sides are equally
-// long, so that their binaries can be compared byte for byte.
-func (c *Comparison) addCopy(ctx context.Context, name string, source Source) error {
-	files, err := c.checkout.Copy(ctx, source.Revision, filepath.Join(c.scratch, name))
+var bothSides = []int{oldSide, newSide}
+
+func (c *Comparison) source(side int) Source { return []Source{c.Old, c.New}[side] }
+
+// makeSide copies and prepares one side.
+func (c *Comparison) makeSide(ctx context.Context, side int) error {
+	name, source := []string{"old", "new"}[side], c.source(side)
+	defer c.waiting("the copy of " + source.Revision.String())()
+	to := filepath.Join(c.scratch, name)
+	if err := command.Temporary(to)(); err != nil { // An earlier attempt may have left it.
+		return err
+	}
+	files, err := c.checkout.Copy(ctx, source.Revision, to)
 	if err != nil {
 		return err
 	}
-	if err := files.AddIgnored(ctx, checkout.IgnoredOptions{Large: true}); err != nil {
+	c.copies[side] = files
+	o := gotest.Options{
+		Dir: files.Path(c.dir), Flags: source.Flags, Unset: checkout.GitVariables(),
+		Copy: &gotest.Copy{From: c.dir, Root: files.Root(), Original: c.checkout.Root(), Path: files.Path},
+		Env:  redirect(os.Environ(), source.Env, c.checkoutNames(), files.Root()),
+	}
+	if err := os.MkdirAll(o.Dir, 0o777); err != nil { // The folder may be younger than the commit.
 		return err
 	}
-	c.copies = append(c.copies, files)
+	if side == oldSide && c.attempt.untracked {
+		if _, err := files.AddUntracked(ctx); err != nil {
+			return err
+		}
+	}
+	// The command of --prepare first gets no ignored files, which it might take for its own work.
+	ignored := checkout.IgnoredOptions{Large: c.attempt.largeFiles, NoCode: c.Command != ""}
+	if c.Command == "" || ignored.Large {
+		if err := files.AddIgnored(ctx, ignored); err != nil {
+			return err
+		}
+	}
 	workspace, err := gotest.Workspace(ctx, c.dir, source.Env)
+	if err == nil {
+		workspace, err = files.Workspace(ctx, workspace)
+	}
 	if err != nil {
 		return err
 	}
-	if workspace, err = files.Workspace(ctx, workspace); err != nil {
-		return err
+	o.Env = append(o.Env, "GOWORK="+workspace)
+	var failure error
+	if c.Command != "" {
+		failure = c.runCommand(ctx, name, o)
+		if err := files.AddIgnored(ctx, ignored); err != nil {
+			return err
+		}
 	}
-	if err := os.MkdirAll(files.Path(c.dir), 0o777); err != nil { // The folder may be younger than the commit.
-		return err
-	}
-	_, err = c.addSide(ctx, name, files.Root(), gotest.Options{
-		Dir: files.Path(c.dir), Flags: source.Flags, Copy: &gotest.Copy{From: c.dir, Path: files.Path},
-		Unset: checkout.GitVariables(), Env: append(slices.Clip(source.Env), "GOWORK="+workspace),
-	})
+	c.sides[side], err = c.newSide(ctx, name, files.Root(), o)
+	c.sides[side].err = failure
 	return err
 }
 
-// findPackages matches up the sides' packages by their folders, which outlast a module's renaming.
-func (c *Comparison) findPackages(ctx context.Context) error {
-	byFolder := map[string]*testPackage{}
-	for _, pattern := range c.Patterns {
-		var errs [2]error
-		for i, s := range slices.Backward(c.sides) {
-			var listed []gotest.Package
-			listed, errs[i] = c.match(ctx, i, pattern)
-			for _, found := range listed {
-				key := found.ImportPath // The folder of a dependency has its version in it.
-				if folder, ok := c.folderOf(i, found.Dir); ok {
-					key = "./" + folder
-				}
-				if byFolder[key] == nil {
-					byFolder[key] = &testPackage{path: found.ImportPath, builds: []*build{{side: c.sides[oldSide]}, {side: c.sides[newSide]}}}
-					c.packages = append(c.packages, byFolder[key])
-				}
-				byFolder[key].builds[i].binary = s.tools.Binary(found)
-			}
-		}
-		if errs[newSide] != nil && (errs[oldSide] != nil || !errors.Is(errs[newSide], os.ErrNotExist)) {
-			return fmt.Errorf("%s: %w", pattern, errs[newSide])
-		}
-		if errs[oldSide] != nil && !errors.Is(errs[oldSide], os.ErrNotExist) {
-			if err := c.brokenAtBase(fmt.Errorf("%s: %w", c.sides[oldSide].of(pattern), errs[oldSide])); err != nil {
-				return err
-			}
-		}
+// runCommand runs the command of --prepare in one side's copy.
+func (c *Comparison) runCommand(ctx context.Context, name string, o gotest.Options) error {
+	shell := []string{"sh", "-c", c.Command}
+	if runtime.GOOS == "windows" {
+		shell = []string{"cmd", "/C", c.Command}
 	}
-	return ctx.Err()
-}
-
-// match lists the packages of a pattern in one side's copy.
-func (c *Comparison) match(ctx context.Context, side int, pattern string) ([]gotest.Package, error) {
-	if gotest.IsFolder(pattern) {
-		if !filepath.IsAbs(pattern) {
-			pattern = filepath.Join(c.dir, pattern)
-		}
-		if err := c.checkout.Covers(ctx, pattern); err != nil {
-			return nil, err
-		}
-		pattern = c.copies[side].Path(pattern)
+	c.Note("preparing the " + name + " side")
+	if _, err := (command.Command{Args: shell, Dir: o.Dir, Unset: o.Unset, Env: o.Env}).Output(ctx); err != nil {
+		lines := strings.Split(err.Error(), "\n")
+		const maxLines = 20
+		return fmt.Errorf("--prepare failed on the %s side:\n%s", name, strings.Join(lines[max(0, len(lines)-maxLines):], "\n"))
 	}
-	return c.sides[side].tools.Packages(ctx, pattern)
-}
-
-// folderOf returns the path of a folder within one side's copy, with slashes.
-func (c *Comparison) folderOf(side int, dir string) (string, bool) {
-	folder, err := filepath.Rel(c.copies[side].Root(), dir)
-	return filepath.ToSlash(folder), err == nil && filepath.IsLocal(folder)
-}
-
-// binaryOf names the test binary, on one side, of a package that was found in another copy.
-func (c *Comparison) binaryOf(side int, p gotest.Package, foundIn *checkout.Copy) *gotest.Binary {
-	for _, dir := range []*string{&p.Dir, &p.ModuleDir, &p.BuildDir} {
-		folder, _ := filepath.Rel(foundIn.Root(), *dir)
-		*dir = filepath.Join(c.copies[side].Root(), folder)
-	}
-	return c.sides[side].tools.Binary(p)
-}
-
-// image returns a test binary of one side without the path of that side's copy, which always differs.
-func (c *Comparison) image(ctx context.Context, side int, binary *gotest.Binary) ([]byte, error) {
-	image, err := binary.Image(ctx)
-	return bytes.ReplaceAll(image, []byte(filepath.ToSlash(c.copies[side].Root())), nil), err
-}
-
-// brokenAtBase deals with a package that cannot be built or run on the old side. Its
-// benchmarks count as new, which passes, so the cause must lie in the old revision itself.
-func (c *Comparison) brokenAtBase(err error) error {
-	if lacks := c.copies[oldSide].Lacks; len(lacks) > 0 {
-		return fmt.Errorf("%w\n%s", err, lacks[0])
-	}
-	if len(c.differing) == 0 || len(c.Old.Flags)+len(c.Old.Env) > 0 {
-		return err
-	}
-	c.Note(err.Error())
 	return nil
+}
+
+// checkoutNames returns the checkout's root, and its name through the links of the current folder.
+func (c *Comparison) checkoutNames() []string {
+	resolved, _ := filepath.EvalSymlinks(c.dir)
+	below := strings.TrimPrefix(resolved, c.checkout.Root())
+	if name, ok := strings.CutSuffix(c.dir, below); ok && name != "" {
+		return []string{c.checkout.Root(), name}
+	}
+	return []string{c.checkout.Root()}
+}
+
+// redirect returns a side's own settings, after those inherited ones that name a path in the checkout.
+// In all of them such a path leads to the copy. The places of caches and of Go itself stay as they are.
+func redirect(inherited, own, roots []string, to string) (env []string) {
+	quoted := make([]string, len(roots))
+	for i, root := range roots {
+		quoted[i] = regexp.QuoteMeta(root)
+	}
+	inCheckout := regexp.MustCompile(`([=:;,\s"']|-[A-Za-z]+)(?:` + strings.Join(quoted, "|") + `)([/\\:;,\s"']|$)`)
+	stays := regexp.MustCompile(`^(GO(ROOT|PATH|BIN|ENV|WORK|FLAGS|\w*CACHE\w*|TMPDIR)|TE?MP(DIR)?|HOME|(OLD)?PWD|XDG_\w+|_)=`)
+	for i, setting := range slices.Concat(inherited, own) {
+		moved := setting
+		if !stays.MatchString(setting) {
+			moved = inCheckout.ReplaceAllString(setting, "${1}"+strings.ReplaceAll(to, "$", "$$")+"${2}")
+		}
+		if original, isPath := strings.CutPrefix(setting, "PATH="); isPath && moved != setting {
+			moved += string(os.PathListSeparator) + original // Large tools may not have been copied.
+		}
+		if moved != setting || i >= len(inherited) {
+			env = append(env, moved)
+		}
+	}
+	return env
+}
+
+// folderOf returns the path of a folder within one side's copy, with slashes, or "" if it lies outside.
+func (c *Comparison) folderOf(side int, dir string) string {
+	folder, err := filepath.Rel(c.copies[side].Root(), dir)
+	if err != nil || !filepath.IsLocal(folder) {
+		return ""
+	}
+	return filepath.ToSlash(folder)
+}
+
+// file returns the place of a file in one side's copy.
+func (c *Comparison) file(side int, name string) string {
+	return filepath.Join(c.copies[side].Root(), name)
+}
+
+// remarkOnGo says where the sides have different versions of Go, or only seem to.
+func (c *Comparison) remarkOnGo() {
+	before, after := c.sides[oldSide].tools.Version, c.sides[newSide].tools.Version
+	if before != after {
+		c.remark("The old side was built with %s, and the new side with %s.", before, after)
+		return
+	}
+	directive := regexp.MustCompile(`(?m)^(go|toolchain)[ \t]+\S+`)
+	for _, name := range c.differing {
+		if base := path.Base(name); base != "go.mod" && base != "go.work" {
+			continue
+		}
+		was, oldErr := os.ReadFile(c.file(oldSide, name))
+		is, newErr := os.ReadFile(c.file(newSide, name))
+		if cmp.Or(oldErr, newErr) == nil && !slices.Equal(directive.FindAllString(string(was), -1), directive.FindAllString(string(is), -1)) {
+			c.remark("The go or toolchain line of %s changed, but both sides were built with %s.", name, after)
+			return
+		}
+	}
+}
+
+// lacks returns what the old side's copy is known to lack, and the new side's is not.
+func (c *Comparison) lacks() []string {
+	return without(c.copies[oldSide].Lacks, c.copies[newSide].Lacks)
 }

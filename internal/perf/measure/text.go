@@ -2,21 +2,22 @@ package measure
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/perf/benchproc"
 
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
-// text returns one side's results as Go benchmark text. The configuration lines are the
-// same for every side, because benchstat compares only what has the same configuration.
-func (s *session) text(side int) []byte {
+// text returns one side's results as Go benchmark text. The configuration lines are the same for every
+// side, because benchstat compares only what has the same configuration. More may add to each package.
+func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byte {
 	var text bytes.Buffer
 	w := results.NewWriter(&text)
 	run.WriteMachine(w)
@@ -32,13 +33,18 @@ func (s *session) text(side int) []byte {
 	for _, p := range s.packages {
 		w.Config("pkg", p.path)
 		for _, b := range slices.Backward(p.builds) {
-			w.Units(b.Units)
+			for _, name := range slices.Sorted(maps.Keys(b.functions)) {
+				w.Units(b.functions[name][0].Units)
+			}
 		}
 		for _, b := range p.benchmarks {
-			if v := b.variants[side]; v != nil && (v.Failure == nil || v.Failure.Kind != results.Skipped) {
-				w.Procs(b.procs)
-				v.Write(w, s.id)
+			// A ranking has no place for a benchmark that was skipped.
+			if v := b.variants[side]; v != nil && (len(s.sides) > 1 || !v.skipped()) {
+				s.write(w, b, v)
 			}
+		}
+		if more != nil {
+			more(w, p)
 		}
 		if p.builds[side].err != nil {
 			w.PackageFailure(p.path)
@@ -47,17 +53,44 @@ func (s *session) text(side int) []byte {
 	return text.Bytes()
 }
 
-// read returns one side's results as a reader of its text sees them.
-func (s *session) read(side int, filter *benchproc.Filter) (*results.File, error) {
-	name := cmp.Or(s.sides[side].name, "results")
-	file, err := results.ReadFiltered(bytes.NewReader(s.text(side)), name, filter)
+// write writes one variant. Its samples outlast a later failure, if they are enough for a verdict.
+func (s *session) write(w *results.Writer, b *benchmark, v *variant) {
+	w.Procs(b.procs)
+	w.Slowdown(1)
+	if b.group != nil && b.group.Way == run.SideBySide {
+		w.Slowdown(b.group.Slowdown())
+	}
+	if v.Failure == nil || len(v.Samples) >= compare.MinSamples {
+		for _, sample := range v.Samples {
+			w.Round(s.id, sample.Round)
+			values := slices.DeleteFunc(slices.Clone(sample.Values), func(x results.Value) bool { return v.isAtEqualN(x.Unit) })
+			w.Result(v.Name, sample.Iterations, values...)
+		}
+		for _, sample := range v.atEqualN {
+			w.Round(s.id+"-n", sample.Round)
+			w.Result(v.Name, sample.Iterations, sample.Values...)
+		}
+	}
+	if v.Failure != nil {
+		w.Failure(v.Name, v.Failure.Kind)
+	}
+}
+
+func (v *variant) isAtEqualN(unit string) bool {
+	return len(v.atEqualN) > 0 && slices.ContainsFunc(v.atEqualN[0].Values, func(x results.Value) bool { return x.Unit == unit })
+}
+
+// read returns results as any reader of their text sees them.
+func read(text []byte, name string, filter *benchproc.Filter) (*results.File, error) {
+	file, err := results.ReadFiltered(bytes.NewReader(text), name, filter)
 	if errors.Is(err, results.ErrEmpty) {
 		return &results.File{Name: name, Units: results.Units{}}, nil
 	}
 	return file, err
 }
 
-// readListing is read before anything has been measured, with the iteration that listed each benchmark.
+// readListing reads a side before anything has been measured, with the iteration that listed each
+// benchmark. A function that is left out gets a made-up result, so that a filter can match its name.
 func (s *session) readListing(side int, filter *benchproc.Filter) (*results.File, error) {
 	for _, b := range s.benchmarks() {
 		if v := b.variants[side]; v != nil && v.Samples == nil {
@@ -65,7 +98,14 @@ func (s *session) readListing(side int, filter *benchproc.Filter) (*results.File
 			defer func() { v.Samples = nil }()
 		}
 	}
-	return s.read(side, filter)
+	text := s.text(side, func(w *results.Writer, p *testPackage) {
+		for _, name := range p.unreached {
+			for _, unit := range []string{"ns/op", "B/op", "allocs/op"} {
+				w.Result(name, 1, results.Value{Value: 1, Unit: unit})
+			}
+		}
+	})
+	return read(text, "the listing", filter)
 }
 
 // byName finds the benchmarks by the names that they have in the text.

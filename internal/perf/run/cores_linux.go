@@ -3,9 +3,10 @@ package run
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
+	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -36,23 +37,26 @@ var halves = sync.OnceValue(func() (sets [2]unix.CPUSet) {
 	return sets
 })
 
-func topology(cpu int) (socket, core string) {
+// topology names a CPU's physical core, and its kind. The fast and the slow cores of
+// a hybrid processor differ in their capacity or in their cache.
+func topology(cpu int) (kind, core string) {
 	read := func(name string) string {
-		value, _ := os.ReadFile(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/topology/%s", cpu, name))
+		value, _ := os.ReadFile(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/%s", cpu, name))
 		return string(value) // If the system does not tell, all CPUs count as one core.
 	}
-	return read("physical_package_id"), read("thread_siblings_list")
+	kind = read("topology/physical_package_id") + read("cpu_capacity") + read("cache/index2/size")
+	return kind, read("topology/thread_siblings_list")
 }
 
-// splitCores deals the physical cores of one socket into two halves. The threads of a
-// core slow each other down, so they stay together. A process that moved between
+// splitCores deals the physical cores of one kind and socket into two halves. The threads
+// of a core slow each other down, so they stay together. A process that moved between
 // sockets would leave its memory behind.
-func splitCores(cpus []int, topology func(cpu int) (socket, core string)) (halves [2][]int) {
+func splitCores(cpus []int, topology func(cpu int) (kind, core string)) (halves [2][]int) {
 	var cores []string
 	threads := map[string][]int{}
-	firstSocket, _ := topology(cpus[0])
+	firstKind, _ := topology(cpus[0])
 	for _, cpu := range cpus {
-		if socket, core := topology(cpu); socket == firstSocket {
+		if kind, core := topology(cpu); kind == firstKind {
 			if threads[core] == nil {
 				cores = append(cores, core)
 			}
@@ -66,51 +70,53 @@ func splitCores(cpus []int, topology func(cpu int) (socket, core string)) (halve
 	return halves
 }
 
-// coresPerHalf also heeds a control group's quota, which the runtime has put into GOMAXPROCS.
-func coresPerHalf() int {
+// CanShareCores reports whether two processes can run side by side on this machine.
+func CanShareCores() bool {
 	sets := halves()
-	return min(sets[0].Count(), max(1, runtime.GOMAXPROCS(0)/2))
+	return sets[0].Count() > 0
 }
 
-func canShareCores() bool { return coresPerHalf() > 0 }
-
-// runWatched calls take for every outcome at once, and records the demand of the process
-// that each starts. Two processes get half of the cores each, and keep swapping them.
-func runWatched(outcomes []outcome, take func(i int, started func(pid int)) error) error {
-	processes := make([]process, len(outcomes))
+// swapping calls take twice at once. The two processes that it starts get half of the
+// cores each, and keep swapping them.
+func swapping(take func(i int, started func(pid int)) error) error {
+	var pids [2]atomic.Int64 // Each is zero before its process starts, and after it ends.
 	var runs errgroup.Group
-	for i := range processes {
+	for i := range pids {
 		runs.Go(func() error {
-			defer processes[i].pid.Store(0)
-			return take(i, func(pid int) { processes[i].pid.Store(int64(pid)) })
+			defer pids[i].Store(0)
+			return take(i, func(pid int) { pids[i].Store(int64(pid)) })
 		})
 	}
 	finished := make(chan error)
 	go func() { finished <- runs.Wait() }()
 
-	ticker := time.NewTicker(swapInterval)
+	sets, ticker := halves(), time.NewTicker(swapInterval)
 	defer ticker.Stop()
 	for swaps := 0; ; swaps++ {
 		select {
 		case <-ticker.C:
 		case err := <-finished:
-			for i := range outcomes {
-				outcomes[i].demand = processes[i].demand
-			}
 			return err
 		}
-		sets := halves()
-		for i := range processes {
+		for i := range pids {
 			// Each process is in turn the first to move, and briefly shares a core with the other.
-			which := (i + swaps/2) % len(processes)
-			if len(processes) > 1 {
-				processes[which].moveTo(&sets[(which+swaps)%2])
-			}
+			which := (i + swaps/2) % 2
+			move(pids[which].Load(), &sets[(which+swaps)%2])
 		}
-		if swaps%5 == 0 {
-			for i := range processes {
-				processes[i].observe()
-			}
+	}
+}
+
+// move holds a process to some cores. It may end at any moment, so errors are passed over.
+func move(pid int64, cores *unix.CPUSet) {
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+	// The Go runtime counts its cores before it starts a second thread. Until then
+	// the process must see them all, or NumCPU and GOMAXPROCS would change.
+	if len(threads) < 2 {
+		return
+	}
+	for _, thread := range threads {
+		if id, err := strconv.Atoi(thread.Name()); err == nil {
+			_ = unix.SchedSetaffinity(id, cores)
 		}
 	}
 }

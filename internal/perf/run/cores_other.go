@@ -4,7 +4,7 @@ package run
 
 import "errors"
 
-// Only Linux can move the threads of another process between cores.
-func canShareCores() bool { return false }
+// CanShareCores reports false, since only Linux can move the threads of another process between cores.
+func CanShareCores() bool { return false }
 
-func runWatched([]outcome, func(int, func(pid int)) error) error { return errors.ErrUnsupported }
+func swapping(func(int, func(pid int)) error) error { return errors.ErrUnsupported }

@@ -9,98 +9,20 @@
 //	round 1: B C A
 //	round 2: C A B
 //
-// A core's speed also drifts within a second. Where it leaves the measurement as
-// it was, two variants run at the same time and keep swapping their cores, so that
-// both meet the same drift. See sidebyside.go.
+// A core's speed also drifts within a second. So two variants run at the same time and
+// keep swapping their cores, wherever that is seen to leave the figures as they were.
+// See shortcut.go.
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
-	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
-
-// A Runner takes one sample, usually in a fresh process.
-type Runner interface {
-	// Run returns a [*Failure] if the variant itself went wrong, which costs only
-	// that variant. Any other error ends the experiment.
-	Run(ctx context.Context, turn Turn) (Sample, error)
-}
-
-// A Turn is one variant's part in a round.
-type Turn struct {
-	Round int
-	// Started belongs in [command.Command]. It is nil unless the experiment needs
-	// to watch the process, or to move it between cores.
-	Started func(pid int)
-}
-
-// A Sample is the result of one run.
-type Sample struct {
-	Round      int // set by the experiment
-	Iterations int
-	Values     []results.Value
-	Usage      command.Usage
-}
-
-// Value returns the sample's figure in a unit as go test spells it, or 0 if it has none.
-func (s Sample) Value(unit string) float64 {
-	for _, v := range s.Values {
-		if v.Unit == unit {
-			return v.Value
-		}
-	}
-	return 0
-}
-
-// Timed returns how long the benchmark's timer ran. A benchmark can report any
-// number as its ns/op, or none, so the time of the process bounds it.
-func (s Sample) Timed() time.Duration {
-	if total := s.Value("ns/op") * float64(s.Iterations); total > 0 && total < float64(s.Usage.Elapsed) {
-		return time.Duration(total)
-	}
-	return s.Usage.Elapsed
-}
-
-// A Failure is the error of a variant that gave no sample.
-type Failure struct {
-	Kind   results.Failure
-	Reason string
-}
-
-func (f *Failure) Error() string { return f.Reason }
-
-// A Variant is one thing to measure: a benchmark in one build, or a command on one input.
-type Variant struct {
-	Name   string // in benchmark text: with no "Benchmark" prefix, and with any GOMAXPROCS suffix
-	Runner Runner
-
-	Samples []Sample
-	Failure *Failure // A variant that has failed is not run again.
-	// Spent is this variant's share of the time that the experiment has taken.
-	Spent time.Duration
-
-	probe probe
-}
-
-// A Group holds the variants that are compared with each other. They run back to back.
-type Group struct {
-	Variants []*Variant
-	// Rounds, if set, is the number of samples in place of the experiment's.
-	Rounds int
-
-	// SideBySide tells whether the samples were taken two at a time.
-	SideBySide bool
-
-	probed        bool
-	borrowedProbe bool // is set by Like
-	turns         int  // is the number of rounds that the group has taken part in
-	crowdedRounds int
-}
 
 // An Experiment measures groups of variants in rounds.
 type Experiment struct {
@@ -111,7 +33,7 @@ type Experiment struct {
 	WarmUp bool
 
 	// Undecided, if set, returns the variants that need more than Rounds samples.
-	// It is asked after every round. A variant stops before it would pass Time.
+	// Each may spend Time on those, and stops before it would pass that.
 	Undecided func() (map[*Variant]bool, error)
 	Time      time.Duration
 
@@ -127,142 +49,222 @@ type Experiment struct {
 
 // Run measures until no variant needs another sample. If ctx ends, the variants keep
 // the samples of the rounds that their group has finished.
-func (e *Experiment) Run(ctx context.Context) error {
+func (e *Experiment) Run(ctx context.Context) (err error) {
 	var undecided map[*Variant]bool
 	for round := 0; ; round++ {
-		due := make([][]*Variant, len(e.Groups))
-		for i, g := range e.Groups {
-			due[i] = e.due(g, undecided)
-		}
-		all := slices.Concat(due...)
-		if len(all) == 0 {
-			return nil
-		}
-		if e.Prepare != nil {
-			start := time.Now()
-			if err := e.Prepare(ctx, round, all); err != nil {
-				return err
-			}
-			charge(all, start)
-		}
-		for i, g := range e.Groups {
-			if err := e.runGroup(ctx, g, due[i], round); err != nil {
-				return err
-			}
-			e.report()
-		}
-		if e.Undecided != nil && round+1 >= e.Rounds {
-			var err error
+		if e.Undecided != nil && !slices.ContainsFunc(e.Groups, func(g *Group) bool { return len(e.short(g)) > 0 }) {
 			if undecided, err = e.Undecided(); err != nil {
 				return err
 			}
 		}
+		due := make([][]*Variant, len(e.Groups))
+		for i, g := range e.Groups {
+			due[i] = e.due(g, undecided)
+		}
+		undecided = nil
+		if len(slices.Concat(due...)) == 0 {
+			return nil
+		}
+		if err := e.runRound(ctx, round, due); err != nil {
+			return err
+		}
 	}
 }
 
-func (e *Experiment) rounds(g *Group) int {
-	if g.Rounds > 0 {
-		return g.Rounds
-	}
-	return e.Rounds
+// short returns the variants of a group that lack some of the samples that every variant gets.
+func (e *Experiment) short(g *Group) []*Variant {
+	variants := live(g.Variants)
+	lostPartner := g.Paired && len(variants) == 1 && len(variants[0].Samples) > 0
+	return slices.DeleteFunc(variants, func(v *Variant) bool { return lostPartner || len(v.Samples) >= e.rounds(g) })
 }
+
+func (e *Experiment) rounds(g *Group) int { return cmp.Or(g.Rounds, e.Rounds) }
 
 // due returns the variants of a group that take part in the next round.
 func (e *Experiment) due(g *Group, undecided map[*Variant]bool) []*Variant {
-	var short, extra []*Variant
-	for _, v := range g.Variants {
-		switch {
-		case v.Failure != nil:
-		case len(v.Samples) < e.rounds(g):
-			short = append(short, v)
-		case undecided[v] && v.Spent+v.Spent/time.Duration(g.turns) <= e.Time:
-			extra = append(extra, v)
+	if short := e.short(g); len(short) > 0 {
+		if g.Paired {
+			return live(g.Variants)
 		}
-	}
-	if len(short) > 0 || len(extra) < 2 { // A sample with no partner decides nothing.
 		return short
 	}
-	return extra
-}
-
-// An outcome is what one variant gave in one round.
-type outcome struct {
-	variant *Variant
-	sample  Sample
-	failure *Failure
-	demand  demand
-}
-
-// runGroup takes the due variants of a group through one round.
-func (e *Experiment) runGroup(ctx context.Context, g *Group, due []*Variant, round int) error {
-	if len(due) == 0 {
+	open := slices.DeleteFunc(live(g.Variants), func(v *Variant) bool {
+		perRound := v.Spent / time.Duration(len(slices.Concat(v.taken[:]...)))
+		return !undecided[v] || v.extra+perRound > e.Time
+	})
+	if len(open) < 2 { // A sample with no partner decides nothing.
 		return nil
 	}
-	first := g.turns % len(due)
-	order := slices.Concat(due[first:], due[:first])
-	probing := !g.probed && len(due) > 1 && e.SharedMemory > 0 && canShareCores()
-	atOnce := 1
-	if g.SideBySide {
-		atOnce = 2
-	}
-	var outcomes []outcome
-	for batch := range slices.Chunk(order, atOnce) {
-		got, err := runBatch(ctx, batch, round, probing || g.SideBySide)
-		if err != nil {
+	return open
+}
+
+func (e *Experiment) runRound(ctx context.Context, round int, due [][]*Variant) error {
+	all, start := slices.Concat(due...), time.Now()
+	if e.Prepare != nil {
+		if err := e.Prepare(ctx, round, all); err != nil {
 			return err
 		}
-		outcomes = append(outcomes, got...)
 	}
-	g.turns, g.probed = g.turns+1, true
-	switch {
-	case probing && g.trySideBySide(outcomes, e.SharedMemory):
-	case g.SideBySide && g.collided(outcomes):
-		g.alternate()
-	default:
-		for _, o := range outcomes {
-			if o.variant.Failure = o.failure; o.failure == nil && (round > 0 || !e.WarmUp) {
-				o.variant.Samples = append(o.variant.Samples, o.sample)
+	spent := map[*Variant]time.Duration{}
+	share(spent, all, start)
+	// One run of a suite serves several groups, so every group's way is fixed first.
+	planned, isExtra := make([]Way, len(due)), make([]bool, len(due))
+	for i, g := range e.Groups {
+		isExtra[i] = len(e.short(g)) == 0
+		planned[i] = nextWay(g, e.SharedMemory, isExtra[i])
+	}
+	suites := map[*Suite]bool{}
+	for i, g := range e.Groups {
+		for _, batch := range batches(due[i], planned[i]) {
+			start, served, err := time.Now(), batch, error(nil)
+			switch suite := batch[0].Suite; {
+			case planned[i] != Plain || suite == nil:
+				err = runBatch(ctx, batch, round, planned[i])
+			case !suites[suite]:
+				suites[suite] = true
+				served = slices.DeleteFunc(slices.Clone(all), func(v *Variant) bool { return v.Suite != suite })
+				err = runSuite(ctx, suite, round)
+			}
+			if err != nil {
+				return err
+			}
+			share(spent, served, start)
+		}
+		e.settle(g)
+		e.report()
+	}
+	for i, g := range e.Groups {
+		e.settle(g) // A later group may have run this one's suite.
+		for _, v := range due[i] {
+			if v.Spent += spent[v]; isExtra[i] {
+				v.extra += spent[v]
 			}
 		}
 	}
 	return nil
 }
 
-// runBatch runs one variant, or two at once. It starts again if the program was suspended meanwhile.
-func runBatch(ctx context.Context, batch []*Variant, round int, watched bool) ([]outcome, error) {
-	for {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		start := time.Now()
-		outcomes := make([]outcome, len(batch))
-		take := func(i int, started func(pid int)) error {
-			sample, err := batch[i].Runner.Run(ctx, Turn{round, started})
-			sample.Round = round
-			outcomes[i].variant, outcomes[i].sample = batch[i], sample
-			if errors.As(err, &outcomes[i].failure) {
-				return nil
-			}
-			return err
-		}
-		var err error
-		if watched {
-			err = runWatched(outcomes, take)
-		} else {
-			err = take(0, nil)
-		}
-		if err != nil || !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.sample.Usage.Suspended }) {
-			charge(batch, start)
-			return outcomes, err
+// batches returns the variants in this round's order, in twos if they run side by side.
+func batches(due []*Variant, way Way) [][]*Variant {
+	if len(due) == 0 {
+		return nil
+	}
+	first, size := len(due[0].taken[way])%len(due), 1
+	if way == SideBySide {
+		size = 2
+	}
+	return slices.Collect(slices.Chunk(slices.Concat(due[first:], due[:first]), size))
+}
+
+// settle gives a group's variants the samples that count.
+func (e *Experiment) settle(g *Group) {
+	g.Way, g.Why = trustedWay(g, e.SharedMemory)
+	for _, v := range g.Variants {
+		v.Samples = v.taken[g.Way]
+		switch {
+		case g.Way == Apart:
+			v.Samples = slices.Concat(v.taken[Plain], v.Samples)
+		case e.WarmUp:
+			v.Samples = v.Samples[min(1, len(v.Samples)):]
+		case e.Undecided == nil:
+			v.Samples = v.Samples[:min(e.rounds(g), len(v.Samples))]
 		}
 	}
 }
 
-// charge shares the time since start among the variants that it was spent on.
-func charge(variants []*Variant, start time.Time) {
-	share := time.Since(start) / time.Duration(len(variants))
+// runSuite gives each variant of a suite a plain sample. A run that fails is repeated once.
+func runSuite(ctx context.Context, suite *Suite, round int) error {
+	done, failed := map[*Variant]bool{}, map[*Variant]*Failure{}
+	for slices.ContainsFunc(live(suite.Variants), func(v *Variant) bool { return !done[v] }) {
+		leftOut := make([]bool, len(suite.Variants))
+		for i, v := range suite.Variants {
+			leftOut[i] = v.Failure != nil
+		}
+		got, err := suite.Run(ctx, Turn{Round: round}, leftOut)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for i, v := range suite.Variants {
+			switch r := got[i]; {
+			case done[v] || leftOut[i]:
+			case r.Sample != nil && !r.Sample.Usage.Suspended:
+				r.Sample.Round, done[v] = round, true
+				v.taken[Plain] = append(v.taken[Plain], *r.Sample)
+				if failed[v] != nil {
+					v.Setbacks[Plain] = append(v.Setbacks[Plain], failed[v])
+				}
+			case r.Failure != nil && failed[v] == nil && mayBeChance(r.Failure):
+				failed[v] = r.Failure
+			case r.Failure != nil:
+				v.Failure = r.Failure
+			}
+		}
+	}
+	return nil
+}
+
+// mayBeChance reports whether a failure is worth a second try. A hang would take too long.
+func mayBeChance(f *Failure) bool { return f.Kind == results.Crashed || f.Kind == results.Failed }
+
+// runBatch runs one variant by itself, or two at once. If one fails, the other's sample has no partner, and is dropped.
+func runBatch(ctx context.Context, batch []*Variant, round int, way Way) error {
+	samples, failures := make([]Sample, len(batch)), make([]*Failure, len(batch))
+	take := func(i int, started func(pid int)) (err error) {
+		samples[i], err = batch[i].Runner.Run(ctx, Turn{round, started})
+		if samples[i].Round = round; errors.As(err, &failures[i]) {
+			return nil
+		}
+		return err
+	}
+	if err := cmp.Or(ctx.Err(), atOnce(len(batch), take)); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(samples, func(s Sample) bool { return s.Usage.Suspended }) {
+		return runBatch(ctx, batch, round, way)
+	}
+	for i, v := range batch {
+		switch {
+		case cmp.Or(failures...) == nil:
+			v.taken[way] = append(v.taken[way], samples[i])
+		case way == Plain:
+			v.Failure = failures[i]
+		case failures[i] != nil:
+			v.Setbacks[way] = append(v.Setbacks[way], failures[i])
+		}
+	}
+	return nil
+}
+
+// Once runs one or two runners outside any experiment, at the same time if together is set.
+func Once(ctx context.Context, round int, together bool, runners ...Runner) ([]Sample, error) {
+	samples := make([]Sample, len(runners))
+	take := func(i int, started func(pid int)) (err error) {
+		samples[i], err = runners[i].Run(ctx, Turn{round, started})
+		return err
+	}
+	if together {
+		return samples, atOnce(len(runners), take)
+	}
+	for i := range runners {
+		if err := take((i+round)%len(runners), nil); err != nil {
+			return nil, err
+		}
+	}
+	return samples, nil
+}
+
+func atOnce(count int, take func(i int, started func(pid int)) error) error {
+	if count == 1 {
+		return take(0, nil)
+	}
+	return swapping(take)
+}
+
+// share divides the time since start among the variants that it was spent on.
+func share(spent map[*Variant]time.Duration, variants []*Variant, start time.Time) {
+	each := time.Since(start) / time.Duration(len(variants))
 	for _, v := range variants {
-		v.Spent += share
+		spent[v] += each
 	}
 }
 
@@ -272,13 +274,10 @@ func (e *Experiment) report() {
 	}
 	var done, total int
 	for _, g := range e.Groups {
-		for _, v := range g.Variants {
-			total += e.rounds(g)
-			if v.Failure != nil {
-				done += e.rounds(g)
-			} else {
-				done += min(len(v.Samples), e.rounds(g))
-			}
+		total += e.rounds(g) * len(g.Variants)
+		done += e.rounds(g) * len(g.Variants)
+		for _, v := range e.short(g) {
+			done -= e.rounds(g) - len(v.Samples)
 		}
 	}
 	e.Progress(int64(done), int64(total))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/command"
@@ -61,14 +62,21 @@ func TestOnlyUndecidedVariantsGoOn(t *testing.T) {
 	if err := e.Run(t.Context()); err != nil || log.String() != "ABCBCAABBA" {
 		t.Errorf("ran %q, %v", &log, err)
 	}
-	e.Undecided = func() (map[*Variant]bool, error) {
-		a.Spent += 20 * time.Minute
-		return map[*Variant]bool{a: true, b: true}, nil
-	}
-	a.Samples, b.Samples = nil, nil
-	if err := e.Run(t.Context()); err != nil || len(a.Samples) != 4 {
-		t.Errorf("with time for two more rounds: %d samples, %v", len(a.Samples), err)
-	}
+}
+
+func TestTimeCountsBeyondTheFirstRounds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := runnerFunc(func(Turn) (Sample, error) {
+			time.Sleep(time.Minute)
+			return Sample{}, nil
+		})
+		a, b := &Variant{Runner: slow}, &Variant{Runner: slow}
+		e := Experiment{Groups: []*Group{{Variants: []*Variant{a, b}}}, Rounds: 6, Time: 150 * time.Second}
+		e.Undecided = func() (map[*Variant]bool, error) { return map[*Variant]bool{a: true, b: true}, nil }
+		if err := e.Run(t.Context()); err != nil || len(a.Samples) != 8 {
+			t.Errorf("with time for two more rounds: %d samples, %v", len(a.Samples), err)
+		}
+	})
 }
 
 func TestFailureCostsOnlyItsVariant(t *testing.T) {

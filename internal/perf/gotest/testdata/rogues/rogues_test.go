@@ -131,3 +131,14 @@ func BenchmarkSleepy(b *testing.B) {
 	b.Run("hangs", func(*testing.B) { time.Sleep(time.Hour) })
 	b.Run("after", loop)
 }
+
+func BenchmarkStore(b *testing.B) {
+	stored := 0
+	b.Run("put", func(b *testing.B) { stored += b.N })
+	b.Run("get", func(b *testing.B) { b.ReportMetric(float64(stored), "stored") })
+}
+
+func BenchmarkChanging(b *testing.B) {
+	b.Run(fmt.Sprintf("%#x", 1<<30+os.Getpid()), loop)
+	b.Run(b.TempDir(), loop)
+}

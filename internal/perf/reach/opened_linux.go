@@ -1,4 +1,4 @@
-package measure
+package reach
 
 import (
 	"encoding/binary"
@@ -11,12 +11,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// opens calls work, and reports whether any process opened one of the files meanwhile, or
+// Opens calls work, and reports whether any process opened one of the files meanwhile, or
 // a folder above one. If it cannot tell, it reports true. The names are relative to root.
 //
 // The log that go test keeps for its cache would miss what is read in init, in TestMain,
 // by C code and by other programs. The kernel sees all of them.
-func opens(root string, files []string, work func() error) (bool, error) {
+func Opens(root string, files []string, work func() error) (bool, error) {
 	watcher, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
 	if err != nil {
 		return true, work()

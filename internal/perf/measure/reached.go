@@ -1,0 +1,240 @@
+package measure
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/reach"
+	"github.com/foldhex/foldhex/internal/perf/render"
+)
+
+// findings are what the search for reached benchmarks has learnt, over all packages.
+type findings struct {
+	changed  map[string]bool // These functions differ, and are not in test files.
+	executed map[string]bool // A benchmark executes these.
+	partial  bool            // Not all benchmarks were watched, so no function is known to be unexecuted.
+	compiled map[string]bool // Some benchmark is built from each of these files.
+}
+
+// findReached builds a package, and returns the selected functions that have to be measured.
+func (c *Comparison) findReached(ctx context.Context, p *testPackage) (reached []string, err error) {
+	before, after := p.builds[oldSide], p.builds[newSide]
+	canCompare := func() bool { return before.works() && after.works() && !c.All && c.sameSettings() }
+	blind := func() string {
+		if flag := after.side.tools.HidesCode(); flag != "" {
+			return "under " + flag + " the compiled code cannot be compared"
+		}
+		return blindSpot(before.inputs, after.inputs, c.differingFor(p))
+	}
+	same := canCompare() && blind() == "" && sameCode(before.inputs, after.inputs, c.differingFor(p))
+	sides := bothSides
+	if same { // The old side is built only if something is measured.
+		sides = []int{newSide}
+	}
+	if err := inParallel(sides, func(side int) error { return c.link(ctx, side, p.builds[side]) }); err != nil {
+		return nil, err
+	}
+	if !canCompare() {
+		c.partial = true
+		return p.selected, nil
+	}
+	why := blind()
+	if why == "" {
+		s := &search{Comparison: c, binary: after.binary, differing: c.differingFor(p)}
+		shared := slices.DeleteFunc(slices.Clone(p.selected), func(name string) bool {
+			return !before.declares(name) || !after.declares(name)
+		})
+		listing := before.listing
+		if same {
+			listing = after.listing
+		}
+		if p.unreached, why, err = s.unreached(ctx, listing, after, shared); err != nil {
+			return nil, err
+		}
+	}
+	if why != "" {
+		c.partial = true
+		c.remark("%s: no benchmark could be left out, because %s.", p.path, why)
+	}
+	return without(p.selected, p.unreached), nil
+}
+
+func (c *Comparison) sameSettings() bool {
+	sameGo := c.sides[oldSide].tools.Version == c.sides[newSide].tools.Version
+	return sameGo && slices.Equal(c.Old.Flags, c.New.Flags) && slices.Equal(c.Old.Env, c.New.Env)
+}
+
+// A search finds the benchmark functions of one binary that a change reaches.
+type search struct {
+	*Comparison
+	binary    *gotest.Binary
+	differing []string
+	change    *reach.Change
+	image     *reach.Image
+}
+
+// unreached returns those of some functions that the change cannot reach, or why that cannot be known.
+func (s *search) unreached(ctx context.Context, old *reach.Listing, b *build, functions []string) ([]string, string, error) {
+	var symbols []string
+	for _, name := range functions {
+		symbols = append(symbols, "Benchmark"+name)
+	}
+	change, err := reach.Compare(old, b.listing, symbols, func(path string) bool { return b.inputs.Opens[path] })
+	if err != nil {
+		return nil, err.Error(), nil
+	}
+	s.change = change
+	for _, name := range change.Written() {
+		s.changed[reach.Generic(name)] = true
+	}
+	files, tests := s.fileChange(b.listing), map[string]test{}
+	for i, name := range functions {
+		tests[name] = testFor(change.MayExecute(symbols[i]), change.MayOpenFiles(symbols[i]), files)
+	}
+	if files >= someData {
+		tests[""] = briefTrial // A library may read a file at start-up, which no listing shows.
+	}
+	trials, err := s.tryAll(ctx, tests)
+	if err != nil || trials[""].readChange {
+		s.partial = true
+		return nil, "", err
+	}
+	unreached := slices.DeleteFunc(slices.Clone(functions), func(name string) bool {
+		return tests[name] == knownReached || trials[name].reached(len(change.Functions) > 0)
+	})
+	if s.history == nil {
+		err = s.findExecuted(ctx, without(functions, unreached))
+	}
+	return unreached, "", err
+}
+
+func (s *search) fileChange(listing *reach.Listing) (worst fileChange) {
+	mentioned := map[string]bool{}
+	mentions := func(text string) bool {
+		if _, known := mentioned[text]; !known {
+			mentioned[text] = listing.Mentions(text)
+		}
+		return mentioned[text]
+	}
+	for _, name := range s.differing {
+		switch _, err := os.Lstat(s.file(newSide, name)); {
+		case !isData(name, mentions):
+			worst = max(worst, onlySource)
+		case err == nil:
+			worst = max(worst, someData)
+		default:
+			return removedData
+		}
+	}
+	return worst
+}
+
+// tryAll makes the trials that some functions need. Nothing is timed, so they use all cores.
+func (s *search) tryAll(ctx context.Context, tests map[string]test) (map[string]trial, error) {
+	var names []string
+	for name, t := range tests {
+		if t == briefTrial || t == fullTrial {
+			names = append(names, name)
+		}
+	}
+	path, trials := s.binary.Path, map[string]trial{}
+	if len(names) > 0 && len(s.change.Functions) > 0 {
+		var err error
+		if s.image, err = s.change.ReadImage(path); err != nil {
+			s.Note("the benchmarks that could execute a changed function are all measured: " + err.Error())
+			names = slices.DeleteFunc(names, func(name string) bool {
+				trials[name] = trial{trapped: tests[name] == fullTrial}
+				return trials[name].trapped
+			})
+		} else if path, err = s.withTraps(s.change.Functions); err != nil {
+			return nil, err
+		}
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return tests[name] == fullTrial }) {
+		s.Note("watching " + render.Plural(len(names), "benchmark function") + " that may reach the change")
+	}
+	var mutex sync.Mutex
+	slices.Sort(names)
+	return trials, inParallel(names, func(name string) error {
+		var seen gotest.Trial
+		// Another trial may open a file meanwhile, which costs only a needless measurement.
+		opened, err := reach.Opens(s.copies[newSide].Root(), s.differing, func() (err error) {
+			seen, err = s.binary.Try(ctx, path, name, tests[name] == briefTrial)
+			return err
+		})
+		mutex.Lock()
+		defer mutex.Unlock()
+		opened = opened || s.looksUp(newSide, seen.LookedUp, slices.Concat(s.differing, s.copies[newSide].Postponed))
+		// A benchmark that has deleted its folder has spoilt the trials of the others.
+		trials[name] = trial{s.noteTrap(seen.Output), opened || s.binary.Vanished(), seen.Failed}
+		return err
+	})
+}
+
+// withTraps writes a copy of the binary that has traps in some functions, and returns its path.
+func (s *search) withTraps(functions []string) (string, error) {
+	path := filepath.Join(s.scratch, "traps.test")
+	return path, s.image.Write(path, functions)
+}
+
+// noteTrap reports whether a run died of a trap, and notes which functions that shows to be executed.
+func (s *search) noteTrap(output string) bool {
+	if s.image == nil {
+		return false
+	}
+	function, trapped := s.image.Trapped(output)
+	if trapped {
+		for _, name := range s.change.Within(function) {
+			s.executed[reach.Generic(name)] = true
+		}
+	}
+	return trapped
+}
+
+// findExecuted runs the reached functions again, each time without the traps that have been
+// met, to learn which changed functions none of them executes. It gives up after a while.
+func (s *search) findExecuted(ctx context.Context, reached []string) error {
+	deadline := time.Now().Add(s.Time / 4)
+	isOpen := func(function string) bool { return !s.executed[reach.Generic(function)] }
+	for len(reached) > 0 && slices.ContainsFunc(s.change.Written(), isOpen) {
+		traps := slices.DeleteFunc(slices.Clone(s.change.Functions), func(f string) bool { return !isOpen(f) })
+		if !s.change.MayExecuteAny("Benchmark"+reached[0], traps) {
+			reached = reached[1:]
+			continue
+		}
+		if s.image == nil || time.Now().After(deadline) {
+			s.partial = true
+			return nil
+		}
+		path, err := s.withTraps(traps)
+		if err != nil {
+			return err
+		}
+		seen, err := s.binary.Try(ctx, path, reached[0], false)
+		if err != nil {
+			return err
+		}
+		known := len(s.executed)
+		if s.noteTrap(seen.Output); len(s.executed) == known {
+			s.partial, reached = s.partial || seen.Failed, reached[1:]
+		}
+	}
+	return nil
+}
+
+// looksUp reports whether some paths in a copy are among some of its files, or lie below them.
+func (c *Comparison) looksUp(side int, paths map[string]bool, files []string) bool {
+	for path := range paths {
+		name := c.folderOf(side, path)
+		if slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(name+"/", file+"/") }) {
+			return true
+		}
+	}
+	return false
+}

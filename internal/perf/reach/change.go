@@ -1,0 +1,176 @@
+package reach
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Change is the difference between the old and the new code of one test binary.
+type Change struct {
+	// Functions are those of the new side whose code or data differs, or that are new. They are sorted.
+	Functions []string
+
+	listing    *Listing
+	referrers  map[string][]string
+	startUp    []string            // These symbols lead to all that runs outside the benchmark functions.
+	benchmarks map[string][]string // A function's name has a symbol in the package, or in its external tests.
+	// These hold the symbols from which references lead to a changed function, or to one that opens files.
+	toChange, toFiles map[string]bool
+}
+
+// Compare finds the functions that differ. The error says why the listings cannot show which
+// of the benchmark functions lead there. Opens tells whether a package outside the listing can open files.
+func Compare(before, after *Listing, benchmarks []string, opens func(importPath string) bool) (*Change, error) {
+	c := &Change{listing: after, referrers: map[string][]string{}, benchmarks: map[string][]string{}}
+	var differing []string
+	for name, definitions := range after.symbols {
+		for _, s := range definitions {
+			for _, target := range s.references {
+				if after.symbols[target] == nil {
+					target = strings.TrimSuffix(target, "·f") // This is the value of a function.
+				}
+				c.referrers[target] = append(c.referrers[target], name)
+			}
+		}
+		c.classify(name)
+		if before != after && !after.isNumbered(name) && !slices.Equal(before.fingerprints(name, 0), after.fingerprints(name, 0)) {
+			differing = append(differing, name)
+		}
+	}
+	for _, name := range benchmarks {
+		if c.benchmarks[name] == nil {
+			return nil, fmt.Errorf("the compiler's listing lacks %s", name)
+		}
+	}
+	initialiser := regexp.MustCompile(`\.init(\.\d+)?$`)
+	for name := range before.symbols {
+		if before.isFunction(name) && after.symbols[name] == nil && initialiser.MatchString(name) {
+			return nil, fmt.Errorf("%s no longer runs at start-up", name)
+		}
+	}
+	// A function differs if its data does. One that only calls it is the same.
+	for name := range c.leadingTo(differing, false) {
+		if after.isFunction(name) {
+			c.Functions = append(c.Functions, name)
+		}
+	}
+	slices.Sort(c.Functions)
+	c.toChange, c.toFiles = c.leadingTo(c.Functions, true), c.leadingTo(c.fileOpeners(opens), true)
+	return c, nil
+}
+
+// classify notes a symbol at which the program can be entered.
+func (c *Change) classify(name string) {
+	switch short := name[strings.LastIndex(name, ".")+1:]; {
+	case short == "inittask", short == "TestMain", strings.Contains(name, "_cgoexp_"):
+		c.startUp = append(c.startUp, name)
+	case strings.HasPrefix(short, "Benchmark") && c.listing.isFunction(name):
+		c.benchmarks[short] = append(c.benchmarks[short], name)
+	}
+}
+
+// leadingTo returns some symbols, and all that refer to them by any path. Unless it is
+// to go through functions, a path ends at the first.
+func (c *Change) leadingTo(targets []string, throughFunctions bool) map[string]bool {
+	found := map[string]bool{}
+	for queue := slices.Clone(targets); len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !found[name] {
+			found[name] = true
+			if throughFunctions || !c.listing.isFunction(name) {
+				queue = append(queue, c.referrers[name]...)
+			}
+		}
+	}
+	return found
+}
+
+// fileOpeners returns the symbols outside the listing through which a file can be opened by its name.
+func (c *Change) fileOpeners(opens func(importPath string) bool) (names []string) {
+	symbol := regexp.MustCompile(`^(?:type:|go:itab\.)?\*?((?:[^\[(]*/)?[^.\[(]*)\.(.*)`)
+	harmless := regexp.MustCompile(`^(Exit|Args|Std(in|out|err)|\w*[eE]nv\w*|Getpid|Err\w+|\(\*File\)\.\w+|File\b.*)$`)
+	for name := range c.referrers {
+		parts := symbol.FindStringSubmatch(name)
+		if c.listing.symbols[name] != nil || parts == nil || parts[1] == "os" && harmless.MatchString(parts[2]) {
+			continue
+		}
+		if opens(strings.ReplaceAll(parts[1], "%2e", ".")) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// leads reports whether a benchmark function, or what runs before it, is among some symbols.
+func (c *Change) leads(benchmark string, symbols map[string]bool) bool {
+	return slices.ContainsFunc(slices.Concat(c.benchmarks[benchmark], c.startUp), func(name string) bool { return symbols[name] })
+}
+
+// MayExecute reports whether a benchmark function could execute a changed function.
+func (c *Change) MayExecute(benchmark string) bool { return c.leads(benchmark, c.toChange) }
+
+// MayExecuteAny is MayExecute for some of the changed functions.
+func (c *Change) MayExecuteAny(benchmark string, functions []string) bool {
+	return c.leads(benchmark, c.leadingTo(functions, true))
+}
+
+// MayOpenFiles reports whether a benchmark function could open a file.
+func (c *Change) MayOpenFiles(benchmark string) bool { return c.leads(benchmark, c.toFiles) }
+
+// Written returns the changed functions that a reader would look for in the source: neither
+// the compiler's own nor those of test files.
+func (c *Change) Written() []string {
+	return slices.DeleteFunc(slices.Clone(c.Functions), func(name string) bool {
+		file := c.start(name).file
+		return !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go")
+	})
+}
+
+func (c *Change) start(function string) position {
+	if lines := c.listing.symbols[function][0].lines; len(lines) > 0 {
+		return lines[0]
+	}
+	return position{}
+}
+
+// Within returns the changed functions whose code a trap stands for: the function
+// itself, its other instances if it is generic, and those that were inlined into them.
+func (c *Change) Within(trapped string) []string {
+	starts := map[string][]int{} // These are the first lines of all functions, by file.
+	for name := range c.listing.symbols {
+		if c.listing.isFunction(name) {
+			start := c.start(name)
+			starts[start.file] = append(starts[start.file], start.line)
+		}
+	}
+	for lines := range maps.Values(starts) {
+		slices.Sort(lines)
+	}
+	inside := map[position]bool{}
+	for _, name := range c.Functions {
+		if Generic(name) != trapped {
+			continue
+		}
+		for _, p := range c.listing.symbols[name][0].lines {
+			if next, _ := slices.BinarySearch(starts[p.file], p.line+1); next > 0 {
+				inside[position{p.file, starts[p.file][next-1]}] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.Functions), func(name string) bool {
+		isWritten := strings.HasSuffix(c.start(name).file, ".go")
+		return Generic(name) != trapped && !(isWritten && inside[c.start(name)])
+	})
+}
+
+// Generic returns a function's name without its type arguments, as a traceback shows it.
+func Generic(name string) string {
+	name = strings.ReplaceAll(name, "·", ".") // The linker does the same.
+	open, end := strings.Index(name, "["), strings.LastIndex(name, "]")
+	if open < 0 || end < open {
+		return name
+	}
+	return name[:open] + "[...]" + name[end+1:]
+}
