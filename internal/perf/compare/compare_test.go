@@ -169,6 +169,7 @@ func TestVerdicts(t *testing.T) {
 		},
 		"skipped by both":    {other + skip, other + skip, nil, compare.Same, "PASS"},
 		"newly skipped":      {other + base, other + skip, nil, compare.Missing, "FAIL"},
+		"both skip once":     {base + skip, runs("A", 10, 300) + skip, nil, compare.Failed, "FAIL"},
 		"new and skipped":    {other, other + skip, nil, compare.Same, "PASS"},
 		"unaccounted":        {base + "# unaccounted * \"it is so\"\n", base, nil, compare.Same, "INCONCLUSIVE"},
 		"unaccounted, worse": {base, runs("A", 10, 200) + "# unaccounted B\n", nil, compare.Worse, "FAIL"},
@@ -317,15 +318,18 @@ func TestNothingToCompare(t *testing.T) {
 		before, after, filter, unit string
 		want                        compare.Outcome
 	}{
-		"no data":            {want: compare.Fail},
-		"only skips":         {before: skip, after: skip, want: compare.Fail},
-		"unreached":          {after: unreached, want: compare.Pass},
-		"and skips":          {before: skip, after: unreached + skip, want: compare.Pass},
-		"a standard unit":    {after: unreached, unit: "ns/op", want: compare.Pass},
-		"a mistyped unit":    {after: unreached, unit: "time/op", want: compare.Fail},
-		"a filter":           {after: unreached, filter: "pkg:a .name:A", want: compare.Pass},
-		"a mistyped filter":  {after: unreached, filter: ".name:a", want: compare.Fail},
-		"unaccounted":        {before: "pkg: b\n# unaccounted *\n", want: compare.Inconclusive},
+		"no data":           {want: compare.Fail},
+		"only skips":        {before: skip, after: skip, want: compare.Fail},
+		"unreached":         {after: unreached, want: compare.Pass},
+		"and skips":         {before: skip, after: unreached + skip, want: compare.Pass},
+		"a standard unit":   {after: unreached, unit: "ns/op", want: compare.Pass},
+		"a mistyped unit":   {after: unreached, unit: "time/op", want: compare.Fail},
+		"a filter":          {after: unreached, filter: "pkg:a .name:A", want: compare.Pass},
+		"a mistyped filter": {after: unreached, filter: ".name:a", want: compare.Fail},
+		"unaccounted":       {before: "pkg: b\n# unaccounted *\n", want: compare.Inconclusive},
+		"a filter hides the skipped parent": {
+			before: skip, after: "pkg: a\n" + runs("B/n=1", 6, 1), filter: "/n:1", want: compare.Inconclusive,
+		},
 		"old did not build":  {before: "FAIL\tb\n", after: unreached, want: compare.Inconclusive},
 		"new does not build": {after: unreached + "FAIL\tb\n", want: compare.Fail},
 	} {

@@ -83,8 +83,12 @@ func (c *Comparison) explainAbsences(before, after *results.File, matches []matc
 			c.doubt(results.Doubt{Package: pkg, Reason: "it failed on the old side, so its benchmarks are unknown"})
 		}
 	}
+	olds := slices.Clone(before.FilteredOut)
 	for _, m := range matches {
-		if b := m.before; b != nil && !completed(b) {
+		olds = append(olds, m.before)
+	}
+	for _, b := range olds {
+		if b != nil && !completed(b) {
 			stopped[Name{Package: b.Package, Name: b.Path()}] = b.Failure
 			if b.Failure == results.Crashed { // That ends the process, and what follows never runs.
 				stopped[Name{Package: b.Package}] = b.Failure

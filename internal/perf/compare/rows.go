@@ -28,10 +28,10 @@ func declined(b *results.Benchmark) bool {
 // declinedByBoth reports whether neither side chose to run a benchmark. Without -v,
 // go test does not mention most of those that skip.
 func declinedByBoth(m match) bool {
-	if m.after == nil {
-		return declined(m.before) && !measured(m.before)
+	if !declined(m.before) || measured(m.before) || measured(m.after) {
+		return false
 	}
-	return declined(m.before) && m.after.Failure == m.before.Failure
+	return m.after == nil || m.after.Failure == m.before.Failure
 }
 
 // addRows adds a row for each unit of a benchmark that both files measured, and

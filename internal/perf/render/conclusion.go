@@ -123,6 +123,9 @@ func remarks(c *compare.Comparison) (all []string) {
 		all = append(all, strings.Join(nonEmpty(sentence, rows[0].MethodReason), ": ")+".")
 	}
 	all = append(all, findings(c, maxListed)...)
+	if len(c.Unreached) > 0 {
+		all = append(all, "Left out, as the change cannot reach them: "+list(names(c.Unreached), maxListed)+".")
+	}
 	// An inconclusive run gives its doubts as its reasons. Neither a failure nor a flag may hide them.
 	if c.Outcome() == compare.Fail && len(c.Unaccounted) > 0 || c.Options.AllowUndecided {
 		all = append(all, each(doubts(c), func(doubt string) string { return "Note: " + doubt })...)
@@ -132,13 +135,13 @@ func remarks(c *compare.Comparison) (all []string) {
 
 // findings returns what only the one who measured knows, with at most limit names in a list.
 func findings(c *compare.Comparison, limit int) (all []string) {
-	add := func(words string, names []string) {
-		if len(names) > 0 {
-			all = append(all, words+": "+list(names, limit)+".")
+	add := func(words string, items []string) {
+		if len(items) > 0 {
+			all = append(all, words+": "+list(items, limit)+".")
 		}
 	}
 	add("Changed functions", each(c.ChangedFunctions, functionName))
-	add("Benchmarks that reach them", each(c.Reached, func(n compare.Name) string { return n.Name }))
+	add("Benchmarks that reach them", names(c.Reached))
 	add("No benchmark executes these, so a pass tells nothing about them", each(c.UnexecutedFunctions, functionName))
 	add("Unchanged, and so not measured", c.UnchangedPackages)
 	return append(all, c.Remarks...)
@@ -177,7 +180,7 @@ func tally(c *compare.Comparison) string {
 	}
 	shownOnly := rowsWhere(c, func(row *compare.Row) bool { return !row.Counts && row.Verdict == compare.Worse })
 	count(len(shownOnly), "result", "worse in units that do not count")
-	count(len(c.Unreached), "benchmark", "left out, which the change cannot reach")
+	count(len(c.Unreached), "benchmark", "left out")
 	if len(counting) == 0 {
 		return strings.Join(append(parts, "nothing was compared"), "; ")
 	}
@@ -225,6 +228,10 @@ func rowsWhere(c *compare.Comparison, keep func(*compare.Row) bool) []*compare.R
 func rowNames(c *compare.Comparison, rows []*compare.Row) string {
 	label := labeler(c)
 	return list(each(rows, func(row *compare.Row) string { return withUnit(label(row), row.Unit) }), maxListed)
+}
+
+func names(benchmarks []compare.Name) []string {
+	return each(benchmarks, func(n compare.Name) string { return n.Name })
 }
 
 func list(names []string, limit int) string {

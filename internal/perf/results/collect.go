@@ -131,7 +131,11 @@ func (c *collector) filterFailures() {
 	}
 	known := slices.Collect(maps.Keys(units))
 	f.Benchmarks = slices.DeleteFunc(f.Benchmarks, func(b *Benchmark) bool {
-		return len(b.Units) == 0 && !c.filter.covers(b, b.Package, known)
+		rejected := len(b.Units) == 0 && !c.filter.covers(b, b.Package, known)
+		if rejected {
+			f.FilteredOut = append(f.FilteredOut, b)
+		}
+		return rejected
 	})
 	f.Unreached = slices.DeleteFunc(f.Unreached, func(n Name) bool {
 		return !c.filter.covers(&Benchmark{Name: n.Name, Config: &Config{}}, n.Package, known)

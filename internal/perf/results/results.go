@@ -80,6 +80,7 @@ type File struct {
 	Benchmarks     []*Benchmark // in order of first appearance
 	FailedPackages []string     // "" stands for a package that the text does not name
 	Unreached      []Name       // the benchmark functions that a change cannot reach
+	FilteredOut    []*Benchmark // failures that the filter rejects, whose sub-benchmarks it might have kept
 	Unaccounted    []Doubt
 	Units          Units
 	Notes          []string // about lines that were left out, and runs that differ
