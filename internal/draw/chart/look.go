@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// Colours is the number of colours that regulars can have. They are the cool and grey ones at the
-// palette's start. The warm ones after them are left for the names that stand out.
+// Colours is the number of colours that regulars can have. They are the quiet ones at the
+// palette's start. The reds and oranges after them are left for the names that stand out.
 const Colours = 8
 
-// palette draws on those of Okabe and Ito and of Paul Tol, which colour-blind readers can tell apart.
+// palette is mostly Okabe and Ito's, which colour-blind readers can tell apart.
 var palette = [...]string{
-	"#0072b2", "#777777", "#009e73", "#56b4e9", "#999933", "#6655bb", "#88ccbb", "#bbbbbb",
+	"#0072b2", "#777777", "#009e73", "#56b4e9", "#999933", "#6655bb", "#7a5c44", "#bbbbbb",
 	"#d55e00", "#e69f00", "#cc79a7", "#aa2244",
 }
 
