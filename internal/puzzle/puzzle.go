@@ -36,9 +36,6 @@ func (p Puzzle[Recipe, Answer]) SolveWith(impl string, text []byte) (Answer, err
 	return p.Solve(foldhex.Solver{Impl: impl}, text)
 }
 
-// TooLarge reports whether an implementation refused its input for the size.
-func TooLarge(err error) bool { return errors.Is(err, foldhex.ErrTooLarge) }
-
 // InFile puts a file's name before an error in its text, as "FILE:LINE:COLUMN: ..." where there is a position.
 func InFile(name string, err error) error {
 	if syntax, ok := errors.AsType[*foldhex.SyntaxError](err); ok && syntax.Line > 0 {
