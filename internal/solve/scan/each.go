@@ -36,7 +36,7 @@ func Each(ctx context.Context, source *Source, format Format, handle func(text [
 			}
 			return err
 		}
-		source.report(ch)
+		source.Report(ch.to)
 	}
 	return nil
 }

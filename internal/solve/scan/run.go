@@ -184,7 +184,7 @@ func (r *run) skip(index int64, ch chunk) bool {
 func (r *run) commitSkipped(w Skipper, e extent, buf []byte) (err error) {
 	ch := chunk{from: e.from, to: e.to}
 	if w.SkipsHold() {
-		r.cutter.source.report(ch)
+		r.cutter.source.Report(ch.to)
 		return nil
 	}
 	if ch.text, err = r.cutter.load(ch, buf); err != nil {
@@ -198,7 +198,7 @@ func (r *run) commit(w Worker, ch chunk) error {
 	if fault := w.Commit(ch.text); fault != nil {
 		return r.cutter.locate(fault, ch)
 	}
-	r.cutter.source.report(ch)
+	r.cutter.source.Report(ch.to)
 	return nil
 }
 

@@ -63,10 +63,13 @@ func takeRest(f *os.File) (*io.SectionReader, bool) {
 // Size returns the length of the input, or -1 for a stream.
 func (s *Source) Size() int64 { return s.size }
 
-// report tells Progress that a chunk is done.
-func (s *Source) report(done chunk) {
+// IsFile reports whether the input is a regular file.
+func (s *Source) IsFile() bool { return s.file != nil }
+
+// Report tells Progress that so many bytes are done.
+func (s *Source) Report(done int64) {
 	if s.Progress != nil {
-		s.Progress(done.to, s.size)
+		s.Progress(done, s.size)
 	}
 }
 

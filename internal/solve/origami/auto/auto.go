@@ -100,14 +100,19 @@ func solveShort(answer *paper.Answer, text []byte, o *Options) (ok bool) {
 const tailSize = 32 * paper.MaxFolds
 
 // Source solves an input of any kind and size.
-func Source(ctx context.Context, source *scan.Source, o Options) (paper.Answer, error) {
+func Source(ctx context.Context, source *scan.Source, o Options) (answer paper.Answer, err error) {
 	tail := source.Tail(tailSize)
+	isSmallFile := source.IsFile() && int64(len(tail)) == source.Size()
+	if isSmallFile && ctx.Err() == nil && solveShort(&answer, tail, &o) {
+		source.Report(source.Size())
+		return answer, nil
+	}
 	folds, before := reader.TrailingFolds(nil, tail)
 	if len(folds) == 0 {
 		return keepAndSolve(ctx, source, o)
 	}
 	dotBytes := source.Size() - int64(len(tail)-before)
-	answer, folds, err := rereadAndSolve(ctx, *source, dotBytes, folds, o)
+	answer, folds, err = rereadAndSolve(ctx, *source, dotBytes, folds, o)
 	if errors.Is(err, errWrongGuess) { // The tail did not show all folds, but now they are known.
 		o.Note = nil
 		if answer, _, err = rereadAndSolve(ctx, *source, dotBytes, folds, o); errors.Is(err, errWrongGuess) {
