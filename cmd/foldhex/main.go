@@ -41,6 +41,8 @@ func main() {
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand(args...)
+	// Cobra would build its five commands for completion even where the one to run is known.
+	root.CompletionOptions.DisableDefaultCmd = len(root.Commands()) == 1
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
