@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"github.com/foldhex/foldhex/hex"
-	"github.com/foldhex/foldhex/internal/solve/hexwalk/simd"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 )
@@ -25,7 +24,7 @@ func Auto(text []byte, o Options) (hex.Answer, error) {
 	// A single chunk needs neither cutting nor workers.
 	c := newChunk()
 	defer c.release()
-	if !c.Load(k, text, simd.Cache) {
+	if !c.Load(k, text) {
 		return hex.Answer{}, firstFault(text, 0, true).In(text, scan.Position{})
 	}
 	end, moves := c.sum()
@@ -75,8 +74,8 @@ func (j *autoJob) Threads() int {
 	return j.threads
 }
 
-func (j *autoJob) NewWorker(copied bool) scan.Worker {
-	w := &autoWorker{job: j, chunk: newChunk(), from: placeOf(copied)}
+func (j *autoJob) NewWorker() scan.Worker {
+	w := &autoWorker{job: j, chunk: newChunk()}
 	j.workers = append(j.workers, w)
 	return w
 }
@@ -84,7 +83,6 @@ func (j *autoJob) NewWorker(copied bool) scan.Worker {
 type autoWorker struct {
 	job        *autoJob
 	chunk      *chunk
-	from       simd.Place
 	titleBytes int
 	startsWalk bool
 	valid      bool
@@ -96,7 +94,7 @@ func (w *autoWorker) Prepare(text []byte) {
 	w.startsWalk = !w.job.ended
 	moves := w.job.skipTitles(text)
 	w.titleBytes = len(text) - len(moves)
-	w.valid = w.chunk.Load(w.job.kernel, moves, w.from)
+	w.valid = w.chunk.Load(w.job.kernel, moves)
 }
 
 func (w *autoWorker) Commit(text []byte) *scan.Fault {

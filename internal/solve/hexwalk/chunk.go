@@ -32,10 +32,3 @@ func (c *chunk) sum() (end hex.Cube, moves int64) {
 	q, r := int64(all.Q), int64(all.R)
 	return hex.Cube{Q: q, R: r, S: -q - r}, int64(all.Moves)
 }
-
-func placeOf(copied bool) simd.Place {
-	if copied {
-		return simd.Cache
-	}
-	return simd.Memory
-}

@@ -41,10 +41,10 @@ func Read(ctx context.Context, r io.Reader, o Options, each func([]hex.Move)) er
 	if c.batch == nil {
 		c.batch = make([]hex.Move, blocksPerBatch*simd.Size)
 	}
-	err = scan.Each(ctx, o.source(r), format, func(text []byte, copied bool) error {
+	err = scan.Each(ctx, o.source(r), format, func(text []byte) error {
 		startsWalk := !titles.ended
 		walk := titles.skipTitles(text)
-		if !c.Load(k, walk, placeOf(copied)) {
+		if !c.Load(k, walk) {
 			return firstFault(text, len(text)-len(walk), startsWalk)
 		}
 		for from := 0; from < c.Blocks(); from += blocksPerBatch {

@@ -6,9 +6,8 @@ import (
 )
 
 // Each passes the chunks of a source to handle in order, on the calling goroutine, and stops at the first error.
-// A [*Fault] from handle is returned as a [*SyntaxError]. Copied tells whether the chunk was copied
-// just before the call, and so is in the cache, or is part of a text in memory.
-func Each(ctx context.Context, source *Source, format Format, handle func(text []byte, copied bool) error) error {
+// A [*Fault] from handle is returned as a [*SyntaxError].
+func Each(ctx context.Context, source *Source, format Format, handle func(text []byte) error) error {
 	cutter, err := newCutter(source, format)
 	if err != nil {
 		return err
@@ -30,7 +29,7 @@ func Each(ctx context.Context, source *Source, format Format, handle func(text [
 		if ch.text, err = cutter.load(ch, buf); err != nil {
 			return err
 		}
-		if err := handle(ch.text, buf != nil); err != nil {
+		if err := handle(ch.text); err != nil {
 			if fault, ok := errors.AsType[*Fault](err); ok {
 				return cutter.locate(fault, ch)
 			}

@@ -44,9 +44,8 @@ func Threads(n int) int {
 
 // A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
 type Job interface {
-	// NewWorker returns a worker for one more thread. Its chunks are either copied
-	// just before it gets them, or parts of a text in memory.
-	NewWorker(copied bool) Worker
+	// NewWorker returns a worker for one more thread.
+	NewWorker() Worker
 	// Threads is asked after each chunk, until it wants more than one.
 	// Up to then the first worker is alone, and can read titles and make plans.
 	Threads() int
@@ -65,7 +64,7 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 
 	var helpers sync.WaitGroup
 	threads := 1
-	first := job.NewWorker(cutter.needsBuffer())
+	first := job.NewWorker()
 	r.work(ctx, first, func() {
 		if threads > 1 || cutter.done {
 			return
@@ -78,7 +77,7 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 			r.skipped = append(r.skipped, make([]extent, 8*threads)...)
 		}
 		for range threads - 1 {
-			w := job.NewWorker(cutter.needsBuffer())
+			w := job.NewWorker()
 			helpers.Go(func() { r.work(ctx, w, func() {}) })
 		}
 	})

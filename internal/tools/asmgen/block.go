@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math/bits"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -62,13 +60,11 @@ func wideReader(s isa) pairReader {
 }
 
 // totals checks and sums each block, with no branch on the text.
-// It goes through the blocks in strides, and so reads several stretches of the text side by side.
 func totals(s isa) {
-	TEXT("totals"+s.name, NOSPLIT, "func(text *byte, totals *[4]int32, blocks, stride int) (ok bool)")
-	start := Load(Param("text"), GP64())
+	TEXT("totals"+s.name, NOSPLIT, "func(text *byte, totals *[4]int32, blocks int) (ok bool)")
+	text := Load(Param("text"), GP64())
 	out := Load(Param("totals"), GP64())
 	blocks := Load(Param("blocks"), GP64())
-	stride := Load(Param("stride"), GP64())
 
 	newReader := nibbleReader
 	if s == avx512 {
@@ -77,13 +73,8 @@ func totals(s isa) {
 	pairs := newReader(s)
 	lowNibble, countBits, zero := s.splatByte(0x0f), s.splatByte(7<<pairs.countBit), s.zero()
 	bad, greatestSteps := s.zero(), s.zero()
-	bytesOf := func(blocks reg.Register, size uint) reg.GPVirtual { return shifted(SHLQ, blocks, bits.Len(size-1)) }
-	textStride, outStride, end := bytesOf(stride, blockSize), bytesOf(stride, totalSize), bytesOf(blocks, blockSize)
-	ADDQ(start, end)
-	firstOut := copyOf(out)
+	to, left := copyOf(out), copyOf(blocks)
 
-	Label("round")
-	text, to := copyOf(start), copyOf(firstOut)
 	Label("block")
 	var sums vector
 	// A nibble has room for four steps of 0 to 2, so the bytes are summed after four vectors.
@@ -106,14 +97,10 @@ func totals(s isa) {
 	}
 	Comment("Add the lanes, and store the block's words for now.")
 	VMOVDQU(s.foldLanes(VPADDW, sums), Mem{Base: to, Disp: totalSize})
-	ADDQ(outStride, to)
-	ADDQ(textStride, text)
-	CMPQ(text, end)
-	JB(LabelRef("block"))
-	ADDQ(U32(blockSize), start)
-	ADDQ(U8(totalSize), firstOut)
-	DECQ(stride)
-	JNZ(LabelRef("round"))
+	ADDQ(U8(totalSize), to)
+	ADDQ(U32(blockSize), text)
+	DECQ(left)
+	JNZ(LabelRef("block"))
 
 	runningTotals(out, blocks, pairs.countBit)
 

@@ -48,15 +48,6 @@ type Text struct {
 	totals [MaxBlocks + 1]Total
 }
 
-// A Place says where a text is likely to be, which decides the fastest order to read it in.
-type Place uint8
-
-// The places of a text.
-const (
-	Cache  Place = iota // short, or just copied from a file or a pipe
-	Memory              // part of a long text that is read in place
-)
-
 const (
 	commas16 = ",,,,,,,,,,,,,,,,"
 	commas64 = commas16 + commas16 + commas16 + commas16
@@ -65,7 +56,7 @@ const (
 
 // Load sums the blocks of at most [scan.ChunkSize] bytes, which t keeps until [Text.Unload].
 // It reports whether they hold nothing but moves and separators. If not, t has no meaning.
-func (t *Text) Load(k kernel.Kernel, bytes []byte, from Place) bool {
+func (t *Text) Load(k kernel.Kernel, bytes []byte) bool {
 	t.kernel, t.bytes, t.whole = k, bytes, max(len(bytes)-1, 0)/Size
 	rest := copy(t.tail[:], bytes[t.whole*Size:])
 	copy(t.tail[rest:], commas)
@@ -75,10 +66,10 @@ func (t *Text) Load(k kernel.Kernel, bytes []byte, from Place) bool {
 	if len(bytes) > 0 && (!isValid(bytes[0]) || pairStep[pairIndex(',', bytes[0])] == invalid) {
 		return false
 	}
-	if t.whole > 0 && !sumBlocks(k, bytes[:t.whole*Size+1], from, t.totals[:t.whole+1]) {
+	if t.whole > 0 && !sumBlocks(k, bytes[:t.whole*Size+1], t.totals[:t.whole+1]) {
 		return false
 	}
-	return sumBlocks(k, t.tail[:], Cache, t.totals[t.whole:t.whole+2])
+	return sumBlocks(k, t.tail[:], t.totals[t.whole:t.whole+2])
 }
 
 // Unload lets go of the bytes.

@@ -8,27 +8,12 @@ import (
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 )
 
-// A core fetches more from memory when it reads several pages side by side than one after another.
-// From the cache, that order is slower.
-const (
-	streams       = 8
-	blocksPerPage = 4096 / Size
-)
-
-// strideFor returns how many blocks apart the streams run, which is at most blocks.
-func strideFor(blocks int, from Place) int {
-	if from == Cache || blocks < streams*blocksPerPage {
-		return 1
-	}
-	return (blocks+streams-1)/streams | 1 // Odd, or the streams would compete for the same cache sets.
-}
-
-func sumBlocks(k kernel.Kernel, text []byte, from Place, totals []Total) bool {
+func sumBlocks(k kernel.Kernel, text []byte, totals []Total) bool {
 	switch blocks := len(totals) - 1; k {
 	case kernel.AVX512:
-		return totalsAVX512(&text[0], &totals[0], blocks, strideFor(blocks, from))
+		return totalsAVX512(&text[0], &totals[0], blocks)
 	case kernel.AVX2:
-		return totalsAVX2(&text[0], &totals[0], blocks, strideFor(blocks, from))
+		return totalsAVX2(&text[0], &totals[0], blocks)
 	}
 	return portableTotals(text, totals)
 }
@@ -60,10 +45,10 @@ func listMoves(k kernel.Kernel, text, moves []byte) int {
 // The assembly is written by internal/tools/asmgen.
 
 //go:noescape
-func totalsAVX512(text *byte, totals *Total, blocks, stride int) (ok bool)
+func totalsAVX512(text *byte, totals *Total, blocks int) (ok bool)
 
 //go:noescape
-func totalsAVX2(text *byte, totals *Total, blocks, stride int) (ok bool)
+func totalsAVX2(text *byte, totals *Total, blocks int) (ok bool)
 
 //go:noescape
 func extentAVX512(text, tail *byte, whole int, totals *Total, blocks []uint16, extent *[8]int32)

@@ -4,13 +4,12 @@
 
 #include "textflag.h"
 
-// func totalsAVX512(text *byte, totals *[4]int32, blocks int, stride int) (ok bool)
+// func totalsAVX512(text *byte, totals *[4]int32, blocks int) (ok bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, MMX+
-TEXT ·totalsAVX512(SB), NOSPLIT, $0-33
+TEXT ·totalsAVX512(SB), NOSPLIT, $0-25
 	MOVQ         text+0(FP), AX
 	MOVQ         totals+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         stride+24(FP), BX
 	VMOVUPS      ·wideFirst+0(SB), Z0
 	VMOVUPS      ·wideStep+0(SB), Z1
 	VPBROADCASTD const655c8929<>+0(SB), Z2
@@ -19,57 +18,47 @@ TEXT ·totalsAVX512(SB), NOSPLIT, $0-33
 	VPBROADCASTD const2144df1c<>+0(SB), Z5
 	VPBROADCASTD const2144df1c<>+0(SB), Z6
 	VPBROADCASTD const2144df1c<>+0(SB), Z7
-	MOVQ         BX, SI
-	SHLQ         $0x08, SI
-	MOVQ         BX, DI
-	SHLQ         $0x04, DI
-	MOVQ         DX, R8
-	SHLQ         $0x08, R8
-	ADDQ         AX, R8
-	MOVQ         CX, R9
-
-round:
-	MOVQ AX, R10
-	MOVQ R9, R11
+	MOVQ         CX, BX
+	MOVQ         DX, SI
 
 block:
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1024(R10)
-	VMOVUPS    (R10), Z8
+	PREFETCHT0 1024(AX)
+	VMOVUPS    (AX), Z8
 	VPERMB     Z0, Z8, Z9
 	VPTERNLOGD $0xf6, Z9, Z8, Z6
-	VMOVUPS    1(R10), Z8
+	VMOVUPS    1(AX), Z8
 	VPTERNLOGD $0xe4, Z2, Z9, Z8
 	VPERMB     Z1, Z8, Z8
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1088(R10)
-	VMOVUPS    64(R10), Z10
+	PREFETCHT0 1088(AX)
+	VMOVUPS    64(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
-	VMOVUPS    65(R10), Z10
+	VMOVUPS    65(AX), Z10
 	VPTERNLOGD $0xe4, Z2, Z11, Z10
 	VPERMB     Z1, Z10, Z10
 	VPADDUSB   Z10, Z8, Z8
 	VPADDB     Z11, Z9, Z9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1152(R10)
-	VMOVUPS    128(R10), Z10
+	PREFETCHT0 1152(AX)
+	VMOVUPS    128(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
-	VMOVUPS    129(R10), Z10
+	VMOVUPS    129(AX), Z10
 	VPTERNLOGD $0xe4, Z2, Z11, Z10
 	VPERMB     Z1, Z10, Z10
 	VPADDUSB   Z10, Z8, Z8
 	VPADDB     Z11, Z9, Z9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1216(R10)
-	VMOVUPS    192(R10), Z10
+	PREFETCHT0 1216(AX)
+	VMOVUPS    192(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
-	VMOVUPS    193(R10), Z10
+	VMOVUPS    193(AX), Z10
 	VPTERNLOGD $0xe4, Z2, Z11, Z10
 	VPERMB     Z1, Z10, Z10
 	VPADDUSB   Z10, Z8, Z8
@@ -92,15 +81,11 @@ block:
 	VPADDW        Y8, Y9, Y9
 	VEXTRACTI128  $0x01, Y9, X8
 	VPADDW        X9, X8, X8
-	VMOVDQU       X8, 16(R11)
-	ADDQ          DI, R11
-	ADDQ          SI, R10
-	CMPQ          R10, R8
-	JB            block
+	VMOVDQU       X8, 16(BX)
+	ADDQ          $0x10, BX
 	ADDQ          $0x00000100, AX
-	ADDQ          $0x10, R9
-	DECQ          BX
-	JNZ           round
+	DECQ          SI
+	JNZ           block
 
 	// Add each two words, shift the sums down, and take away the 1 that every step has too much.
 	VMOVDQU (CX), X0
@@ -130,7 +115,7 @@ running:
 	VORPS         X0, X1, X1
 	VPTEST        X1, X1
 	SETEQ         AL
-	MOVB          AL, ok+32(FP)
+	MOVB          AL, ok+24(FP)
 	VZEROUPPER
 	RET
 
@@ -568,13 +553,12 @@ DATA const4247fcf9<>+24(SB)/4, $0x00000000
 DATA const4247fcf9<>+28(SB)/4, $0x00000000
 GLOBL const4247fcf9<>(SB), RODATA|NOPTR, $32
 
-// func totalsAVX2(text *byte, totals *[4]int32, blocks int, stride int) (ok bool)
+// func totalsAVX2(text *byte, totals *[4]int32, blocks int) (ok bool)
 // Requires: AVX, AVX2, MMX+
-TEXT ·totalsAVX2(SB), NOSPLIT, $0-33
+TEXT ·totalsAVX2(SB), NOSPLIT, $0-25
 	MOVQ           text+0(FP), AX
 	MOVQ           totals+8(FP), CX
 	MOVQ           blocks+16(FP), DX
-	MOVQ           stride+24(FP), BX
 	VBROADCASTI128 ·canonical+0(SB), Y0
 	VBROADCASTI128 ·pairStep+0(SB), Y1
 	VBROADCASTI128 ·asFirst+0(SB), Y2
@@ -584,24 +568,14 @@ TEXT ·totalsAVX2(SB), NOSPLIT, $0-33
 	VPBROADCASTD   const2144df1c<>+0(SB), Y6
 	VPBROADCASTD   const2144df1c<>+0(SB), Y7
 	VPBROADCASTD   const2144df1c<>+0(SB), Y8
-	MOVQ           BX, SI
-	SHLQ           $0x08, SI
-	MOVQ           BX, DI
-	SHLQ           $0x04, DI
-	MOVQ           DX, R8
-	SHLQ           $0x08, R8
-	ADDQ           AX, R8
-	MOVQ           CX, R9
-
-round:
-	MOVQ AX, R10
-	MOVQ R9, R11
+	MOVQ           CX, BX
+	MOVQ           DX, SI
 
 block:
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1024(R10)
-	VMOVUPS    1(R10), Y9
-	VPSHUFB    (R10), Y2, Y10
+	PREFETCHT0 1024(AX)
+	VMOVUPS    1(AX), Y9
+	VPSHUFB    (AX), Y2, Y10
 	VPSHUFB    Y9, Y3, Y11
 	VPSHUFB    Y9, Y0, Y12
 	VXORPS     Y9, Y12, Y9
@@ -611,8 +585,8 @@ block:
 	VPSHUFB    Y9, Y1, Y9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	VMOVUPS  33(R10), Y11
-	VPSHUFB  32(R10), Y2, Y12
+	VMOVUPS  33(AX), Y11
+	VPSHUFB  32(AX), Y2, Y12
 	VPSHUFB  Y11, Y3, Y13
 	VPSHUFB  Y11, Y0, Y14
 	VXORPS   Y11, Y14, Y11
@@ -624,9 +598,9 @@ block:
 	VPADDB   Y12, Y10, Y10
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1088(R10)
-	VMOVUPS    65(R10), Y11
-	VPSHUFB    64(R10), Y2, Y12
+	PREFETCHT0 1088(AX)
+	VMOVUPS    65(AX), Y11
+	VPSHUFB    64(AX), Y2, Y12
 	VPSHUFB    Y11, Y3, Y13
 	VPSHUFB    Y11, Y0, Y14
 	VXORPS     Y11, Y14, Y11
@@ -638,8 +612,8 @@ block:
 	VPADDB     Y12, Y10, Y10
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	VMOVUPS  97(R10), Y11
-	VPSHUFB  96(R10), Y2, Y12
+	VMOVUPS  97(AX), Y11
+	VPSHUFB  96(AX), Y2, Y12
 	VPSHUFB  Y11, Y3, Y13
 	VPSHUFB  Y11, Y0, Y14
 	VXORPS   Y11, Y14, Y11
@@ -663,9 +637,9 @@ block:
 	VPACKUSDW Y9, Y11, Y9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1152(R10)
-	VMOVUPS    129(R10), Y10
-	VPSHUFB    128(R10), Y2, Y11
+	PREFETCHT0 1152(AX)
+	VMOVUPS    129(AX), Y10
+	VPSHUFB    128(AX), Y2, Y11
 	VPSHUFB    Y10, Y3, Y12
 	VPSHUFB    Y10, Y0, Y13
 	VXORPS     Y10, Y13, Y10
@@ -675,8 +649,8 @@ block:
 	VPSHUFB    Y10, Y1, Y10
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	VMOVUPS  161(R10), Y12
-	VPSHUFB  160(R10), Y2, Y13
+	VMOVUPS  161(AX), Y12
+	VPSHUFB  160(AX), Y2, Y13
 	VPSHUFB  Y12, Y3, Y14
 	VPSHUFB  Y12, Y0, Y15
 	VXORPS   Y12, Y15, Y12
@@ -688,9 +662,9 @@ block:
 	VPADDB   Y13, Y11, Y11
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1216(R10)
-	VMOVUPS    193(R10), Y12
-	VPSHUFB    192(R10), Y2, Y13
+	PREFETCHT0 1216(AX)
+	VMOVUPS    193(AX), Y12
+	VPSHUFB    192(AX), Y2, Y13
 	VPSHUFB    Y12, Y3, Y14
 	VPSHUFB    Y12, Y0, Y15
 	VXORPS     Y12, Y15, Y12
@@ -702,8 +676,8 @@ block:
 	VPADDB     Y13, Y11, Y11
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	VMOVUPS  225(R10), Y12
-	VPSHUFB  224(R10), Y2, Y13
+	VMOVUPS  225(AX), Y12
+	VPSHUFB  224(AX), Y2, Y13
 	VPSHUFB  Y12, Y3, Y14
 	VPSHUFB  Y12, Y0, Y15
 	VXORPS   Y12, Y15, Y12
@@ -730,15 +704,11 @@ block:
 	// Add the lanes, and store the block's words for now.
 	VEXTRACTI128 $0x01, Y9, X10
 	VPADDW       X9, X10, X10
-	VMOVDQU      X10, 16(R11)
-	ADDQ         DI, R11
-	ADDQ         SI, R10
-	CMPQ         R10, R8
-	JB           block
+	VMOVDQU      X10, 16(BX)
+	ADDQ         $0x10, BX
 	ADDQ         $0x00000100, AX
-	ADDQ         $0x10, R9
-	DECQ         BX
-	JNZ          round
+	DECQ         SI
+	JNZ          block
 
 	// Add each two words, shift the sums down, and take away the 1 that every step has too much.
 	VMOVDQU (CX), X0
@@ -766,7 +736,7 @@ running:
 	VORPS        X7, X0, X0
 	VPTEST       X0, X0
 	SETEQ        AL
-	MOVB         AL, ok+32(FP)
+	MOVB         AL, ok+24(FP)
 	VZEROUPPER
 	RET
 

@@ -4,7 +4,7 @@ package simd
 
 import "github.com/foldhex/foldhex/internal/solve/kernel"
 
-func sumBlocks(k kernel.Kernel, text []byte, _ Place, totals []Total) bool {
+func sumBlocks(k kernel.Kernel, text []byte, totals []Total) bool {
 	if k == kernel.NEON {
 		return totalsNEON(&text[0], &totals[0], len(totals)-1)
 	}

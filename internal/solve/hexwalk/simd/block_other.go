@@ -4,7 +4,7 @@ package simd
 
 import "github.com/foldhex/foldhex/internal/solve/kernel"
 
-func sumBlocks(_ kernel.Kernel, text []byte, _ Place, totals []Total) bool {
+func sumBlocks(_ kernel.Kernel, text []byte, totals []Total) bool {
 	return portableTotals(text, totals)
 }
 

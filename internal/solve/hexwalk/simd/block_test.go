@@ -139,17 +139,15 @@ func TestKernelsAgreeWithAPlainWalkBetweenGuardPages(t *testing.T) {
 			text := guard.Edges[byte](textPages, size)[edge]
 			copy(text, randomWalk(r, size))
 			want := follow(text)
-			for _, from := range []Place{Cache, Memory} {
-				clear(loaded.totals[:])
-				if !loaded.Load(k, text, from) {
-					t.Fatalf("declined %q", text)
-				}
-				checkLoaded(t, loaded, want, outPages, edge)
+			clear(loaded.totals[:])
+			if !loaded.Load(k, text) {
+				t.Fatalf("declined %q", text)
 			}
+			checkLoaded(t, loaded, want, outPages, edge)
 
 			totals := guard.Edges[Total](outPages, loaded.whole+1)[edge]
 			clear(totals)
-			if loaded.whole > 0 && (!sumBlocks(k, text[:loaded.whole*Size+1], Memory, totals) || !slices.Equal(totals, loaded.totals[:len(totals)])) {
+			if loaded.whole > 0 && (!sumBlocks(k, text[:loaded.whole*Size+1], totals) || !slices.Equal(totals, loaded.totals[:len(totals)])) {
 				t.Fatalf("totals of %q beside a guard page = %v", text, totals)
 			}
 		}
@@ -162,7 +160,7 @@ func TestExtentLooksIntoEveryLane(t *testing.T) {
 		for at := 0; at < 2*Lanes*Size-8; at += 3 {
 			text := bytes.Repeat([]byte{','}, 2*Lanes*Size)
 			copy(text[at:], "se,nw")
-			if !loaded.Load(k, text, Cache) {
+			if !loaded.Load(k, text) {
 				t.Fatalf("declined %q", text)
 			}
 			if got, want := loaded.Extent([]uint16{7, 2, 5, 0, 3, 6, 1, 4}), (Extent{1, 0, 0, 0, 1, 0}); got != want {
@@ -180,7 +178,7 @@ func TestKernelsTakeExactlyTheGrammar(t *testing.T) {
 			for _, at := range offsets {
 				copy(text, commas[:Size]+commas)
 				copy(text[at:], piece)
-				if got := loaded.Load(k, text, Cache); got != want {
+				if got := loaded.Load(k, text); got != want {
 					t.Fatalf("%q at offset %d: accepted is %v, want %v", piece, at, got, want)
 				}
 			}
@@ -211,7 +209,7 @@ func TestKernelsDeclineABadByteInAnyBlockOfALongText(t *testing.T) {
 		for i := range blocks {
 			text := slices.Clone(clean)
 			text[i*Size+1+i] = 'x'
-			if loaded.Load(k, text, Memory) {
+			if loaded.Load(k, text) {
 				t.Fatalf("accepted a bad byte in block %d", i)
 			}
 		}
@@ -227,7 +225,7 @@ func FuzzKernels(f *testing.F) {
 		text := bytes.Repeat(piece[:min(len(piece), 2*Size)], int(times))
 		valid := isWalk(text)
 		for _, k := range kernel.Available() {
-			if got := loaded.Load(k, text, Memory); got != valid {
+			if got := loaded.Load(k, text); got != valid {
 				t.Fatalf("%v: accepted is %v, want %v", k, got, valid)
 			}
 			if valid {

@@ -37,7 +37,7 @@ func (r *reading) Threads() int {
 	return r.threads
 }
 
-func (r *reading) NewWorker(bool) scan.Worker {
+func (r *reading) NewWorker() scan.Worker {
 	r.readers++
 	return &chunkReader{reading: r, worker: r.solver.worker(r.readers - 1), mayMeetTitles: r.readers == 1}
 }

@@ -39,7 +39,7 @@ func read(ctx context.Context, source *scan.Source, k kernel.Kernel, note func(s
 	grammar := Grammar{Note: note, Folds: make([]paper.Fold, 0, typicalFolds)}
 	unread := source.Size() // These bytes follow the current chunk, unless the source is a stream.
 
-	err := scan.Each(ctx, source, Format, func(chunk []byte, _ bool) error {
+	err := scan.Each(ctx, source, Format, func(chunk []byte) error {
 		unread -= int64(len(chunk))
 		rest, tookDots := grammar.SkipTitles(chunk), false
 		for len(grammar.Folds) == 0 && len(rest) > 0 {
