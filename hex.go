@@ -13,7 +13,7 @@ import (
 
 // Hex solves a hex walk in memory.
 func (s Solver) Hex(text []byte) (hex.Answer, error) {
-	if s.isAuto() {
+	if s.isAuto() && s.Progress == nil {
 		return hexwalk.Auto(text, s.hexOptions())
 	}
 	return s.HexReader(context.Background(), bytes.NewBuffer(text))
@@ -27,7 +27,7 @@ func (s Solver) HexFile(ctx context.Context, name string) (hex.Answer, error) {
 // HexReader solves the hex walk that r holds, in memory that does not grow with it.
 func (s Solver) HexReader(ctx context.Context, r io.Reader) (hex.Answer, error) {
 	if s.isAuto() {
-		return hexwalk.AutoReader(ctx, r, s.hexOptions())
+		return hexwalk.AutoSource(ctx, s.source(r), s.hexOptions())
 	}
 	newWalker, err := impls.Hex.Find(s.Impl)
 	if err != nil {
@@ -61,7 +61,7 @@ func (s Solver) HexMoves(moves []hex.Move) (hex.Answer, error) {
 // ReadMoves parses a hex walk with the general reader.
 // It passes the moves to each in batches, which are valid only during the call.
 func (s Solver) ReadMoves(ctx context.Context, r io.Reader, each func([]hex.Move)) error {
-	return hexwalk.Read(ctx, r, s.hexOptions(), each)
+	return hexwalk.Read(ctx, s.source(r), s.hexOptions(), each)
 }
 
 // ParseMoves parses a hex walk with the general reader.
@@ -77,5 +77,5 @@ func ParseMoves(text []byte) ([]hex.Move, error) {
 }
 
 func (s Solver) hexOptions() hexwalk.Options {
-	return hexwalk.Options{Threads: s.Threads, Kernel: s.Kernel, Note: s.Note, Progress: s.Progress}
+	return hexwalk.Options{Threads: s.Threads, Kernel: s.Kernel, Note: s.Note}
 }

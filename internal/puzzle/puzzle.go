@@ -2,12 +2,12 @@
 package puzzle
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -37,12 +37,7 @@ func (p Puzzle[Recipe, Answer]) SolveWith(impl string, text []byte) (Answer, err
 }
 
 // InFile puts a file's name before an error in its text, as "FILE:LINE:COLUMN: ..." where there is a position.
-func InFile(name string, err error) error {
-	if syntax, ok := errors.AsType[*foldhex.SyntaxError](err); ok && syntax.Line > 0 {
-		return fmt.Errorf("%s:%w", name, err)
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
+func InFile(name string, err error) error { return scan.InFile(name, err) }
 
 // Fold is the origami puzzle.
 var Fold = Puzzle[inputs.FoldRecipe, paper.Answer]{

@@ -3,9 +3,7 @@
 package hexwalk
 
 import (
-	"bytes"
 	"context"
-	"io"
 
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
@@ -14,8 +12,8 @@ import (
 
 // Auto solves a walk in memory with vector kernels, and threads if it is long.
 func Auto(text []byte, o Options) (hex.Answer, error) {
-	if len(text) > scan.ChunkSize || !startsWithMove(text) || o.Progress != nil {
-		return AutoReader(context.Background(), bytes.NewBuffer(text), o)
+	if len(text) > scan.ChunkSize || !startsWithMove(text) {
+		return AutoSource(context.Background(), new(scan.FromText(text)), o)
 	}
 	k, err := kernel.Choose(o.Kernel)
 	if err != nil {
@@ -31,14 +29,14 @@ func Auto(text []byte, o Options) (hex.Answer, error) {
 	return hex.Answer{Part1: end.Distance(), Part2: c.furthest(hex.Cube{}, 0), Steps: moves}, nil
 }
 
-// AutoReader is [Auto] for a file or a stream of any length.
-func AutoReader(ctx context.Context, r io.Reader, o Options) (hex.Answer, error) {
+// AutoSource is [Auto] for a file or a stream of any length.
+func AutoSource(ctx context.Context, source *scan.Source, o Options) (hex.Answer, error) {
 	k, err := kernel.Choose(o.Kernel)
 	if err != nil {
 		return hex.Answer{}, err
 	}
 	job := &autoJob{titles: titles{note: o.Note}, kernel: k, threads: scan.Threads(o.Threads)}
-	err = scan.Run(ctx, o.source(r), format, job)
+	err = scan.Run(ctx, source, format, job)
 	for _, w := range job.workers {
 		job.furthest = max(job.furthest, w.furthest)
 		w.chunk.release()
@@ -97,7 +95,7 @@ func (w *autoWorker) Prepare(text []byte) {
 	w.valid = w.chunk.Load(w.job.kernel, moves)
 }
 
-func (w *autoWorker) Commit(text []byte) *scan.Fault {
+func (w *autoWorker) Commit(text []byte) error {
 	if !w.valid {
 		return firstFault(text, w.titleBytes, w.startsWalk)
 	}

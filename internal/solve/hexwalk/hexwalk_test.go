@@ -9,6 +9,7 @@ import (
 
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/internal/testutil/testwalk"
 )
 
@@ -36,7 +37,7 @@ func TestEveryKernelReadsAndSolvesWalksOfAnyRadius(t *testing.T) {
 				t.Fatalf("round %d, %s: got %+v, %v; want %+v", round, name, got, err, axial.Answer())
 			}
 			var read []hex.Move
-			err := Read(t.Context(), bytes.NewBuffer(text), o, func(batch []hex.Move) { read = append(read, batch...) })
+			err := Read(t.Context(), new(scan.FromText(text)), o, func(batch []hex.Move) { read = append(read, batch...) })
 			if err != nil || !slices.Equal(read, moves) {
 				t.Fatalf("round %d, %s: read %d moves, %v; want the %d that were written", round, name, len(read), err, len(moves))
 			}
@@ -46,7 +47,8 @@ func TestEveryKernelReadsAndSolvesWalksOfAnyRadius(t *testing.T) {
 
 func TestReadIgnoresAnUnknownKernel(t *testing.T) {
 	var got []hex.Move
-	err := Read(t.Context(), strings.NewReader("ne,S"), Options{Kernel: "none"}, func(m []hex.Move) { got = append(got, m...) })
+	source := scan.FromReader(strings.NewReader("ne,S"))
+	err := Read(t.Context(), &source, Options{Kernel: "none"}, func(m []hex.Move) { got = append(got, m...) })
 	if err != nil || !slices.Equal(got, []hex.Move{hex.NE, hex.S}) {
 		t.Fatalf("got %v, %v", got, err)
 	}

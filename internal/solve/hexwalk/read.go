@@ -2,7 +2,6 @@ package hexwalk
 
 import (
 	"context"
-	"io"
 
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/internal/solve/hexwalk/simd"
@@ -10,7 +9,7 @@ import (
 	"github.com/foldhex/foldhex/internal/solve/scan"
 )
 
-// Options adjusts [Read], [Auto] and [AutoReader]. The zero value gives the defaults.
+// Options adjusts [Read], [Auto] and [AutoSource]. The zero value gives the defaults.
 type Options struct {
 	// Threads is the most threads that the tuned solver uses; 0 means one a core.
 	Threads int
@@ -19,19 +18,11 @@ type Options struct {
 	Kernel string
 	// Note, if not nil, is told of a title that was skipped.
 	Note func(string)
-	// Progress, if not nil, is told the bytes read so far and the input's size, or -1.
-	Progress func(done, size int64)
 }
 
-func (o Options) source(r io.Reader) *scan.Source {
-	source := scan.FromReader(r)
-	source.Progress = o.Progress
-	return &source
-}
-
-// Read is the general reader. It parses all of r on one thread, and passes the moves
+// Read is the general reader. It parses all of source on one thread, and passes the moves
 // to each in batches, which are valid only during the call.
-func Read(ctx context.Context, r io.Reader, o Options, each func([]hex.Move)) error {
+func Read(ctx context.Context, source *scan.Source, o Options, each func([]hex.Move)) error {
 	k, err := kernel.Choose(o.Kernel)
 	if err != nil {
 		k = kernel.Available()[0]
@@ -41,7 +32,7 @@ func Read(ctx context.Context, r io.Reader, o Options, each func([]hex.Move)) er
 	if c.batch == nil {
 		c.batch = make([]hex.Move, blocksPerBatch*simd.Size)
 	}
-	err = scan.Each(ctx, o.source(r), format, func(text []byte) error {
+	err = scan.Each(ctx, source, format, func(text []byte) error {
 		startsWalk := !titles.ended
 		walk := titles.skipTitles(text)
 		if !c.Load(k, walk) {

@@ -14,8 +14,8 @@ import (
 // so that a second look at a chunk costs no trip to memory.
 const ChunkSize = 256 << 10
 
-// MaxUncutLine is the length of the longest line whose start [Format.Cut] is sure to be shown,
-// in a text that does not start with data.
+// MaxUncutLine is the length of the longest title that [Format.Cut] can keep in one piece.
+// Unless a text starts with data, Cut is always shown more than this of a chunk's end.
 const MaxUncutLine = 1024
 
 // A Format tells how a puzzle's text may be cut.
@@ -31,24 +31,25 @@ type Format struct {
 // A chunk is a piece of the input that can be parsed on its own.
 type chunk struct {
 	from, to int64
-	text     []byte   // A file's is nil until it is loaded.
-	start    Position // Known only for a stream, which cannot be read again to count lines.
+	text     []byte   // It is nil until the chunk is loaded, unless it comes from a stream.
+	start    Position // Only a stream's chunks know it, since a stream cannot be read again to count lines.
 }
 
 // A cutter deals out the chunks of a source in order.
 type cutter struct {
 	source *Source
 	format Format
-	offset int64
+	offset int64 // where the next chunk starts
 	done   bool
-	glance int64 // the bytes at the end of a chunk in which a cut is looked for first
+	glance int64 // how much of a chunk's end is searched for a cut before all of the chunk is
 
-	stream   io.Reader // nil if the source is read in place
-	carry    []byte    // what followed the last cut
-	position Position
-	failure  error // the read error that comes after the text read before it
+	stream   io.Reader // nil if the source can be read at any offset
+	carry    []byte    // the bytes that were read past the last cut
+	position Position  // where the next chunk starts
+	failure  error     // A read error is held back until the text before it has been dealt out.
 }
 
+// newCutter treats a text with a byte order mark as a stream, since it has to be decoded in order.
 func newCutter(source *Source, format Format) (*cutter, error) {
 	const headSize = 4
 	c := &cutter{source: source, format: format, glance: 64}
@@ -66,10 +67,16 @@ func newCutter(source *Source, format Format) (*cutter, error) {
 	if c.source.text == nil {
 		bufferSize = 32 << 10 // The decoder's small reads would each be a system call.
 	}
-	raw := bufio.NewReaderSize(stickyErrors(source.reader()), bufferSize)
+	raw := bufio.NewReaderSize(source.reader(), bufferSize)
 	c.stream = raw
-	if head, _ := raw.Peek(headSize); needsDecoding(head) {
-		c.stream = transform.NewReader(raw, newDecoder())
+	head, err := raw.Peek(headSize)
+	if errors.Is(err, io.EOF) {
+		c.stream = bytes.NewReader(head) // A terminal would wait for more if it were read again.
+	} else if err != nil {
+		return nil, err
+	}
+	if needsDecoding(head) {
+		c.stream = transform.NewReader(c.stream, newDecoder())
 	}
 	return c, nil
 }
@@ -94,7 +101,7 @@ func (c *cutter) next(buf []byte) (chunk, error) {
 	from, to := c.offset, min(c.offset+ChunkSize, c.source.size)
 	c.done = to == c.source.size
 	if !c.done {
-		// A glance at the end nearly always finds the cut, and the rest is read in parallel.
+		// The last few bytes nearly always hold a cut. The workers then read the rest side by side.
 		for _, glance := range [...]int64{c.glance, ChunkSize} {
 			end, err := c.source.section(to-glance, to, buf)
 			if err != nil {
@@ -144,7 +151,7 @@ func (c *cutter) load(ch chunk, buf []byte) ([]byte, error) {
 	return c.source.section(ch.from, ch.to, buf)
 }
 
-// locate returns the syntax error for a fault in a loaded chunk, or the error of reading the text before it.
+// locate gives a fault in a loaded chunk its line and column. It fails if the text before cannot be read again.
 func (c *cutter) locate(fault *Fault, ch chunk) error {
 	start, err := c.startOf(ch)
 	if err != nil {
@@ -153,7 +160,7 @@ func (c *cutter) locate(fault *Fault, ch chunk) error {
 	return fault.In(ch.text, start)
 }
 
-// startOf returns where a chunk starts, counting the lines before it if that was put off.
+// startOf returns where a chunk starts, and counts the lines before it unless it comes from a stream.
 func (c *cutter) startOf(ch chunk) (Position, error) {
 	if c.stream != nil {
 		return ch.start, nil
@@ -168,19 +175,4 @@ func (c *cutter) startOf(ch chunk) (Position, error) {
 		p = p.After(text)
 	}
 	return p, nil
-}
-
-// A stickyReader repeats its first error, which a look ahead would otherwise use up.
-type stickyReader struct {
-	r   io.Reader
-	err error
-}
-
-func stickyErrors(r io.Reader) io.Reader { return &stickyReader{r: r} }
-
-func (s *stickyReader) Read(p []byte) (n int, err error) {
-	if s.err == nil {
-		n, s.err = s.r.Read(p)
-	}
-	return n, s.err
 }

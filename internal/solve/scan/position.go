@@ -24,7 +24,8 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e
 
 // InFile puts a file's name before an error that does not have it yet.
 func InFile(name string, err error) error {
-	if _, named := errors.AsType[*fs.PathError](err); err == nil || named {
+	_, hasName := errors.AsType[*fs.PathError](err)
+	if err == nil || hasName {
 		return err
 	}
 	if _, placed := errors.AsType[*SyntaxError](err); placed {
@@ -50,19 +51,12 @@ func Unexpected(offset int, found []byte, expected string) *Fault {
 	if len(found) > 0 {
 		what = Quote(found)
 	}
-	if r, ok := firstInvisible(found[:min(len(found), longestQuote)]); ok {
+	shown := found[:min(len(found), longestQuote)]
+	if i := bytes.IndexFunc(shown, IsInvisible); i >= 0 {
+		r, _ := utf8.DecodeRune(shown[i:])
 		what += fmt.Sprintf(" with the invisible character %U", r)
 	}
 	return &Fault{offset, "found " + what + ", expected " + expected}
-}
-
-func firstInvisible(text []byte) (rune, bool) {
-	for _, r := range string(text) {
-		if IsInvisible(r) {
-			return r, true
-		}
-	}
-	return 0, false
 }
 
 // In places the fault in a chunk that starts at start.
@@ -89,7 +83,7 @@ func Quote(text []byte) string {
 // A Position is a place in a text. The zero value is its start.
 type Position struct {
 	lines, column int64
-	afterCR       bool // An LF here would belong to the line end before it.
+	afterCR       bool // The last byte was a CR, so an LF that comes next ends no further line.
 }
 
 // After returns the position at the end of text, which starts at p.
@@ -117,6 +111,7 @@ func (p Position) After(text []byte) Position {
 // loneCRs counts the CRs that no LF follows, eight bytes at a time.
 func loneCRs(text []byte) (n int) {
 	const ones, low7 = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	// nonzero sets the top bit of each byte that is not 0, and clears all other bits.
 	nonzero := func(v uint64) uint64 { return (v&low7 + low7 | v) &^ low7 }
 	for ; len(text) > 8; text = text[8:] {
 		notCR := nonzero(binary.LittleEndian.Uint64(text) ^ '\r'*ones)

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -15,21 +16,32 @@ const MaxThreads = 64
 type Worker interface {
 	// Prepare does what the chunk alone decides.
 	Prepare(text []byte)
-	// Commit runs for one chunk at a time, in the order of the input.
-	// Faults come only from here, which is why the first in the input is the one reported.
-	Commit(text []byte) *Fault
-	// Finish does the rest, if Commit found no fault.
+	// Commit runs for one chunk at a time, in the order of the input. Errors come only from here,
+	// which is why the first in the input is the one reported. A [*Fault] becomes a [*SyntaxError].
+	Commit(text []byte) error
+	// Finish does the rest, if Commit returned no error.
 	Finish()
 }
 
-// A Skipper is a Worker with nothing to commit or finish for most chunks. It need not
-// wait for their turn, so a thread that is held up does not hold up the others.
+// A Skipper is a Worker that has nothing to commit or finish for most chunks. It goes on without
+// waiting for their turn, so one thread that is held up does not hold up the others.
 type Skipper interface {
 	Worker
-	// CanSkip reports whether the chunk just prepared needs no Commit, as long as SkipsHold.
+	// CanSkip reports whether the chunk just prepared is one that usually needs no Commit.
 	CanSkip() bool
-	// SkipsHold is asked in a skipped chunk's turn, of any worker. If not, that one prepares and commits it.
+	// SkipsHold reports whether that is still so, after all the chunks committed up to now.
+	// When a skipped chunk's turn comes, the worker that passed the turn is asked.
+	// If it says no, it has to prepare that chunk again and commit it.
 	SkipsHold() bool
+}
+
+// A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
+type Job interface {
+	// NewWorker returns a worker for one more thread.
+	NewWorker() Worker
+	// Threads returns how many workers the job wants. Run asks after each chunk, until it gets more than one.
+	// Up to then the first worker is alone, and so can read titles.
+	Threads() int
 }
 
 var buffers = sync.Pool{New: func() any { return new([ChunkSize]byte) }}
@@ -42,13 +54,19 @@ func Threads(n int) int {
 	return min(n, MaxThreads)
 }
 
-// A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
-type Job interface {
-	// NewWorker returns a worker for one more thread.
-	NewWorker() Worker
-	// Threads is asked after each chunk, until it wants more than one.
-	// Up to then the first worker is alone, and can read titles and make plans.
-	Threads() int
+// A run is what the workers of one call to [Run] share. Chunks are numbered as they are dealt out,
+// and take turns to commit in that order.
+type run struct {
+	cutLock sync.Mutex // guards cutter and dealt
+	cutter  *cutter
+	dealt   int64
+
+	turn      atomic.Int64 // the number of the chunk that may commit
+	turnLock  sync.Mutex
+	turnTaken sync.Cond
+	skipped   map[int64]chunk // those whose turn has not come, by number; guarded by turnLock
+	err       error           // Only the worker that has the turn may use it.
+	failed    atomic.Bool     // tells the others that err is set
 }
 
 // Run passes the whole source through the job's workers and waits for them.
@@ -58,23 +76,18 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 	if err != nil {
 		return err
 	}
-	r := runs.Get().(*run)
-	defer r.release()
-	r.cutter, r.turnTaken.L = cutter, &r.turnLock
+	r := &run{cutter: cutter}
+	r.turnTaken.L = &r.turnLock
 
 	var helpers sync.WaitGroup
 	threads := 1
-	first := job.NewWorker()
-	r.work(ctx, first, func() {
+	r.work(ctx, job.NewWorker(), func() {
 		if threads > 1 || cutter.done {
 			return
 		}
-		if threads = job.Threads(); source.size >= 0 {
+		threads = job.Threads()
+		if source.stream == nil {
 			threads = min(threads, int(source.size/ChunkSize))
-		}
-		// Only a chunk that can be read again may be skipped.
-		if _, ok := first.(Skipper); ok && threads > 1 && cutter.stream == nil {
-			r.skipped = append(r.skipped, make([]extent, 8*threads)...)
 		}
 		for range threads - 1 {
 			w := job.NewWorker()
@@ -83,29 +96,6 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 	})
 	helpers.Wait()
 	return r.err
-}
-
-// An extent is the bytes from..to of a source.
-type extent struct{ from, to int64 }
-
-type run struct {
-	cutLock sync.Mutex
-	cutter  *cutter
-	dealt   int64 // chunks handed out
-	stopped atomic.Bool
-
-	turn      atomic.Int64 // the chunk that may commit
-	turnLock  sync.Mutex
-	turnTaken sync.Cond
-	skipped   []extent // by index, round and round; guarded by turnLock
-	err       error    // guarded by the turn
-}
-
-var runs = sync.Pool{New: func() any { return new(run) }}
-
-func (r *run) release() {
-	*r = run{skipped: r.skipped[:0]}
-	runs.Put(r)
 }
 
 // work handles chunks until there are no more, and calls between after each.
@@ -124,11 +114,11 @@ func (r *run) work(ctx context.Context, w Worker, between func()) {
 // step handles one chunk and reports whether to go on.
 func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 	r.cutLock.Lock()
-	if r.cutter.done || r.stopped.Load() {
+	if r.cutter.done || r.failed.Load() {
 		r.cutLock.Unlock()
 		return false
 	}
-	index := r.dealt
+	number := r.dealt
 	r.dealt++
 	ch, err := chunk{}, ctx.Err()
 	if err == nil {
@@ -137,94 +127,109 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 	r.cutLock.Unlock()
 
 	if err == nil {
-		ch.text, err = r.cutter.load(ch, buf)
+		err = r.prepare(w, &ch, buf)
 	}
-	if err == nil {
-		w.Prepare(ch.text)
-	}
-
-	if skipper, ok := w.(Skipper); ok && err == nil && skipper.CanSkip() && r.skip(index, ch) {
+	if err == nil && r.trySkip(w, number, ch) {
 		return true
 	}
 
-	r.awaitTurn(index)
+	// A chunk that could not be read also waits for its turn, since an earlier one may have a fault.
+	r.awaitTurn(number)
 	if r.err == nil {
-		if r.err = err; err == nil {
-			r.err = r.commit(w, ch)
-		}
+		r.err = err
 	}
-	for {
-		ok := r.err == nil
-		r.stopped.Store(!ok)
-		skipped, isSkipped := r.passTurn()
-		if !isSkipped {
-			if ok {
-				w.Finish()
-			}
-			return ok
-		}
-		if ok {
-			r.err = r.commitSkipped(w.(Skipper), skipped, buf)
-		}
+	if r.err == nil {
+		r.err = r.commit(w, ch)
 	}
+	ok := r.passTurns(w, buf)
+	if ok {
+		w.Finish()
+	}
+	return ok
 }
 
-// skip leaves a chunk to whoever passes the turn to it, if it would have to wait.
-func (r *run) skip(index int64, ch chunk) bool {
-	r.turnLock.Lock()
-	defer r.turnLock.Unlock()
-	if ahead := index - r.turn.Load(); ahead == 0 || ahead >= int64(len(r.skipped)) {
-		return false
+func (r *run) prepare(w Worker, ch *chunk, buf []byte) (err error) {
+	if ch.text, err = r.cutter.load(*ch, buf); err == nil {
+		w.Prepare(ch.text)
 	}
-	r.skipped[index%int64(len(r.skipped))] = extent{ch.from, ch.to}
-	return true
-}
-
-func (r *run) commitSkipped(w Skipper, e extent, buf []byte) (err error) {
-	ch := chunk{from: e.from, to: e.to}
-	if w.SkipsHold() {
-		r.cutter.source.Report(ch.to)
-		return nil
-	}
-	if ch.text, err = r.cutter.load(ch, buf); err != nil {
-		return err
-	}
-	w.Prepare(ch.text)
-	return r.commit(w, ch)
+	return err
 }
 
 func (r *run) commit(w Worker, ch chunk) error {
-	if fault := w.Commit(ch.text); fault != nil {
+	err := w.Commit(ch.text)
+	if fault, ok := errors.AsType[*Fault](err); ok {
 		return r.cutter.locate(fault, ch)
 	}
-	r.cutter.source.Report(ch.to)
-	return nil
+	if err == nil {
+		r.cutter.source.Report(ch.to)
+	}
+	return err
 }
 
-func (r *run) awaitTurn(index int64) {
+// trySkip leaves a prepared chunk to whoever passes the turn to it, if it allows that and would have to wait.
+func (r *run) trySkip(w Worker, number int64, ch chunk) bool {
+	canReadAgain := r.cutter.stream == nil
+	if skipper, ok := w.(Skipper); !ok || !canReadAgain || !skipper.CanSkip() {
+		return false
+	}
+	r.turnLock.Lock()
+	defer r.turnLock.Unlock()
+	if r.turn.Load() == number {
+		return false
+	}
+	if r.skipped == nil {
+		r.skipped = map[int64]chunk{}
+	}
+	r.skipped[number] = ch
+	return true
+}
+
+func (r *run) awaitTurn(number int64) {
 	// A chunk takes less time than waking a thread does, so sleep only after a long wait.
 	const patience = 1000
 	for range patience {
-		if r.turn.Load() == index {
+		if r.turn.Load() == number {
 			return
 		}
 		runtime.Gosched()
 	}
 	r.turnLock.Lock()
 	defer r.turnLock.Unlock()
-	for r.turn.Load() != index {
+	for r.turn.Load() != number {
 		r.turnTaken.Wait()
 	}
 }
 
-// passTurn goes on to the next chunk. If that was skipped, the caller has its turn.
-func (r *run) passTurn() (skipped extent, isSkipped bool) {
-	r.turnLock.Lock()
-	if turn := r.turn.Add(1); len(r.skipped) > 0 {
-		next := &r.skipped[turn%int64(len(r.skipped))]
-		skipped, *next = *next, extent{}
+// passTurns takes the turns of any skipped chunks that come next, and then passes the turn on.
+// It reports whether the run has had no error up to there.
+func (r *run) passTurns(w Worker, buf []byte) (ok bool) {
+	for {
+		ok = r.err == nil
+		r.failed.Store(!ok)
+
+		r.turnLock.Lock()
+		next := r.turn.Add(1)
+		ch, wasSkipped := r.skipped[next]
+		delete(r.skipped, next)
+		r.turnLock.Unlock()
+
+		if !wasSkipped {
+			r.turnTaken.Broadcast()
+			return ok
+		}
+		if ok {
+			r.err = r.commitSkipped(w.(Skipper), ch, buf)
+		}
 	}
-	r.turnLock.Unlock()
-	r.turnTaken.Broadcast()
-	return skipped, skipped != extent{}
+}
+
+func (r *run) commitSkipped(w Skipper, ch chunk, buf []byte) error {
+	if w.SkipsHold() {
+		r.cutter.source.Report(ch.to)
+		return nil
+	}
+	if err := r.prepare(w, &ch, buf); err != nil {
+		return err
+	}
+	return r.commit(w, ch)
 }

@@ -44,14 +44,14 @@ func FromReader(r io.Reader) Source {
 	return Source{stream: r, size: -1}
 }
 
-// takeRest moves a regular file to its end, as reading it would, and returns what it passed.
+// takeRest returns the unread part of a regular file, and moves the file's offset to its end, as reading would.
 func takeRest(f *os.File) (*io.SectionReader, bool) {
 	info, err := f.Stat()
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, false
 	}
 	start, err := f.Seek(0, io.SeekCurrent)
-	if err != nil || start >= info.Size() { // Files made up by the kernel claim to be empty.
+	if err != nil || start >= info.Size() { // Files such as those in /proc have text, but a size of 0.
 		return nil, false
 	}
 	if _, err := f.Seek(info.Size(), io.SeekStart); err != nil {
@@ -88,7 +88,7 @@ func (s *Source) Section(from, to int64, buf []byte) []byte {
 	if s.stream != nil {
 		return nil
 	}
-	text, _ := s.section(from, to, buf) // Reading forward will meet the same error.
+	text, _ := s.section(from, to, buf) // The caller meets any error again when it reads the whole input.
 	return text
 }
 
@@ -115,7 +115,7 @@ func (s *Source) reader() io.Reader {
 	return bytes.NewReader(s.text)
 }
 
-// A sizedFile is only asked for bytes within its size, so its end comes as an error.
+// A sizedFile is asked only for bytes that it had when it was opened. If it ends before them, it has shrunk.
 type sizedFile struct{ io.ReaderAt }
 
 func (f sizedFile) ReadAt(p []byte, offset int64) (int, error) {

@@ -11,11 +11,13 @@ var separators = [256]bool{',': true, ';': true, ' ': true, '\t': true, '"': tru
 func IsSeparator(c byte) bool { return separators[c] }
 
 // IsLineEnd reports whether c is CR or LF.
-func IsLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+// One comparison rules out digits and letters, which are most of a text.
+func IsLineEnd(c byte) bool { return c <= '\r' && (c == '\n' || c == '\r') }
 
 // IsInvisible reports whether an editor shows r as a blank or not at all, although it is no separator.
 func IsInvisible(r rune) bool {
-	return r != '\t' && !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+	isUnprintable := r != '\t' && !unicode.IsPrint(r)
+	return isUnprintable || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
 // SkipSeparators returns the first offset from i on that holds no separator.
@@ -39,7 +41,7 @@ func Word(text []byte) []byte {
 // Line returns what text holds before its first line end.
 func Line(text []byte) []byte {
 	for i, c := range text {
-		if c <= '\r' && IsLineEnd(c) {
+		if IsLineEnd(c) {
 			return text[:i]
 		}
 	}
@@ -49,7 +51,7 @@ func Line(text []byte) []byte {
 // LastLineStart returns the offset after the last line end in text, or 0.
 func LastLineStart(text []byte) int {
 	i := len(text)
-	for i > 0 && (text[i-1] > '\r' || !IsLineEnd(text[i-1])) {
+	for i > 0 && !IsLineEnd(text[i-1]) {
 		i--
 	}
 	return i

@@ -58,10 +58,10 @@ func (r *chunkReader) Prepare(chunk []byte) {
 	r.rest, r.tookDots = r.reading.take(r.worker, chunk)
 }
 
-func (r *chunkReader) Commit(chunk []byte) *scan.Fault {
-	fault := r.reading.grammar.Continue(chunk, r.rest, r.tookDots)
+func (r *chunkReader) Commit(chunk []byte) error {
+	err := r.reading.grammar.Continue(chunk, r.rest, r.tookDots)
 	r.mayMeetTitles = !r.reading.grammar.Started()
-	return fault
+	return err
 }
 
 func (r *chunkReader) Finish() {}

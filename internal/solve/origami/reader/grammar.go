@@ -79,8 +79,8 @@ func (g *Grammar) SkipTitles(text []byte) []byte {
 }
 
 // Continue reads the end of a chunk. The caller has taken the lines before rest,
-// and tells whether there were dots among them.
-func (g *Grammar) Continue(chunk, rest []byte, tookDots bool) *scan.Fault {
+// and tells whether there were dots among them. Any error is a [*scan.Fault].
+func (g *Grammar) Continue(chunk, rest []byte, tookDots bool) error {
 	at := len(chunk) - len(rest)
 	if len(g.Folds) > 0 {
 		at = 0 // No dot may follow: find the first.

@@ -59,10 +59,7 @@ func read(ctx context.Context, source *scan.Source, k kernel.Kernel, note func(s
 				return err
 			}
 		}
-		if fault := grammar.Continue(chunk, rest, tookDots); fault != nil {
-			return fault
-		}
-		return nil
+		return grammar.Continue(chunk, rest, tookDots)
 	})
 	if err == nil {
 		err = grammar.End()

@@ -17,7 +17,7 @@ import (
 func withoutKernels(text []byte) (paper.Sheet, error) {
 	var g Grammar
 	dots, rest := ParseDotLines(make([]paper.Dot, 0, len(text)), g.SkipTitles(text))
-	if fault := g.Continue(text, rest, len(dots) > 0); fault != nil {
+	if fault, ok := errors.AsType[*scan.Fault](g.Continue(text, rest, len(dots) > 0)); ok {
 		return paper.Sheet{}, fault.In(text, scan.Position{})
 	}
 	return paper.Sheet{Dots: dots, Folds: g.Folds}, g.End()
