@@ -28,10 +28,19 @@ var (
 )
 
 // BenchmarkFoldKernel times auto on one thread with each kernel.
-func BenchmarkFoldKernel(b *testing.B) { suite.Run(b, hardwareSheets, byKernel(foldhex.Solver.Fold)) }
+func BenchmarkFoldKernel(b *testing.B) {
+	suite.Run(b, hardwareSheets, byKernel(foldhex.Auto, foldhex.Solver.Fold))
+}
 
 // BenchmarkHexKernel times auto on one thread with each kernel.
-func BenchmarkHexKernel(b *testing.B) { suite.Run(b, hardwareWalks, byKernel(foldhex.Solver.Hex)) }
+func BenchmarkHexKernel(b *testing.B) {
+	suite.Run(b, hardwareWalks, byKernel(foldhex.Auto, foldhex.Solver.Hex))
+}
+
+// BenchmarkHexReader times packed behind the general reader, with each of the reader's kernels.
+func BenchmarkHexReader(b *testing.B) {
+	suite.Run(b, hardwareWalks[:1], byKernel("packed", foldhex.Solver.Hex))
+}
 
 // BenchmarkFoldThreads times auto from one thread up to one a core.
 func BenchmarkFoldThreads(b *testing.B) {
@@ -43,10 +52,10 @@ func BenchmarkHexThreads(b *testing.B) {
 	suite.Run(b, hardwareWalks[1:], byThreads(foldhex.Solver.Hex))
 }
 
-func byKernel[A any](solve func(foldhex.Solver, []byte) (A, error)) []suite.Impl[A] {
+func byKernel[A any](impl string, solve func(foldhex.Solver, []byte) (A, error)) []suite.Impl[A] {
 	var impls []suite.Impl[A]
 	for _, kernel := range foldhex.Kernels() {
-		impls = append(impls, suite.Bind(suite.ImplName(kernel), foldhex.Solver{Kernel: kernel, Threads: 1}, solve))
+		impls = append(impls, suite.Bind("kernel="+kernel, foldhex.Solver{Impl: impl, Kernel: kernel, Threads: 1}, solve))
 	}
 	return impls
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/foldhex/foldhex/sparse"
 )
 
-// BenchmarkSheet times the grid beside a list of keys, on a sheet like a real input.
-func BenchmarkSheet(b *testing.B) {
+// BenchmarkGrid times the grid beside a list of keys, on a sheet like a real input.
+func BenchmarkGrid(b *testing.B) {
 	besideRadix(b, "shape=puzzle/dots=1000", inputs.FoldRecipe{Dots: 1000})
 }
 

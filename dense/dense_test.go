@@ -13,7 +13,7 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	if err := bench.TestFold(foldhex.Solver{Impl: "bitset"}.Fold); err != nil {
+	if err := bench.TestFoldAnswers(foldhex.Solver{Impl: "bitset"}.Fold); err != nil {
 		t.Error(err)
 	}
 }

@@ -15,7 +15,7 @@ import (
 const wordBits = 64
 
 // pool keeps the grid of one sheet for the next, whatever its size, until the collector
-// finds it unused. Package sparse keeps its keys in the same way (BenchmarkTrickReuse).
+// finds it unused. Package sparse keeps its keys in the same way (BenchmarkTrickReuseGrid).
 var pool sync.Pool // of *bitset.BitSet
 
 // A grid holds a bit for each cell of a box. In the rows still in use,

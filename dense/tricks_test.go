@@ -19,7 +19,7 @@ func BenchmarkTrickFoldFirst(b *testing.B) { without{foldFirst: true}.run(b) }
 func BenchmarkTrickRowsFirst(b *testing.B) { without{rowsFirst: true}.run(b) }
 func BenchmarkTrickStackRows(b *testing.B) { without{stackRows: true}.run(b) }
 func BenchmarkTrickBatches(b *testing.B)   { without{batches: true}.run(b) }
-func BenchmarkTrickReuse(b *testing.B)     { without{reuse: true}.run(b) }
+func BenchmarkTrickReuseGrid(b *testing.B)     { without{reuse: true}.run(b) }
 
 // without names the tricks that its copy of Bitset leaves out.
 type without struct{ foldFirst, rowsFirst, stackRows, batches, reuse bool }

@@ -32,7 +32,7 @@ func walk[W any, P interface {
 
 func TestConformance(t *testing.T) {
 	for _, impl := range impls {
-		err := bench.TestHex(func(text []byte) (hex.Answer, error) {
+		err := bench.TestHexAnswers(func(text []byte) (hex.Answer, error) {
 			moves, err := foldhex.ParseMoves(text)
 			return impl.walk(moves), err
 		})

@@ -13,7 +13,7 @@
 #
 # Examples:
 #   scripts/ab.sh HEAD
-#   scripts/ab.sh --time 20s main 'HexKernel/.*impl=avx2'
+#   scripts/ab.sh --time 20s main 'HexKernel/.*kernel=avx2'
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"

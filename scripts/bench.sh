@@ -2,7 +2,8 @@
 # Usage: scripts/bench.sh [--full] [--list] [--base IMPL] [--rounds N] [--benchtime T] [-o FILE] [FILTER]
 #
 # Compares the implementations in interleaved rounds. It prints benchstat's table for
-# each of them against a base, and then ranks them all.
+# each of them against a base, and then ranks them all. Sheets that an implementation
+# refuses are ranked apart, so that no mean favours it for leaving them out.
 #
 #   FILTER         a regular expression that a benchmark's whole name must contain
 #   --full         allow the largest cases; with no FILTER, run what RESULTS.md shows
@@ -15,8 +16,8 @@
 # Examples:
 #   scripts/bench.sh
 #   scripts/bench.sh --list .
-#   scripts/bench.sh --base sorted 'FoldArea/dots=10000/'
-#   scripts/bench.sh --full 'Hex/shape=orbit/.*impl=(cube|auto)'
+#   scripts/bench.sh --base radix 'FoldArea/dots=10000/'
+#   scripts/bench.sh --full 'Hex/shape=orbit/.*impl=(packed|auto)'
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -26,11 +27,15 @@ quick=(
 	'Hex/shape=(puzzle|uniform)/steps=1(0{4}|0{6})/'
 )
 
-# The density map leaves out map and roaring, which would take most of its time.
 published=(
-	'(Fold|Hex)Technique/'
-	'Fold/shape=(puzzle|mural|sparse|clustered|stride)/dots=10{5}/'
-	'FoldArea/dots=10{3,6}/.*impl=(hashset|sorted|bitset|auto)$'
+	'Fold/shape=puzzle/dots=1000/'
+	'Hex/shape=puzzle/steps=10000/'
+	'FoldParser/'
+	'HexReader/'
+	'Fold(Kernel|Threads)/shape=puzzle/dots=1(000|0{7})/'
+	'Hex(Kernel|Threads)/(shape=puzzle/steps=10000|shape=uniform/steps=10{8})/'
+	'Fold(AfterGC)?/shape=(puzzle|sparse|clustered)/dots=10{5}/impl=(twomaps|sorted|radix|hashset|bitset|roaring)$'
+	'FoldArea/dots=10{3,6}/.*impl=(radix|hashset|bitset)$'
 )
 
 command="scripts/bench.sh $*" list=false base='' shared=()
@@ -48,7 +53,7 @@ done
 flags=(./bench --rounds 10 --benchtime 30ms) status=0
 parse ${shared[@]+"${shared[@]}"}
 ((${#operands[@]} <= 1)) || wrong_call "give one filter"
-[[ -z $FOLDHEX_BENCH_LARGE ]] || quick=("${published[@]}")
+[[ -z $FOLDHEX_BENCH_LARGE ]] || quick=("${published[@]}") flags+=(--alone) # Large cases need all of the cache and the cores.
 export FOLDHEX_BENCH_MATCH=${operands[0]:-"^Benchmark($(IFS='|' && echo "${quick[*]}"))"}
 cd "$root"
 
@@ -75,22 +80,14 @@ if $list; then
 	exit
 fi
 
-# impls_of prints each implementation that occurs in its input, in order and once.
+# impls_of prints each implementation, kernel or the like that ends a name in its input, in order and once.
 impls_of() {
-	sed -n 's|.*/impl=\([^[:space:]]*\).*|\1|p' | sed 's/-[0-9]*$//' | awk '!seen[$0]++'
+	sed 's/[[:space:]].*//; s/.*=//; s/-[0-9]*$//' | awk '!seen[$0]++'
 }
 
 if [[ -n $base ]] && ! grep -qxF -- "$base" <<<"$(impls_of <<<"$names")"; then
 	wrong_call "--base $base is not among the selected implementations: $(impls_of <<<"$names" | xargs)"
 fi
-
-# commit names the code that is measured. Raw text and pages do not make it dirty.
-commit() {
-	local name
-	name=$(git rev-parse --short HEAD 2>/dev/null) || { echo unknown && return; }
-	[[ -z $(git status --porcelain -- . ':!bench/results' ':!*.md') ]] || name+=-dirty
-	echo "$name"
-}
 
 output=${output:-$root/bench/results/local/$(date +%Y%m%d-%H%M%S).txt}
 mkdir -p "$(dirname "$output")"
@@ -104,12 +101,27 @@ foldhex bench "${flags[@]}" -o "$output" \
 for name in $(cut -d / -f 1 <<<"$names" | uniq); do
 	grep "^Benchmark$name/.* ns/op" "$output" >"$scratch/times" || continue
 	impls=$(impls_of <"$scratch/times")
+	key=$(sed 's/[[:space:]].*//; s|.*/||; s/=.*//; q' "$scratch/times")
 	first=$(grep -xF -- "${base:-auto}" <<<"$impls" || grep -xF auto <<<"$impls" || head -n 1 <<<"$impls")
 	for impl in $(grep -vxF -- "$first" <<<"$impls" || echo "$first"); do
-		benchstat -table .name -col "/impl@(\"$first\" \"$impl\")" - <"$scratch/times"
+		benchstat -table .name -col "/$key@(\"$first\" \"$impl\")" - <"$scratch/times"
 		echo
 	done
 done
 printf 'Raw text: %s\nFor plots and other units: go run ./cmd/foldhex report FILE\n\n' "$output" >&2
-cat "$scratch/ranking"
+
+# Cases that an implementation refused go to one file, without that implementation, and the rest to another.
+awk -v refused="$scratch/refused" -v rest="$scratch/rest" '
+	{ name = $1; sub(/\/impl=.*/, "", name) }
+	NR == FNR { if ($4 == "too-large") isRefused[name] = 1; next }
+	!/^Benchmark/ { print >refused; print >rest; next }
+	$4 != "too-large" { print >(name in isRefused ? refused : rest) }' "$output" "$output"
+if grep -q '^Benchmark' "$scratch/refused" && grep -q '^Benchmark' "$scratch/rest"; then
+	printf 'Sparse sheets, which are too large for bitset:\n\n'
+	foldhex report "$scratch/refused"
+	printf '\nInputs that every implementation takes:\n\n'
+	foldhex report "$scratch/rest"
+else
+	cat "$scratch/ranking"
+fi
 exit "$status"

@@ -49,6 +49,14 @@ foldhex() {
 	wait $!
 }
 
+# commit names the code that is measured. Raw text and pages do not make it dirty.
+commit() {
+	local name
+	name=$(git rev-parse --short HEAD 2>/dev/null) || { echo unknown && return; }
+	[[ -z $(git status --porcelain -- . ':!bench/results' ':!*.md') ]] || name+=-dirty
+	echo "$name"
+}
+
 benchstat() {
 	go tool benchstat -filter '.unit:(sec/op OR wrong OR crashed OR timeout OR too-large)' "$@"
 }

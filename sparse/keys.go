@@ -64,7 +64,7 @@ func solveWithKeys[K key](
 }
 
 // buffers keeps the memory of one sheet for the next, whatever its size, until the collector
-// finds it unused. Package dense keeps its grids in the same way (BenchmarkTrickReuse).
+// finds it unused. Package dense keeps its grids in the same way (BenchmarkTrickReuseKeys).
 var buffers sync.Pool // of *[]uint32 and *[]uint64
 
 // takeBuffer returns at least n keys of any value.

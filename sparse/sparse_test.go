@@ -35,7 +35,7 @@ func BenchmarkSheet(b *testing.B) {
 
 func TestConformance(t *testing.T) {
 	for _, impl := range solvers {
-		err := bench.TestFold(func(text []byte) (paper.Answer, error) {
+		err := bench.TestFoldAnswers(func(text []byte) (paper.Answer, error) {
 			sheet, err := foldhex.ParseSheet(text)
 			if err != nil {
 				return paper.Answer{}, err

@@ -98,7 +98,7 @@ func BenchmarkTrickAddInOrder(b *testing.B) {
 	}))
 }
 
-func BenchmarkTrickReuse(b *testing.B) {
+func BenchmarkTrickReuseKeys(b *testing.B) {
 	testsheet.Trick(b, realSize, Radix, func(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
 		buffers.Get()
 		return Radix(ctx, sheet)

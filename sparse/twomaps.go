@@ -20,14 +20,14 @@ func TwoMaps(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
 
 	last := map[paper.Dot]struct{}{}
 	for d := range first {
+		if err := ctx.Err(); err != nil {
+			return paper.Answer{}, err
+		}
+
 		for _, fold := range sheet.Folds[1:] {
 			d = fold.Apply(d)
 		}
 		last[d] = struct{}{}
-
-		if err := ctx.Err(); err != nil {
-			return paper.Answer{}, err
-		}
 	}
 	return paper.NewAnswer(int64(len(first)), maps.Keys(last)), nil
 }

@@ -41,7 +41,7 @@ func BenchmarkRogues(b *testing.B) {
 			return foldhex.Hex(text)
 		}},
 		{"impl=flaky", func(text []byte) (hex.Answer, error) {
-			if calls++; calls == 7 {
+			if calls++; calls == 17 {
 				return hex.Answer{}, nil
 			}
 			return foldhex.Hex(text)
@@ -96,7 +96,7 @@ func BenchmarkRepeated(b *testing.B) {
 		b.Skip()
 	}
 	calls := 0
-	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[hex.Answer]{
+	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: rotationItems})}, []Impl[hex.Answer]{
 		{"impl=tires", func(text []byte) (hex.Answer, error) {
 			if calls++; calls > 3 { // The first run makes a warm-up call and two timed ones.
 				return hex.Answer{}, nil

@@ -77,15 +77,16 @@ func (t *timing[A]) measure(b *testing.B, watchdog *time.Timer) (err error) {
 		}
 	}()
 	// The solver should not pay for collecting the generator's garbage. This comes before
-	// the first call, because each sync.Pool allocates when it is next used after a collection.
+	// the first pass, because each sync.Pool allocates when it is next used after a collection.
 	runtime.GC()
-	// The first call pays for cold caches and empty pools, so it is not timed. On a
-	// large input that cost is negligible, and an extra call would double the wait.
-	if t.Items <= rotationItems {
-		if err := t.call(len(t.inputs) - 1); err != nil {
+	// The first pass pays for cold caches, and for pools that grow to fit each input, so it is not
+	// timed. On a large input that cost is small, and an extra call would double the wait.
+	for i := 0; i < len(t.inputs) && t.Items <= rotationItems; i++ {
+		if err := t.call(i); err != nil {
 			return err
 		}
 	}
+	watchdog.Reset(t.timeout)
 
 	next, bytes := 0, 0
 	for b.Loop() {

@@ -26,6 +26,9 @@ func Run(b *testing.B, name string, recipe inputs.FoldRecipe, solve Solver) {
 			recipe.Seed = uint64(i + 1)
 			sheets[i], want[i] = generate(b, recipe)
 		}
+		for _, sheet := range sheets {
+			_, _ = solve(context.Background(), sheet) // This fills the pools. The timed calls are checked.
+		}
 		for i := 0; b.Loop(); i = (i + 1) % len(sheets) {
 			if got, err := solve(context.Background(), sheets[i]); err != nil || !got.Equal(want[i]) {
 				b.Fatalf("wrong answer for seed %d; error %v", i+1, err)

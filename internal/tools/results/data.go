@@ -20,8 +20,9 @@ const rawDir = "bench/results"
 
 // data is all the raw text.
 type data struct {
-	// suite is the run of the kit's own benchmarks.
-	suite rawFile
+	// suite is the run of package bench, and benchmarks has its results and those of the other runs beside it.
+	suite      rawFile
+	benchmarks []*results.Benchmark
 	// races holds the races against the peer, newest first.
 	races  []rawFile
 	trials trials
@@ -39,13 +40,17 @@ func load(root fs.FS) (*data, error) {
 		return nil, err
 	}
 	d := &data{suite: suite}
-	names, _ := fs.Glob(root, rawDir+"/peer-*.txt") // The pattern is well formed.
+	names, _ := fs.Glob(root, rawDir+"/*.txt") // The pattern is well formed.
 	for _, name := range names {
-		race, err := readRaw(root, name)
+		file, err := readRaw(root, name)
 		if err != nil {
 			return nil, err
 		}
-		d.races = append(d.races, race)
+		if strings.HasPrefix(path.Base(name), "peer-") {
+			d.races = append(d.races, file)
+		} else {
+			d.benchmarks = append(d.benchmarks, file.Benchmarks...)
+		}
 	}
 	slices.SortStableFunc(d.races, func(a, b rawFile) int { return cmp.Compare(b.header("date"), a.header("date")) })
 	d.trials, err = loadTrials(root)
@@ -81,31 +86,24 @@ func (f rawFile) header(key string) string {
 	return ""
 }
 
-// results returns the result of each implementation in a case, in file order.
-func (f rawFile) results(caseName string) []*results.Benchmark {
-	return slices.DeleteFunc(slices.Clone(f.Benchmarks), func(b *results.Benchmark) bool {
-		return !strings.HasPrefix(b.Name, caseName+"/impl=")
-	})
-}
-
-// result returns the result of one implementation in a case, or nil.
-func (f rawFile) result(caseName, impl string) *results.Benchmark {
-	for _, b := range f.results(caseName) {
-		if implOf(b) == impl {
-			return b
-		}
+// find returns the result of that name, or nil.
+func find(benchmarks []*results.Benchmark, name string) *results.Benchmark {
+	if i := slices.IndexFunc(benchmarks, func(b *results.Benchmark) bool { return b.Path() == name }); i >= 0 {
+		return benchmarks[i]
 	}
 	return nil
 }
 
-func implOf(b *results.Benchmark) string {
-	_, impl, _ := strings.Cut(b.Path(), "/impl=")
-	return impl
+func (d *data) find(name string) *results.Benchmark { return find(d.benchmarks, name) }
+
+// result returns the result of one implementation in a case, or nil.
+func (f rawFile) result(caseName, impl string) *results.Benchmark {
+	return find(f.Benchmarks, caseName+"/impl="+impl)
 }
 
 // machines says where and when each file was measured.
 func (d *data) machines() render.Table {
-	keys := []string{"cpu", "goos", "goarch", "go", "commit", "date"}
+	keys := []string{"cpu", "go", "commit", "date"}
 	t := wordTable(slices.Concat([]string{"Raw text"}, keys, []string{"rounds"})...)
 	for _, f := range append([]rawFile{d.suite}, d.races...) {
 		row, rounds := []string{path.Base(f.Name)}, 0

@@ -1,65 +1,51 @@
-// Command results keeps the published figures in step with the raw text in
-// bench/results. scripts/results.sh runs it at the root of the repository.
+// Command results keeps the published figures in step with the raw text in bench/results,
+// and the ladder's code in step with the source. scripts/results.sh runs it at the root of the repository.
 //
-//	results                              rewrite the generated blocks of the pages
-//	results [--rounds N] ADAPTER INPUTS  race the peer, and save the raw text
-//
-// It times nothing itself: the samples come from "foldhex race" and "foldhex bench".
+//	results                             rewrite the pictures and the generated blocks of the pages
+//	results profile DIR                 print the shares of the ladder's profiles, as raw text
+//	results peer ROUNDS ADAPTER INPUTS  race the peer, and print the raw text
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
+	"strconv"
 	"syscall"
 
-	"github.com/spf13/pflag"
-
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 )
 
-var errUsage = errors.New("see scripts/results.sh --help")
-
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	err := renew(ctx, os.Args[1:])
+	err := run(ctx, os.Args[1:])
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "results:", err)
-		if errors.Is(err, errUsage) {
-			os.Exit(2)
-		}
 		os.Exit(1)
 	}
 }
 
-func renew(ctx context.Context, args []string) error {
-	flags := pflag.NewFlagSet("results", pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	rounds := flags.Int("rounds", 10, "")
-	switch err := flags.Parse(args); {
-	case err != nil:
-		return fmt.Errorf("%w; %w", err, errUsage)
-	case *rounds < 1:
-		return fmt.Errorf("--rounds must be at least 1; %w", errUsage)
-	case flags.NArg() == 0:
+func run(ctx context.Context, args []string) error {
+	is := func(command string, operands int) bool { return len(args) == 1+operands && args[0] == command }
+	switch {
+	case len(args) == 0:
 		return updatePages()
-	case flags.NArg() != 2:
-		return fmt.Errorf("expected no argument, or ADAPTER and INPUTS; %w", errUsage)
-	}
-	race := peerRace{root: ".", adapter: flags.Arg(0), realInputs: flags.Arg(1), rounds: *rounds, divisor: 1, log: os.Stderr}
-	text, err := race.measure(ctx)
-	if err != nil {
+	case is("profile", 1):
+		return profile(ctx, args[1])
+	case is("serve", 4):
+		return serve(args[1], args[2], args[3], args[4])
+	case is("peer", 3):
+		rounds, err := strconv.Atoi(args[1])
+		for i := 0; err == nil && i < len(workloads); i++ {
+			fmt.Fprintln(os.Stderr, "racing on", workloads[i].name)
+			err = peerRace{args[2], args[3], rounds, 1}.run(ctx, os.Stdout, workloads[i])
+		}
 		return err
 	}
-	// The file is named for the CPU's best kernel, so a run on a CPU without
-	// AVX-512 does not replace the only figures for that kernel.
-	return atomicfile.WriteBytes(filepath.Join(rawDir, "peer-"+foldhex.Kernels()[0]+".txt"), text)
+	return errors.New("see scripts/results.sh --help")
 }
 
 // updatePages writes nothing unless every block could be made.

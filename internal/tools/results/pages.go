@@ -5,36 +5,44 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"regexp"
+	"slices"
 
+	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// notMeasured stands in for a table or plot that has no raw text.
+// notMeasured stands in for a block that has no raw text.
 const notMeasured = "Not measured.\n"
 
 // pages are the files that hold generated blocks.
-var pages = []string{"RESULTS.md", "README.md"}
+var pages = []string{"RESULTS.md", "README.md", "docs/ladder.md"}
 
 var (
-	opening = regexp.MustCompile(`<!-- (?:table|plot):`)
-	block   = regexp.MustCompile(`(?s)(<!-- (table|plot): (\S+) -->).*?<!-- end -->`)
+	opening = regexp.MustCompile(`<!-- \w+:`)
+	block   = regexp.MustCompile(`(?s)(<!-- (\w+): (\S+) -->).*?<!-- end -->`)
 )
 
 var tables = map[string]func(*data) render.Table{
-	"headline":   (*data).headline,
-	"peer":       (*data).peer,
-	"fold-steps": func(d *data) render.Table { return d.steps(foldSteps, "FoldTechnique", "dots", 1e3, 1e6) },
-	"hex-steps":  func(d *data) render.Table { return d.steps(hexSteps, "HexTechnique", "steps", 1e4, 1e7) },
-	"density":    (*data).density,
-	"shapes":     (*data).shapes,
-	"memory":     (*data).memory,
-	"ab-trials":  (*data).abTrials,
-	"machines":   (*data).machines,
+	"headline":  (*data).headline,
+	"peer":      (*data).peer,
+	"large":     (*data).large,
+	"hardware":  (*data).hardware,
+	"density":   (*data).density,
+	"shapes":    (*data).shapes,
+	"memory":    (*data).memory,
+	"ab-trials": (*data).abTrials,
+	"machines":  (*data).machines,
 }
 
-// generate returns the pages and their plot, by their paths.
+// pictures holds, for each picture, the names of the benchmarks that it draws.
+var pictures = map[string]*regexp.Regexp{
+	"docs/images/ladder.svg": regexp.MustCompile(`^(Fold/shape=puzzle/dots=1000|Hex/shape=puzzle/steps=10000)/`),
+	rawDir + "/area.svg":     regexp.MustCompile(`^FoldArea/dots=(1000|100000)/`),
+}
+
+// generate returns the pages and the pictures, by their paths.
 func generate(root fs.FS) (map[string][]byte, error) {
 	d, err := load(root)
 	if err != nil {
@@ -53,34 +61,50 @@ func generate(root fs.FS) (map[string][]byte, error) {
 		}
 		files[name] = block.ReplaceAllFunc(page, func(old []byte) []byte {
 			match := block.FindSubmatch(old)
-			content, err := d.render(string(match[2]), string(match[3]), files)
+			content, err := d.render(root, string(match[2]), string(match[3]))
 			if err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, err))
 			}
 			return fmt.Appendf(nil, "%s\n%s<!-- end -->", match[1], content)
 		})
 	}
+	for name, drawn := range pictures {
+		errs = append(errs, d.draw(files, name, drawn))
+	}
 	return files, errors.Join(errs...)
 }
 
-// render returns a block's Markdown, and adds a plot's file to files.
-func (d *data) render(kind, name string, files map[string][]byte) (string, error) {
+// render returns a block's Markdown.
+func (d *data) render(root fs.FS, kind, name string) (string, error) {
 	switch {
 	case kind == "table" && tables[name] != nil:
 		if t := tables[name](d); len(t.Rows) > 0 {
 			return t.Markdown(), nil
 		}
 		return notMeasured, nil
-	case kind == "plot" && name == "area":
-		area, err := d.areaSweeps()
-		if err != nil || area.Sweeps == nil {
-			return notMeasured, err
-		}
-		var svg bytes.Buffer
-		err = render.Plot(&svg, area)
-		file := path.Join(rawDir, name+".svg")
-		files[file] = svg.Bytes()
-		return fmt.Sprintf("![Time of each implementation against the sheet's area](%s)\n", file), err
+	case kind == "step" && steps[name] != step{}:
+		return d.step(root, name)
+	case kind == "list" && name == "tricks":
+		return d.tricks(), nil
 	}
 	return "", fmt.Errorf("there is no %s %q", kind, name)
+}
+
+// draw adds a picture to files, unless none of its benchmarks was measured.
+func (d *data) draw(files map[string][]byte, name string, drawn *regexp.Regexp) error {
+	file := *d.suite.File
+	file.Benchmarks = slices.DeleteFunc(slices.Clone(file.Benchmarks), func(b *results.Benchmark) bool {
+		return !drawn.MatchString(b.Name)
+	})
+	if len(file.Benchmarks) == 0 {
+		return nil
+	}
+	ranking, err := compare.Rank(compare.RankOptions{By: "impl"}, &file)
+	if err != nil {
+		return err
+	}
+	var svg bytes.Buffer
+	err = render.Plot(&svg, ranking)
+	files[name] = svg.Bytes()
+	return err
 }

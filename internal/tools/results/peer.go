@@ -3,6 +3,8 @@ package main
 import (
 	"slices"
 
+	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
@@ -14,11 +16,11 @@ var kernels = []string{"avx512", "avx2", "neon", "portable"}
 
 // A workload is what one race against the peer runs on.
 type workload struct {
-	name, title, puzzle string
-	// size is the number of dots or steps to generate. Zero stands for the real inputs.
-	size int64
-	// genFlag is one more flag for "foldhex gen".
-	genFlag string
+	name, title string
+	puzzle      *judge.Puzzle
+	// generator makes an input of size dots or steps. Nil stands for the real inputs.
+	generator judge.Generator
+	size      int64
 	// threads is the number that auto gets. Every other solver has one.
 	threads int
 	// readable names the readable implementation that takes part.
@@ -26,13 +28,16 @@ type workload struct {
 }
 
 var workloads = []workload{
-	{"fold-real", "Origami, real inputs", "fold", 0, "", 1, "bitset"},
-	{"fold-1e7-grid", "Origami, 1e7 dense dots, two threads", "fold", 1e7, "--area=3e8", 2, "bitset"},
-	{"fold-1e7-wide", "Origami, 1e7 sparse dots, two threads", "fold", 1e7, "--area=1e15", 2, "sorted"},
-	{"hex-real", "Hex, real inputs", "hex", 0, "", 1, "cube"},
-	{"hex-1e8-uniform", "Hex, 1e8 uniform steps", "hex", 1e8, "--shape=uniform", 1, "cube"},
-	{"hex-1e8-orbit", "Hex, 1e8 steps in orbit", "hex", 1e8, "--shape=orbit", 1, "cube"},
+	{"fold-real", "Origami, real inputs", judge.Fold, nil, 0, 1, "bitset"},
+	{"fold-1e7-grid", "Origami, 1e7 dense dots, two threads", judge.Fold, sheets(3e8), 1e7, 2, "bitset"},
+	{"fold-1e7-wide", "Origami, 1e7 sparse dots, two threads", judge.Fold, sheets(1e15), 1e7, 2, "radix"},
+	{"hex-real", "Hex, real inputs", judge.Hex, nil, 0, 1, "packed"},
+	{"hex-1e8-uniform", "Hex, 1e8 uniform steps", judge.Hex, walks("uniform"), 1e8, 1, "packed"},
+	{"hex-1e8-orbit", "Hex, 1e8 steps in orbit", judge.Hex, walks("orbit"), 1e8, 1, "packed"},
 }
+
+func sheets(area int64) judge.Generator  { return judge.Sheets(inputs.FoldRecipe{Area: area}) }
+func walks(shape string) judge.Generator { return judge.Walks(inputs.HexRecipe{Shape: shape}) }
 
 func (w workload) caseName() string { return "Peer/workload=" + w.name }
 
@@ -83,7 +88,8 @@ func (d *data) peer() render.Table {
 	t.Columns = append(t.Columns, render.Right("Readable"), render.Right("Peer's time"))
 	for i := range t.Rows {
 		w := workloads[i]
-		t.Rows[i] = append(t.Rows[i], w.readable+": "+d.overPeer(w, w.readable, withInterval), timeCell(d.races[0].result(w.caseName(), peerName)))
+		readable, peer := d.overPeer(w, w.readable, withInterval), d.races[0].result(w.caseName(), peerName)
+		t.Rows[i] = append(t.Rows[i], w.readable+": "+readable, timeCell(peer))
 	}
 	return t
 }

@@ -3,16 +3,24 @@
 package main
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
+// TestMain lets the test binary stand in for the command, which a race starts as each built-in solver.
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "serve" {
+		main()
+		return
+	}
+	os.Exit(m.Run())
+}
+
 func TestPeerTablesCanBeRenewed(t *testing.T) {
 	if testing.Short() {
-		t.Skip("builds the command")
+		t.Skip("starts the test binary many times")
 	}
 	dir := t.TempDir()
 	write := func(name, text string) string {
@@ -25,26 +33,36 @@ func TestPeerTablesCanBeRenewed(t *testing.T) {
 		}
 		return path
 	}
-	write("fold/a.txt", "0,0\r\n2,0\r\n\r\nfold along x=1\r\n")
-	write("hex/a.txt", "\ufeffne,ne,s")
-	race := peerRace{root: "../../..", realInputs: dir, rounds: 2, divisor: 1e4, log: io.Discard}
+	write("fold/a.txt", "0,0\n2,0\n\nfold along x=1\n")
+	write("hex/a.txt", "ne,ne,s")
+	race := peerRace{realInputs: dir, rounds: 1}
 
-	// The stand-in for a peer is the command itself, which lies in the race's working folder.
-	race.adapter = write("it's right", "#!/bin/sh\nexec ./foldhex race $1 --serve auto\n")
-	text, err := race.measure(t.Context())
+	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := pageOf(t, "peer", map[string]string{"peer-new.txt": string(text)})
-	if strings.Contains(page, absent) || strings.Count(page, "cube: ") != 3 || !strings.Contains(page, "portable") {
+	t.Setenv("SELF", self)
+	race.adapter = write("it's right", "#!/bin/sh\nexec \"$SELF\" serve $1 auto portable 1\n")
+	var raw strings.Builder
+	for _, w := range workloads {
+		if w.generator != nil {
+			race.divisor = w.size / 1000
+		}
+		if err := race.run(t.Context(), &raw, w); err != nil {
+			t.Fatal(err)
+		}
+	}
+	text := raw.String()
+	page := pageOf(t, "table: peer", map[string]string{"peer-new.txt": text})
+	if strings.Contains(page, absent) || strings.Count(page, "packed: ") != 3 || !strings.Contains(page, "portable") {
 		t.Errorf("the table is not complete:\n%s", page)
 	}
-	if got, want := strings.Count(string(text), "# round "), strings.Count(string(text), "\nBenchmark"); got != want {
-		t.Errorf("%d of %d samples kept their round:\n%s", got, want, text)
+	if got := strings.Count(text, "# round "); got != len(workloads) {
+		t.Errorf("%d of %d races kept their round:\n%s", got, len(workloads), text)
 	}
 
 	race.adapter = write("guess", "#!/bin/sh\nwhile read -r path; do echo 1000 7 A; done\n")
-	if _, err := race.measure(t.Context()); err == nil || !strings.Contains(err.Error(), "part 1 is 7") {
+	if err := race.run(t.Context(), &raw, workloads[0]); err == nil || !strings.Contains(err.Error(), "part 1 is 7") {
 		t.Errorf("a wrong peer gives the error %v", err)
 	}
 }

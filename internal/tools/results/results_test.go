@@ -20,27 +20,31 @@ func TestPagesMatchRawText(t *testing.T) {
 			t.Fatal(err)
 		}
 		if !bytes.Equal(files[name], page) {
-			t.Errorf("%s differs from the raw text: run scripts/results.sh", name)
+			t.Errorf("%s differs from the raw text or the source: run scripts/results.sh", name)
 		}
 		if bytes.Contains(page, []byte(notMeasured)) {
-			t.Errorf("%s has a table or plot with no raw text", name)
+			t.Errorf("%s has a block with no raw text", name)
 		}
 	}
 }
 
 // tree returns a repository with the given RESULTS.md and files of raw text.
 func tree(page string, raw map[string]string) fstest.MapFS {
-	root := fstest.MapFS{pages[0]: {Data: []byte(page)}, pages[1]: {}, rawDir + "/full.txt": {Data: []byte("BenchmarkOther 1 1 ns/op\n")}}
+	root := fstest.MapFS{
+		pages[0]: {Data: []byte(page)}, pages[1]: {}, pages[2]: {},
+		rawDir + "/full.txt": {Data: []byte("BenchmarkOther 1 1 ns/op\n")},
+		"hex/cube.go":        {Data: []byte("func f() {\n\tfor _, m := range moves {\n\t\tg(m)\n\t}\n}\n")},
+	}
 	for name, text := range raw {
 		root[rawDir+"/"+name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	return root
 }
 
-// pageOf returns a page that has one table, between two lines of prose.
-func pageOf(t *testing.T, table string, raw map[string]string) string {
+// pageOf returns a page that has one block, between two lines of prose.
+func pageOf(t *testing.T, marker string, raw map[string]string) string {
 	t.Helper()
-	files, err := generate(tree("before\n<!-- table: "+table+" -->\nstale\n<!-- end -->\nafter\n", raw))
+	files, err := generate(tree("before\n<!-- "+marker+" -->\nstale\n<!-- end -->\nafter\n", raw))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,34 +68,48 @@ func steady(caseName, impl string, time int) string {
 	return samples(caseName, impl, time, time, time, time, time, time, time, time)
 }
 
-func TestTables(t *testing.T) {
+func TestBlocks(t *testing.T) {
 	const (
-		walk   = "HexTechnique/shape=puzzle/steps=10000"
-		dense  = "FoldArea/dots=1000/area=10000"
-		sparse = "Fold/shape=sparse/dots=100000"
+		walk    = "Hex/shape=puzzle/steps=10000"
+		profile = "BenchmarkProfile/step=cube 1 95.8 percent\n"
+		sparse  = "Fold/shape=sparse/dots=100000"
 	)
-	for _, test := range []struct{ name, table, suite, want string }{
-		{"a gain", "hex-steps", steady(walk, "axial", 600) + steady(walk, "cube", 200), "| 3.00× (3.00–3.00) | – |"},
-		{"a loss", "hex-steps", steady(walk, "axial", 200) + steady(walk, "cube", 600), "| 3.00× (3.00–3.00) slower |"},
-		{"noise is no lead", "hex-steps", steady(walk, "axial", 600) + samples(walk, "cube", 300, 900, 400, 1000, 400, 500, 1100, 500), "| no lead |"},
+	var density, large string
+	for _, dots := range densityDots {
+		for _, cells := range cellsPerDot {
+			name := fmt.Sprintf("FoldArea/dots=%.0f/area=%.0f", dots, dots*cells)
+			density += steady(name, "radix", 900) + steady(name, "hashset", 600) + steady(name, "bitset", int(cells))
+		}
+	}
+	for job, figures := range map[string]string{"gen": "2e9 ns/op 524.288", "read": "1e8 ns/op 1", "solve": "3e8 ns/op 1"} {
+		large += "BenchmarkLarge/shape=puzzle/job=" + job + " 1 " + figures + " MB/s\n"
+	}
+	trick := strings.ReplaceAll(steady("TrickWrap", "without", 500)+steady("TrickWrap", "with", 200), "impl", "trick")
+	axial := profile + steady(walk, "axial", 600)
+	for _, test := range []struct{ name, marker, suite, want string }{
+		{"a gain", "step: cube", axial + steady(walk, "cube", 200), "600.0 ns → 200.0 ns, **3.00× (3.00–3.00)**"},
+		{"the profile", "step: cube", axial + steady(walk, "cube", 200), "96% in `hex.(*AxialWalker).Walk`"},
+		{"the code", "step: cube", axial + steady(walk, "cube", 200), "go\nfor _, m := range moves {\n\tg(m)\n}\n```"},
+		{"a loss", "step: cube", axial + steady(walk, "cube", 1800), "3.00× (3.00–3.00) slower"},
+		{"noise", "step: cube", axial + samples(walk, "cube", 300, 900, 400, 1000, 400, 500, 1100, 500), "no lead"},
+		{"few samples", "step: cube", profile + samples(walk, "axial", 600) + samples(walk, "cube", 200), "no lead"},
+		{"no samples", "step: cube", axial, notMeasured},
 		{
-			"drift cancels round by round", "hex-steps",
-			samples(walk, "axial", 150, 300, 450, 600, 750, 900, 1050, 1200) + samples(walk, "cube", 100, 200, 300, 400, 500, 600, 700, 800),
-			"| 1.50× (1.50–1.50) |",
+			"drift cancels round by round", "step: cube",
+			profile + samples(walk, "axial", 150, 300, 450, 600, 750, 900, 1050, 1200) +
+				samples(walk, "cube", 100, 200, 300, 400, 500, 600, 700, 800),
+			"1.50× (1.50–1.50)",
 		},
-		{"few samples are no lead", "hex-steps", samples(walk, "axial", 600) + samples(walk, "cube", 200), "| no lead |"},
+		{"the faster set is the rival", "table: density", density, "| 300 | 2.00× |"},
 		{
-			"winners", "density",
-			steady(dense, "hashset", 900) + steady(dense, "sorted", 404) + steady(dense, "bitset", 400) + steady(dense, "auto", 100),
-			"| 10 | bitset ≈ sorted; 4.00× | – |",
+			"a refusal", "table: shapes", steady(sparse, "radix", 2e6) + "Benchmark" + sparse + "/impl=bitset 1 1 too-large\n",
+			"| sparse | – | – | 20.0 | – | too-large |",
 		},
-		{
-			"a refusal", "shapes", steady(sparse, "map", 800) + steady(sparse, "sorted", 100) + "Benchmark" + sparse + "/impl=bitset 1 1 too-large\n",
-			"| sparse | 800.0 ns | – | 8.00× (8.00–8.00) | too-large |",
-		},
-		{"bytes a dot", "memory", steady(sparse, "map", 800), "| sparse | 8 | – |"},
+		{"bytes a dot", "table: memory", steady("FoldAfterGC"+sparse[4:], "twomaps", 800), "| sparse | 8 | – |"},
+		{"a large file", "table: large", large, "| 2.000 s, 500.0 MiB/s | 300.0 ms | 3.00× |"},
+		{"a trick", "list: tricks", trick, "`Wrap` 2.50×."},
 	} {
-		if page := pageOf(t, test.table, map[string]string{"full.txt": test.suite}); !strings.Contains(page, test.want) {
+		if page := pageOf(t, test.marker, map[string]string{"full.txt": test.suite}); !strings.Contains(page, test.want) {
 			t.Errorf("%s: no %q in\n%s", test.name, test.want, page)
 		}
 	}
@@ -99,7 +117,7 @@ func TestTables(t *testing.T) {
 
 func TestAKernelIsComparedWithThePeerOfItsOwnRace(t *testing.T) {
 	name := workloads[0].caseName()
-	page := pageOf(t, "headline", map[string]string{
+	page := pageOf(t, "table: headline", map[string]string{
 		"peer-avx512.txt": "date: 2020-01-01\n" + steady(name, peerName, 900) + steady(name, "avx512", 100) + steady(name, "avx2", 300),
 		"peer-avx2.txt":   "date: 2020-01-02\n" + steady(name, peerName, 2000) + steady(name, "avx2", 500),
 	})
@@ -114,6 +132,7 @@ func TestRefusals(t *testing.T) {
 		"full.txt":            {},
 		"impl=map: wrong":     tree(block, map[string]string{"full.txt": "BenchmarkFold/impl=map 1 1 wrong\n"}),
 		"has no <!-- end -->": tree("<!-- table: peer -->\nprose that must not be lost\n"+block, nil),
+		"sparse/radix.go":     tree("<!-- step: digits -->\n<!-- end -->\n", nil),
 		`no table "pier"`:     tree("<!-- table: pier -->\n<!-- end -->\n", nil),
 	} {
 		if _, err := generate(root); err == nil || !strings.Contains(err.Error(), want) {
