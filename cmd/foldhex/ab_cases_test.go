@@ -92,6 +92,8 @@ func (c abCase) judgeOnAllocations() {
 	for i, file := range c.files {
 		c.files[i].Data = bytes.ReplaceAll(file.Data, []byte(step), []byte(step+"; _ = make([]byte, 64+x%2)"))
 	}
+	// A collection allocates a little, and only counts that never vary are decided in two rounds.
+	c.header["env"] = append(c.header["env"], "GOGC=off", "GOMEMLIMIT=512MiB")
 	c.header["run"][0] += " --filter=.unit:allocs/op --rounds=2 --benchtime=20x --explain=none"
 	for i, verdict := range c.header["verdict"] {
 		if !strings.Contains(verdict, "/op = ") {
