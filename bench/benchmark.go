@@ -81,7 +81,7 @@ func rank[A any](b *testing.B, puzzle string, cases []suite.Case[A], impls []sui
 ) {
 	b.Helper()
 	if _, again := ranked.LoadOrStore([2]any{b, puzzle}, true); again {
-		b.Fatalf("a second call would time the built-in implementations twice; give all solvers to one bench.Rank%s", puzzle)
+		b.Fatalf("a second call would time the built-in ones twice; give all solvers to one bench.Rank%s", puzzle)
 	}
 	var names []string
 	for _, given := range slices.Sorted(maps.Keys(solvers)) {

@@ -58,8 +58,10 @@ func TestCompare(t *testing.T) {
 		passes             bool
 		want               string
 	}{
-		{"", "OwnFold/shape=puzzle/dots=1000$", "", true, each(append(foldhex.FoldImpls(), "mine"), "impl=", `\S*\s+1\s+\S+ ns/op`)},
-		{"", "OwnHex/shape=puzzle/steps=1000$", "", true, each(append(foldhex.HexImpls(), "mine"), "impl=", `\S*\s+1\s+\S+ ns/op`)},
+		{"", "OwnFold/shape=puzzle/dots=1000$", "", true,
+			each(append(foldhex.FoldImpls(), "mine"), "impl=", `\S*\s+1\s+\S+ ns/op`)},
+		{"", "OwnHex/shape=puzzle/steps=1000$", "", true,
+			each(append(foldhex.HexImpls(), "mine"), "impl=", `\S*\s+1\s+\S+ ns/op`)},
 		{"", "OwnFold/shape/dots=10000$/mine", "", true, each(inputs.FoldShapes(), "shape=", "/dots=10000/impl=mine")},
 		{"", "OwnHex/shape/steps=10000$/mine", "", true, each(inputs.HexShapes(), "shape=", "/steps=10000/impl=mine")},
 		{"", "OwnFold/dots=1000$/area=10000$/mine", "", true, "dots=1000/area=10000/impl=mine"},
@@ -78,11 +80,14 @@ func TestCompare(t *testing.T) {
 		{"sorted", "OwnFold", "", false, "impl=sorted is a built-in"},
 		{"mistaken", "OwnHex/shape=puzzle/steps=1000$", "", false, `impl=mistaken\S*\s+1\s+1 wrong`},
 	} {
-		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.benchtime=1x", "-test.bench="+test.pattern)
-		child.Env = append(os.Environ(), ownName+"="+cmp.Or(test.name, "mine"), "FOLDHEX_BENCH_LARGE=", cmp.Or(test.env, "FOLDHEX_BENCH_MATCH="))
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.benchtime=1x",
+			"-test.bench="+test.pattern)
+		child.Env = append(os.Environ(), ownName+"="+cmp.Or(test.name, "mine"), "FOLDHEX_BENCH_LARGE=",
+			cmp.Or(test.env, "FOLDHEX_BENCH_MATCH="))
 		output, err := child.CombinedOutput()
 		if (err == nil) != test.passes || !regexp.MustCompile("(?s)"+test.want).Match(output) {
-			t.Errorf("%s -bench %s: %v; want passing to be %v, and %q in:\n%s", test.env, test.pattern, err, test.passes, test.want, output)
+			t.Errorf("%s -bench %s: %v; want passing to be %v, and %q in:\n%s", test.env, test.pattern, err,
+				test.passes, test.want, output)
 		}
 	}
 }

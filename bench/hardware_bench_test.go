@@ -55,7 +55,8 @@ func BenchmarkHexThreads(b *testing.B) {
 func byKernel[A any](impl string, solve func(foldhex.Solver, []byte) (A, error)) []suite.Impl[A] {
 	var impls []suite.Impl[A]
 	for _, kernel := range foldhex.Kernels() {
-		impls = append(impls, suite.Bind("kernel="+kernel, foldhex.Solver{Impl: impl, Kernel: kernel, Threads: 1}, solve))
+		impls = append(impls, suite.Bind("kernel="+kernel, foldhex.Solver{Impl: impl, Kernel: kernel, Threads: 1},
+			solve))
 	}
 	return impls
 }
@@ -65,7 +66,8 @@ func byThreads[A any](solve func(foldhex.Solver, []byte) (A, error)) []suite.Imp
 	cores := min(runtime.GOMAXPROCS(0), 64)
 	for doubled := 1; doubled < 2*cores; doubled *= 2 {
 		threads := min(doubled, cores)
-		impls = append(impls, suite.Bind(fmt.Sprintf("threads=%d/impl=auto", threads), foldhex.Solver{Threads: threads}, solve))
+		impls = append(impls, suite.Bind(fmt.Sprintf("threads=%d/impl=auto", threads), foldhex.Solver{Threads: threads},
+			solve))
 	}
 	return impls
 }

@@ -19,7 +19,8 @@ import (
 // BenchmarkFoldParser times the whole job with bitset, behind each way to parse the dots.
 // The first two parsers trust their text, and the others check every byte.
 func BenchmarkFoldParser(b *testing.B) {
-	suite.Run(b, []suite.FoldCase{suite.Fold(inputs.FoldRecipe{Shape: "puzzle", Dots: 1e3})}, []suite.Impl[paper.Answer]{
+	realSize := suite.Fold(inputs.FoldRecipe{Shape: "puzzle", Dots: 1e3})
+	suite.Run(b, []suite.FoldCase{realSize}, []suite.Impl[paper.Answer]{
 		{Name: "parser=split", Solve: bitsetAfter(parseBySplitting)},
 		{Name: "parser=bytes", Solve: bitsetAfter(parseBytes)},
 		{Name: "parser=words", Solve: bitsetAfter(parseWith(kernel.Portable))},

@@ -20,7 +20,8 @@ func BenchmarkGrid(b *testing.B) {
 // BenchmarkArea shows that the grid's time follows the area, and the list's does not.
 func BenchmarkArea(b *testing.B) {
 	for area := int64(1e5); area <= 1e9; area *= 10 {
-		besideRadix(b, fmt.Sprintf("dots=1000/area=%d", area), inputs.FoldRecipe{Shape: "dense", Dots: 1000, Area: area})
+		besideRadix(b, fmt.Sprintf("dots=1000/area=%d", area),
+			inputs.FoldRecipe{Shape: "dense", Dots: 1000, Area: area})
 	}
 }
 

@@ -45,9 +45,8 @@ func Bitset(ctx context.Context, sheet paper.Sheet, maxGrid int64) (paper.Answer
 	first, later := sheet.Folds[0], sheet.Folds[1:]
 	g := newGrid(box.After(first))
 	if g.bytes() > maxGrid {
-		return paper.Answer{}, fmt.Errorf(
-			"%w: a grid of %d by %d cells takes %d bytes, and the limit is %d; use radix or sorted, or raise --max-grid",
-			ErrTooLarge, g.x.length(), g.y.length(), g.bytes(), maxGrid)
+		return paper.Answer{}, fmt.Errorf("%w: a grid of %d by %d cells takes %d bytes, and the limit is %d; "+
+			"use radix or sorted, or raise --max-grid", ErrTooLarge, g.x.length(), g.y.length(), g.bytes(), maxGrid)
 	}
 	if err := g.allocate(); err != nil {
 		return paper.Answer{}, err

@@ -24,8 +24,9 @@ func TestEveryCreaseInRowsAroundWordSizes(t *testing.T) {
 		for crease := range width + 7 {
 			const left = 5
 			sheet := paper.Sheet{ // The first fold, which is not done on the grid, moves nothing.
-				Dots:  []paper.Dot{{X: left}, {X: left + width - 1, Y: 1}},
-				Folds: []paper.Fold{{Axis: paper.Y, Line: 9}, {Line: crease}, {Line: r.Int32N(crease + 1)}, {Axis: paper.Y, Line: r.Int32N(3)}},
+				Dots: []paper.Dot{{X: left}, {X: left + width - 1, Y: 1}},
+				Folds: []paper.Fold{{Axis: paper.Y, Line: 9}, {Line: crease}, {Line: r.Int32N(crease + 1)},
+					{Axis: paper.Y, Line: r.Int32N(3)}},
 			}
 			for range width {
 				sheet.Dots = append(sheet.Dots, paper.Dot{X: left + r.Int32N(width), Y: r.Int32N(4)})

@@ -13,21 +13,23 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// Each benchmark here times the whole solver with and without one trick. A trick that gains less than a fifth should go.
+// Each benchmark here times the whole solver with and without one trick.
+// A trick that gains less than a fifth should go.
 
 func BenchmarkTrickFoldFirst(b *testing.B) { without{foldFirst: true}.run(b) }
 func BenchmarkTrickRowsFirst(b *testing.B) { without{rowsFirst: true}.run(b) }
 func BenchmarkTrickStackRows(b *testing.B) { without{stackRows: true}.run(b) }
 func BenchmarkTrickBatches(b *testing.B)   { without{batches: true}.run(b) }
-func BenchmarkTrickReuseGrid(b *testing.B)     { without{reuse: true}.run(b) }
+func BenchmarkTrickReuseGrid(b *testing.B) { without{reuse: true}.run(b) }
 
 // without names the tricks that its copy of Bitset leaves out.
 type without struct{ foldFirst, rowsFirst, stackRows, batches, reuse bool }
 
 func (w without) run(b *testing.B) {
-	testsheet.Trick(b, inputs.FoldRecipe{Dots: 1000}, func(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
+	with := func(ctx context.Context, sheet paper.Sheet) (paper.Answer, error) {
 		return Bitset(ctx, sheet, DefaultMaxGrid)
-	}, w.solve)
+	}
+	testsheet.Trick(b, inputs.FoldRecipe{Dots: 1000}, with, w.solve)
 }
 
 func (w without) solve(_ context.Context, sheet paper.Sheet) (paper.Answer, error) {

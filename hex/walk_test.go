@@ -24,7 +24,8 @@ func TestWalkersAgreeWithAxialInBatchesOfAnyLength(t *testing.T) {
 			cube.Walk(batch)
 			packed.Walk(batch)
 			if want := axial.Answer(); cube.Answer() != want || packed.Answer() != want {
-				t.Fatalf("round %d: cube gives %+v and packed %+v, want %+v", round, cube.Answer(), packed.Answer(), want)
+				t.Fatalf("round %d: cube gives %+v and packed %+v, want %+v", round, cube.Answer(), packed.Answer(),
+					want)
 			}
 		}
 	}

@@ -27,7 +27,8 @@ parse "$@"
 ((${#operands[@]} == 1 || ${#operands[@]} == 2)) || wrong_call "give a revision, and at most one filter"
 output=${output:-$scratch}
 cd "$root"
-FOLDHEX_BENCH_MATCH=${operands[1]:-$quick} foldhex ab "${flags[@]}" --base "${operands[0]}" -o "$output" >"$scratch/verdicts" || status=$?
+export FOLDHEX_BENCH_MATCH=${operands[1]:-$quick}
+foldhex ab "${flags[@]}" --base "${operands[0]}" -o "$output" >"$scratch/verdicts" || status=$?
 [[ -s $scratch/verdicts ]] || exit "$status"
 benchstat -table '' -ignore .config old="$output/old.txt" new="$output/new.txt"
 echo

@@ -53,7 +53,10 @@ done
 flags=(./bench --rounds 10 --benchtime 30ms) status=0
 parse ${shared[@]+"${shared[@]}"}
 ((${#operands[@]} <= 1)) || wrong_call "give one filter"
-[[ -z $FOLDHEX_BENCH_LARGE ]] || quick=("${published[@]}") flags+=(--alone) # Large cases need all of the cache and the cores.
+if [[ -n $FOLDHEX_BENCH_LARGE ]]; then
+	quick=("${published[@]}")
+	flags+=(--alone) # Large cases need all of the cache and the cores.
+fi
 export FOLDHEX_BENCH_MATCH=${operands[0]:-"^Benchmark($(IFS='|' && echo "${quick[*]}"))"}
 cd "$root"
 

@@ -9,7 +9,8 @@ import (
 func TestRegularKeysCollideNoMoreThanRandomOnes(t *testing.T) {
 	const n = 1 << 12
 	r := rand.New(rand.NewPCG(1, 1))
-	strides := []uint64{2 * n, 2*n - 1, 1<<31 + 1, 1<<32 + 1, 832_040, 2_971_215_073, 1_548_008_755_920} // The last three are Fibonacci numbers.
+	// The last three are Fibonacci numbers.
+	strides := []uint64{2 * n, 2*n - 1, 1<<31 + 1, 1<<32 + 1, 832_040, 2_971_215_073, 1_548_008_755_920}
 	for shift := range 50 {
 		strides = append(strides, 1<<shift, 3<<shift>>1)
 	}

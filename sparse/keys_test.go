@@ -24,7 +24,8 @@ func TestKeysAgreeWithMap(t *testing.T) {
 		}
 		var sheet paper.Sheet
 		for range 1 + r.IntN(1<<r.IntN(11)) {
-			sheet.Dots = append(sheet.Dots, paper.Dot{X: int32(corner[0] + r.Int64N(size[0])), Y: int32(corner[1] + r.Int64N(size[1]))})
+			sheet.Dots = append(sheet.Dots,
+				paper.Dot{X: int32(corner[0] + r.Int64N(size[0])), Y: int32(corner[1] + r.Int64N(size[1]))})
 		}
 		for range 1 + r.IntN(1<<r.IntN(7)) {
 			axis := r.IntN(2)
@@ -53,8 +54,10 @@ func agreeWithMap(t *testing.T, sheet paper.Sheet) {
 
 // The far corner of a box of 32 bits has the key that would wrap to the mark of a free slot.
 func TestTheLargestKeyOfEachWidth(t *testing.T) {
-	for _, corner := range []paper.Dot{{X: 1<<16 - 1, Y: 1<<15 - 1}, {X: 1<<16 - 1, Y: 1<<16 - 1}, {X: paper.MaxCoordinate, Y: paper.MaxCoordinate}} {
-		agreeWithMap(t, paper.Sheet{Dots: []paper.Dot{{}, corner, corner, {}}, Folds: []paper.Fold{{Line: paper.MaxCoordinate}}})
+	for _, corner := range []paper.Dot{{X: 1<<16 - 1, Y: 1<<15 - 1}, {X: 1<<16 - 1, Y: 1<<16 - 1},
+		{X: paper.MaxCoordinate, Y: paper.MaxCoordinate}} {
+		agreeWithMap(t, paper.Sheet{Dots: []paper.Dot{{}, corner, corner, {}},
+			Folds: []paper.Fold{{Line: paper.MaxCoordinate}}})
 	}
 }
 
@@ -62,7 +65,8 @@ func TestTheLargestKeyOfEachWidth(t *testing.T) {
 func TestHalvingFoldsOfAnyPeriod(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 600 {
-		sheet := paper.Sheet{Dots: make([]paper.Dot, 1+r.IntN(1<<r.IntN(8))), Folds: []paper.Fold{{Line: paper.MaxCoordinate}}}
+		sheet := paper.Sheet{Dots: make([]paper.Dot, 1+r.IntN(1<<r.IntN(8))),
+			Folds: []paper.Fold{{Line: paper.MaxCoordinate}}}
 		for _, axis := range []paper.Axis{paper.X, paper.Y} {
 			sizeBits := 1 + r.IntN(30)
 			halvings := r.IntN(sizeBits)
@@ -98,7 +102,8 @@ func foldNearlyInHalves(t *testing.T, first, rows int32) {
 	for _, past := range []int32{-1, 0, 1, 2} { // how far the last dot lies past twice the first line
 		for _, start := range []paper.Fold{{Axis: paper.Y, Line: 999}, {Line: 2*first + past}} {
 			for _, overhang := range []int32{0, 1, 2} {
-				dots := []paper.Dot{{}, {X: 40}, {X: 81, Y: 1}, {X: first, Y: 2}, {X: first + 7, Y: 3}, {X: 2*first + past, Y: 4}}
+				dots := []paper.Dot{{}, {X: 40}, {X: 81, Y: 1}, {X: first, Y: 2}, {X: first + 7, Y: 3},
+					{X: 2*first + past, Y: 4}}
 				for y := range rows {
 					dots = append(dots, paper.Dot{X: y * 7 % first, Y: y})
 				}

@@ -19,7 +19,8 @@ func TestSorterAtEverySizeAndSpread(t *testing.T) {
 				}
 				want := slices.Compact(slices.Sorted(slices.Values(keys)))
 				if got := sortDistinct(keys, make([]uint64, n), keyBits); !slices.Equal(got, want) {
-					t.Fatalf("%d keys of %d bits under %x: got %d, want %d in order", n, keyBits, mask, len(got), len(want))
+					t.Fatalf("%d keys of %d bits under %x: got %d, want %d in order", n, keyBits, mask, len(got),
+						len(want))
 				}
 			}
 		}

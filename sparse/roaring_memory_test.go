@@ -23,8 +23,10 @@ func TestRoaringStaysWithinItsBytesPerDot(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		answer, err := sparse.Roaring(t.Context(), sheet)
 		runtime.ReadMemStats(&after)
-		if perDot := int64(after.TotalAlloc-before.TotalAlloc) / int64(n); err != nil || answer.Dots != int64(n) || perDot > impl.Bytes(sheet)/int64(n) {
-			t.Errorf("%d dots: %d left, %v, and %d bytes allocated for each; want at most %d", n, answer.Dots, err, perDot, impl.Bytes(sheet)/int64(n))
+		if perDot := int64(after.TotalAlloc-before.TotalAlloc) / int64(n); err != nil || answer.Dots != int64(n) ||
+			perDot > impl.Bytes(sheet)/int64(n) {
+			t.Errorf("%d dots: %d left, %v, and %d bytes allocated for each; want at most %d", n, answer.Dots, err,
+				perDot, impl.Bytes(sheet)/int64(n))
 		}
 	}
 }

@@ -23,7 +23,8 @@ func TestRoaringOnEveryShape(t *testing.T) {
 				t.Fatal(err)
 			}
 			if got, err := (foldhex.Solver{Impl: "roaring"}).Fold(text); err != nil || !got.Equal(want) {
-				t.Errorf("%+v: got %d and %d dots, %v; want %d and %d", recipe, got.Part1, got.Dots, err, want.Part1, want.Dots)
+				t.Errorf("%+v: got %d and %d dots, %v; want %d and %d", recipe, got.Part1, got.Dots, err, want.Part1,
+					want.Dots)
 			}
 		}
 	}

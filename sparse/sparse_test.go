@@ -28,7 +28,8 @@ var solvers = []struct {
 func BenchmarkSheet(b *testing.B) {
 	for _, recipe := range []inputs.FoldRecipe{{Shape: "puzzle", Dots: 1000}, {Shape: "sparse", Dots: 10_000}} {
 		for _, impl := range solvers {
-			testsheet.Run(b, fmt.Sprintf("shape=%s/dots=%d/impl=%s", recipe.Shape, recipe.Dots, impl.name), recipe, impl.solve)
+			testsheet.Run(b, fmt.Sprintf("shape=%s/dots=%d/impl=%s", recipe.Shape, recipe.Dots, impl.name), recipe,
+				impl.solve)
 		}
 	}
 }

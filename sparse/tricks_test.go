@@ -54,7 +54,8 @@ func BenchmarkTrickSplit(b *testing.B) {
 }
 
 func BenchmarkTrickTickOff(b *testing.B) {
-	testsheet.Trick(b, inputs.FoldRecipe{Dots: 50_000}, Radix, withDistinct(func(keys, spare []uint32, l layout) []uint32 {
+	crowded := inputs.FoldRecipe{Dots: 50_000}
+	testsheet.Trick(b, crowded, Radix, withDistinct(func(keys, spare []uint32, l layout) []uint32 {
 		sortKeys(keys, spare, l.keyBits())
 		return compact(keys)
 	}))
@@ -140,6 +141,7 @@ func withFolding[K key](
 		foldAndPack(keys, sheet.Dots, sheet.Folds[0], layoutOf(box))
 		keys = radixDistinct(keys, spare, layoutOf(box))
 		last, err := fold(ctx, keys, box, sheet.Folds[1:], spare[:tableRoom(len(keys))])
-		return paper.NewAnswer(int64(len(keys)), dotsOf(radixDistinct(keys, spare, layoutOf(last)), layoutOf(last))), err
+		return paper.NewAnswer(int64(len(keys)),
+			dotsOf(radixDistinct(keys, spare, layoutOf(last)), layoutOf(last))), err
 	}
 }

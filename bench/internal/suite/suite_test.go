@@ -55,7 +55,8 @@ func BenchmarkRogues(b *testing.B) {
 // outcomes runs the rogues, and lists how each ended.
 func outcomes(t *testing.T, env ...string) (list []string, passed bool) {
 	t.Helper()
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.bench=Rogues", "-test.benchtime=25x", "-test.count=2")
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.bench=Rogues", "-test.benchtime=25x",
+		"-test.count=2")
 	child.Env = append(append(os.Environ(), inChild+"=1"), env...)
 	output, runErr := child.Output()
 	file, err := results.Read(bytes.NewReader(output), "output")
@@ -80,7 +81,8 @@ func TestFailuresAreResults(t *testing.T) {
 		},
 		{[]string{"FOLDHEX_BENCH_MATCH=hangs", "FOLDHEX_BENCH_TIMEOUT=1ms"}, []string{"hangs timeout"}, false},
 		{[]string{"FOLDHEX_BENCH_MATCH=right|refuses"}, []string{"right", "refuses too-large"}, true},
-		{[]string{"FOLDHEX_BENCH_MATCH=right|refuses", "FOLDHEX_BENCH_ROUND=2"}, []string{"refuses too-large", "right"}, true},
+		{[]string{"FOLDHEX_BENCH_MATCH=right|refuses", "FOLDHEX_BENCH_ROUND=2"}, []string{"refuses too-large", "right"},
+			true},
 	} {
 		got, passed := outcomes(t, test.env...)
 		if diff := cmp.Diff(test.want, got); diff != "" || passed != test.passes {
@@ -112,7 +114,8 @@ func BenchmarkRepeated(b *testing.B) {
 
 func repeated(t *testing.T, impl string, flag string) (output string, passed bool) {
 	t.Helper()
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.bench=Repeated", "-test.benchtime=2x", flag)
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.bench=Repeated", "-test.benchtime=2x",
+		flag)
 	child.Env = append(os.Environ(), inChild+"=1", "FOLDHEX_BENCH_MATCH="+impl, "GOMAXPROCS=4")
 	text, err := child.Output()
 	return string(text), err == nil
@@ -120,7 +123,8 @@ func repeated(t *testing.T, impl string, flag string) (output string, passed boo
 
 func TestWrongAnswerInLaterRepetitionFails(t *testing.T) {
 	output, passed := repeated(t, "tires", "-test.count=2")
-	if passed || strings.Contains(output, "PASS") || strings.Count(output, " ns/op") != 1 || strings.Count(output, "1 wrong") != 1 {
+	if passed || strings.Contains(output, "PASS") || strings.Count(output, " ns/op") != 1 ||
+		strings.Count(output, "1 wrong") != 1 {
 		t.Errorf("passed: %v; want one time, one wrong answer and a failure:\n%s", passed, output)
 	}
 }

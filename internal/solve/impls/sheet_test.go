@@ -41,7 +41,8 @@ func TestEndlessStreamIsRefusedWithinTheLimit(t *testing.T) {
 		var err error
 		source := scan.FromReader(new(endlessDots))
 		allocated := allocatedBy(func() { _, err = entry.impl.Source(t.Context(), &source, nil, lowest) })
-		if !errors.Is(err, dense.ErrTooLarge) || !strings.Contains(err.Error(), Auto) || allocated > lowest.Memory-memory.Reserve {
+		if !errors.Is(err, dense.ErrTooLarge) || !strings.Contains(err.Error(), Auto) ||
+			allocated > lowest.Memory-memory.Reserve {
 			t.Errorf("%s: allocated %d bytes, and got %v", entry.name, allocated, err)
 		}
 	}
@@ -69,7 +70,8 @@ func TestGridMustFitBothLimits(t *testing.T) {
 
 func TestAnUnstatedSizeStillCountsAgainstTheLimit(t *testing.T) {
 	sheet := paper.Sheet{Dots: make([]paper.Dot, 1e6), Folds: []paper.Fold{{}}}
-	if _, err := (SheetSolver{WithSet: sparse.Sorted}).Sheet(t.Context(), sheet, lowest); !errors.Is(err, dense.ErrTooLarge) {
+	if _, err := (SheetSolver{WithSet: sparse.Sorted}).Sheet(t.Context(), sheet, lowest); !errors.Is(err,
+		dense.ErrTooLarge) {
 		t.Errorf("got %v, want %v", err, dense.ErrTooLarge)
 	}
 }
@@ -81,7 +83,8 @@ func TestBytesCoversAllThatIsAllocated(t *testing.T) {
 		tables = 1 << 20
 	)
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, size := range []paper.Dot{{X: 2000, Y: 2000}, {X: 30_000, Y: 30_000}, {X: 1e5, Y: 1e5}, {X: 1 << 25, Y: 200}, {X: 20_000, Y: 1 << 20}} {
+	for _, size := range []paper.Dot{{X: 2000, Y: 2000}, {X: 30_000, Y: 30_000}, {X: 1e5, Y: 1e5}, {X: 1 << 25, Y: 200},
+		{X: 20_000, Y: 1 << 20}} {
 		sheet := paper.Sheet{Folds: []paper.Fold{{Line: size.X - 9}, {Axis: paper.Y, Line: size.Y - 9}}}
 		for range dots {
 			sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(size.X), Y: r.Int32N(size.Y)})
@@ -95,7 +98,8 @@ func TestBytesCoversAllThatIsAllocated(t *testing.T) {
 			var err error
 			allocated := allocatedBy(func() { _, err = entry.impl.WithSet(t.Context(), sheet) })
 			if stated := entry.impl.Bytes(sheet); err != nil || allocated > stated+tables {
-				t.Errorf("%s on %v: allocated %d bytes, want at most %d; error %v", entry.name, size, allocated, stated, err)
+				t.Errorf("%s on %v: allocated %d bytes, want at most %d; error %v", entry.name, size, allocated, stated,
+					err)
 			}
 		}
 	}

@@ -88,7 +88,9 @@ func serve(puzzle, impl, kernel, threads string) error {
 			return func() judge.Want { return judge.Want{Part1: fmt.Sprint(a.Part1), Part2: fmt.Sprint(a.Part2)} }, err
 		}
 		a, err := solver.Fold(text)
-		return func() judge.Want { return judge.Want{Part1: fmt.Sprint(a.Part1), Part2: a.Part2, Picture: a.Picture} }, err
+		return func() judge.Want {
+			return judge.Want{Part1: fmt.Sprint(a.Part1), Part2: a.Part2, Picture: a.Picture}
+		}, err
 	}
 	return race.Serve(&judge.Puzzle{Solve: solve}, impl, os.Stdin, os.Stdout)
 }

@@ -49,7 +49,8 @@ func pageOf(t *testing.T, marker string, raw map[string]string) string {
 		t.Fatal(err)
 	}
 	page := string(files[pages[0]])
-	if !strings.HasPrefix(page, "before\n") || !strings.HasSuffix(page, "\nafter\n") || strings.Contains(page, "stale") {
+	if !strings.HasPrefix(page, "before\n") || !strings.HasSuffix(page, "\nafter\n") ||
+		strings.Contains(page, "stale") {
 		t.Fatalf("more or less than the block was rewritten:\n%s", page)
 	}
 	return page
@@ -59,7 +60,8 @@ func pageOf(t *testing.T, marker string, raw map[string]string) string {
 func samples(caseName, impl string, times ...int) string {
 	var text strings.Builder
 	for round, time := range times {
-		fmt.Fprintf(&text, "# round %d of test\nBenchmark%s/impl=%s 1 %d ns/op 800000 B/op\n", round, caseName, impl, time)
+		fmt.Fprintf(&text, "# round %d of test\nBenchmark%s/impl=%s 1 %d ns/op 800000 B/op\n", round, caseName, impl,
+			time)
 	}
 	return text.String()
 }
@@ -81,7 +83,8 @@ func TestBlocks(t *testing.T) {
 			density += steady(name, "radix", 900) + steady(name, "hashset", 600) + steady(name, "bitset", int(cells))
 		}
 	}
-	for job, figures := range map[string]string{"gen": "2e9 ns/op 524.288", "read": "1e8 ns/op 1", "solve": "3e8 ns/op 1"} {
+	for job, figures := range map[string]string{"gen": "2e9 ns/op 524.288", "read": "1e8 ns/op 1",
+		"solve": "3e8 ns/op 1"} {
 		large += "BenchmarkLarge/shape=puzzle/job=" + job + " 1 " + figures + " MB/s\n"
 	}
 	trick := strings.ReplaceAll(steady("TrickWrap", "without", 500)+steady("TrickWrap", "with", 200), "impl", "trick")
@@ -102,14 +105,16 @@ func TestBlocks(t *testing.T) {
 		},
 		{"the faster set is the rival", "table: density", density, "| 300 | 2.00× |"},
 		{
-			"a refusal", "table: shapes", steady(sparse, "radix", 2e6) + "Benchmark" + sparse + "/impl=bitset 1 1 too-large\n",
+			"a refusal", "table: shapes", steady(sparse, "radix", 2e6) + "Benchmark" + sparse +
+				"/impl=bitset 1 1 too-large\n",
 			"| sparse | – | – | 20.0 | – | too-large |",
 		},
 		{"bytes a dot", "table: memory", steady("FoldAfterGC"+sparse[4:], "twomaps", 800), "| sparse | 8 | – |"},
 		{"a large file", "table: large", large, "| 2.000 s, 500.0 MiB/s | 300.0 ms | 3.00× |"},
 		{"a trick", "list: tricks", trick, "`Wrap` 2.50×."},
 	} {
-		if page := pageOf(t, test.marker, map[string]string{"full.txt": test.suite}); !strings.Contains(page, test.want) {
+		if page := pageOf(t, test.marker, map[string]string{"full.txt": test.suite}); !strings.Contains(page,
+			test.want) {
 			t.Errorf("%s: no %q in\n%s", test.name, test.want, page)
 		}
 	}
@@ -118,8 +123,9 @@ func TestBlocks(t *testing.T) {
 func TestAKernelIsComparedWithThePeerOfItsOwnRace(t *testing.T) {
 	name := workloads[0].caseName()
 	page := pageOf(t, "table: headline", map[string]string{
-		"peer-avx512.txt": "date: 2020-01-01\n" + steady(name, peerName, 900) + steady(name, "avx512", 100) + steady(name, "avx2", 300),
-		"peer-avx2.txt":   "date: 2020-01-02\n" + steady(name, peerName, 2000) + steady(name, "avx2", 500),
+		"peer-avx512.txt": "date: 2020-01-01\n" + steady(name, peerName, 900) + steady(name, "avx512", 100) +
+			steady(name, "avx2", 300),
+		"peer-avx2.txt": "date: 2020-01-02\n" + steady(name, peerName, 2000) + steady(name, "avx2", 500),
 	})
 	if want := "| 9.00× | 4.00× |"; !strings.Contains(page, want) {
 		t.Errorf("no %q in\n%s", want, page)

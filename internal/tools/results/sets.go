@@ -65,7 +65,9 @@ func (d *data) byShape(function string, show func(*results.Benchmark) string) re
 
 // shapes shows the nanoseconds that each dot takes.
 func (d *data) shapes() render.Table {
-	return d.byShape("Fold", func(b *results.Benchmark) string { return render.Factor(medianTime(b) * 1e9 / shapeDots) })
+	return d.byShape("Fold", func(b *results.Benchmark) string {
+		return render.Factor(medianTime(b) * 1e9 / shapeDots)
+	})
 }
 
 // memory shows the bytes that are allocated for each dot by a call that finds the pools empty.

@@ -26,7 +26,7 @@ func (d *data) hardware() render.Table {
 	threads := func(caseName string) string {
 		return gainCell(d.find(caseName+"threads=2/impl=auto"), d.find(caseName+"threads=1/impl=auto"), withInterval)
 	}
-	t.Add("origami auto", vectors("FoldKernel"+sheet), vectors("FoldKernel"+largeSheet), threads("FoldThreads"+largeSheet))
+	t.Add("fold auto", vectors("FoldKernel"+sheet), vectors("FoldKernel"+largeSheet), threads("FoldThreads"+largeSheet))
 	t.Add("hex auto", vectors("HexKernel"+walk), vectors("HexKernel"+largeWalk), threads("HexThreads"+largeWalk))
 	t.Add("packed", vectors("HexReader"+walk), absent, absent)
 	return t

@@ -78,7 +78,8 @@ func (d *data) abTrials() render.Table {
 	for row := range slices.Chunk([]string{
 		"10% more work in one of four benchmarks is caught", t.hits("Time"), "19 of 20",
 		"The time of such a run, over go test -count 10 on both sides", t.wallTime(), "at most 0.7",
-		"A benchmark that was only relinked is called worse", fmt.Sprintf("%v of %v", t.sum("Time", "alarms"), t.sum("Time", "unchanged")), "at most 1 of 100",
+		"A benchmark that was only relinked is called worse", fmt.Sprintf("%v of %v", t.sum("Time", "alarms"),
+			t.sum("Time", "unchanged")), "at most 1 of 100",
 		"3% more work is caught, with a threshold of 1%", t.hits("Small"), "8 of 10",
 		"Costs that are rare, late or parallel get the right verdict", t.hits("Cost"), "all",
 		"Their size is within a quarter of what go test shows", t.sizes(), "all",

@@ -18,7 +18,8 @@ BenchmarkCost/case=far 1 1 hits 70 change 100 go-test-change
 BenchmarkCost/case=failed 1 1 hits
 `)}
 	files, err := generate(root)
-	want := regexp.MustCompile(`(?s)more work.*\| 2 of 3 .*\| 0\.50 .*relinked.*\| 1 of 9 .*verdict \| 3 of 3 .*shows \| 1 of 2 `)
+	want := regexp.MustCompile(`(?s)more work.*\| 2 of 3 .*\| 0\.50 .*relinked.*\| 1 of 9 .*` +
+		`verdict \| 3 of 3 .*shows \| 1 of 2 `)
 	if err != nil || !want.Match(files[pages[0]]) {
 		t.Errorf("%v:\n%s", err, files[pages[0]])
 	}
