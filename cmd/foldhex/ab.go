@@ -81,9 +81,7 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 	log.note(fmt.Sprintf("old is %v, and new is %v", o.sides.Old, o.sides.New))
 	o.sides.All = o.sides.All || o.measuring.list
 	comparison, err := measure.Prepare(ctx, source, o.sides, options)
-	if errors.Is(err, measure.ErrEmptyShard) {
-		return usageErrorf("%v; give --shard fewer parts", err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	defer comparison.Close(ctx)

@@ -171,6 +171,7 @@ type Comparison struct {
 	// Whoever measured may fill in the rest, which is only shown. The sides are at first named after their files.
 	OldName, NewName    string
 	UnchangedPackages   []string
+	EmptyShard          bool // Other shards account for all that was selected.
 	ChangedFunctions    []string
 	UnexecutedFunctions []string // These changed, and no benchmark executes them.
 	Reached             []Name   // These execute a changed function.

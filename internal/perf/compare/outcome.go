@@ -37,7 +37,7 @@ func (c *Comparison) Outcome() Outcome {
 	switch {
 	case len(c.FailedPackages) > 0, len(c.UnitsWithoutData()) > 0, c.anyRow(func(row *Row) bool { return row.Fails }):
 		return Fail
-	case len(proofs) > 0 && (!slices.Contains(proofs, noProof) || c.Options.AllowUndecided):
+	case c.EmptyShard, len(proofs) > 0 && (!slices.Contains(proofs, noProof) || c.Options.AllowUndecided):
 		return Pass
 	}
 	return Inconclusive
@@ -110,7 +110,7 @@ func (c *Comparison) hadNothingToCompare() bool {
 		return false
 	}
 	anyMissing := c.anyRow(func(row *Row) bool { return row.Verdict == Missing })
-	return len(c.Unreached)+len(c.Unaccounted) > 0 || len(c.Rows) > 0 && !anyMissing
+	return c.EmptyShard || len(c.Unreached)+len(c.Unaccounted) > 0 || len(c.Rows) > 0 && !anyMissing
 }
 
 // A Geomean is the overall change of one unit, over the benchmarks that are positive on both sides.

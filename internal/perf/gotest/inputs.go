@@ -66,12 +66,20 @@ func (in *Inputs) add(l listed, root string) (isOwn bool) {
 	dir, err := filepath.Rel(root, l.Dir)
 	names := func(lists ...[]string) (names []string) {
 		for _, name := range slices.Concat(lists...) {
+			// A file or its folder may be a link, and then it is the target that changes.
+			target, _ := filepath.EvalSymlinks(filepath.Join(l.Dir, name))
+			if target, ok := strings.CutPrefix(target, root+string(filepath.Separator)); ok && target != filepath.Join(dir, name) {
+				names = append(names, filepath.ToSlash(target))
+			}
 			names = append(names, filepath.ToSlash(filepath.Join(dir, name)))
 		}
 		return names
 	}
-	native := names(l.CgoFiles, l.CFiles, l.CXXFiles, l.MFiles, l.FFiles, l.SFiles, l.SysoFiles)
 	inCopy := err == nil && filepath.IsLocal(dir)
+	var native []string
+	if inCopy {
+		native = names(l.CgoFiles, l.CFiles, l.CXXFiles, l.MFiles, l.FFiles, l.SFiles, l.SysoFiles)
+	}
 	isVendored := inCopy && l.Module.Version != "" && strings.Contains("/"+filepath.ToSlash(dir), "/vendor/")
 	switch {
 	case isVendored:

@@ -78,16 +78,18 @@ func (c *Comparison) applyFilter(filter *benchproc.Filter) error {
 
 // judge compares the texts of the two sides, and adds what only the measuring knows.
 func (c *Comparison) judge(j Judging) (*compare.Comparison, error) {
-	texts := [2][]byte{}
-	texts[oldSide], texts[newSide] = c.Texts()
-	before, oldErr := read(texts[oldSide], "old", j.Filter)
-	after, newErr := read(texts[newSide], "new", j.Filter)
+	if len(c.benchmarks()) == 0 {
+		j.Filter = nil // The change reaches nothing, whatever the filter would choose.
+	}
+	oldText, newText := c.Texts()
+	before, oldErr := read(oldText, "old", j.Filter)
+	after, newErr := read(newText, "new", j.Filter)
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
 	verdicts := compare.Compare(before, after, j.Options)
 	verdicts.OldName, verdicts.NewName = c.Old.String(), c.New.String()
-	verdicts.Remarks = slices.Concat(c.remarks, c.crashes())
+	verdicts.Remarks, verdicts.EmptyShard = slices.Concat(c.remarks, c.crashes()), len(c.packages) == 0
 	c.addFindings(verdicts)
 	named := c.byName()
 	for _, row := range verdicts.Rows {
@@ -119,8 +121,11 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 		if len(p.unreached) == len(p.selected) {
 			verdicts.UnchangedPackages = append(verdicts.UnchangedPackages, p.path)
 		} else if !c.partial && len(p.doubts) == 0 {
-			for _, name := range without(p.selected, p.unreached) {
-				verdicts.Reached = append(verdicts.Reached, compare.Name{Package: p.path, Name: name})
+			for _, b := range p.benchmarks {
+				name := compare.Name{Package: p.path, Name: functionOf(b.path)}
+				if b.group != nil && b.group.Paired && !slices.Contains(verdicts.Reached, name) {
+					verdicts.Reached = append(verdicts.Reached, name)
+				}
 			}
 		}
 	}

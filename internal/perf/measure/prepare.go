@@ -49,9 +49,6 @@ type attempt struct {
 // errAgain says that the attempt has been changed, and that preparing must start afresh.
 var errAgain = errors.New("another attempt is needed")
 
-// ErrEmptyShard says that there are more shards than benchmark functions, and that this one has none.
-var ErrEmptyShard = errors.New("this shard has no benchmark function")
-
 // Prepare copies and builds both sides, and lists the benchmarks that the change reaches.
 // If it succeeds, the caller must call Close.
 func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Options) (*Comparison, error) {
@@ -81,7 +78,8 @@ func (c *Comparison) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	if total := c.selectFunctions(); total > 0 && len(c.packages) == 0 {
-		return ErrEmptyShard
+		c.remark("This shard is empty, since the selection has only %s.", render.Plural(total, "benchmark function"))
+		return nil
 	}
 	for i, p := range c.packages {
 		c.Note(fmt.Sprintf("building %s (%d of %d)", p.path, i+1, len(c.packages)))

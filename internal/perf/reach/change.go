@@ -96,7 +96,7 @@ func (c *Change) fileOpeners(opens func(importPath string) bool) (names []string
 		if c.listing.symbols[name] != nil || parts == nil || parts[1] == "os" && harmless.MatchString(parts[2]) {
 			continue
 		}
-		if opens(strings.ReplaceAll(parts[1], "%2e", ".")) {
+		if name == "runtime.cgocall" || opens(strings.ReplaceAll(parts[1], "%2e", ".")) {
 			names = append(names, name)
 		}
 	}

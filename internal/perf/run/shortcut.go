@@ -41,6 +41,8 @@ const (
 	// The ratio of new to old may differ by this much between two ways. That is the
 	// loss which an undecided result may hide in a run that passes.
 	maxRatioShift = 0.1
+	// One side may be busy for this much less of its time than the other, unless it is alone too.
+	maxBusyGap = 0.05
 	// One run is noisy, so a short cut is given up only after this many have disagreed.
 	patience = 3
 	// A short cut that has failed this often gets in its own way, as over a port.
@@ -122,12 +124,16 @@ func disagreement(g *Group, way Way) string {
 	for _, v := range variants {
 		for _, value := range v.taken[Plain][0].Values {
 			if math.Abs(shift(v, way, value.Unit)) > math.Log(maxShift) {
-				return "its " + value.Unit + " is different alone, after its siblings"
+				return "side by side or without its siblings, its " + value.Unit + " is different"
 			}
 		}
 	}
 	if !g.Paired || len(variants) < 2 {
 		return ""
+	}
+	// A wait for the other side shows in the use of the CPU, which is far less noisy than a time.
+	if gap := busyGap(g, way); way == SideBySide && math.Abs(gap) > maxBusyGap && busyGap(g, Plain)/gap < 0.5 {
+		return "one side waits for the other"
 	}
 	for _, value := range variants[0].taken[Plain][0].Values {
 		plain, quick := logRatio(g, Plain, value.Unit), logRatio(g, way, value.Unit)
@@ -135,7 +141,7 @@ func disagreement(g *Group, way Way) string {
 			quick *= g.Slowdown()
 		}
 		if value.Unit != throughputUnit && misleads(quick, plain, value.Unit == timeUnit) {
-			return "its change in " + value.Unit + " is different alone, after its siblings"
+			return "side by side or without its siblings, the change in " + value.Unit + " is different"
 		}
 	}
 	return ""
@@ -192,9 +198,19 @@ func level(samples []Sample, unit string) float64 {
 	} else if unit == "allocs/op" {
 		margin = 1
 	}
-	var logs stats.Sample
+	return median(samples, func(s Sample) float64 { return math.Log(math.Abs(s.Value(unit)) + margin) })
+}
+
+// busyGap returns the share of its time that a pair's new side keeps a core busy, less the old side's.
+func busyGap(g *Group, way Way) float64 {
+	busy := func(s Sample) float64 { return min(1, s.Usage.CPU.Seconds()/s.Usage.Elapsed.Seconds()) }
+	return median(g.Variants[1].taken[way], busy) - median(g.Variants[0].taken[way], busy)
+}
+
+func median(samples []Sample, figure func(Sample) float64) float64 {
+	var figures stats.Sample
 	for _, s := range samples {
-		logs.Xs = append(logs.Xs, math.Log(math.Abs(s.Value(unit))+margin))
+		figures.Xs = append(figures.Xs, figure(s))
 	}
-	return logs.Quantile(0.5)
+	return figures.Quantile(0.5)
 }

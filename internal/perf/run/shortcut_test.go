@@ -82,8 +82,8 @@ func TestShortCutCountsOnlyWhereItAgrees(t *testing.T) {
 		"an unlucky quick run":       {except(steady, 0, SideBySide, 1, 200), "", 3, 6},
 		"one crash side by side":     {except(steady, 1, SideBySide, 3, 0), "", 1, 6},
 		"one crash in a plain run":   {except(steady, 0, Plain, 1, 0), "", 1, 6},
-		"a lock puts both in step":   {table(100, 120, 125, 125), "its change in ns/op", 6, 3},
-		"a loss only side by side":   {table(100, 100, 100, 130), "its change in ns/op", 6, 3},
+		"a lock puts both in step":   {table(100, 120, 125, 125), "the change in ns/op", 6, 3},
+		"a loss only side by side":   {table(100, 100, 100, 130), "the change in ns/op", 6, 3},
 		"it uses both cores":         {table(100, 100, 200, 200), "its ns/op", 6, 3},
 		"it needs a sibling's state": {table(100, 800, 10, 10), "its ns/op", 6, 3},
 		"a port is taken":            {table(100, 100, 100, 0), "it fails beside", 6, 0},
@@ -94,12 +94,26 @@ func TestShortCutCountsOnlyWhereItAgrees(t *testing.T) {
 			t.Fatal(err)
 		}
 		v := g.Variants[1]
-		wayIsRight := (g.Way == SideBySide) == (test.why == "") && strings.HasPrefix(g.Why, test.why)
+		wayIsRight := (g.Way == SideBySide) == (test.why == "") && strings.Contains(g.Why, test.why)
 		if plain, quick := len(v.taken[Plain]), len(v.taken[SideBySide]); !wayIsRight || plain != test.plain || quick != test.quick {
 			t.Errorf("%s: way %d (%s) after %d plain and %d quick runs, want %+v", name, g.Way, g.Why, plain, quick, test)
 		}
 		if len(v.Samples) != 6 || len(g.Variants[0].Samples) != 6 {
 			t.Errorf("%s: %d and %d samples", name, len(g.Variants[0].Samples), len(v.Samples))
+		}
+	}
+}
+
+func TestASideThatWaitsForTheOtherIsSeenInItsUseOfTheCPU(t *testing.T) {
+	for busy, want := range map[[2]float64]bool{{1, 1}: false, {1, 0.85}: true, {0.85, 0.85}: false, {1.8, 1}: false} {
+		g := pair(nil, 0)
+		for way, share := range busy { // These are the old side's shares, alone and side by side.
+			waiting, working := timed(100, 0), timed(100, 0)
+			waiting.Usage.CPU, working.Usage.CPU = time.Duration(share*2e9), 2*time.Second
+			g.Variants[0].taken[way], g.Variants[1].taken[way] = []Sample{waiting}, []Sample{working}
+		}
+		if got := disagreement(g, SideBySide); (got != "") != want {
+			t.Errorf("%v: got %q", busy, got)
 		}
 	}
 }
