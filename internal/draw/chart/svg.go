@@ -2,8 +2,8 @@ package chart
 
 import (
 	"bytes"
-	"encoding/xml"
 	"fmt"
+	"html"
 	"strings"
 	"unicode"
 )
@@ -36,9 +36,16 @@ type label struct {
 }
 
 func (s *svg) text(x, y float64, l label, attributes string) {
-	fmt.Fprintf(s, `<text x="%.1f" y="%.1f" font-size="%.3g" %s>`, x, y, l.size, attributes)
-	_ = xml.EscapeText(s, []byte(l.text)) // A buffer never fails.
-	s.printf("</text>")
+	text := html.EscapeString(strings.Map(inXML, l.text))
+	s.printf(`<text x="%.1f" y="%.1f" font-size="%.3g" %s>%s</text>`, x, y, l.size, attributes, text)
+}
+
+// inXML replaces the characters that XML forbids even when they are escaped.
+func inXML(r rune) rune {
+	if r < ' ' || r == 0xfffe || r == 0xffff {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // fit returns text at the given size, or smaller if it would be wider than maxWidth.
