@@ -51,7 +51,7 @@ type Run struct {
 func Runs(unit string) int {
 	switch unit {
 	case timeUnit:
-		return 3
+		return 4
 	case bytesUnit, allocsUnit:
 		return 1
 	}
