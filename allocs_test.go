@@ -28,7 +28,8 @@ func TestSmallInputsAllocateOnlyTheirAnswer(t *testing.T) {
 			}
 			const rowsCellsAndLetters = 3
 			if n := testing.AllocsPerRun(20, func() { _, err = s.Fold(sheet) }); n > rowsCellsAndLetters || err != nil {
-				t.Errorf("%s: a %s sheet took %v allocations, want %d; error %v", kernel, shape, n, rowsCellsAndLetters, err)
+				t.Errorf("%s: a %s sheet took %v allocations, want %d; error %v",
+					kernel, shape, n, rowsCellsAndLetters, err)
 			}
 		}
 	}

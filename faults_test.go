@@ -88,7 +88,8 @@ func TestFailedReadIsAnError(t *testing.T) {
 		// A cut-off gzip stream fails with ErrUnexpectedEOF, which is no clean end.
 		for _, failure := range []error{errors.New("cable pulled"), io.ErrUnexpectedEOF} {
 			for _, length := range []int{0, 2, 1001, 1_000_001, len(s.text)} {
-				err := s.read(t.Context(), io.MultiReader(strings.NewReader(s.text[:length]), iotest.ErrReader(failure)))
+				failing := io.MultiReader(strings.NewReader(s.text[:length]), iotest.ErrReader(failure))
+				err := s.read(t.Context(), failing)
 				if !errors.Is(err, failure) {
 					t.Errorf("after %d bytes: got %v, want %v", length, err, failure)
 				}

@@ -77,5 +77,7 @@ func (s Solver) maxGrid() int64 { return cmp.Or(s.MaxGrid, dense.DefaultMaxGrid)
 func (s Solver) limits() impls.Limits { return impls.Limits{Grid: s.maxGrid(), Memory: s.MaxMemory} }
 
 func (s Solver) autoOptions() auto.Options {
-	return auto.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), MaxMemory: s.MaxMemory, Note: s.Note}
+	return auto.Options{
+		Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), MaxMemory: s.MaxMemory, Note: s.Note,
+	}
 }

@@ -77,10 +77,10 @@ type SyntaxError = scan.SyntaxError
 var ErrTooLarge = dense.ErrTooLarge
 
 // solveFile solves the named file, and names it in errors as compilers do.
-func solveFile[Answer any](ctx context.Context, name string, solve func(context.Context, io.Reader) (Answer, error)) (Answer, error) {
+func solveFile[A any](ctx context.Context, name string, solve func(context.Context, io.Reader) (A, error)) (A, error) {
 	f, err := os.Open(name)
 	if err != nil {
-		var none Answer
+		var none A
 		return none, err
 	}
 	defer func() { _ = f.Close() }()

@@ -29,7 +29,8 @@ func FuzzFold(f *testing.F) {
 	f.Add([]byte("0,0\n6,0\n1,1\n\nfold along x=3\nfold along y=2\n"))
 	f.Add([]byte("\ufeff# title\r\n\"1\"; 2147483647\r\n,\r\nFOLD ALONG Y = 0,\rfold along x=9"))
 	f.Add([]byte("\xff\xfe1\x00,\x002\x00\n\x00"))
-	f.Add([]byte(strings.Repeat("12,345\n6789,0\n12345678,9\n", 9) + "fold along x=7\nfold along y=300\nfold along x=2\n"))
+	f.Add([]byte(strings.Repeat("12,345\n6789,0\n12345678,9\n", 9) +
+		"fold along x=7\nfold along y=300\nfold along x=2\n"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		want, wantErr := foldhex.Solver{Impl: "map"}.Fold(text)
 		for _, s := range rivals(foldhex.FoldImpls()) {
@@ -83,9 +84,11 @@ func sheetByRegexp(text string) (sheet paper.Sheet, badLine int64) {
 	for i, line := range lineEnd.Split(text, -1) {
 		var dot paper.Dot
 		var fold paper.Fold
-		if m := dotLine.FindStringSubmatch(line); m != nil && len(sheet.Folds) == 0 && fits(m[1], &dot.X) && fits(m[2], &dot.Y) {
+		if m := dotLine.FindStringSubmatch(line); m != nil && len(sheet.Folds) == 0 && fits(m[1], &dot.X) &&
+			fits(m[2], &dot.Y) {
 			sheet.Dots = append(sheet.Dots, dot)
-		} else if m := foldLine.FindStringSubmatch(line); m != nil && len(sheet.Folds) < paper.MaxFolds && fits(m[2], &fold.Line) {
+		} else if m := foldLine.FindStringSubmatch(line); m != nil && len(sheet.Folds) < paper.MaxFolds &&
+			fits(m[2], &fold.Line) {
 			fold.Axis = paper.Axis(strings.ToLower(m[1])[0] - 'x')
 			sheet.Folds = append(sheet.Folds, fold)
 		} else if !noText.MatchString(line) {
@@ -125,7 +128,8 @@ func FuzzParseMoves(f *testing.F) {
 			move, known := names[asciiLower.Replace(text[at[0]:at[1]])]
 			if !known {
 				lines := lineEnd.Split(text[:at[0]], -1)
-				if place := fmt.Sprintf("%d:%d: ", len(lines), len(lines[len(lines)-1])+1); !strings.HasPrefix(fmt.Sprint(err), place) {
+				place := fmt.Sprintf("%d:%d: ", len(lines), len(lines[len(lines)-1])+1)
+				if !strings.HasPrefix(fmt.Sprint(err), place) {
 					t.Fatalf("got %v, want an error at %s", err, place)
 				}
 				return

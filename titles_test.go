@@ -10,7 +10,10 @@ import (
 
 // firstLines checks, for every implementation, that each title is skipped with a note,
 // and that each damaged line gets the error that it would get after a line of data, and advice on titles.
-func firstLines(t *testing.T, impls []string, part1 func(foldhex.Solver, []byte) (int64, error), first, rest string, titles, damaged []string) {
+func firstLines(
+	t *testing.T, impls []string, part1 func(foldhex.Solver, []byte) (int64, error),
+	first, rest string, titles, damaged []string,
+) {
 	t.Helper()
 	for _, impl := range impls {
 		for _, title := range titles {
@@ -24,7 +27,8 @@ func firstLines(t *testing.T, impls []string, part1 func(foldhex.Solver, []byte)
 			_, atTop := part1(foldhex.Solver{Impl: impl}, []byte("# Title\n"+line+"\n"+first+rest))
 			_, below := part1(foldhex.Solver{Impl: impl}, []byte(first+line+"\n"+rest))
 			fault, ok := errors.AsType[*foldhex.SyntaxError](atTop)
-			if !ok || fault.Line != 2 || below == nil || !strings.HasPrefix(atTop.Error(), below.Error()+"; if this line is a title, ") {
+			if !ok || fault.Line != 2 || below == nil ||
+				!strings.HasPrefix(atTop.Error(), below.Error()+"; if this line is a title, ") {
 				t.Errorf("%s on %q: got %v before the data, and %v within it", impl, line, atTop, below)
 			}
 		}
@@ -43,18 +47,22 @@ func hexPart1(s foldhex.Solver, text []byte) (int64, error) {
 
 func TestFirstLinesOfASheet(t *testing.T) {
 	firstLines(t, foldhex.FoldImpls(), foldPart1, "1,1\n", "2,3\nfold along x=5\n",
-		[]string{"Day 13, 2021", "x,y", `"x";"y"`, "x1,y1", "# 6,10", "Folding paper", "Übung 2", "折纸", "Sheet 1,,", "\u00a0", "Dots: 900"},
+		[]string{"Day 13, 2021", "x,y", `"x";"y"`, "x1,y1", "# 6,10", "Folding paper", "Übung 2", "折纸", "Sheet 1,,",
+			"\u00a0", "Dots: 900"},
 		[]string{
-			"2021 Day 13", "l0,4", "Input: 6,10", "O;4", "x\t4", "l0,-4", "l0,4,", "l0,4 (first)", "f6,10", "６,10", "“6,10”", "?6,10",
+			"2021 Day 13", "l0,4", "Input: 6,10", "O;4", "x\t4", "l0,-4", "l0,4,", "l0,4 (first)", "f6,10", "６,10",
+			"“6,10”", "?6,10",
 			"\u00a06,10", "\u00a06, 10", "\u200b6 10", "\ufeff\"6\",\"10\"", "\xa06, 10", "ï»¿6,10",
 		})
 }
 
 func TestFirstLinesOfAWalk(t *testing.T) {
 	firstLines(t, foldhex.HexImpls(), hexPart1, "ne\n", "ne\n",
-		[]string{"The child's path", "Day 11", "moves", "dir", "The North Pole", "# input", "---", "2017", "路径", "Grüße", "n/a"},
+		[]string{"The child's path", "Day 11", "moves", "dir", "The North Pole", "# input", "---", "2017", "路径",
+			"Grüße", "n/a"},
 		[]string{
-			"N is north", "nr", "x", `"NR",`, "né", "ѕе", "north", "North-East", "south west", "northeast,south", "ne.ne.ne", "[ne]", "'ne','s'", "ne->s", "3n",
+			"N is north", "nr", "x", `"NR",`, "né", "ѕе", "north", "North-East", "south west", "northeast,south",
+			"ne.ne.ne", "[ne]", "'ne','s'", "ne->s", "3n",
 			"\u00a0ne", "n\u200be", "\u3164ne", "\xa0ne", "nene", "sn,en", "e", "Input: ne", "nr,ne",
 		})
 }
@@ -71,7 +79,8 @@ func TestAFaultFarIntoAWalkGetsNoAdviceOnTitles(t *testing.T) {
 }
 
 func TestAnInvisibleCharacterIsNamed(t *testing.T) {
-	for character, name := range map[string]string{"\u00a0": "U+00A0", "\u200b": "U+200B", "\ufe0f": "U+FE0F", "\x00": "U+0000"} {
+	for character, name := range map[string]string{"\u00a0": "U+00A0", "\u200b": "U+200B", "\ufe0f": "U+FE0F",
+		"\x00": "U+0000"} {
 		_, foldErr := foldhex.Fold([]byte(character + "6,10\nfold along x=5\n"))
 		_, hexErr := foldhex.Hex([]byte("ne,s" + character + "\n"))
 		for _, err := range []error{foldErr, hexErr} {

@@ -31,7 +31,8 @@ func checkControls(t *testing.T, r inputs.FoldRecipe, dots []paper.Dot, answer p
 			t.Fatalf("%v: part 1 is %d, want %.1f", r, answer.Part1, want)
 		}
 	}
-	if r.Order == "rows" && !slices.IsSortedFunc(dots, byRows) || r.Order == "columns" && !slices.IsSortedFunc(dots, byColumns) {
+	if r.Order == "rows" && !slices.IsSortedFunc(dots, byRows) ||
+		r.Order == "columns" && !slices.IsSortedFunc(dots, byColumns) {
 		t.Fatalf("%v: the lines are out of order", r)
 	}
 	if r.Shape == "mural" && answer.Dots*3 < r.Dots {
@@ -45,7 +46,8 @@ func TestEveryCombinationOfControls(t *testing.T) {
 		for _, merge := range []*float64{nil, new(0.0), new(0.5), new(rng.Float64() / 2)} {
 			for _, repeat := range []float64{0, rng.Float64(), 1, 2 + rng.Float64()} {
 				r := inputs.FoldRecipe{
-					Dots: 60 + rng.Int64N(2<<rng.IntN(12)), Shape: shape, Seed: rng.Uint64(), Merge: merge, Repeat: repeat,
+					Dots: 60 + rng.Int64N(2<<rng.IntN(12)), Shape: shape, Seed: rng.Uint64(),
+					Merge: merge, Repeat: repeat,
 					Message: []string{"", "", "L", "Y Z"}[rng.IntN(4)], Area: []int64{0, 0, 4e6, 1e15}[rng.IntN(4)],
 				}
 				var first []paper.Dot

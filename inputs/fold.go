@@ -55,7 +55,8 @@ type FoldRecipe struct {
 //
 // In the first three every fold halves the sheet, as most solvers assume.
 func FoldShapes() []string {
-	return []string{shapePuzzle, shapeDense, shapeSparse, shapeLopsided, shapeOverhang, shapeClustered, shapeStride, shapeMural}
+	return []string{shapePuzzle, shapeDense, shapeSparse, shapeLopsided,
+		shapeOverhang, shapeClustered, shapeStride, shapeMural}
 }
 
 // FoldOrders lists the orders of a sheet's lines, the default first:

@@ -99,7 +99,8 @@ func TestFoldSolversAgree(t *testing.T) {
 				}
 				answer := agree(t, r)
 				spelt := answer.Part2 != "" && !strings.Contains(answer.Part2, "?")
-				if shape != "mural" && spelt == (shape == "overhang" || shape == "stride") { // A tiny mural is its message.
+				// A tiny mural is its message.
+				if shape != "mural" && spelt == (shape == "overhang" || shape == "stride") {
 					t.Errorf("%+v: part 2 is %q", r, answer.Part2)
 				}
 			}

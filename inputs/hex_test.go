@@ -67,7 +67,8 @@ func TestWalkShapes(t *testing.T) {
 	} {
 		for seed := range uint64(8) {
 			_, a := makeWalk(t, inputs.HexRecipe{Steps: steps, Shape: test.shape, Seed: seed})
-			if a.Part1 < test.end[0] || a.Part1 > test.end[1] || a.Part2 < test.furthest[0] || a.Part2 > test.furthest[1] {
+			if a.Part1 < test.end[0] || a.Part1 > test.end[1] ||
+				a.Part2 < test.furthest[0] || a.Part2 > test.furthest[1] {
 				t.Errorf("seed %d: %+v, want %+v", seed, a, test)
 			}
 		}

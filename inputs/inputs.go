@@ -55,7 +55,8 @@ func choose(field, asked string, choices []string) (string, error) {
 func collect[A any](size int64, write func(context.Context, io.Writer) (A, error)) ([]byte, A, error) {
 	var none A
 	if size > maxInMemory {
-		return nil, none, fmt.Errorf("the text may take %d bytes and Bytes holds at most %d: stream it with Write", size, int64(maxInMemory))
+		return nil, none, fmt.Errorf("the text may take %d bytes and Bytes holds at most %d: stream it with Write",
+			size, int64(maxInMemory))
 	}
 	text := bytes.NewBuffer(make([]byte, 0, size))
 	answer, err := write(context.Background(), text)

@@ -54,14 +54,17 @@ func TestRefusals(t *testing.T) {
 		{inputs.FoldRecipe{Dots: 99, Message: " "}, "spaces only between letters"},
 		{inputs.FoldRecipe{Dots: 1e6, Message: strings.Repeat("A", 1001)}, "at most 1000"},
 		{inputs.FoldRecipe{Dots: 17, Message: "LL"}, "ask for at least 18"},
-		{inputs.FoldRecipe{Dots: 37, Message: "L", Area: 1}, "at most 36 dots of this message: ask for that many, or for an area of at least 2187"},
+		{inputs.FoldRecipe{Dots: 37, Message: "L", Area: 1},
+			"at most 36 dots of this message: ask for that many, or for an area of at least 2187"},
 		{inputs.FoldRecipe{Dots: 99, Area: -1}, "cannot make a sheet of -1 cells"},
-		{inputs.FoldRecipe{Dots: 99, Area: math.MaxInt64}, "the largest within the coordinate limit has 2585066182855884801"},
+		{inputs.FoldRecipe{Dots: 99, Area: math.MaxInt64},
+			"the largest within the coordinate limit has 2585066182855884801"},
 		{inputs.FoldRecipe{Dots: 99, Order: "sorted"}, `unknown order "sorted": choose one of random, rows, columns`},
 		{inputs.FoldRecipe{Dots: 99, Merge: new(0.51)}, "ask for 0 to 0.5"},
 		{inputs.FoldRecipe{Dots: 99, Merge: new(-0.1)}, "ask for 0 to 0.5"},
 		{inputs.FoldRecipe{Dots: 99, Merge: new(math.NaN())}, "ask for 0 to 0.5"},
-		{inputs.FoldRecipe{Dots: 16, Merge: new(0.5)}, "16 dots that merge into 8 cannot draw a letter: ask for at least 17"},
+		{inputs.FoldRecipe{Dots: 16, Merge: new(0.5)},
+			"16 dots that merge into 8 cannot draw a letter: ask for at least 17"},
 		{inputs.FoldRecipe{Dots: 99, Repeat: -1}, "cannot repeat a share of -1"},
 		{inputs.FoldRecipe{Dots: 99, Repeat: math.NaN()}, "cannot repeat a share of NaN"},
 		{inputs.FoldRecipe{Dots: 1e13, Repeat: math.Inf(1)}, "ask for 0 to 9"},
@@ -93,7 +96,8 @@ func TestBytesRefusesWhatWouldNotFit(t *testing.T) {
 func TestSortingStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := (inputs.FoldRecipe{Dots: 1e14, Order: "rows"}).Write(ctx, io.Discard); !errors.Is(err, context.Canceled) {
+	endless := inputs.FoldRecipe{Dots: 1e14, Order: "rows"}
+	if _, err := endless.Write(ctx, io.Discard); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

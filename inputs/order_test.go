@@ -15,7 +15,8 @@ func TestSortingInBandsAndPasses(t *testing.T) {
 	for i, shape := range FoldShapes() {
 		for _, order := range []string{orderRows, orderColumns} {
 			for bandBits, maxKeys := range []int{0: 2500, 1: 100, 2: maxSortKeys, 3: 40} {
-				r := FoldRecipe{Dots: 6000, Shape: shape, Order: order, Message: "L", Repeat: 0.3, Seed: uint64(i + bandBits)}
+				r := FoldRecipe{Dots: 6000, Shape: shape, Order: order, Message: "L", Repeat: 0.3,
+					Seed: uint64(i + bandBits)}
 				p, err := r.plan()
 				if err != nil {
 					t.Fatal(err)
@@ -45,7 +46,8 @@ func checkSorted(t *testing.T, r FoldRecipe, p foldPlan, maxKeys int) {
 	}
 	major := majorAxis(r.Order)
 	slices.SortFunc(shuffled, func(a, b paper.Dot) int {
-		return cmp.Or(cmp.Compare(*coordinate(&a, major), *coordinate(&b, major)), cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y))
+		return cmp.Or(cmp.Compare(*coordinate(&a, major), *coordinate(&b, major)),
+			cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y))
 	})
 	if !slices.Equal(sorted, shuffled) || int64(len(slices.Compact(shuffled))) != r.Dots {
 		t.Fatalf("%v, %d keys: the lines are not the sorted lines of so many distinct dots", r, maxKeys)

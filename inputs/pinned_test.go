@@ -58,12 +58,14 @@ func TestBytesArePinned(t *testing.T) {
 		for j, order := range inputs.FoldOrders() {
 			for _, shape := range []string{shapes[(i+j)%len(shapes)], shapes[(i+j+4)%len(shapes)]} {
 				recipes["fold order "+order] = append(recipes["fold order "+order], inputs.FoldRecipe{
-					Dots: min(size+20, 1e9), Shape: shape, Seed: seed, Order: order, Merge: new(float64(i) / 20), Repeat: float64(i) / 7,
+					Dots: min(size+20, 1e9), Shape: shape, Seed: seed, Order: order, Merge: new(float64(i) / 20),
+					Repeat: float64(i) / 7,
 				})
 			}
 		}
 		for _, shape := range inputs.HexShapes() {
-			recipes["hex "+shape] = append(recipes["hex "+shape], inputs.HexRecipe{Steps: size, Shape: shape, Seed: seed})
+			recipes["hex "+shape] = append(recipes["hex "+shape],
+				inputs.HexRecipe{Steps: size, Shape: shape, Seed: seed})
 		}
 	}
 	got := map[string]string{}
@@ -117,7 +119,8 @@ func checkStored[Recipe, Answer any](t *testing.T, name string, generate func(Re
 		want   Answer
 		stored struct{ Recipe Recipe }
 	)
-	if err := errors.Join(textErr, answerErr, json.Unmarshal(answerFile, &want), json.Unmarshal(answerFile, &stored)); err != nil {
+	err := errors.Join(textErr, answerErr, json.Unmarshal(answerFile, &want), json.Unmarshal(answerFile, &stored))
+	if err != nil {
 		t.Fatalf("%s: %v", name, err)
 	}
 	text, answer, err := generate(stored.Recipe)

@@ -50,7 +50,8 @@ func (a axisLayout) bits() int { return a.bandBits + a.freeBits + a.groupBits }
 
 // index joins the low bits of the three parts.
 func (a axisLayout) index(band, free, inGroup uint64) uint64 {
-	return (lowBits(band, a.bandBits)<<a.freeBits|lowBits(free, a.freeBits))<<a.groupBits | lowBits(inGroup, a.groupBits)
+	group := lowBits(band, a.bandBits)<<a.freeBits | lowBits(free, a.freeBits)
+	return group<<a.groupBits | lowBits(inGroup, a.groupBits)
 }
 
 // A pixel has its offsets in a plain tile and in a mirrored one.

@@ -55,7 +55,7 @@ func (s *permutation) at(x uint64) uint64 {
 	return x ^ x>>shift
 }
 
-// imagesBelow takes as many numbers from first on as buf is long, and returns those of their images that are below limit.
+// imagesBelow takes len(buf) numbers from first on, and returns in buf those of their images that are below limit.
 func (s *permutation) imagesBelow(limit, first uint64, buf []uint64) []uint64 {
 	n := 0
 	for x := first; x < first+uint64(len(buf)); x++ {

@@ -65,7 +65,8 @@ func fitSheet(s sheet, n counts, area int64) (sheet, error) {
 	}
 	largest := s.growUntil(func(sheet) bool { return false })
 	if area < 0 || area > largest.area() {
-		return s, fmt.Errorf("cannot make a sheet of %d cells: the largest within the coordinate limit has %d", area, largest.area())
+		return s, fmt.Errorf("cannot make a sheet of %d cells: the largest within the coordinate limit has %d",
+			area, largest.area())
 	}
 	switch {
 	case area > 0:
@@ -78,7 +79,8 @@ func fitSheet(s sheet, n counts, area int64) (sheet, error) {
 		s = s.growUntil(uncrowded)
 	default:
 		s = s.growUntil(func(s sheet) bool {
-			return holdsDots(s) && s.area() >= n.dots*cellsPerDot && s.doublings[paper.X]+s.doublings[paper.Y] >= puzzleFolds
+			folds := s.doublings[paper.X] + s.doublings[paper.Y]
+			return holdsDots(s) && s.area() >= n.dots*cellsPerDot && folds >= puzzleFolds
 		})
 	}
 	if !holdsDots(s) {
@@ -102,7 +104,8 @@ func (s sheet) tooSmall(n counts) error {
 	if enough := s.growUntil(func(s sheet) bool { return s.holds(n) }); enough.holds(n) {
 		advice = fmt.Sprintf(", or for an area of at least %d", enough.area())
 	}
-	return fmt.Errorf("a sheet of %d x %d holds at most %d dots %s: ask for that many%s", s.side(paper.X), s.side(paper.Y), most, kind, advice)
+	return fmt.Errorf("a sheet of %d x %d holds at most %d dots %s: ask for that many%s",
+		s.side(paper.X), s.side(paper.Y), most, kind, advice)
 }
 
 // growUntil doubles the sheet until done approves or the coordinates run out.

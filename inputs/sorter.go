@@ -26,6 +26,8 @@ type sorter struct {
 // It calls stopped now and then, and returns its error.
 func (p foldPlan) emitSorted(maxKeys int, stopped func() error, emit func([]paper.Dot) error) error {
 	s := sorter{foldPlan: p, major: majorAxis(p.order), maxKeys: maxKeys, stopped: stopped, emit: emit}
+	most := min(p.placement.dots, uint64(maxKeys)) + dotsPerBatch
+	s.keys, s.spare = make([]uint64, 0, most), make([]uint64, 0, most)
 	// The folds stack several layers on the original tiles. Each has every band.
 	originalBits, bandBits := p.sheet.originalBits(s.major), p.placement.bandBits()
 	bandCells := uint64(p.sheet.pitch(s.major)) << (originalBits - bandBits)
@@ -64,7 +66,7 @@ func (s *sorter) collect(layer, band, low, end uint64) (uint64, error) {
 			}
 			dots := s.batch.place(s.placement, numbers)
 			n := len(s.keys)
-			keys := s.grow(s.keys, n+len(dots))
+			keys := s.keys[:n+len(dots)]
 			for i, d := range dots {
 				if s.major == paper.X {
 					d.X, d.Y = d.Y, d.X
@@ -83,15 +85,6 @@ func (s *sorter) collect(layer, band, low, end uint64) (uint64, error) {
 	return end, nil
 }
 
-// grow lengthens keys to n. Past a band's usual size it allocates the most that can be
-// needed, to leave no garbage.
-func (s *sorter) grow(keys []uint64, n int) []uint64 {
-	if n > cap(keys) && n > 2*dotsPerBand {
-		keys = append(make([]uint64, 0, s.maxKeys+dotsPerBatch), keys...)
-	}
-	return slices.Grow(keys, n-len(keys))[:n]
-}
-
 // sort is a radix sort that skips the bits in which all keys agree.
 func (s *sorter) sort() {
 	const digitBits = 11
@@ -99,7 +92,7 @@ func (s *sorter) sort() {
 		slices.Sort(s.keys)
 		return
 	}
-	from, to := s.keys, s.grow(s.spare[:0], len(s.keys))
+	from, to := s.keys, s.spare[:len(s.keys)]
 	var differing uint64
 	for _, key := range from {
 		differing |= key ^ from[0]

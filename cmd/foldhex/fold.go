@@ -46,7 +46,8 @@ and part 2 what they spell after the last. Without FILE, or with -, it reads sta
 		}
 		return solveAndPrint(cmd, args, flags, solve, func(a paper.Answer) string {
 			if a.Picture == nil {
-				cmd.PrintErrf("foldhex: no picture: it would have more than %d cells; --image draws one of any size\n", paper.MaxPictureCells)
+				cmd.PrintErrf("foldhex: no picture: it would have more than %d cells; --image draws one of any size\n",
+					paper.MaxPictureCells)
 			}
 			return formatFold(a, isTerminal(cmd.OutOrStdout()))
 		})

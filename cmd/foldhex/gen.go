@@ -80,12 +80,16 @@ func newGenFoldCommand() *cobra.Command {
 // addFoldControlFlags adds --merge, --repeat and --order. A flag that is not
 // given leaves its field empty, and so out of the answer file.
 func addFoldControlFlags(cmd *cobra.Command, recipe *inputs.FoldRecipe) {
-	cmd.Flags().Func("merge", "`share` of the dots that vanish at the first fold, from 0 to 0.5 (default about 0.15)", func(text string) error {
+	const (
+		merge  = "`share` of the dots that vanish at the first fold, from 0 to 0.5 (default about 0.15)"
+		repeat = "`share` of further lines, which repeat dots; 1 lists each twice (default 0)"
+	)
+	cmd.Flags().Func("merge", merge, func(text string) error {
 		share, err := parseShare(text)
 		recipe.Merge = &share
 		return err
 	})
-	cmd.Flags().Func("repeat", "`share` of further lines, which repeat dots; 1 lists each twice (default 0)", func(text string) (err error) {
+	cmd.Flags().Func("repeat", repeat, func(text string) (err error) {
 		recipe.Repeat, err = parseShare(text)
 		return err
 	})
@@ -150,7 +154,8 @@ func areaAtDensity(dots int64, text string) (int64, error) {
 	area := new(big.Int).Mul(big.NewInt(-dots), density.Denom())
 	area.Neg(area.Div(area, density.Num())) // Div rounds down, so the negatives round up.
 	if !area.IsInt64() {
-		return 0, usageErrorf("--density %q needs a sheet past the coordinate limit: raise it, or use --shape sparse", text)
+		return 0, usageErrorf("--density %q needs a sheet past the coordinate limit: raise it, or use --shape sparse",
+			text)
 	}
 	return area.Int64(), nil
 }

@@ -23,7 +23,8 @@ type solveFlags struct {
 func (f *solveFlags) addTo(cmd *cobra.Command, impls []string) {
 	f.solver = foldhex.Solver{Impl: foldhex.Auto, Kernel: foldhex.Kernels()[0]}
 	addChoiceFlag(cmd, &f.solver.Impl, "impl", impls, "implementation")
-	addChoiceFlag(cmd, &f.solver.Kernel, "kernel", foldhex.Kernels(), "instruction set for auto, of those this CPU runs")
+	addChoiceFlag(cmd, &f.solver.Kernel, "kernel", foldhex.Kernels(),
+		"instruction set for auto, of those this CPU runs")
 	cmd.Flags().IntVar(&f.solver.Threads, "threads", 0, "most threads for auto, up to 64 (default one a core)")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the answer as one JSON object")
 
@@ -50,7 +51,8 @@ func solveAndPrint[Answer any](cmd *cobra.Command, args []string, f solveFlags,
 		}
 		if isTerminal(input) {
 			bar.finish()
-			cmd.PrintErrln("foldhex: reading the terminal: paste the input and press Ctrl-D, or press Ctrl-C and name a file")
+			cmd.PrintErrln("foldhex: reading the terminal: paste the input and press Ctrl-D, or " +
+				"press Ctrl-C and name a file")
 		}
 		f.solver.Note = func(note string) { cmd.PrintErrf("foldhex: %s: %s\n", name, note) }
 		answer, err = solve(cmd.Context(), f.solver, input)

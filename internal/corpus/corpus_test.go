@@ -54,11 +54,15 @@ func TestReadFSRefuses(t *testing.T) {
 		{map[string]string{"a.json": "{}"}, "no inputs"},
 		{map[string]string{"a.txt": "n"}, "answer to a.txt"},
 		{map[string]string{"a.txt": "n", "a.json": ""}, "a.json: unexpected end"},
-		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1}`}, `a.json: expected a number for "part1" and a "part2"`},
-		{map[string]string{"a.txt": "n", "a.json": `{"part1": null, "part2": 1}`}, `a.json: expected a number for "part1"`},
-		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": "AB"}`}, `a.json: found "AB" for "part2", expected a whole number`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1}`},
+			`a.json: expected a number for "part1" and a "part2"`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": null, "part2": 1}`},
+			`a.json: expected a number for "part1"`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": "AB"}`},
+			`a.json: found "AB" for "part2", expected a whole number`},
 		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1, "part2": null}`}, `found null for "part2"`},
-		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1.5, "part2": 1}`}, `found 1.5 for "part1", expected a whole number`},
+		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1.5, "part2": 1}`},
+			`found 1.5 for "part1", expected a whole number`},
 		{map[string]string{"a.txt": "n", "a.json": `{"part1": 1e999999999, "part2": 1}`}, "expected a whole number"},
 		{map[string]string{"a.txt": "n", "a.json": `{"error": true}`}, `found true for "error"`},
 		{map[string]string{"a.txt": "n", "a.json": `[1, 2]`}, "a.json: expected an object"},
@@ -79,7 +83,8 @@ func TestOrigamiAnswerFiles(t *testing.T) {
 		`{"part1": 17, "part2": "", "picture": [1,2]}`: `found [1,2] for "picture", expected a list`,
 	} {
 		got, err := corpus.ReadFS[paper.Answer](folder(map[string]string{"a.txt": "", "a.json": text}), ".")
-		if want == "" && (err != nil || got[0].Answer.Part1 != 17) || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
+		if want == "" && (err != nil || got[0].Answer.Part1 != 17) ||
+			want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
@@ -97,7 +102,8 @@ func TestReadAnswer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, saved := range []string{plain, "\ufeff" + plain, utf16, `{"part1": 2.0, "part2": "3"}`, `{"Part1": "2.00", "Part2": 0.3e1}`} {
+	for _, saved := range []string{plain, "\ufeff" + plain, utf16, `{"part1": 2.0, "part2": "3"}`,
+		`{"Part1": "2.00", "Part2": 0.3e1}`} {
 		if err := os.WriteFile(filepath.Join(dir, "walk.json"), []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}

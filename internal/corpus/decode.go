@@ -62,7 +62,9 @@ func decodeMembers[A any](members map[string]json.RawMessage) (want Want[A], err
 	err = json.Unmarshal(marshal(members), &want.Answer)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		key, _, _ := strings.Cut(strings.ToLower(mismatch.Field), ".")
-		expected := map[string]string{"part2": "letters in quotes, or null", "origin": "two whole numbers", "picture": "a list of rows in quotes"}
+		expected := map[string]string{
+			"part2": "letters in quotes, or null", "origin": "two whole numbers", "picture": "a list of rows in quotes",
+		}
 		err = unexpected(key, members[key], expected[key])
 	}
 	return want, err

@@ -30,10 +30,12 @@ func checkNames(input string) ([]string, error) {
 		return nil, err
 	}
 	if _, err := os.Stat(own); err == nil && !isAnswerFile(own) {
-		return nil, fmt.Errorf("the answers would overwrite %s, which is no answer file: %w", own, atomicfile.ErrConflict)
+		return nil, fmt.Errorf("the answers would overwrite %s, which is no answer file: %w",
+			own, atomicfile.ErrConflict)
 	}
 	if other := findNamesake(input); other != "" {
-		return nil, fmt.Errorf("%s and %s would share the answer file %s: %w", other, input, own, atomicfile.ErrConflict)
+		return nil, fmt.Errorf("%s and %s would share the answer file %s: %w",
+			other, input, own, atomicfile.ErrConflict)
 	}
 	if target, err := filepath.EvalSymlinks(input); err == nil && findNamesake(target) == "" {
 		if second := AnswerName(target); !sameFile(own, second) && isAnswerFile(second) {

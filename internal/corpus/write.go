@@ -36,23 +36,26 @@ func marshal[T any](value T) []byte {
 	return text
 }
 
+// A Producer writes an input, and returns its answer file.
+type Producer func(text io.Writer) (AnswerFile, error)
+
 // Write stores the input that write produces under the given name, and its
 // answer file beside it. They take their names only when both are complete.
 //
 // Before it calls write, it refuses with [atomicfile.ErrConflict] to put the answers
 // over a file that is no answer file, or where another input would find them.
-func Write(input string, write func(text io.Writer) (AnswerFile, error)) error {
+func Write(input string, write Producer) error {
 	return store(input, atomicfile.Create, write)
 }
 
 // WritePrivate is [Write] for text that comes from a user's file. Who may read
 // that file also depends on its group and on the folders above it, so the copy
 // and its answers are for their owner alone.
-func WritePrivate(input string, write func(text io.Writer) (AnswerFile, error)) error {
+func WritePrivate(input string, write Producer) error {
 	return store(input, atomicfile.CreatePrivate, write)
 }
 
-func store(input string, create func(name string) (*atomicfile.File, error), write func(text io.Writer) (AnswerFile, error)) error {
+func store(input string, create func(name string) (*atomicfile.File, error), write Producer) error {
 	answerNames, err := checkNames(input)
 	if err != nil {
 		return err

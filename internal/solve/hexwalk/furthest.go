@@ -54,7 +54,7 @@ func (c *chunk) listAll() int {
 }
 
 // listCandidates lists the blocks that the bound cannot rule out, and raises best to the end points that it meets.
-// The bound holds for a stretch of blocks as well: stretches grow while it rules them out, and shrink where it does not.
+// The bound holds for a stretch of blocks too. Stretches grow while it rules them out, and shrink where it does not.
 func (c *chunk) listCandidates(start hex.Cube, best int64) (n int, raised int64) {
 	totals, to := c.Totals(), c.Blocks()
 	toDistance := distanceAfter(start, &totals[to])

@@ -37,9 +37,11 @@ func TestEveryKernelReadsAndSolvesWalksOfAnyRadius(t *testing.T) {
 				t.Fatalf("round %d, %s: got %+v, %v; want %+v", round, name, got, err, axial.Answer())
 			}
 			var read []hex.Move
-			err := Read(t.Context(), new(scan.FromText(text)), o, func(batch []hex.Move) { read = append(read, batch...) })
+			err := Read(t.Context(), new(scan.FromText(text)), o,
+				func(batch []hex.Move) { read = append(read, batch...) })
 			if err != nil || !slices.Equal(read, moves) {
-				t.Fatalf("round %d, %s: read %d moves, %v; want the %d that were written", round, name, len(read), err, len(moves))
+				t.Fatalf("round %d, %s: read %d moves, %v; want the %d that were written",
+					round, name, len(read), err, len(moves))
 			}
 		}
 	}

@@ -80,7 +80,8 @@ func (t *titles) skipTitles(text []byte) []byte {
 
 // isTitle reports whether a line is prose rather than moves, even damaged ones.
 func isTitle(line []byte) bool {
-	words := strings.FieldsFunc(string(line), func(r rune) bool { return r < utf8.RuneSelf && scan.IsSeparator(byte(r)) })
+	isSeparator := func(r rune) bool { return r < utf8.RuneSelf && scan.IsSeparator(byte(r)) }
+	words := strings.FieldsFunc(string(line), isSeparator)
 	switch {
 	case slices.ContainsFunc(words, isAbbreviation):
 		return false // Input: ne,s
@@ -90,25 +91,25 @@ func isTitle(line []byte) bool {
 		return false // nr
 	}
 	// What is left of "north", "[ne]" and "ne.ne.ne" without their marks is directions alone.
-	letters := strings.FieldsFunc(string(line), func(r rune) bool { return !unicode.IsLetter(r) || scan.IsInvisible(r) })
-	return len(letters) == 0 || slices.ContainsFunc(letters, func(word string) bool { return !isAbbreviation(word) && !isSpelledOut(word) })
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) || scan.IsInvisible(r) }
+	letters := strings.FieldsFunc(string(line), isMark)
+	return len(letters) == 0 || slices.ContainsFunc(letters, isProse)
 }
 
 // isAbbreviation reports whether word is one of the eight compass directions, such as "ne" or "W".
 func isAbbreviation(word string) bool { return isMove([]byte(word)) || isPointyMove([]byte(word)) }
 
-func isSpelledOut(word string) bool {
-	switch strings.ToLower(word) {
-	case "north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest":
-		return true
-	}
-	return false
+// isProse reports whether word is no direction, whether abbreviated or spelled out.
+func isProse(word string) bool {
+	spelledOut := []string{"north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"}
+	return !isAbbreviation(word) && !slices.Contains(spelledOut, strings.ToLower(word))
 }
 
 // isShortWord reports whether word is one or two letters. Only letters that have a case count,
 // since two characters of a script such as Chinese make a whole title and look like no move.
 func isShortWord(word string) bool {
-	return utf8.RuneCountInString(word) <= 2 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) && !unicode.IsUpper(r) })
+	hasNoCase := func(r rune) bool { return !unicode.IsLower(r) && !unicode.IsUpper(r) }
+	return utf8.RuneCountInString(word) <= 2 && !strings.ContainsFunc(word, hasNoCase)
 }
 
 func looksLikeDot(line []byte) bool {

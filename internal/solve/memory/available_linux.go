@@ -57,9 +57,11 @@ type cgroupFiles struct {
 }
 
 var (
-	cgroupV1 = cgroupFiles{[]string{"memory.limit_in_bytes"}, "memory.usage_in_bytes", []string{"total_active_file", "total_inactive_file"}}
+	cgroupV1 = cgroupFiles{[]string{"memory.limit_in_bytes"}, "memory.usage_in_bytes",
+		[]string{"total_active_file", "total_inactive_file"}}
 	// A group that passes memory.high is not killed, but it is slowed to a crawl.
-	cgroupV2 = cgroupFiles{[]string{"memory.max", "memory.high"}, "memory.current", []string{"active_file", "inactive_file", "slab_reclaimable"}}
+	cgroupV2 = cgroupFiles{[]string{"memory.max", "memory.high"}, "memory.current",
+		[]string{"active_file", "inactive_file", "slab_reclaimable"}}
 )
 
 // cgroupRoom returns the least room in the process's control group and the groups above it.
@@ -73,7 +75,8 @@ func cgroupRoom(root fs.FS) int64 {
 			room = min(room, cgroupV2.room(root, mounts, group))
 		} else if slices.Contains(strings.Split(controllers, ","), "memory") {
 			// Controllers that share a hierarchy are mounted under their joint name, or under each one's.
-			room = min(room, cgroupV1.room(root, mounts+"/"+controllers, group), cgroupV1.room(root, mounts+"/memory", group))
+			room = min(room, cgroupV1.room(root, mounts+"/"+controllers, group))
+			room = min(room, cgroupV1.room(root, mounts+"/memory", group))
 		}
 	}
 	return room

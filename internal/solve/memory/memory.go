@@ -69,5 +69,6 @@ func (b *Budget) TooLarge(need, advice string) error {
 	if b.Max > 0 && b.Limit() == b.Max {
 		who = "--max-memory allows"
 	}
-	return fmt.Errorf("%w: %s more memory than the %d MiB that %s; %s", dense.ErrTooLarge, need, b.Limit()>>20, who, advice)
+	return fmt.Errorf("%w: %s more memory than the %d MiB that %s; %s",
+		dense.ErrTooLarge, need, b.Limit()>>20, who, advice)
 }

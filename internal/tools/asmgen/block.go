@@ -62,9 +62,7 @@ func wideReader(s isa) pairReader {
 // totals checks and sums each block, with no branch on the text.
 func totals(s isa) {
 	TEXT("totals"+s.name, NOSPLIT, "func(text *byte, totals *[4]int32, blocks int) (ok bool)")
-	text := Load(Param("text"), GP64())
-	out := Load(Param("totals"), GP64())
-	blocks := Load(Param("blocks"), GP64())
+	text, out, blocks := param("text"), param("totals"), param("blocks")
 
 	newReader := nibbleReader
 	if s == avx512 {
@@ -73,6 +71,10 @@ func totals(s isa) {
 	pairs := newReader(s)
 	lowNibble, countBits, zero := s.splatByte(0x0f), s.splatByte(7<<pairs.countBit), s.zero()
 	bad, greatestSteps := s.zero(), s.zero()
+	sumBytes := func(v vector) vector { // of each 64-bit element
+		VPSADBW(zero, v, v)
+		return v
+	}
 	to, left := copyOf(out), copyOf(blocks)
 
 	Label("block")
@@ -90,9 +92,9 @@ func totals(s isa) {
 		}
 		Comment("Sum the bytes into the words q q r r n n 0 0 of each lane.")
 		VPMAXUB(steps, greatestSteps, greatestSteps)
-		q := s.sumBytes(zero, s.apply(VANDPS, steps, lowNibble))
-		VPACKUSDW(s.sumBytes(zero, s.apply(VANDNPS, steps, lowNibble)), q, q)
-		n := s.apply(VPACKUSDW, zero, s.sumBytes(zero, s.apply(VANDPS, counts, countBits)))
+		q := sumBytes(s.apply(VANDPS, steps, lowNibble))
+		VPACKUSDW(sumBytes(s.apply(VANDNPS, steps, lowNibble)), q, q)
+		n := s.apply(VPACKUSDW, zero, sumBytes(s.apply(VANDPS, counts, countBits)))
 		sums = s.accumulate(VPADDW, sums, s.apply(VPACKUSDW, n, q))
 	}
 	Comment("Add the lanes, and store the block's words for now.")
@@ -107,13 +109,7 @@ func totals(s isa) {
 	Comment("The text is valid if no byte was bad and no sum of steps saturated.")
 	VANDPS(s.splatByte(pairs.badBits), bad, bad)
 	VORPS(s.apply(VPSUBUSB, s.splatByte(0xfe), greatestSteps), bad, bad)
-	faults := s.foldLanes(VORPS, bad)
-	VPTEST(faults, faults)
-	ok := GP8()
-	SETEQ(ok)
-	Store(ok, Return("ok"))
-	VZEROUPPER()
-	RET()
+	s.returnIsZero(bad)
 }
 
 // runningTotals turns the words that totals stored for each block into the sum of all blocks so far.
@@ -147,11 +143,4 @@ func (isa) accumulate(combine func(...Op), sum, v vector) vector {
 	}
 	combine(v, sum, sum)
 	return sum
-}
-
-// sumBytes adds up the bytes of each 64-bit element.
-func (s isa) sumBytes(zero, v vector) vector {
-	sums := s.vector()
-	VPSADBW(zero, v, sums)
-	return sums
 }

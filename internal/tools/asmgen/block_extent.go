@@ -15,10 +15,9 @@ const runsPerBlock, slotsPerRun = 16, 8
 func extent(s isa) {
 	TEXT("extent"+s.name, NOSPLIT,
 		"func(text, tail *byte, whole int, totals *[4]int32, blocks []uint16, extent *[8]int32)")
-	text, tail := Load(Param("text"), GP64()), Load(Param("tail"), GP64())
-	whole, totals := Load(Param("whole"), GP64()), Load(Param("totals"), GP64())
+	text, tail, whole, totals := param("text"), param("tail"), param("whole"), param("totals")
 	list, left := slice("blocks")
-	out, reaches := Load(Param("extent"), GP64()), AllocLocal(s.bytes)
+	out, reaches := param("extent"), AllocLocal(s.bytes)
 
 	Label("blocks")
 	Comment("Read each block's move codes.")
@@ -42,8 +41,7 @@ func extent(s isa) {
 	widest := avx2.load(Mem{Base: out})
 	for lane, number := range numbers {
 		SHLQ(U8(4), number)
-		sides := YMM()
-		VPMOVSXBD(reaches.Offset(16*lane), sides)
+		sides := avx2.apply(VPMOVSXBD, reaches.Offset(16*lane))
 		for i, signs := range []Mem{dwords(1, -1, 0, 0, 1, -1, 0, 0), dwords(0, 0, 1, -1, 1, -1, 0, 0)} {
 			start := avx2.apply(VPBROADCASTD, Mem{Base: totals, Index: number, Scale: 1, Disp: 4 * i})
 			VPSIGND(signs, start, start)

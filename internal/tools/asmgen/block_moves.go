@@ -49,7 +49,7 @@ func movesAVX512() {
 func movesAVX2() {
 	TEXT("movesAVX2", NOSPLIT, "func(text *byte, pairs int, moves *byte, shuffles *[256]uint64) (n int)")
 	s := avx2
-	shuffles := Load(Param("shuffles"), GP64())
+	shuffles := param("shuffles")
 	reader, codeMove, ones, zero := newCodeReader(s), s.eachLane(table("codeMove")), s.splatByte(1), s.zero()
 	eachPiece(2*s.bytes, func(text Mem, out reg.Register) {
 		slots, isMove := reader.slots(text, ones), GP64()
@@ -76,13 +76,13 @@ func movesAVX2() {
 
 // eachPiece is the loop and the end of a kernel that lists moves. Its body advances out.
 func eachPiece(size int, body func(text Mem, out reg.Register)) {
-	text, pairs, out := Load(Param("text"), GP64()), Load(Param("pairs"), GP64()), Load(Param("moves"), GP64())
+	text, pairs, out := param("text"), param("pairs"), param("moves")
 	Label("piece")
 	body(Mem{Base: text}, out)
 	ADDQ(U8(size), text)
 	SUBQ(U8(size), pairs)
 	JG(LabelRef("piece"))
-	SUBQ(Load(Param("moves"), GP64()), out)
+	SUBQ(param("moves"), out)
 	Store(out, Return("n"))
 	VZEROUPPER()
 	RET()

@@ -15,7 +15,7 @@ func findCommas() {
 	const found = 0x10 // is added for each comma of an element, so that two carry into a higher bit
 	s := avx2
 	TEXT("findCommasAVX2", NOSPLIT, "func(offsets *uint32, room int, text []byte) (commas int)")
-	offsets, room, filled := Load(Param("offsets"), GP64()), Load(Param("room"), GP64()), GP64()
+	offsets, room, filled := param("offsets"), param("room"), GP64()
 	text, last := slice("text")
 	LEAQ(Mem{Base: text, Index: last, Scale: 1, Disp: -s.bytes}, last)
 	XORQ(filled, filled)
@@ -59,8 +59,8 @@ func findCommas() {
 func parseAtCommas(name string, width int) {
 	s := avx2
 	TEXT(name, NOSPLIT, "func(out *uint64, text *byte, offsets *uint32, dots int, afterY byte) (digits int)")
-	out, text := Load(Param("out"), GP64()), Load(Param("text"), GP64())
-	offsets, dots, result := Load(Param("offsets"), GP64()), Load(Param("dots"), GP64()), GP64()
+	out, text := param("out"), param("text")
+	offsets, dots, result := param("offsets"), param("dots"), GP64()
 	MOVQ(I32(-1), result)
 
 	// byAxis fills the elements, of which even ones hold an x and odd ones a y.
@@ -78,7 +78,7 @@ func parseAtCommas(name string, width int) {
 	}
 	lineEnds := s.apply(VANDPS, byAxis([]int{0}, []int{0xff}), s.apply(VPBROADCASTB, afterY.Addr))
 	VORPS(byAxis([]int{'\n'}, []int{0}), lineEnds, lineEnds)
-	// A digit counts this much, which is -8 modulo the bits of an element. So a number's count is also the shift that y needs.
+	// A digit counts -8 modulo the bits of an element, so a number's count is also the shift that y needs.
 	perDigit := 8*width - 8
 	weight, minusOne, nonDigits, counts := s.load(each(perDigit)), s.splatByte(0xff), s.zero(), s.zero()
 	add, shiftLeft, shiftRight := VPADDD, VPSLLVD, VPSRLD
@@ -90,7 +90,7 @@ func parseAtCommas(name string, width int) {
 	// It returns the value of every four digits.
 	read := func(a, b vector) vector {
 		inner, outer := s.apply(VPUNPCKLQDQ, b, a), s.apply(VPUNPCKHQDQ, b, a)
-		Comment("Adding moves the digits to the lowest signed values. Taking 1 from the others' flags sets all bits below the first.")
+		Comment("Digits become the lowest signed values. The others' flags, less 1, have all bits below the first set.")
 		values := s.apply(VPADDB, each(0x80-'0'), inner)
 		nonDigit := s.apply(VPCMPGTB, each(0x80+9), values)
 		keep := s.apply(VANDNPS, s.apply(add, minusOne, nonDigit), nonDigit)
@@ -111,7 +111,7 @@ func parseAtCommas(name string, width int) {
 		return s.apply(VPMADDWD, byAxis([]int{1, 0, 100, 0}, []int{100, 0, 1, 0}), pairs)
 	}
 
-	// A shuffle gets the distance from the comma of each of its first eight bytes, and the distance at which its lane was loaded.
+	// A shuffle gets distances from the comma: that at which its lane was loaded, and those of its first eight bytes.
 	shuffle := func(from int, inner ...int) vector {
 		return s.eachLane(pattern(16, func(i int) int {
 			if d := inner[i%8]; d < 0 {
@@ -134,7 +134,8 @@ func parseAtCommas(name string, width int) {
 			even := read(around(0, -9, xs), around(0, 1, ys))
 			halves := s.apply(VPACKUSDW, read(around(1, -9, xs), around(1, 1, ys)), even)
 			const high, low = 10000 >> 8, 10000 & 0xff
-			return s.apply(VPMADDWD, pattern(s.bytes, func(i int) int { return []int{1, 0, low, high, low, high, 1, 0}[i%8] }), halves)
+			weights := pattern(s.bytes, func(i int) int { return []int{1, 0, low, high, low, high, 1, 0}[i%8] })
+			return s.apply(VPMADDWD, weights, halves)
 		}
 	} else {
 		both := shuffle(-5, -1, -2, -3, -4, 1, 2, 3, 4)

@@ -87,7 +87,8 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	}
 	numbers := fourDigits(from)
 
-	Commentf("Byte 1 of an element has length - 1, which must be 0 to %d, and the right delimiter must follow.", maxDigits-1)
+	Commentf("Byte 1 of an element has length - 1, which must be 0 to %d, and the right delimiter must follow.",
+		maxDigits-1)
 	if onwards != nil {
 		end = s.apply(VPADDB, onwards, end)
 	}

@@ -17,7 +17,7 @@ const (
 func distinct(s isa) {
 	lanes := s.bytes / 4
 	TEXT("distinct"+s.name, NOSPLIT, "func(cells, table *uint32, n int) (won, undecided int)")
-	cells, table, n := Load(Param("cells"), GP64()), Load(Param("table"), GP64()), Load(Param("n"), GP64())
+	cells, table, n := param("cells"), param("table"), param("n")
 
 	at := GP64()
 	element := func(lane int) Mem { return Mem{Base: cells, Index: at, Scale: 4, Disp: 4 * lane} }
@@ -59,10 +59,7 @@ func distinct(s isa) {
 	won, undecided, hashBits := GP64(), GP64(), s.splat(1<<32-1<<positionBits)
 	XORQ(won, won)
 	XORQ(undecided, undecided)
-	var zero vector
-	if s == avx2 {
-		zero = s.zero()
-	}
+	zero := s.zero()
 	pass("look", func() {
 		claims := s.load(element(0))
 		difference := s.apply(VXORPS, claims, s.loadEach(func(lane int) Mem {

@@ -72,20 +72,18 @@ func gatherWideAVX2() {
 
 	loop.top()
 	halves := [2]vector{s.load(Mem{Base: loop.text}), s.load(Mem{Base: loop.text, Disp: s.bytes})}
-	bitsOf := func(test func(text, result vector)) reg.GPVirtual {
+	bitsOf := func(test func(text vector) vector) reg.GPVirtual {
 		bits := [2]reg.GPVirtual{GP64(), GP64()}
 		for i, text := range halves {
-			result := s.vector()
-			test(text, result)
-			VPMOVMSKB(result, bits[i].As32())
+			VPMOVMSKB(test(text), bits[i].As32())
 		}
 		SHLQ(U8(32), bits[1])
 		ORQ(bits[1], bits[0])
 		return bits[0]
 	}
-	equal := func(b vector) reg.GPVirtual { return bitsOf(func(text, result vector) { VPCMPEQB(b, text, result) }) }
+	equal := func(b vector) reg.GPVirtual { return bitsOf(func(v vector) vector { return s.apply(VPCMPEQB, b, v) }) }
 	m := masks{lf: equal(lf), comma: equal(comma), cr: equal(cr)}
-	m.nonDigit = bitsOf(func(text, result vector) { VPCMPGTB(highestDigit, s.apply(VPADDB, toLowest, text), result) })
+	m.nonDigit = bitsOf(func(v vector) vector { return s.apply(VPCMPGTB, highestDigit, s.apply(VPADDB, toLowest, v)) })
 	m.space = equal(space)
 	last := lastOf(m.lf)
 	ends := m.check(last)
@@ -123,17 +121,21 @@ func takeLowest(bits reg.Register) reg.Register {
 func convertWideAVX2() {
 	s := avx2
 	TEXT("convertWideAVX2", NOSPLIT, "func(out *uint64, slots *uint64, dots int) (ok bool)")
-	out, slots, dots := Load(Param("out"), GP64()), Load(Param("slots"), GP64()), Load(Param("dots"), GP64())
-	c, wide, all := newConverter(s), newWideJoiner(s), s.zero()
-	reverse := c.eachLane(pattern(16, func(i int) int { return 15 - i }))
+	out, slots, dots := param("out"), param("slots"), param("dots")
+	j, zeroDigit, digitBit, allOnes := newJoiner(s, 8), s.splatByte('0'), s.splatByte(0x10), s.splatByte(0xff)
+	wide, all := newWideJoiner(s), s.zero()
+	reverse := s.eachLane(pattern(16, func(i int) int { return 15 - i }))
 	toDots := s.load(constant([]byte{0: 0, 4: 4, 8: 2, 12: 6, 31: 0}))
 	fourDigits := func(at int) vector {
-		digits, keep := c.digits(s.apply(VPSHUFB, reverse, s.load(Mem{Base: slots, Disp: at})))
+		text := s.apply(VPSHUFB, reverse, s.load(Mem{Base: slots, Disp: at}))
+		Comment("Only digits have bit 4 here. Taking 1 from the others' flags sets all bits below the first.")
+		keep := s.apply(VPADDQ, allOnes, s.apply(VANDNPS, digitBit, text))
+		digits := s.apply(VANDPS, keep, s.apply(VPSUBUSB, zeroDigit, text))
 		Comment("The second eight bytes count only if the first eight are all digits.")
-		return c.join(s.apply(VANDPS, s.apply(VPUNPCKLQDQ, s.apply(VPCMPEQQ, c.allOnes, keep), c.allOnes), digits))
+		return j.join(s.apply(VANDPS, s.apply(VPUNPCKLQDQ, s.apply(VPCMPEQQ, allOnes, keep), allOnes), digits))
 	}
 	Label("dots")
-	numbers := wide.sixteenDigits(c.eightDigits(fourDigits(0), fourDigits(s.bytes)))
+	numbers := wide.sixteenDigits(j.eightDigits(fourDigits(0), fourDigits(s.bytes)))
 	VORPS(numbers, all, all)
 	VMOVUPS(s.apply(VPERMD, numbers, toDots).AsX(), Mem{Base: out})
 	ADDQ(U8(2*s.bytes), slots)
@@ -141,10 +143,5 @@ func convertWideAVX2() {
 	SUBQ(U8(2), dots)
 	JG(LabelRef("dots"))
 
-	ok := GP8()
-	VPTEST(wide.tooLarge, all)
-	SETEQ(ok)
-	Store(ok, Return("ok"))
-	VZEROUPPER()
-	RET()
+	s.returnIsZero(s.apply(VANDPS, wide.tooLarge, all))
 }

@@ -34,7 +34,7 @@ func (s isa) vector() vector {
 	return YMM()
 }
 
-// apply emits a three-operand instruction with a fresh destination.
+// apply emits an instruction with a fresh destination.
 // As in Go's assembly, the operands come last first: apply(VPSUBB, b, a) is a - b.
 func (s isa) apply(instruction func(...Op), operands ...Op) vector {
 	v := s.vector()
@@ -42,18 +42,10 @@ func (s isa) apply(instruction func(...Op), operands ...Op) vector {
 	return v
 }
 
-func (s isa) zero() vector {
-	v := s.vector()
-	// Without a write first, avo would take the register to be in use from the start.
-	VPBROADCASTD(constant(make([]byte, 4)), v)
-	return v
-}
+// zero writes its register first. Otherwise avo would take it to be in use from the start.
+func (s isa) zero() vector { return s.splat(0) }
 
-func (s isa) load(m Mem) vector {
-	v := s.vector()
-	VMOVUPS(m, v)
-	return v
-}
+func (s isa) load(m Mem) vector { return s.apply(VMOVUPS, m) }
 
 // splat fills a vector with one 32-bit value.
 func (s isa) splat(value uint32) vector {
@@ -106,8 +98,8 @@ func foldElements(combine func(...Op), lane vector) vector {
 	return lane
 }
 
-// keepUnset moves to the front the 32-bit elements of an AVX2 vector for which drop is 0, and adds their number to count.
-// It calls store before count changes.
+// keepUnset moves to the front the 32-bit elements of an AVX2 vector for which drop is 0,
+// and adds their number to count. It calls store before count changes.
 func keepUnset(v, drop vector, count reg.Register, store func(kept vector)) {
 	// An entry has the positions of the kept elements, four bits each.
 	var orders []byte
@@ -165,7 +157,20 @@ func shifted(shift func(...Op), r reg.Register, by int) reg.GPVirtual {
 	return c
 }
 
+// param loads a parameter of one word.
+func param(name string) reg.Register { return Load(Param(name), GP64()) }
+
 // slice loads the base and length of a slice parameter.
 func slice(name string) (base, length reg.Register) {
 	return Load(Param(name).Base(), GP64()), Load(Param(name).Len(), GP64())
+}
+
+// returnIsZero ends a kernel whose result tells whether a vector is 0.
+func (s isa) returnIsZero(v vector) {
+	lane, isZero := s.foldLanes(VORPS, v), GP8()
+	VPTEST(lane, lane)
+	SETEQ(isZero)
+	Store(isZero, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
 }

@@ -27,9 +27,9 @@ func beginItems(size uint8) itemLoop {
 }
 
 // current returns the current item of the list that a parameter points at.
-func (l itemLoop) current(param string) Mem {
-	end := Load(Param(param), GP64())
-	LEAQ(Mem{Base: end, Index: Load(Param("n"), GP64()), Scale: l.size}, end)
+func (l itemLoop) current(name string) Mem {
+	end := param(name)
+	LEAQ(Mem{Base: end, Index: param("n"), Scale: l.size}, end)
 	return Mem{Base: end, Index: l.index, Scale: l.size}
 }
 
@@ -54,9 +54,10 @@ func (l itemLoop) runWhile(label string, items, atLeast int, body func()) {
 // so each store prefetches its block's next line.
 func scatter(size uint8) {
 	const roomBits = 16
-	TEXT(fmt.Sprint("scatter", 8*size), NOSPLIT, "func(cursors *uint64, items *byte, n int, factor uint64, shift uint) (left int)")
+	TEXT(fmt.Sprint("scatter", 8*size), NOSPLIT,
+		"func(cursors *uint64, items *byte, n int, factor uint64, shift uint) (left int)")
 	l := beginItems(size)
-	cursors, factor, shift := Load(Param("cursors"), GP64()), Load(Param("factor"), GP64()), Load(Param("shift"), GP64())
+	cursors, factor, shift := param("cursors"), param("factor"), param("shift")
 	current := l.current("items")
 	move := func(from, to Op) {
 		if size == 4 {
@@ -121,7 +122,7 @@ func mark() {
 	const pieceBits = 20
 	TEXT("markBMI2", NOSPLIT, "func(piece *uint64, cells, next *uint32, n int)")
 	l := beginItems(4)
-	piece, current, ahead := Load(Param("piece"), GP64()), l.current("cells"), l.current("next")
+	piece, current, ahead := param("piece"), l.current("cells"), l.current("next")
 	wordOfCell, one := GP32(), GP32()
 	MOVL(U32((pieceBits-5)<<8|5), wordOfCell)
 	MOVL(U32(1), one)
@@ -148,15 +149,15 @@ func claim() {
 	TEXT("claimBMI2", NOSPLIT, "func(slots, keys, next *uint64, n int, factor uint64, shift uint) (placed, left int)")
 	// The place of the next key that is left over is counted from the slots, which saves a register.
 	firstKey := func() reg.Register {
-		words := Load(Param("keys"), GP64())
-		SUBQ(Load(Param("slots"), GP64()), words)
+		words := param("keys")
+		SUBQ(param("slots"), words)
 		SARQ(U8(3), words)
 		return words
 	}
 	placed, left := GP64(), firstKey()
 	XORQ(placed, placed)
 	l := beginItems(8)
-	slots, factor, shift := Load(Param("slots"), GP64()), Load(Param("factor"), GP64()), Load(Param("shift"), GP64())
+	slots, factor, shift := param("slots"), param("factor"), param("shift")
 	current, ahead := l.current("keys"), l.current("next")
 	slotOf := func(key Mem) Mem {
 		slot := GP64()

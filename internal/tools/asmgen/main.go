@@ -33,14 +33,10 @@ func main() {
 		parseAtCommas("parseLongAVX2", 8)
 		gatherWideAVX2()
 		convertWideAVX2()
-		place(avx512)
-		place(avx2)
-		placeNarrow(avx512)
-		placeNarrow(avx2)
-		placeHalved(avx512)
-		placeHalved(avx2)
-		distinct(avx512)
-		distinct(avx2)
+		for _, kernel := range []func(isa){place, placeNarrow, placeHalved, distinct} {
+			kernel(avx512)
+			kernel(avx2)
+		}
 	case "loops":
 		scatter(4)
 		scatter(8)

@@ -24,7 +24,7 @@ type parseLoop struct {
 // beginParse starts a function whose windows each read so many bytes and write up to mostDots dots.
 func beginParse(name string, reads, mostDots int) parseLoop {
 	TEXT(name, NOSPLIT, "func(out *uint64, room int, text []byte) (dots, used int)")
-	l := parseLoop{out: Load(Param("out"), GP64()), room: Load(Param("room"), GP64()), filled: GP64()}
+	l := parseLoop{out: param("out"), room: param("room"), filled: GP64()}
 	l.text, l.lastText = slice("text")
 	LEAQ(Mem{Base: l.text, Index: l.lastText, Scale: 1, Disp: -reads}, l.lastText)
 	SUBQ(U8(mostDots), l.room)
@@ -112,22 +112,4 @@ func newWideJoiner(s isa) wideJoiner {
 func (j wideJoiner) sixteenDigits(halves vector) vector {
 	high := j.apply(VPMULUDQ, j.hundredMillion, j.apply(VPSRLQ, U8(32), halves))
 	return j.apply(VPADDQ, high, j.apply(VANDPS, j.lowHalf, halves))
-}
-
-// A converter is a joiner for 8-byte elements of raw text: a number's digits, the last first,
-// then a delimiter, then anything.
-type converter struct {
-	joiner
-	zeroDigit, digitBit, allOnes vector
-}
-
-func newConverter(s isa) converter {
-	return converter{newJoiner(s, 8), s.splatByte('0'), s.splatByte(0x10), s.splatByte(0xff)}
-}
-
-// digits returns the values of each element's bytes up to its first delimiter, and a mask that is all ones just there.
-func (c converter) digits(text vector) (values, keep vector) {
-	Comment("Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.")
-	keep = c.apply(VPADDQ, c.allOnes, c.apply(VANDNPS, c.digitBit, text))
-	return c.apply(VANDPS, keep, c.apply(VPSUBUSB, c.zeroDigit, text)), keep
 }

@@ -9,11 +9,10 @@ import (
 // in flight, since every fold has to wait for the one before.
 func place(s isa) {
 	const inFlight = 4
-	TEXT("place"+s.name, NOSPLIT, "func(dots *uint64, cells *uint32, n int, xs, ys [][3]uint32, box *[4]uint32) (farX, farY uint32)")
-	dots := Load(Param("dots"), GP64())
-	cells := Load(Param("cells"), GP64())
-	n := Load(Param("n"), GP64())
-	box := Mem{Base: Load(Param("box"), GP64())}
+	TEXT("place"+s.name, NOSPLIT,
+		"func(dots *uint64, cells *uint32, n int, xs, ys [][3]uint32, box *[4]uint32) (farX, farY uint32)")
+	dots, cells, n := param("dots"), param("cells"), param("n")
+	box := Mem{Base: param("box")}
 	far := [2]vector{s.zero(), s.zero()}
 
 	Label("dots")
@@ -27,7 +26,7 @@ func place(s isa) {
 	s.foldAll("ys", ys[:])
 
 	Comment("Store the dots, and the cells as row*width + column from the box's corner.")
-	left, top, width := s.apply(VPBROADCASTD, box), s.apply(VPBROADCASTD, box.Offset(4)), s.apply(VPBROADCASTD, box.Offset(8))
+	left, top, width := s.field(box, 0), s.field(box, 1), s.field(box, 2)
 	for i := range inFlight {
 		x, y := xs[i], ys[i]
 		VMOVUPS(s.apply(VUNPCKLPS, y, x), Mem{Base: dots, Disp: 2 * i * s.bytes})
@@ -125,17 +124,19 @@ func (s isa) fold(a arithmetic, m Mem, coordinates []vector) {
 // elements, so a step folds both axes at once, and one multiply-add gives its cell.
 func placeNarrow(s isa) {
 	const inFlight = 4
-	TEXT("placeNarrow"+s.name, NOSPLIT, "func(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, boxes *[2][2]uint32, wave *[2]uint32) (inside bool)")
-	dots, cells, n := Load(Param("dots"), GP64()), Load(Param("cells"), GP64()), Load(Param("n"), GP64())
+	TEXT("placeNarrow"+s.name, NOSPLIT,
+		"func(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, "+
+			"boxes *[2][2]uint32, wave *[2]uint32) (inside bool)")
+	dots, cells, n := param("dots"), param("cells"), param("n")
 	steps, end := slice("steps")
 	LEAQ(Mem{Base: steps, Index: end, Scale: 4}, end)
-	boxes, wave := Mem{Base: Load(Param("boxes"), GP64())}, Mem{Base: Load(Param("wave"), GP64())}
+	boxes, wave := Mem{Base: param("boxes")}, Mem{Base: param("wave")}
 	far := [2]vector{s.zero(), s.zero()}
 
 	Label("dots")
 	var pairs [inFlight]vector
 	for i := range pairs {
-		pairs[i] = s.apply(VPACKSSDW, Mem{Base: dots, Disp: (2*i + 1) * s.bytes}, s.load(Mem{Base: dots, Disp: 2 * i * s.bytes}))
+		pairs[i] = s.narrowed(Mem{Base: dots, Disp: 2 * i * s.bytes})
 	}
 	number := func(box int) {
 		weights := s.apply(VPBROADCASTD, boxes.Offset(8*box))
@@ -156,7 +157,7 @@ func placeNarrow(s isa) {
 	JB(LabelRef("step"))
 	CMPL(wave, U8(0))
 	JEQ(LabelRef("folded"))
-	period, reciprocal, minusOne := s.apply(VPBROADCASTD, wave), s.apply(VPBROADCASTD, wave.Offset(4)), s.splatByte(0xff)
+	period, reciprocal, minusOne := s.field(wave, 0), s.field(wave, 1), s.splatByte(0xff)
 	for _, v := range pairs {
 		distance := s.apply(VPSUBW, minusOne, s.apply(VPMAXSW, minusOne, v))
 		VPMINSW(s.apply(VPADDW, minusOne, s.narrowWave(distance, period, reciprocal)), v, v)
@@ -169,13 +170,14 @@ func placeNarrow(s isa) {
 	JG(LabelRef("dots"))
 
 	beyond := func(box int) vector { return s.apply(VPSUBUSW, s.apply(VPBROADCASTD, boxes.Offset(8*box+4)), far[box]) }
-	lane, inside := s.foldLanes(VORPS, s.apply(VORPS, beyond(0), beyond(1))), GP8()
-	VPTEST(lane, lane)
-	SETEQ(inside)
-	Store(inside, Return("inside"))
-	VZEROUPPER()
-	RET()
+	s.returnIsZero(s.apply(VORPS, beyond(0), beyond(1)))
 }
+
+// narrowed loads two vectors of dots into one, with 16 bits for each coordinate.
+func (s isa) narrowed(dots Mem) vector { return s.apply(VPACKSSDW, dots.Offset(s.bytes), s.load(dots)) }
+
+// field fills a vector with field i of a struct whose fields have 32 bits each.
+func (s isa) field(m Mem, i int) vector { return s.apply(VPBROADCASTD, m.Offset(4*i)) }
 
 // narrowWave returns how far each 15-bit element lies from the nearest multiple of its period.
 func (s isa) narrowWave(v, period, reciprocal vector) vector {
@@ -186,29 +188,25 @@ func (s isa) narrowWave(v, period, reciprocal vector) vector {
 
 // placeHalved is the twin of HalvedSheet.placePortable in package origami/simd, with a dot in two 16-bit elements.
 func placeHalved(s isa) {
-	TEXT("placeHalved"+s.name, NOSPLIT, "func(dots *uint64, afterFirst, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)")
-	dots, n := Load(Param("dots"), GP64()), Load(Param("n"), GP64())
-	afterFirst, afterLast := Load(Param("afterFirst"), GP64()), Load(Param("afterLast"), GP64())
-	sheet := Mem{Base: Load(Param("sheet"), GP64())}
-	field := func(i int) vector { return s.apply(VPBROADCASTD, sheet.Offset(4*i)) }
-	centre, reach, period, reciprocal, firstWeights, lastWeights := field(0), field(1), field(2), field(3), field(4), field(5)
+	TEXT("placeHalved"+s.name, NOSPLIT,
+		"func(dots *uint64, afterFirst, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)")
+	dots, n, afterFirst, afterLast := param("dots"), param("n"), param("afterFirst"), param("afterLast")
+	sheet := Mem{Base: param("sheet")}
+	centre, reach, period, reciprocal := s.field(sheet, 0), s.field(sheet, 1), s.field(sheet, 2), s.field(sheet, 3)
+	firstWeights, lastWeights := s.field(sheet, 4), s.field(sheet, 5)
 	far, at := s.zero(), GP64()
 	XORQ(at, at)
 
 	Label("dots")
-	pairs := s.apply(VPACKSSDW, Mem{Base: dots, Index: at, Scale: 8, Disp: s.bytes}, s.load(Mem{Base: dots, Index: at, Scale: 8}))
+	pairs := s.narrowed(Mem{Base: dots, Index: at, Scale: 8})
 	distance := s.apply(VPABSW, s.apply(VPSUBW, centre, pairs))
 	VPMAXUW(distance, far, far)
 	VMOVUPS(s.apply(VPMADDWD, firstWeights, distance), Mem{Base: afterFirst, Index: at, Scale: 4})
-	VMOVUPS(s.apply(VPMADDWD, lastWeights, s.narrowWave(distance, period, reciprocal)), Mem{Base: afterLast, Index: at, Scale: 4})
+	wave := s.narrowWave(distance, period, reciprocal)
+	VMOVUPS(s.apply(VPMADDWD, lastWeights, wave), Mem{Base: afterLast, Index: at, Scale: 4})
 	ADDQ(U8(s.bytes/4), at)
 	CMPQ(at, n)
 	JB(LabelRef("dots"))
 
-	lane, inside := s.foldLanes(VORPS, s.apply(VPSUBUSW, reach, far)), GP8()
-	VPTEST(lane, lane)
-	SETEQ(inside)
-	Store(inside, Return("inside"))
-	VZEROUPPER()
-	RET()
+	s.returnIsZero(s.apply(VPSUBUSW, reach, far))
 }

@@ -147,7 +147,8 @@ func TestKernelsAgreeWithAPlainWalkBetweenGuardPages(t *testing.T) {
 
 			totals := guard.Edges[Total](outPages, loaded.whole+1)[edge]
 			clear(totals)
-			if loaded.whole > 0 && (!sumBlocks(k, text[:loaded.whole*Size+1], totals) || !slices.Equal(totals, loaded.totals[:len(totals)])) {
+			if loaded.whole > 0 && (!sumBlocks(k, text[:loaded.whole*Size+1], totals) ||
+				!slices.Equal(totals, loaded.totals[:len(totals)])) {
 				t.Fatalf("totals of %q beside a guard page = %v", text, totals)
 			}
 		}

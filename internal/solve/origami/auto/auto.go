@@ -125,7 +125,8 @@ func Source(ctx context.Context, source *scan.Source, o Options) (answer paper.A
 var errChanged = errors.New("the file changed while it was being read")
 
 // rereadAndSolve reads source once a pass. It also returns the folds that it read, which should be those guessed.
-func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, guess []paper.Fold, o Options) (_ paper.Answer, folds []paper.Fold, _ error) {
+func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, guess []paper.Fold, o Options,
+) (_ paper.Answer, folds []paper.Fold, _ error) {
 	s, err := newSolver(o)
 	if err != nil {
 		return paper.Answer{}, nil, err
@@ -134,8 +135,7 @@ func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, gue
 	s.folds = append(s.folds, guess...)
 	s.planText(&source, dotBytes)
 	answer, err := s.solve(ctx, func() (err error) {
-		folds, err = s.read(ctx, &source, s.threads, o.Note, (*worker).takeDots)
-		o.Note = nil // It is told once.
+		folds, err = s.read(ctx, &source, s.threads, (*worker).fold)
 		if err == nil && !slices.Equal(folds, guess) {
 			return errWrongGuess
 		}
@@ -153,7 +153,7 @@ func keepAndSolve(ctx context.Context, source *scan.Source, o Options) (paper.An
 	defer s.release()
 	dots := &store{solver: s}
 	defer dots.close()
-	folds, err := dots.fill(ctx, source, o.Note)
+	folds, err := dots.fill(ctx, source)
 	if err != nil {
 		return paper.Answer{}, err
 	}

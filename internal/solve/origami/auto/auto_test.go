@@ -41,7 +41,8 @@ func checkAllWays(t *testing.T, sheet paper.Sheet, text []byte, o Options) {
 		"sheet":  func() (paper.Answer, error) { return Sheet(sheet, o) },
 	} {
 		if got, err := solve(); err != nil || !got.Equal(want) {
-			t.Errorf("%s, %+v: got %d and %d dots, %v; want %d and %d", way, o, got.Part1, got.Dots, err, want.Part1, want.Dots)
+			t.Errorf("%s, %+v: got %d and %d dots, %v; want %d and %d",
+				way, o, got.Part1, got.Dots, err, want.Part1, want.Dots)
 		}
 	}
 }
@@ -54,17 +55,19 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 		side  func(i int) int32 // bounds the coordinates of dot i
 		folds []paper.Fold
 	}{
-		"as guessed":          {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500), x(250), y(250), x(125), y(125)}},
-		"large canvas":        {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500)}},
-		"no canvas":           {func(int) int32 { return 2401 }, []paper.Fold{x(1200), y(1200)}},
-		"many pieces":         {func(int) int32 { return 4501 }, []paper.Fold{x(4400), y(2250)}},
-		"one fold":            {func(int) int32 { return 1001 }, []paper.Fold{y(300)}},
-		"late overhang":       {func(i int) int32 { return 201 + int32(i/100_000)*900 }, []paper.Fold{x(100), y(100)}},
-		"growing":             {func(i int) int32 { return 10 + int32(i) }, []paper.Fold{x(1e6), y(7), x(5)}},
-		"unsampled":           {func(i int) int32 { return 201 + int32(i%997/996)*900 }, []paper.Fold{x(100), y(100)}},
-		"two sets of keys":    {func(int) int32 { return 1 << 20 }, []paper.Fold{x(1 << 19), y(1 << 19)}},
-		"hashed":              {func(int) int32 { return math.MaxInt32 }, []paper.Fold{x(1 << 30), y(0), x(0)}},
-		"hashed with repeats": {func(i int) int32 { return max(30, int32(i%50/49)<<30) }, []paper.Fold{x(9), y(1 << 29)}},
+		"as guessed": {func(int) int32 { return 1001 },
+			[]paper.Fold{x(500), y(500), x(250), y(250), x(125), y(125)}},
+		"large canvas":     {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500)}},
+		"no canvas":        {func(int) int32 { return 2401 }, []paper.Fold{x(1200), y(1200)}},
+		"many pieces":      {func(int) int32 { return 4501 }, []paper.Fold{x(4400), y(2250)}},
+		"one fold":         {func(int) int32 { return 1001 }, []paper.Fold{y(300)}},
+		"late overhang":    {func(i int) int32 { return 201 + int32(i/100_000)*900 }, []paper.Fold{x(100), y(100)}},
+		"growing":          {func(i int) int32 { return 10 + int32(i) }, []paper.Fold{x(1e6), y(7), x(5)}},
+		"unsampled":        {func(i int) int32 { return 201 + int32(i%997/996)*900 }, []paper.Fold{x(100), y(100)}},
+		"two sets of keys": {func(int) int32 { return 1 << 20 }, []paper.Fold{x(1 << 19), y(1 << 19)}},
+		"hashed":           {func(int) int32 { return math.MaxInt32 }, []paper.Fold{x(1 << 30), y(0), x(0)}},
+		"hashed with repeats": {func(i int) int32 { return max(30, int32(i%50/49)<<30) },
+			[]paper.Fold{x(9), y(1 << 29)}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, sheet := rand.New(rand.NewPCG(1, 1)), paper.Sheet{Folds: c.folds}
@@ -75,7 +78,8 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 			const oneGrid = 80_000    // Threads have to share it.
 			const fewPasses = 1 << 20 // A stream is spooled, too.
 			for _, o := range []Options{
-				{Threads: 1, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: oneGrid}, {Threads: 3, MaxGrid: 1},
+				{Threads: 1, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: 1 << 28}, {Threads: 3, MaxGrid: oneGrid},
+				{Threads: 3, MaxGrid: 1},
 				{Threads: 1, MaxGrid: 1, room: fewPasses}, {Threads: 3, MaxGrid: oneGrid, room: fewPasses},
 			} {
 				checkAllWays(t, sheet, text, o)
@@ -114,7 +118,8 @@ func TestNoDotOutlivesItsRun(t *testing.T) {
 
 // Slabs are reused uncleared, and a piece that no dot reaches must count as empty.
 func TestNoDotOutlivesASharedGrid(t *testing.T) {
-	slabs := slabList{all: []*slab{(*slab)(slices.Repeat([]uint64{math.MaxUint64}, slabWords)), (*slab)(slices.Repeat([]uint64{math.MaxUint64}, slabWords))}}
+	slabs := slabList{all: []*slab{(*slab)(slices.Repeat([]uint64{math.MaxUint64}, slabWords)),
+		(*slab)(slices.Repeat([]uint64{math.MaxUint64}, slabWords))}}
 	g, shares := newSharedGrid(&slabs, 4*slabWords, 1, 1<<20), []*share{new(share)}
 	g.add(kernel.Portable, &shares[0].queues, []uint32{7, 7, 3 * cellsPerPiece})
 	var got int64
@@ -127,7 +132,8 @@ func TestNoDotOutlivesASharedGrid(t *testing.T) {
 }
 
 func TestFoldsBeforeTheTailCount(t *testing.T) {
-	sheet := paper.Sheet{Dots: []paper.Dot{{X: 0}, {X: 4}, {X: 4, Y: 2}}, Folds: []paper.Fold{{Line: 2}, {Axis: paper.Y, Line: 1}}}
+	sheet := paper.Sheet{Dots: []paper.Dot{{X: 0}, {X: 4}, {X: 4, Y: 2}},
+		Folds: []paper.Fold{{Line: 2}, {Axis: paper.Y, Line: 1}}}
 	text := strings.Replace(string(write(sheet)), "x=2", "x=2"+strings.Repeat("\n", 2*scan.ChunkSize), 1)
 	checkAllWays(t, sheet, []byte(text), Options{MaxGrid: 1 << 20})
 }

@@ -38,7 +38,7 @@ func covering(guess, seen bounds.Box) bounds.Box {
 
 // cellsOf returns the cells of b, or none if it has more than maxArea.
 func cellsOf(b bounds.Box, maxArea int64) simd.Box {
-	width, height := int64(b.X.High)-int64(b.X.Low)+1, int64(b.Y.High)-int64(b.Y.Low)+1
+	width, height := b.X.Length(), b.Y.Length()
 	if width <= 0 || height <= 0 || width > maxArea/height {
 		return simd.Box{}
 	}

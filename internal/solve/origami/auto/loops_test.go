@@ -42,7 +42,8 @@ func checkScatter[T item](t *testing.T, k kernel.Kernel, h bucketHash) {
 			want[bucket], wantDone = append(want[bucket], item), wantDone+1
 		}
 		done := len(items) - scatter(k, b.open, b.cursors, items, h)
-		if open := [...][]T{b.take(0), b.take(1)}; done != wantDone || !slices.Equal(open[0], want[0]) || !slices.Equal(open[1], want[1]) {
+		if open := [...][]T{b.take(0), b.take(1)}; done != wantDone || !slices.Equal(open[0], want[0]) ||
+			!slices.Equal(open[1], want[1]) {
 			t.Fatalf("scattered %d of %v as %v, want %d as %v", done, items, open, wantDone, want)
 		}
 	}
@@ -53,7 +54,8 @@ func TestMarkAndClaimAgreeWithTheirTwinsBetweenGuardPages(t *testing.T) {
 	itemPages, tablePages := guard.Pages(t, 1<<12), guard.Pages(t, 8<<16)
 	for _, k := range kernel.Available() {
 		for round := range 100 {
-			cells, piece := guard.Edges[uint32](itemPages, round)[round%2], &guard.Edges[slab](tablePages, 1)[round%2][0]
+			cells := guard.Edges[uint32](itemPages, round)[round%2]
+			piece := &guard.Edges[slab](tablePages, 1)[round%2][0]
 			clear(piece[:])
 			for i := range cells {
 				cells[i] = r.Uint32() | -uint32(i%9/8) // with the last cell of a piece
@@ -65,15 +67,18 @@ func TestMarkAndClaimAgreeWithTheirTwinsBetweenGuardPages(t *testing.T) {
 			}
 
 			slotBits := []uint{5, 16}[round/2%2] // A large table has a loop of its own.
-			keys, slots := guard.Edges[uint64](itemPages, round)[round%2], guard.Edges[uint64](tablePages, 1<<slotBits)[round%2]
+			keys := guard.Edges[uint64](itemPages, round)[round%2]
+			slots := guard.Edges[uint64](tablePages, 1<<slotBits)[round%2]
 			clear(slots)
 			for i := range keys {
 				keys[i] = r.Uint64N(50) << r.IntN(2) << 30
 			}
 			h, wantKeys, wantSlots := bucketHash{r.Uint64() | 1, 64 - slotBits}, slices.Clone(keys), slices.Clone(slots)
 			wantPlaced, wantLeft := claimPortable(wantSlots, wantKeys, h)
-			if placed, left := claim(k, slots, keys, nil, h); placed != wantPlaced || !slices.Equal(keys[:left], wantKeys[:wantLeft]) || !slices.Equal(slots, wantSlots) {
-				t.Fatalf("%s placed %d keys and left %v, want %d and %v", k, placed, keys[:left], wantPlaced, wantKeys[:wantLeft])
+			if placed, left := claim(k, slots, keys, nil, h); placed != wantPlaced ||
+				!slices.Equal(keys[:left], wantKeys[:wantLeft]) || !slices.Equal(slots, wantSlots) {
+				t.Fatalf("%s placed %d keys and left %v, want %d and %v",
+					k, placed, keys[:left], wantPlaced, wantKeys[:wantLeft])
 			}
 		}
 	}

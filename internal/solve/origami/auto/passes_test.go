@@ -36,7 +36,9 @@ func run(t *testing.T, text []byte, folds []paper.Fold, room int64) (s *solver, 
 	source := scan.FromText(text)
 	s.planText(&source, int64(bytes.IndexByte(text, 'f')))
 	if _, err := s.solve(t.Context(), func() error {
-		s.workers[0].takeDots(text)
+		for w, rest := s.workers[0], text; w.parse(&rest); {
+			w.fold()
+		}
 		passes, slabs = passes+1, max(slabs, s.slabs.used)
 		return nil
 	}); err != nil {
@@ -57,8 +59,10 @@ func TestRepeatsCostNoPass(t *testing.T) {
 	const room = 3 << 20
 	sheet := wideSheet(1000)
 	sheet.Dots = slices.Repeat(sheet.Dots, 400)
-	if s, passes, slabs := run(t, write(sheet), wideFolds, room); passes != 1 || slabs*slabBytes > room || s.afterFirst.size != 1000 {
-		t.Errorf("counted %d dots in %d passes and %d bytes, want 1000 in one pass within %d", s.afterFirst.size, passes, slabs*slabBytes, room)
+	if s, passes, slabs := run(t, write(sheet), wideFolds, room); passes != 1 || slabs*slabBytes > room ||
+		s.afterFirst.size != 1000 {
+		t.Errorf("counted %d dots in %d passes and %d bytes, want 1000 in one pass within %d",
+			s.afterFirst.size, passes, slabs*slabBytes, room)
 	}
 }
 
@@ -85,7 +89,8 @@ func TestNoStrideTakesManyRounds(t *testing.T) {
 		for i := range keys {
 			keys[i] = uint64(i)<<shift + 1
 		}
-		if got := new(keyTable).distinct(kernel.Available()[0], [][]uint64{keys}, n, func([]uint64) { rounds++ }); got != n || rounds > 40 {
+		got := new(keyTable).distinct(kernel.Available()[0], [][]uint64{keys}, n, func([]uint64) { rounds++ })
+		if got != n || rounds > 40 {
 			t.Errorf("stride 2^%d: counted %d keys in %d rounds, want %d in a few", shift, got, rounds, n)
 		}
 	}
@@ -106,7 +111,8 @@ func TestTheSpoolLeavesNoFileAndNamesItsFolderWhenItFails(t *testing.T) {
 	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
 		t.Errorf("left %v behind; error %v", left, err)
 	}
-	if err := solveIn(filepath.Join(dir, "missing")); err == nil || !strings.Contains(err.Error(), "temporary folder") || !strings.Contains(err.Error(), "missing") {
+	if err := solveIn(filepath.Join(dir, "missing")); err == nil ||
+		!strings.Contains(err.Error(), "temporary folder") || !strings.Contains(err.Error(), "missing") {
 		t.Errorf("got %v, want an error that names the temporary folder", err)
 	}
 }

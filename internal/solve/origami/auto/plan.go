@@ -68,7 +68,8 @@ func (s *solver) guesses() (afterFirst, afterLast bounds.Box) {
 		sheet, picture = anywhere, anywhere
 		for _, lines := range [...][]int32{s.later.At[axis], s.first.At[axis]} {
 			if len(lines) > 0 {
-				sheet.High, picture.High = int32(min(2*int64(lines[0]), math.MaxInt32)), min(picture.High, slices.Min(lines))
+				sheet.High = int32(min(2*int64(lines[0]), math.MaxInt32))
+				picture.High = min(picture.High, slices.Min(lines))
 			}
 		}
 		return sheet, picture

@@ -8,12 +8,10 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// A dotTaker deals with the dots that text starts with, and returns the rest of it.
-type dotTaker func(w *worker, text []byte) (rest []byte, tookDots bool)
-
-// read goes through source once, and returns its folds.
-func (s *solver) read(ctx context.Context, source *scan.Source, threads int, note func(string), take dotTaker) ([]paper.Fold, error) {
-	job := &reading{solver: s, threads: threads, take: take, grammar: reader.Grammar{Note: note}}
+// read goes through source once, and returns its folds. It calls take whenever a worker has a batch of dots.
+func (s *solver) read(ctx context.Context, source *scan.Source, threads int, take func(*worker)) ([]paper.Fold, error) {
+	job := &reading{solver: s, threads: threads, take: take, grammar: reader.Grammar{Note: s.options.Note}}
+	s.options.Note = nil // Only the first pass tells of a title.
 	if err := scan.Run(ctx, source, reader.Format, job); err != nil {
 		return nil, err
 	}
@@ -25,7 +23,7 @@ func (s *solver) read(ctx context.Context, source *scan.Source, threads int, not
 type reading struct {
 	solver  *solver
 	threads int
-	take    dotTaker
+	take    func(*worker)
 	grammar reader.Grammar
 	readers int
 }
@@ -55,7 +53,9 @@ func (r *chunkReader) Prepare(chunk []byte) {
 	if r.mayMeetTitles {
 		chunk = r.reading.grammar.SkipTitles(chunk)
 	}
-	r.rest, r.tookDots = r.reading.take(r.worker, chunk)
+	for r.rest, r.tookDots = chunk, false; r.worker.parse(&r.rest); r.tookDots = true {
+		r.reading.take(r.worker)
+	}
 }
 
 func (r *chunkReader) Commit(chunk []byte) error {

@@ -190,7 +190,8 @@ func (s *set) readPiece(piece int, words []uint64, buf []paper.Dot, to *picture)
 	for i, word := range words {
 		for ; word != 0; word &= word - 1 {
 			cell := uint32(piece*slabWords+i)*64 + uint32(bits.TrailingZeros64(word))
-			buf = append(buf, paper.Dot{X: s.box.Corner.X + int32(cell%s.box.Width), Y: s.box.Corner.Y + int32(cell/s.box.Width)})
+			x, y := int32(cell%s.box.Width), int32(cell/s.box.Width)
+			buf = append(buf, paper.Dot{X: s.box.Corner.X + x, Y: s.box.Corner.Y + y})
 		}
 		if cap(buf)-len(buf) < 64 {
 			to.add(buf)

@@ -72,7 +72,6 @@ func newSlabs(n int) []uint64 {
 
 // viewAs returns the memory of list as a list of another type. Neither may hold pointers.
 func viewAs[To, From any](list []From) []To {
-	var to To
-	var from From
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(list))), uintptr(len(list))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
+	n := uintptr(len(list)) * unsafe.Sizeof(list[0]) / unsafe.Sizeof(*new(To))
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(list))), n)
 }

@@ -5,5 +5,5 @@ import "golang.org/x/sys/unix"
 // adviseHugePages is a hint: where the kernel refuses it, small pages serve.
 func adviseHugePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }
 
-// prefault has the pages of memory mapped, and leaves its contents alone. Where the kernel refuses, the first write maps them.
+// prefault maps the pages of memory, and leaves its contents alone. Where the kernel refuses, the first write does.
 func prefault(memory []byte) { _ = unix.Madvise(memory, unix.MADV_POPULATE_WRITE) }

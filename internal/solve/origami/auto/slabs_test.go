@@ -19,7 +19,8 @@ func TestEachHugePageOfALargeRunIsMadeReadyOnceBeforeItsUse(t *testing.T) {
 	}
 	for i, first := range ready {
 		page := slabs.all[prefaultFrom+(i+1)*slabsPerHugePage:][:slabsPerHugePage]
-		if whole := unsafe.Slice(first, slabsPerHugePage); first != page[0] || &whole[slabsPerHugePage-1] != page[slabsPerHugePage-1] {
+		if whole := unsafe.Slice(first, slabsPerHugePage); first != page[0] ||
+			&whole[slabsPerHugePage-1] != page[slabsPerHugePage-1] {
 			t.Errorf("page %d is not the one after the page in use", i)
 		}
 	}

@@ -118,14 +118,6 @@ func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, er
 	return s.picture.answer(s.afterFirst.size, s.finalSet.size), nil
 }
 
-// takeDots parses and folds the dots that text starts with, and returns the rest of it.
-func (w *worker) takeDots(text []byte) (rest []byte, tookDots bool) {
-	for rest = text; w.parse(&rest); tookDots = true {
-		w.fold()
-	}
-	return rest, tookDots
-}
-
 // parse fills the batch from the start of text, and reports whether there were dots.
 func (w *worker) parse(text *[]byte) bool {
 	if len(*text) == 0 {

@@ -25,19 +25,16 @@ type store struct {
 }
 
 // fill keeps the dots of source, and returns its folds.
-func (st *store) fill(ctx context.Context, source *scan.Source, note func(string)) ([]paper.Fold, error) {
+func (st *store) fill(ctx context.Context, source *scan.Source) ([]paper.Fold, error) {
 	s := st.solver
 	reading, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	folds, err := s.read(reading, source, min(scan.Threads(s.options.Threads), storeThreads), note,
-		func(w *worker, text []byte) (rest []byte, tookDots bool) {
-			for rest = text; w.parse(&rest); tookDots = true {
-				if err := st.add(w, w.batch.Dots()); err != nil {
-					fail(fmt.Errorf("the dots do not fit in memory, nor in the temporary folder (set TMPDIR to another): %w", err))
-				}
-			}
-			return rest, tookDots
-		})
+	folds, err := s.read(reading, source, min(scan.Threads(s.options.Threads), storeThreads), func(w *worker) {
+		if err := st.add(w, w.batch.Dots()); err != nil {
+			const where = "in memory, nor in the temporary folder (set TMPDIR to another)"
+			fail(fmt.Errorf("the dots do not fit %s: %w", where, err))
+		}
+	})
 	if reading.Err() != nil && ctx.Err() == nil {
 		return nil, context.Cause(reading)
 	}

@@ -20,7 +20,8 @@ func TestCanonicalFoldsAgreeWithParseFold(t *testing.T) {
 		}
 		return ok
 	}
-	for line, usual := range map[string]bool{"x=0": true, "y=007": true, "x=999999999": true, "y=2147483648": false, "z=1": false, "x=": false} {
+	for line, usual := range map[string]bool{"x=0": true, "y=007": true, "x=999999999": true, "y=2147483648": false,
+		"z=1": false, "x=": false} {
 		text := []byte("1,2\n3,4\n5,6\n7,8\n9,0\nfold along " + line)
 		if check(text) != usual {
 			t.Errorf("%q: want usual to be %t", text, usual)

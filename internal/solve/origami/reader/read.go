@@ -32,7 +32,8 @@ func Dots(ctx context.Context, source *scan.Source, note func(string), each func
 // negative for a stream. Its error ends the reading.
 type taker func(dots []paper.Dot, following int64) error
 
-func read(ctx context.Context, source *scan.Source, k kernel.Kernel, note func(string), take taker) ([]paper.Fold, error) {
+func read(ctx context.Context, source *scan.Source, k kernel.Kernel, note func(string), take taker,
+) ([]paper.Fold, error) {
 	const typicalFolds = 16
 	batch := batches.Get().(*simd.Batch)
 	defer batches.Put(batch)

@@ -59,8 +59,10 @@ func TestKernelsChangeNoDotAndNoError(t *testing.T) {
 				dots = append(dots, batch...)
 				return nil
 			})
-			if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && (!slices.Equal(dots, want.Dots) || !slices.Equal(folds, want.Folds)) {
-				t.Fatalf("text %d on %v: got %d dots, %v, %v; want %d dots, %v, %v", i, k, len(dots), folds, err, len(want.Dots), want.Folds, wantErr)
+			if fmt.Sprint(err) != fmt.Sprint(wantErr) ||
+				err == nil && (!slices.Equal(dots, want.Dots) || !slices.Equal(folds, want.Folds)) {
+				t.Fatalf("text %d on %v: got %d dots, %v, %v; want %d dots, %v, %v",
+					i, k, len(dots), folds, err, len(want.Dots), want.Folds, wantErr)
 			}
 		}
 	}
@@ -88,9 +90,12 @@ func TestSheetStaysWithinWhatFits(t *testing.T) {
 			if c.stream {
 				source = scan.FromReader(strings.NewReader(text))
 			}
-			got, allocated, err := Sheet(t.Context(), &source, nil, nil, func(bytes, _ int64) bool { return bytes <= room })
-			if !errors.Is(err, wantErr) || err == nil && (allocated > room || allocated < int64(cap(got.Dots))*dotBytes || !slices.Equal(got.Dots, want.Dots)) {
-				t.Errorf("%s in %d bytes: got %d dots in %d bytes, %v; want error %v", name, room, len(got.Dots), allocated, err, wantErr)
+			got, allocated, err := Sheet(t.Context(), &source, nil, nil,
+				func(bytes, _ int64) bool { return bytes <= room })
+			if !errors.Is(err, wantErr) || err == nil &&
+				(allocated > room || allocated < int64(cap(got.Dots))*dotBytes || !slices.Equal(got.Dots, want.Dots)) {
+				t.Errorf("%s in %d bytes: got %d dots in %d bytes, %v; want error %v",
+					name, room, len(got.Dots), allocated, err, wantErr)
 			}
 		}
 	}

@@ -18,7 +18,8 @@ var ErrNoRoom = errors.New("no room for the sheet")
 // Before it allocates, it asks fits whether there is room for so many bytes in all, and for
 // solving so many dots. It stops with [ErrNoRoom] as soon as the dots that it has read leave none.
 // The dots of a small sheet are put into buffer, which may be nil.
-func Sheet(ctx context.Context, source *scan.Source, note func(string), buffer []paper.Dot, fits func(bytes, dots int64) bool) (paper.Sheet, int64, error) {
+func Sheet(ctx context.Context, source *scan.Source, note func(string), buffer []paper.Dot,
+	fits func(bytes, dots int64) bool) (paper.Sheet, int64, error) {
 	list := dotList{buffer: buffer, fits: fits}
 	folds, err := read(ctx, source, fastest, note, list.add)
 	if err != nil {

@@ -149,7 +149,7 @@ func parseWideCRLF(out *paper.Dot, room int, text []byte) (dots, used int)
 func findCommasAVX2(offsets *uint32, room int, text []byte) (commas int)
 
 // parseShortAVX2 and parseLongAVX2 take a multiple of four dots, with numbers of up to four and eight digits.
-// They return the number of digits, or -1 if a line has another form. They read from 9 bytes before a comma to 16 after.
+// They return the number of digits, or -1 for a line of another form. They read 9 bytes before a comma and 16 after.
 //
 //go:noescape
 func parseShortAVX2(out *paper.Dot, text *byte, offsets *uint32, dots int, afterY byte) (digits int)

@@ -1478,7 +1478,7 @@ dots:
 	VPUNPCKLQDQ Y9, Y8, Y10
 	VPUNPCKHQDQ Y9, Y8, Y8
 
-	// Adding moves the digits to the lowest signed values. Taking 1 from the others' flags sets all bits below the first.
+	// Digits become the lowest signed values. The others' flags, less 1, have all bits below the first set.
 	VPADDB     const08721a6b<>+0(SB), Y10, Y9
 	VPCMPGTB   const487d27a3<>+0(SB), Y9, Y10
 	VPADDD     Y4, Y10, Y11
@@ -1668,7 +1668,7 @@ dots:
 	VPUNPCKLQDQ Y12, Y11, Y13
 	VPUNPCKHQDQ Y12, Y11, Y11
 
-	// Adding moves the digits to the lowest signed values. Taking 1 from the others' flags sets all bits below the first.
+	// Digits become the lowest signed values. The others' flags, less 1, have all bits below the first set.
 	VPADDB      const08721a6b<>+0(SB), Y13, Y12
 	VPCMPGTB    const487d27a3<>+0(SB), Y12, Y13
 	VPADDQ      Y6, Y13, Y14
@@ -1697,7 +1697,7 @@ dots:
 	VPUNPCKLQDQ Y13, Y12, Y14
 	VPUNPCKHQDQ Y13, Y12, Y12
 
-	// Adding moves the digits to the lowest signed values. Taking 1 from the others' flags sets all bits below the first.
+	// Digits become the lowest signed values. The others' flags, less 1, have all bits below the first set.
 	VPADDB     const08721a6b<>+0(SB), Y14, Y13
 	VPCMPGTB   const487d27a3<>+0(SB), Y13, Y14
 	VPADDQ     Y6, Y14, Y15
@@ -2156,7 +2156,7 @@ dots:
 	VMOVUPS (CX), Y12
 	VPSHUFB Y10, Y12, Y12
 
-	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
+	// Only digits have bit 4 here. Taking 1 from the others' flags sets all bits below the first.
 	VANDNPS  Y4, Y12, Y13
 	VPADDQ   Y5, Y13, Y13
 	VPSUBUSB Y3, Y12, Y12
@@ -2171,34 +2171,37 @@ dots:
 	VMOVUPS     32(CX), Y13
 	VPSHUFB     Y10, Y13, Y13
 
-	// Of the bytes allowed only digits have bit 4. Taking 1 from the others' flags sets all bits below the first.
+	// Only digits have bit 4 here. Taking 1 from the others' flags sets all bits below the first.
 	VANDNPS  Y4, Y13, Y14
 	VPADDQ   Y5, Y14, Y14
 	VPSUBUSB Y3, Y13, Y13
 	VANDPS   Y14, Y13, Y13
 
 	// The second eight bytes count only if the first eight are all digits.
-	VPCMPEQQ    Y5, Y14, Y14
-	VPUNPCKLQDQ Y14, Y5, Y14
-	VANDPS      Y14, Y13, Y13
-	VPMADDUBSW  Y0, Y13, Y13
-	VPMADDWD    Y1, Y13, Y13
-	VPACKUSDW   Y13, Y12, Y12
-	VPMADDWD    Y2, Y12, Y12
-	VPSRLQ      $0x20, Y12, Y13
-	VPMULUDQ    Y6, Y13, Y13
-	VANDPS      Y7, Y12, Y12
-	VPADDQ      Y13, Y12, Y12
-	VORPS       Y12, Y9, Y9
-	VPERMD      Y12, Y11, Y12
-	VMOVUPS     X12, (AX)
-	ADDQ        $0x40, CX
-	ADDQ        $0x10, AX
-	SUBQ        $0x02, DX
-	JG          dots
-	VPTEST      Y8, Y9
-	SETEQ       AL
-	MOVB        AL, ok+24(FP)
+	VPCMPEQQ     Y5, Y14, Y14
+	VPUNPCKLQDQ  Y14, Y5, Y14
+	VANDPS       Y14, Y13, Y13
+	VPMADDUBSW   Y0, Y13, Y13
+	VPMADDWD     Y1, Y13, Y13
+	VPACKUSDW    Y13, Y12, Y12
+	VPMADDWD     Y2, Y12, Y12
+	VPSRLQ       $0x20, Y12, Y13
+	VPMULUDQ     Y6, Y13, Y13
+	VANDPS       Y7, Y12, Y12
+	VPADDQ       Y13, Y12, Y12
+	VORPS        Y12, Y9, Y9
+	VPERMD       Y12, Y11, Y12
+	VMOVUPS      X12, (AX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x10, AX
+	SUBQ         $0x02, DX
+	JG           dots
+	VANDPS       Y8, Y9, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VORPS        X0, X1, X1
+	VPTEST       X1, X1
+	SETEQ        AL
+	MOVB         AL, ok+24(FP)
 	VZEROUPPER
 	RET
 
@@ -3360,6 +3363,7 @@ claim:
 	VPBROADCASTD const24b5ef8b<>+0(SB), Z0
 	XORQ         DI, DI
 	XORQ         R8, R8
+	VPBROADCASTD const2144df1c<>+0(SB), Z2
 	XORQ         BX, BX
 
 look:

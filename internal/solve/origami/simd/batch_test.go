@@ -97,7 +97,8 @@ func TestParseStopsAtTheFirstOfSeveralFaults(t *testing.T) {
 			at := r.IntN(len(text) - 30)
 			for range 2 + r.IntN(3) {
 				from := at + r.IntN(12)
-				text = slices.Replace(text, from, from+r.IntN(2), []byte([]string{"", "1", "12345", ",", ",,", "\n", "\r", "x"}[r.IntN(8)])...)
+				text = slices.Replace(text, from, from+r.IntN(2),
+					[]byte([]string{"", "1", "12345", ",", ",,", "\n", "\r", "x"}[r.IntN(8)])...)
 			}
 			checkParse(t, k, b, text)
 		}
@@ -108,11 +109,13 @@ func TestParseStopsAtANumberThatIsTooLarge(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		r, b := rand.New(rand.NewPCG(8, 8)), new(Batch)
 		for _, form := range forms {
-			for _, number := range []string{"2147483647", "2147483648", "4294967297", "10000000001", "0000002147483647", "9999999999999999", "10000000000000001"} {
+			for _, number := range []string{"2147483647", "2147483648", "4294967297", "10000000001", "0000002147483647",
+				"9999999999999999", "10000000000000001"} {
 				for before := range 12 {
 					odd := strings.ReplaceAll(form, "%d", "%s")
 					for _, line := range []string{fmt.Sprintf(odd, number, "1"), fmt.Sprintf(odd, "1", number)} {
-						checkParse(t, k, b, slices.Concat(lines(r, before, 10, form), []byte(line), lines(r, 40, 10, form)))
+						checkParse(t, k, b, slices.Concat(lines(r, before, 10, form), []byte(line),
+							lines(r, 40, 10, form)))
 					}
 				}
 			}
@@ -148,7 +151,8 @@ func TestAnOddLineCostsOneBatch(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		for _, end := range []string{"\n", "\r\n", "\r\n\r\n"} {
 			b, r := new(Batch), rand.New(rand.NewPCG(7, 7))
-			rest := b.Parse(k, slices.Concat([]byte(strings.Repeat("1;2"+end, Cap)), lines(r, 2*Cap, 4, forms[1])), GeneralParser)
+			rest := b.Parse(k, slices.Concat([]byte(strings.Repeat("1;2"+end, Cap)), lines(r, 2*Cap, 4, forms[1])),
+				GeneralParser)
 			if b.parseCommonForm(k, rest); b.n <= nearlyFull {
 				t.Errorf("after an odd line ending in %q, the fast parsers took only %d dots", end, b.n)
 			}
@@ -194,7 +198,8 @@ func TestPlaceAgreesWithApply(t *testing.T) {
 			slices.Sort(cells)
 			slices.Sort(wantCells)
 			if !slices.Equal(dots, wantDots) || !slices.Equal(cells, wantCells) || farX != wantX || farY != wantY {
-				t.Fatalf("folds %v, box %v:\ngot  %v %v %d %d\nwant %v %v %d %d", folds, box, dots, cells, farX, farY, wantDots, wantCells, wantX, wantY)
+				t.Fatalf("folds %v, box %v:\ngot  %v %v %d %d\nwant %v %v %d %d",
+					folds, box, dots, cells, farX, farY, wantDots, wantCells, wantX, wantY)
 			}
 		}
 	})
@@ -207,7 +212,8 @@ func TestPlaceNarrowAgreesWithApply(t *testing.T) {
 			limit := int32(1) << (1 + r.IntN(17))
 			folds := []paper.Fold{{Axis: paper.Axis(r.IntN(2)), Line: limit/2 + r.Int32N(2) - 1}}
 			for range r.IntN(4) {
-				folds = append(folds, paper.Fold{Axis: paper.Axis(r.IntN(2)), Line: limit >> r.IntN(3) << (r.IntN(9) / 8 * 10)})
+				folds = append(folds, paper.Fold{Axis: paper.Axis(r.IntN(2)),
+					Line: limit >> r.IntN(3) << (r.IntN(9) / 8 * 10)})
 			}
 			dots := make([]paper.Dot, 1+r.IntN(Cap>>r.IntN(9)))
 			for i := range dots {
@@ -247,7 +253,8 @@ func TestPlaceNarrowAgreesWithApply(t *testing.T) {
 				waves++
 			}
 			for i, got := range [...][]uint32{afterFirst, afterLast} {
-				if want := cellsOf(t, dots, folds[:1+i*(len(folds)-1)], boxes[i]); !slices.Equal(slices.Compact(slices.Sorted(slices.Values(got))), want) {
+				want := cellsOf(t, dots, folds[:1+i*(len(folds)-1)], boxes[i])
+				if !slices.Equal(slices.Compact(slices.Sorted(slices.Values(got))), want) {
 					t.Fatalf("folds %v, box %v, dots %v:\ngot  %v\nwant %v", folds, boxes[i], dots, got, want)
 				}
 			}
@@ -266,7 +273,8 @@ func TestALongRunOfHalvingsIsOneStep(t *testing.T) {
 	}
 	var lines Lines
 	lines.Set(folds)
-	if got, want := lines.steps[paper.Y], []step{{line: 1000}, {447, 14, 1<<32/14 + 1}, {line: 2}}; !slices.Equal(got, want) {
+	want := []step{{line: 1000}, {447, 14, 1<<32/14 + 1}, {line: 2}}
+	if got := lines.steps[paper.Y]; !slices.Equal(got, want) {
 		t.Errorf("got the steps %v, want %v", got, want)
 	}
 }

@@ -21,7 +21,7 @@ const (
 //
 // All folds of an axis are then one triangle wave (see [step]). It is symmetric about the first fold and about -1,
 // so one distance serves both parts: from the first fold on its axis, and from -1 on the other.
-// Two dots meet at the first fold if their distances are equal, and the wave of a distance is the last coordinate plus 1.
+// Two dots meet at the first fold if their distances are equal. The wave of a distance is the last coordinate plus 1.
 type HalvedSheet struct {
 	Batch   Batch
 	_       [56]byte // keeps the counter's vectors within cache lines
@@ -39,7 +39,7 @@ type halvedPlan struct {
 }
 
 // Reset empties the sheet and plans for folds. It returns the size of the canvas, whose rows are a multiple of
-// eight cells long and whose first cell is -1,-1. It fails unless each axis is halved at least twice and never otherwise.
+// eight cells long and whose first cell is -1,-1. It fails unless all folds halve, and each axis has two or more.
 func (h *HalvedSheet) Reset(folds []paper.Fold) (stride, rows int, ok bool) {
 	first, last := [2]int32{-1, -1}, [2]int32{-1, -1}
 	for _, f := range folds {

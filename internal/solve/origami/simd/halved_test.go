@@ -38,7 +38,8 @@ func TestHalvedSheetAgreesWithApplyBetweenGuardPages(t *testing.T) {
 			}
 			h.Batch.Load(dots)
 			got := slices.Compact(slices.Sorted(slices.Values(h.Place(k))))
-			if want := cellsOf(t, dots, folds, Box{paper.Dot{X: -1, Y: -1}, uint32(stride), uint32(rows)}); !slices.Equal(got, want) {
+			box := Box{paper.Dot{X: -1, Y: -1}, uint32(stride), uint32(rows)}
+			if want := cellsOf(t, dots, folds, box); !slices.Equal(got, want) {
 				t.Fatalf("folds %v, dots %v:\ngot  %v\nwant %v", folds, dots, got, want)
 			}
 			if got := h.CountAfterFirst(k); got != len(afterFirst) {

@@ -18,7 +18,8 @@ func (b *Batch) parseShortWords(text []byte) (rest []byte) {
 	for ; n < Cap && len(text) > 16; n++ {
 		// The next line waits for this search alone. Of the bytes allowed, only CR and LF lack bit 5.
 		const shortest = 3
-		end := shortest + uint(bits.TrailingZeros64(^binary.LittleEndian.Uint64(text[shortest:])&(0x20*eachByte)|1<<63))/8
+		lineEnds := ^binary.LittleEndian.Uint64(text[shortest:]) & (0x20 * eachByte)
+		end := shortest + uint(bits.TrailingZeros64(lineEnds|1<<63))/8
 		// Of the bytes allowed, only digits have bit 4.
 		comma := uint(bits.TrailingZeros32(^binary.LittleEndian.Uint32(text)&0x10101010)) / 8
 		if (comma-1)|(end-comma-2) > 3 || text[comma] != ',' {
