@@ -76,11 +76,9 @@ func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	defer history.Close()
 	history.Options, history.Sides, history.Explain = o.limits, o.sides, o.measuring.explain != explainNone
-	report, err := bisect.Search(ctx, commits, history, bisect.Options{
-		Note: func(text string) {
-			log.finish()
-			log.note(text)
-		},
+	report, err := bisect.Search(ctx, commits, history, func(text string) {
+		log.finish()
+		log.note(text)
 	})
 	log.finish()
 	if report == nil {
@@ -89,10 +87,10 @@ func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(err, report.Write(cmd.OutOrStdout(), o.format)); err != nil {
 		return err
 	}
-	if outcome := report.Outcome(); outcome != bisect.Found && outcome != bisect.NotWorse {
+	if report.Outcome != bisect.Found && report.Outcome != bisect.NotWorse {
 		return errInconclusive
 	}
-	return failUnless(report.Outcome() == bisect.Found)
+	return failUnless(report.Outcome == bisect.Found)
 }
 
 // resolve returns the commits from the good end to the bad one.

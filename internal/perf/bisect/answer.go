@@ -19,12 +19,12 @@ func resultOf(row *compare.Row) result {
 
 func (r result) String() string { return r.Name + " " + r.unit }
 
-// function returns the name of the top-level function that runs the benchmark.
-func (b Benchmark) function() string {
-	if end := strings.IndexAny(b.Name, "/-"); end >= 0 {
-		return b.Name[:end]
+// functionOf returns the name of the top-level function that runs a benchmark.
+func functionOf(name string) string {
+	if end := strings.IndexAny(name, "/-"); end >= 0 {
+		return name[:end]
 	}
-	return b.Name
+	return name
 }
 
 // A question asks how a result changed over a span.
@@ -42,17 +42,24 @@ type answer struct {
 	explained bool   // If it is worse, its causes were asked for.
 }
 
+// unmeasured returns the answer for a result that has no row: it reaches no change, or else it is missing.
+func unmeasured(r result, unreached bool) answer {
+	row := &compare.Row{Package: r.Package, Name: r.Name, Unit: r.unit, Verdict: compare.Missing}
+	if unreached {
+		row.Verdict = compare.Same
+	}
+	return answer{Row: row, unreached: unreached}
+}
+
 // answerIn returns what a comparison shows of a result.
 func answerIn(c *compare.Comparison, r result) answer {
-	a := answer{Row: &compare.Row{Package: r.Package, Name: r.Name, Unit: r.unit, Verdict: compare.Missing}}
+	a := unmeasured(r, slices.Contains(c.Unreached, compare.Name{Package: r.Package, Name: functionOf(r.Name)}))
 	if i := slices.IndexFunc(c.Rows, func(row *compare.Row) bool { return resultOf(row) == r }); i >= 0 {
-		a.Row = c.Rows[i]
-	} else if slices.Contains(c.Unreached, compare.Name{Package: r.Package, Name: r.function()}) {
-		a.Verdict, a.unreached = compare.Same, true
+		a = answer{Row: c.Rows[i]}
 	}
 	for _, doubt := range c.Unaccounted {
 		inPackage := doubt.Package == "" || doubt.Package == r.Package
-		if inPackage && (doubt.Name == "" || (Benchmark{Name: doubt.Name}).function() == r.function()) {
+		if inPackage && (doubt.Name == "" || functionOf(doubt.Name) == functionOf(r.Name)) {
 			a.doubt = doubt.Reason
 		}
 	}

@@ -122,13 +122,20 @@ func (h *history) search(t *testing.T, seed uint64) (*Report, error) {
 		line = append(line, checkout.Revision{Commit: fmt.Sprintf("%07d%033d", i, 0),
 			Subject: fmt.Sprintf("=Change @%d", i)})
 	}
-	return Search(t.Context(), line, h, Options{Note: func(string) {}})
+	return Search(t.Context(), line, h, func(string) {})
+}
+
+func (r *Report) steps() (steps []Range) {
+	for _, c := range r.Culprits {
+		steps = append(steps, c.step)
+	}
+	return steps
 }
 
 func spans(ranges []Range) string {
 	var list []string
 	for _, r := range ranges {
-		list = append(list, fmt.Sprintf("%d..%d", number(r.Base), number(r.Last())))
+		list = append(list, fmt.Sprintf("%d..%d", number(r.base), number(r.last)))
 	}
 	return strings.Join(list, " ")
 }
@@ -182,12 +189,12 @@ func TestHistories(t *testing.T) {
 			t.Fatalf("%s: %v", name, err)
 		}
 		rightDrift := (len(r.Drifts) > 0) == strings.HasPrefix(name, "drift")
-		if r.Outcome() != c.outcome || spans(r.Culprits) != c.culprits || !rightDrift {
+		if r.Outcome != c.outcome || spans(r.steps()) != c.culprits || !rightDrift {
 			t.Errorf("%s: got\n%s", name, r.text())
 		}
 		for _, culprit := range r.Culprits {
 			if culprit.Results[0].Causes == nil {
-				t.Errorf("%s: %s has no causes", name, culprit.Last())
+				t.Errorf("%s: %s has no causes", name, culprit.Commit)
 			}
 		}
 	}
@@ -208,7 +215,7 @@ func TestTwoStepsInNoise(t *testing.T) {
 		}
 		r, err := h.search(t, seed)
 		want := fmt.Sprintf("%d..%d %d..%d", at[0], at[0]+1, at[1], at[1]+1)
-		if err == nil && spans(r.Culprits) == want && len(r.Drifts) == 0 {
+		if err == nil && spans(r.steps()) == want && len(r.Drifts) == 0 {
 			right++
 		}
 		comparisons += h.asked
@@ -221,7 +228,7 @@ func TestTwoStepsInNoise(t *testing.T) {
 func TestUnreachedRangesAreNotAskedAboutTwice(t *testing.T) {
 	// The step is the last commit, so that every left half is unreached, and then so are all of them together.
 	h := history{commits: 64, a: steps{64: 1.25}, sparse: true, noise: 0.005}
-	if r, err := h.search(t, 1); err != nil || spans(r.Culprits) != "63..64" || h.asked != 8 || h.measured != 2 {
+	if r, err := h.search(t, 1); err != nil || spans(r.steps()) != "63..64" || h.asked != 8 || h.measured != 2 {
 		t.Errorf("got %v after %d comparisons, of which %d measured", err, h.asked, h.measured)
 	}
 }
@@ -239,7 +246,7 @@ func TestDriftShowsItsLargestStep(t *testing.T) {
 		h := history{commits: 20, a: drift(20, 1.0007), noise: 0.002}
 		h.a[at] = 1.044
 		r, err := h.search(t, 1)
-		if err != nil || r.Outcome() != Drift || spans(r.Drifts[0].Steps[:1]) != fmt.Sprintf("%d..%d", at-1, at) {
+		if err != nil || r.Outcome != Drift || spans(r.Drifts[0].Steps[:1]) != fmt.Sprintf("%d..%d", at-1, at) {
 			t.Fatalf("step at %d: %v\n%s", at, err, r.text())
 		}
 		if want := fmt.Sprintf("Part of the drift: %07d =Change", at); !strings.Contains(r.text(), want) {
@@ -257,8 +264,8 @@ func TestInterruptionLeavesNoStepOut(t *testing.T) {
 		}
 		for step := range h.a {
 			holds := func(r Range) bool { return r.span.from < step && step <= r.span.to }
-			if !errors.Is(err, context.Canceled) || r.Outcome() != Interrupted ||
-				!slices.ContainsFunc(slices.Concat(r.Culprits, r.Left), holds) {
+			if !errors.Is(err, context.Canceled) || r.Outcome != Interrupted ||
+				!slices.ContainsFunc(slices.Concat(r.steps(), r.Left), holds) {
 				t.Fatalf("comparison %d: %v\n%s", at, err, r.text())
 			}
 		}
@@ -297,7 +304,7 @@ func TestFormats(t *testing.T) {
 	}
 
 	out.Reset()
-	var got struct{ Culprits []jsonCulprit }
+	var got struct{ Culprits []Culprit }
 	if err := errors.Join(r.Write(&out, render.JSON), json.Unmarshal([]byte(out.String()), &got)); err != nil ||
 		len(got.Culprits) != 2 {
 		t.Fatalf("%v\n%s", err, &out)

@@ -3,6 +3,7 @@ package bisect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,25 +13,24 @@ import (
 
 // This file makes the comparisons, and remembers their answers so that none is made twice.
 
-func (s *search) answer(in span, r result) answer { return s.answers[question{in, r}] }
+func (s *search) answer(in span, r result) answer {
+	return cmp.Or(s.answers[question{in, r}], unmeasured(r, false))
+}
 
 // having returns the results whose answers pass a test, the worst first.
 func (s *search) having(in span, results []result, test func(answer) bool) []result {
 	kept := where(results, func(r result) bool { return test(s.answer(in, r)) })
-	slices.SortStableFunc(kept, func(a, b result) int {
-		return cmp.Compare(s.answer(in, b).Worsening(), s.answer(in, a).Worsening())
-	})
+	slices.SortStableFunc(kept, func(a, b result) int { return worstFirst(s.answer(in, a).Row, s.answer(in, b).Row) })
 	return kept
 }
 
 // decide measures some results, and gives more time to those that are undecided and
 // could hide a step. That is needless if one is suspect, as the span is then split anyway.
-func (s *search) decide(ctx context.Context, in span, results []result) error {
-	if err := s.measure(ctx, in, results); err != nil || len(s.having(in, results, answer.isSuspect)) > 0 {
-		return err
+func (s *search) decide(ctx context.Context, in span, results ...result) {
+	if s.measure(ctx, in, results...); len(s.having(in, results, answer.isSuspect)) == 0 {
+		mayHideStep := func(a answer) bool { return a.isUndecided() && mayBeWorse(a.Row) }
+		s.compare(ctx, in, firstBenchmarks(s.having(in, results, mayHideStep)), true)
 	}
-	mayHideStep := func(a answer) bool { return a.isUndecided() && mayBeWorse(a.Row) }
-	return s.compare(ctx, in, firstBenchmarks(s.having(in, results, mayHideStep)), true)
 }
 
 // firstBenchmarks cuts results down to those of the first few benchmarks. On a
@@ -39,27 +39,26 @@ func firstBenchmarks(results []result) []result {
 	const few = 2
 	var kept []Benchmark
 	return where(results, func(r result) bool {
-		if len(kept) < few && !slices.Contains(kept, r.Benchmark) {
-			kept = append(kept, r.Benchmark)
+		if len(kept) < few {
+			addNew(&kept, r.Benchmark)
 		}
 		return slices.Contains(kept, r.Benchmark)
 	})
 }
 
 // measure makes sure that each result has an answer. One that names a culprit must have its causes too.
-func (s *search) measure(ctx context.Context, in span, results []result) error {
+func (s *search) measure(ctx context.Context, in span, results ...result) {
 	var lacking []result
 	for _, r := range results {
 		a, isKnown := s.answers[question{in, r}]
 		switch {
 		case !isKnown && s.origin(r.Benchmark, in.from) == s.origin(r.Benchmark, in.to):
-			row := &compare.Row{Package: r.Package, Name: r.Name, Unit: r.unit, Verdict: compare.Same}
-			s.answers[question{in, r}] = answer{Row: row, unreached: true}
+			s.answers[question{in, r}] = unmeasured(r, true)
 		case !isKnown, a.isWorse() && !a.explained && s.isStep(in, r):
 			lacking = append(lacking, r)
 		}
 	}
-	return s.compare(ctx, in, lacking, false)
+	s.compare(ctx, in, lacking, false)
 }
 
 // origin returns the earliest commit at which a benchmark is known to run the same code as at another.
@@ -70,80 +69,75 @@ func (s *search) origin(b Benchmark, index int) int {
 	return index
 }
 
-// isStep reports whether a span cannot be halved.
-func (s *search) isStep(in span, r result) bool {
-	_, hasMiddle := s.middle(in, r.Benchmark)
-	return !hasMiddle
+// compare makes one comparison, unless there are no results to ask for or the search has ended.
+func (s *search) compare(ctx context.Context, in span, results []result, patient bool) {
+	if len(results) == 0 || s.err != nil {
+		return
+	}
+	_, s.err = s.ask(ctx, in, results, patient)
+	if broken, isBroken := errors.AsType[*BrokenError](s.err); isBroken {
+		s.err = nil // The search steps over such a commit.
+		s.note(fmt.Sprintf("%s against %s: it does not build or run", s.commits[in.to], s.commits[in.from]))
+		for _, r := range results {
+			s.answers[question{in, r}] = answer{Row: unmeasured(r, false).Row, doubt: broken.Error()}
+		}
+	}
 }
 
-// compare makes one comparison, unless there are no results to ask for.
-func (s *search) compare(ctx context.Context, in span, results []result, patient bool) error {
-	if len(results) == 0 {
-		return nil
-	}
-	request := s.request(in, results)
-	request.Patient = patient
-	c, err := s.ask(ctx, request)
-	if err == nil {
-		s.record(in, results, c, request)
-	}
-	return err
-}
-
-// request asks for some results, or for all if they are nil.
-func (s *search) request(in span, results []result) Request {
-	request := Request{Old: s.commits[in.from], New: s.commits[in.to], Exact: results != nil}
-	request.Explain = in.to == in.from+1
+// ask has the comparer measure some results, and remembers the answers. Between
+// the ends the results are nil at first, which stands for all. It returns them.
+func (s *search) ask(ctx context.Context, in span, results []result, patient bool) ([]result, error) {
+	request := Request{Old: s.commits[in.from], New: s.commits[in.to], Patient: patient}
+	request.Exact, request.Explain = results != nil, in.to == in.from+1
 	for _, r := range results {
-		if !slices.Contains(request.Benchmarks, r.Benchmark) {
-			request.Benchmarks = append(request.Benchmarks, r.Benchmark)
-		}
-		if !slices.Contains(request.Units, r.unit) {
-			request.Units = append(request.Units, r.unit)
-		}
+		addNew(&request.Benchmarks, r.Benchmark)
+		addNew(&request.Units, r.unit)
 		request.Exact = request.Exact && s.answer(s.report.Ends.span, r).isExact()
 		request.Explain = request.Explain || s.isStep(in, r)
 	}
-	return request
-}
-
-// ask passes a request to the comparer, and tells the user what came of it.
-func (s *search) ask(ctx context.Context, request Request) (*compare.Comparison, error) {
 	c, err := s.comparer.Compare(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	outcome, manner := "no result", ""
-	if rows := countedRows(c); len(rows) > 0 {
-		s.report.Comparisons++
-		worst := slices.MaxFunc(rows, func(a, b *compare.Row) int { return cmp.Compare(a.Worsening(), b.Worsening()) })
-		outcome = fmt.Sprintf("%s %s, %s", resultOf(worst), render.Percent(worst.Percent()), worst.Verdict)
-	} else if len(c.Unreached) > 0 {
-		outcome = "no change is reached"
+	counted := where(c.Rows, func(row *compare.Row) bool { return row.Compared() && row.Counts && !row.Restates() })
+	s.tell(request, counted, len(c.Unreached) > 0)
+	if results == nil {
+		if len(counted)+len(c.Unreached)+len(c.Unaccounted) == 0 {
+			return nil, errors.New("no benchmark has a result at both ends, in a unit that counts")
+		}
+		for _, row := range counted {
+			results = append(results, resultOf(row))
+		}
+		s.report.noteEnds(c)
 	}
-	if request.Patient {
-		manner = ", with more time"
-	}
-	s.Note(fmt.Sprintf("%s against %s%s: %s", request.New, request.Old, manner, outcome))
-	return c, nil
-}
-
-// countedRows returns the rows that both commits have, in the units that count.
-func countedRows(c *compare.Comparison) []*compare.Row {
-	return where(c.Rows, func(row *compare.Row) bool { return row.Compared() && row.Counts && !row.Restates() })
-}
-
-// record remembers what a comparison shows of some results.
-func (s *search) record(in span, results []result, c *compare.Comparison, request Request) {
 	for _, r := range results {
 		a := answerIn(c, r)
-		a.patient, a.explained = request.Patient, request.Explain
+		a.patient, a.explained = patient, request.Explain
 		s.answers[question{in, r}] = a
 		if a.unreached && a.doubt == "" {
 			s.sameAs[version{r.Benchmark, in.to}] = in.from
 		}
 		if a.isWorse() && a.explained {
-			addNew(&s.report.Remarks, c.Remarks...)
+			addNew(&s.report.Notes, c.Remarks...)
 		}
 	}
+	return results, nil
 }
+
+// tell counts a comparison if it has measured anything, and tells the user what came of it.
+func (s *search) tell(request Request, rows []*compare.Row, anyUnreached bool) {
+	outcome, manner := "no result", ""
+	if len(rows) > 0 {
+		s.report.Comparisons++
+		worst := slices.MinFunc(rows, worstFirst)
+		outcome = fmt.Sprintf("%s %s, %s", resultOf(worst), render.Percent(worst.Percent()), worst.Verdict)
+	} else if anyUnreached {
+		outcome = "no change is reached"
+	}
+	if request.Patient {
+		manner = ", with more time"
+	}
+	s.note(fmt.Sprintf("%s against %s%s: %s", request.New, request.Old, manner, outcome))
+}
+
+func worstFirst(a, b *compare.Row) int { return cmp.Compare(b.Worsening(), a.Worsening()) }

@@ -14,41 +14,55 @@ import (
 
 // A Report is what a search found. Its lists are in the order of the history.
 type Report struct {
+	Outcome  Outcome   `json:"outcome"`
+	Culprits []Culprit `json:"culprits"`
 	// Ends has no results if the benchmarks reach no change.
-	Ends Range
-	// Culprits are the steps that were confirmed. One of several commits holds
-	// some that do not build, and any of them may have made the step.
-	Culprits []Range
+	Ends Range `json:"ends"`
 	// Drifts are ranges that are worse, although no single commit in them was shown to be.
-	Drifts []Range
+	Drifts []Range `json:"drifts"`
 	// Undecided are ranges that could not be cleared.
-	Undecided []Range
+	Undecided []Range `json:"undecided"`
 	// Left are the ranges that an interrupted search did not finish. The first is the one it was working on.
-	Left        []Range
-	Interrupted bool
+	Left        []Range  `json:"left"`
+	Comparisons int      `json:"comparisons"`
+	Notes       []string `json:"notes"`
 
-	// Doubts say why some comparisons could clear nothing, whatever their results.
-	Doubts      []string
-	Comparisons int
-	Remarks     []string
+	doubts []string // They say why some comparisons could clear nothing, whatever their results.
 }
 
 // A Range is a run of commits, and how the last compares with the parent of the first.
 type Range struct {
-	Base    checkout.Revision
-	Commits []checkout.Revision
-	Results []*compare.Row // The worst comes first.
+	Good    string         `json:"good"`
+	Bad     string         `json:"bad"`
+	Commits int            `json:"commits"`
+	Results []*compare.Row `json:"results"` // The worst comes first.
 	// Steps are the parts of a drift that worsened most, of those that were measured. The largest comes first.
-	Steps []Range
+	Steps []Range `json:"steps,omitempty"`
 
-	span span
+	span
+	base, last checkout.Revision
 }
 
-// Last returns the newest commit of the range.
-func (r Range) Last() checkout.Revision { return r.Commits[len(r.Commits)-1] }
-
 func (r Range) describe() string {
-	return fmt.Sprintf("the %s after %s, up to %s", render.Plural(len(r.Commits), "commit"), r.Base, r.Last())
+	return fmt.Sprintf("the %s after %s, up to %s", render.Plural(r.Commits, "commit"), r.base, r.last)
+}
+
+// A Culprit is a step that was confirmed. It repeats the figures of its worst result.
+type Culprit struct {
+	Commit  string   `json:"commit"`
+	Subject string   `json:"subject"`
+	Change  *float64 `json:"change"`
+	Low     *float64 `json:"low"`
+	High    *float64 `json:"high"`
+	// Candidates are all that may have made the step, where commits that do not build hide it.
+	Candidates []string        `json:"candidates"`
+	Name       string          `json:"name"`
+	Unit       string          `json:"unit"`
+	Causes     []compare.Cause `json:"causes"`
+	Results    []*compare.Row  `json:"results"`
+
+	step   Range
+	titles []string // These are the candidates' titles.
 }
 
 // An Outcome sums up a report.
@@ -63,44 +77,14 @@ const (
 	Interrupted  Outcome = "interrupted"
 )
 
-// Outcome sums up the report.
-func (r *Report) Outcome() Outcome {
-	isUnexplained := func(row *compare.Row) bool { return row.Verdict == compare.Worse || mayBeWorse(row) }
-	switch {
-	case r.Interrupted:
-		return Interrupted
-	case len(r.Culprits) > 0:
-		return Found
-	case len(r.Drifts) > 0:
-		return Drift
-	case len(r.Doubts) > 0, slices.ContainsFunc(r.Ends.Results, isUnexplained):
-		return Inconclusive
-	}
-	return NotWorse
-}
-
-func (s *search) rangeOf(in span) Range {
-	return Range{Base: s.commits[in.from], Commits: s.commits[in.from+1 : in.to+1], span: in}
-}
-
-// rowsOf returns the rows of some results, the worst first.
-func (s *search) rowsOf(in span, results []result) (rows []*compare.Row) {
-	for _, r := range s.having(in, results, func(answer) bool { return true }) {
+// rangeOf returns a span with the rows of some results.
+func (s *search) rangeOf(in span, results ...result) Range {
+	base, last, rows := s.commits[in.from], s.commits[in.to], []*compare.Row{}
+	for _, r := range results {
 		rows = append(rows, s.answer(in, r).Row)
 	}
-	return rows
-}
-
-// add lists some results of a span, which is listed only once.
-func (s *search) add(list *[]Range, in span, results []result) {
-	if len(results) == 0 {
-		return
-	}
-	i := slices.IndexFunc(*list, func(r Range) bool { return r.span == in })
-	if i < 0 {
-		i, *list = len(*list), append(*list, s.rangeOf(in))
-	}
-	addNew(&(*list)[i].Results, s.rowsOf(in, results)...)
+	slices.SortStableFunc(rows, worstFirst)
+	return Range{base.Commit, last.Commit, in.to - in.from, rows, nil, in, base, last}
 }
 
 func addNew[T comparable](list *[]T, items ...T) {
@@ -111,62 +95,82 @@ func addNew[T comparable](list *[]T, items ...T) {
 	}
 }
 
-// reportEnds records what the comparison of the ends says, besides its results.
-func (s *search) reportEnds(c *compare.Comparison) {
-	addNew(&s.report.Remarks, c.Remarks...)
+// noteEnds records what the comparison of the ends says, besides its results.
+func (r *Report) noteEnds(c *compare.Comparison) {
+	addNew(&r.Notes, c.Remarks...)
 	for _, doubt := range c.Unaccounted {
-		addNew(&s.report.Doubts, doubt.Reason)
+		addNew(&r.doubts, doubt.Reason)
 	}
 	for _, name := range c.FailedPackages {
-		addNew(&s.report.Doubts, name+" fails at the bad end")
+		addNew(&r.doubts, name+" fails at the bad end")
 	}
 	for _, row := range c.Rows {
 		if row.Verdict == compare.Failed {
-			addNew(&s.report.Doubts, row.FullName()+" fails at the bad end")
+			addNew(&r.doubts, row.FullName()+" fails at the bad end")
 		} else if row.Reason == compare.OldFailed {
-			addNew(&s.report.Doubts, row.FullName()+" fails or is skipped at the good end")
+			addNew(&r.doubts, row.FullName()+" fails or is skipped at the good end")
 		}
 	}
 }
 
 // reportOpen lists a span as undecided, for those of some results that are neither worse nor cleared there.
-func (s *search) reportOpen(in span, results []result) {
-	open := s.having(in, results, answer.isOpen)
-	s.add(&s.report.Undecided, in, open)
+func (s *search) reportOpen(in span, results ...result) {
+	open, list := s.having(in, results, answer.isOpen), &s.report.Undecided
+	if len(open) == 0 || s.err != nil {
+		return
+	}
+	if i := slices.IndexFunc(*list, func(r Range) bool { return r.span == in }); i >= 0 {
+		addNew(&(*list)[i].Results, s.rangeOf(in, open...).Results...)
+	} else {
+		*list = append(*list, s.rangeOf(in, open...))
+	}
 	for _, r := range open {
 		if doubt := s.answer(in, r).doubt; doubt != "" {
-			addNew(&s.report.Doubts, doubt)
+			addNew(&s.report.doubts, doubt)
 		}
 	}
 }
 
+// reportCulprit lists a step at which some results are worse.
+func (s *search) reportCulprit(in span, worse []result) {
+	step := s.rangeOf(in, worse...)
+	worst := step.Results[0]
+	c := Culprit{
+		Commit: step.Bad, Subject: step.last.Subject, Candidates: []string{}, Results: step.Results, step: step,
+		Name: worst.Name, Unit: worst.Unit, Change: worst.Change, Low: worst.Low, High: worst.High,
+		Causes: render.NotNil(worst.Causes),
+	}
+	if step.Commits > 1 {
+		for _, commit := range s.commits[in.from+1 : in.to+1] {
+			c.Candidates, c.titles = append(c.Candidates, commit.Commit), append(c.titles, title(commit))
+		}
+	}
+	s.report.Culprits = append(s.report.Culprits, c)
+}
+
 // reportDrifts lists the stretches between culprits that are worse, although the search found only dead ends in them.
-func (s *search) reportDrifts(ctx context.Context) error {
+func (s *search) reportDrifts(ctx context.Context) {
 	var stretches []question
 	for _, q := range s.deadEnds {
 		addNew(&stretches, question{s.betweenCulprits(q.span), q.result})
 	}
 	for _, q := range stretches {
-		if err := s.measure(ctx, q.span, []result{q.result}); err != nil {
-			return err
-		}
-		if s.answers[q].isWorse() && !s.hidesStep(q) {
-			drift := s.rangeOf(q.span)
-			drift.Results, drift.Steps = []*compare.Row{s.answers[q].Row}, s.largestSteps(q)
+		if s.measure(ctx, q.span, q.result); s.err == nil && s.answers[q].isWorse() && !s.hidesStep(q) {
+			drift := s.rangeOf(q.span, q.result)
+			drift.Steps = s.largestSteps(q)
 			s.report.Drifts = append(s.report.Drifts, drift)
 		}
 	}
-	return nil
 }
 
 // betweenCulprits widens a span as far as the nearest culprits, or the ends.
 func (s *search) betweenCulprits(in span) span {
 	wide := s.report.Ends.span
 	for _, culprit := range s.report.Culprits {
-		if culprit.span.to <= in.from {
-			wide.from = max(wide.from, culprit.span.to)
-		} else if culprit.span.from >= in.to {
-			wide.to = min(wide.to, culprit.span.from)
+		if culprit.step.to <= in.from {
+			wide.from = max(wide.from, culprit.step.to)
+		} else if culprit.step.from >= in.to {
+			wide.to = min(wide.to, culprit.step.from)
 		}
 	}
 	return wide
@@ -192,34 +196,35 @@ func (s *search) largestSteps(drift question) (steps []Range) {
 	})
 	for _, part := range parts {
 		if !slices.ContainsFunc(parts, func(q question) bool { return q != part && part.holds(q.span) }) {
-			s.add(&steps, part.span, []result{part.result})
+			steps = append(steps, s.rangeOf(part.span, part.result))
 		}
 	}
-	slices.SortFunc(steps, func(a, b Range) int {
-		return cmp.Or(cmp.Compare(b.Results[0].Worsening(), a.Results[0].Worsening()), inOrder(a, b))
-	})
+	slices.SortFunc(steps, func(a, b Range) int { return cmp.Or(worstFirst(a.Results[0], b.Results[0]), inOrder(a, b)) })
 	return steps[:min(few, len(steps))]
 }
 
-func inOrder(a, b Range) int { return cmp.Compare(a.span.from, b.span.from) }
+func inOrder(a, b Range) int { return cmp.Compare(a.from, b.from) }
 
-// finish lists the tasks that are left, and puts the report in order.
-func (s *search) finish(interrupted bool) {
-	r := &s.report
-	r.Interrupted = interrupted
-	for i, t := range s.tasks {
-		left := []span{t.span}
-		if i == 0 && s.narrowed != (span{}) {
-			left = []span{s.narrowed, {t.from, s.narrowed.from}, {s.narrowed.to, t.to}}
-		}
-		for _, in := range left {
-			if in.from < in.to {
-				r.Left = append(r.Left, s.rangeOf(in))
-			}
-		}
+// conclude puts the report in order, and sums it up.
+func (r *Report) conclude(interrupted bool) {
+	slices.SortFunc(r.Culprits, func(a, b Culprit) int { return inOrder(a.step, b.step) })
+	slices.SortStableFunc(r.Drifts, inOrder)
+	slices.SortStableFunc(r.Undecided, inOrder)
+	for _, doubt := range r.doubts {
+		r.Notes = append(r.Notes, "Not accounted for: "+doubt)
 	}
-	for _, list := range [][]Range{r.Culprits, r.Drifts, r.Undecided} {
-		slices.SortStableFunc(list, inOrder)
+	isUnexplained := func(row *compare.Row) bool { return row.Verdict == compare.Worse || mayBeWorse(row) }
+	switch {
+	case interrupted:
+		r.Outcome = Interrupted
+	case len(r.Culprits) > 0:
+		r.Outcome = Found
+	case len(r.Drifts) > 0:
+		r.Outcome = Drift
+	case len(r.doubts) > 0, slices.ContainsFunc(r.Ends.Results, isUnexplained):
+		r.Outcome = Inconclusive
+	default:
+		r.Outcome = NotWorse
 	}
 }
 
