@@ -24,9 +24,8 @@ type Copy struct {
 	from, to string
 	made     time.Time
 
-	ignored, untracked pathSet           // These are files and folders of the working tree.
-	borrowed           map[string]bool   // It holds names that AddIgnored added.
-	laid               map[string]string // It tells where Lay has put the copy's own version of a name.
+	ignored, untracked pathSet         // These are files and folders of the working tree.
+	borrowed, laid     map[string]bool // They hold the names that AddIgnored has added, and that Lay has replaced.
 }
 
 // Copy fills the new folder to with a revision, and with no file that git ignores.
@@ -38,11 +37,11 @@ func (c Checkout) Copy(ctx context.Context, revision Revision, to string) (*Copy
 	}
 	result := &Copy{
 		source: c, from: c.root, to: withoutLinks(to), made: time.Now(),
-		ignored: pathSet{}, untracked: pathSet{}, borrowed: map[string]bool{}, laid: map[string]string{},
+		ignored: pathSet{}, untracked: pathSet{}, borrowed: map[string]bool{}, laid: map[string]bool{},
 	}
 	err := result.fill(ctx, c, result.to, revision.Commit)
 	if err == nil {
-		err = result.take(ctx, result.untracked, result.holdsEmptyFolder)
+		_, err = result.take(ctx, result.untracked, result.holdsEmptyFolder)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("copying %s: %w", revision, err)
@@ -82,10 +81,7 @@ func (c *Copy) fill(ctx context.Context, repo Checkout, dir, commit string) erro
 	if err != nil {
 		return err
 	}
-	if err := c.fillSubmodules(ctx, repo, own, commit); err != nil {
-		return err
-	}
-	return c.replacePointers(ctx, repo, own)
+	return cmp.Or(c.fillSubmodules(ctx, repo, own, commit), c.replacePointers(ctx, repo, own))
 }
 
 // mirror makes dir an empty repository that reads c's objects and has its refs.
@@ -93,13 +89,10 @@ func (c *Copy) fill(ctx context.Context, repo Checkout, dir, commit string) erro
 // it also shares the objects of a shallow clone, as CI jobs have.
 func (c Checkout) mirror(ctx context.Context, dir, commit string) (Checkout, error) {
 	own := Checkout{dir, filepath.Join(dir, ".git")}
-	common, err := c.commonDir(ctx)
-	if err != nil {
-		return own, err
-	}
+	common, commonErr := c.commonDir(ctx)
 	const format = "--format=%(objectname) %(refname)"
 	refs, err := c.command("for-each-ref", format, "refs/heads", "refs/tags").Output(ctx)
-	if err != nil {
+	if err := cmp.Or(commonErr, err); err != nil {
 		return own, err
 	}
 	if commit == "" {
@@ -160,7 +153,7 @@ func (c *Copy) copyWorkingTree(ctx context.Context, repo, own Checkout) error {
 		}
 	}
 	keep := func(path string, _ bool) bool { return !skip[path] && !c.ignored[path] }
-	if err := c.take(ctx, pathSet{repo.root: true}, keep); err != nil {
+	if _, err := c.take(ctx, pathSet{repo.root: true}, keep); err != nil {
 		return err
 	}
 	err = repo.writeInto(ctx, own, index.String(), "update-index", "-z", "--index-info")

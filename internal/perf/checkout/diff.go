@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"io"
@@ -15,25 +16,14 @@ import (
 // Diff returns the files that differ between two copies as they are now, or that
 // only one has. The names are relative to the root, with slashes, and sorted.
 func Diff(ctx context.Context, a, b *Copy) ([]string, error) {
-	inA, err := a.files()
-	if err != nil {
-		return nil, err
-	}
-	inB, err := b.files()
-	if err != nil {
-		return nil, err
-	}
-	for name, infoA := range inA {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if infoB := inB[name]; infoB != nil && sameFile(a, b, name, infoA, infoB) {
-			delete(inB, name)
-		} else {
-			inB[name] = infoA
-		}
-	}
-	return slices.Sorted(maps.Keys(inB)), nil
+	inA, errA := a.files()
+	inB, errB := b.files()
+	all := slices.AppendSeq(slices.Collect(maps.Keys(inA)), maps.Keys(inB))
+	slices.Sort(all)
+	differing := slices.DeleteFunc(slices.Compact(all), func(name string) bool {
+		return ctx.Err() != nil || sameFile(a, b, name, inA[name], inB[name])
+	})
+	return differing, cmp.Or(errA, errB, ctx.Err())
 }
 
 // Files returns the names of the copy's files as it is now, in the form that [Diff] gives.
@@ -61,7 +51,7 @@ func (c *Copy) files() (map[string]fs.FileInfo, error) {
 func sameFile(a, b *Copy, name string, infoA, infoB fs.FileInfo) bool {
 	const kind = fs.ModeType | 0o100
 	switch base := filepath.Base(name); {
-	case infoA.Mode()&kind != infoB.Mode()&kind:
+	case infoA == nil || infoB == nil || infoA.Mode()&kind != infoB.Mode()&kind:
 		return false
 	case infoA.Mode().Type() == fs.ModeSymlink:
 		return a.portable(os.Readlink, name) == b.portable(os.Readlink, name)
@@ -74,22 +64,19 @@ func sameFile(a, b *Copy, name string, infoA, infoB fs.FileInfo) bool {
 	case a.predates(infoA) && b.predates(infoB) && infoA.ModTime().Equal(infoB.ModTime()):
 		return true // Both are copies of one file of the working tree, which may be huge.
 	}
-	seed := maphash.MakeSeed()
-	hashA, errA := hashFile(seed, filepath.Join(a.to, name))
-	hashB, errB := hashFile(seed, filepath.Join(b.to, name))
-	return errA == nil && errB == nil && hashA == hashB
+	var hashA, hashB maphash.Hash
+	hashB.SetSeed(hashA.Seed())
+	return a.read(name, &hashA) == nil && b.read(name, &hashB) == nil && hashA.Sum64() == hashB.Sum64()
 }
 
-func hashFile(seed maphash.Seed, path string) (uint64, error) {
-	file, err := os.Open(path)
+func (c *Copy) read(name string, into io.Writer) error {
+	file, err := os.Open(filepath.Join(c.to, name))
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer file.Close()
-	var hash maphash.Hash
-	hash.SetSeed(seed)
-	_, err = io.Copy(&hash, file)
-	return hash.Sum64(), err
+	_, err = io.Copy(into, file)
+	return err
 }
 
 // predates reports whether a file has kept its time from the working tree. The

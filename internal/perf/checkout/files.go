@@ -36,14 +36,19 @@ func (s pathSet) filter(keep filter) filter {
 	}
 }
 
-// take copies what keep accepts of the checkout's files. It always starts at the
-// root, so that a link anywhere on the way stops it from writing outside the copy.
-func (c *Copy) take(ctx context.Context, paths pathSet, keep filter) error {
-	return filetree.Copy(ctx, c.from, c.to, paths.filter(func(path string, isDir bool) bool {
+// take copies what keep accepts of the checkout's files, and returns the names of those that the copy
+// lacked. It always starts at the root, so that a link anywhere on the way stops it from writing outside the copy.
+func (c *Copy) take(ctx context.Context, paths pathSet, keep filter) (added []string, err error) {
+	err = filetree.Copy(ctx, c.from, c.to, paths.filter(func(path string, isDir bool) bool {
 		// A file named .git would lead git from the copy to a repository of the user's.
 		isGitLink := !isDir && filepath.Base(path) == ".git"
-		return !isGitLink && !c.isScratch(path) && keep(path, isDir)
+		kept := !isGitLink && !c.isScratch(path) && keep(path, isDir)
+		if target := c.target(path); kept && !isDir && !exists(target) {
+			added = append(added, c.relative(target))
+		}
+		return kept
 	}))
+	return added, err
 }
 
 // isScratch reports whether path is the copy, or the folder that holds it and
@@ -81,14 +86,4 @@ func within(dir, path string) bool {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.IsDir()
-}
-
-func isEmptyFolder(dir string) bool {
-	entries, err := os.ReadDir(dir)
-	return err == nil && len(entries) == 0
 }

@@ -1,12 +1,12 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
-	"encoding/hex"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
 
@@ -20,41 +20,34 @@ func (c *Copy) replacePointers(ctx context.Context, repo, own Checkout) error {
 		return err
 	}
 	common, err := repo.commonDir(ctx)
-	if err != nil {
-		return err
-	}
 	for _, name := range names {
 		path := filepath.Join(own.root, name)
-		hash, isPointer := pointerHash(path)
-		if !isPointer || withoutLinks(path) != path {
+		hash := pointerHash(path)
+		if hash == "" || err != nil {
 			continue
 		}
-		if err := os.Remove(path); err != nil {
-			return err
-		}
+		err = os.Remove(path)
 		if stored := filepath.Join(common, "lfs", "objects", hash[:2], hash[2:4], hash); exists(stored) {
-			err = filetree.Copy(ctx, withoutLinks(stored), path, nil)
+			err = cmp.Or(err, filetree.Copy(ctx, withoutLinks(stored), path, nil))
 		} else {
 			c.lack("This clone lacks the content of %s; git lfs fetch --all gets it.", c.relative(path))
 			// Where links are not allowed, the file is simply absent.
 			_ = os.Symlink("not-fetched-from-git-lfs-"+hash, path)
 		}
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return err
 }
 
-// pointerHash returns the SHA-256 of the content for which a pointer file stands.
-func pointerHash(path string) (hash string, isPointer bool) {
-	const maxPointerBytes, hashBytes = 1024, 32
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxPointerBytes {
-		return "", false
+var pointer = lazyregexp.New(`(?s)^version .*?\noid sha256:([[:xdigit:]]{64})`)
+
+// pointerHash returns the SHA-256 of the content for which a pointer file stands, or "" for any other file.
+func pointerHash(path string) string {
+	const maxPointerBytes = 1024
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxPointerBytes {
+		text, _ := readText(path)
+		if match := pointer().FindStringSubmatch(text); match != nil && isDirect(path) {
+			return match[1]
+		}
 	}
-	text, _ := os.ReadFile(path)
-	_, rest, _ := strings.Cut(string(text), "\noid sha256:")
-	hash = rest[:min(len(rest), 2*hashBytes)]
-	sum, err := hex.DecodeString(hash)
-	return hash, err == nil && len(sum) == hashBytes && strings.HasPrefix(string(text), "version ")
+	return ""
 }

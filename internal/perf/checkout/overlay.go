@@ -1,11 +1,11 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
@@ -13,68 +13,41 @@ import (
 // Lay replaces some files with those of another copy, and removes those that it
 // lacks. The names are as [Diff] gives them. [Copy.Restore] takes that back.
 func (c *Copy) Lay(from *Copy, names []string) error {
-	if err := c.Restore(names); err != nil {
-		return err
-	}
-	stash, err := os.MkdirTemp(filepath.Join(c.to, ".git"), "own")
-	if err != nil {
-		return err
-	}
-	sources := pathSet{}
-	for i, name := range slices.Sorted(slices.Values(names)) {
-		sources[filepath.Join(from.to, name)] = true
-		c.laid[name] = filepath.Join(stash, strconv.Itoa(i))
-		if path := filepath.Join(c.to, name); isDirect(path) {
-			if err := move(path, c.laid[name]); err != nil {
-				return err
-			}
-		}
-	}
-	named := func(path string, isDir bool) bool { return isDir || sources[path] }
-	if err := filetree.Copy(context.Background(), from.to, c.to, sources.filter(named)); err != nil {
-		return err
-	}
+	err := cmp.Or(c.Restore(names), transfer(c.to, c.stash(), names), transfer(from.to, c.to, names))
 	for _, name := range names {
+		c.laid[name] = true
 		// A link must not lead into the other copy.
 		path := filepath.Join(c.to, name)
-		if text, err := os.Readlink(path); err == nil && within(from.to, text) && isDirect(path) {
-			if err := relink(path, c.to+text[len(from.to):]); err != nil {
-				return err
-			}
+		if text, linkErr := os.Readlink(path); linkErr == nil && within(from.to, text) && isDirect(path) {
+			err = cmp.Or(err, os.Remove(path), os.Symlink(c.to+text[len(from.to):], path))
 		}
 	}
-	return nil
+	return err
 }
 
 // Restore brings back the copy's own version of some files that [Copy.Lay] replaced. It passes over other names.
 func (c *Copy) Restore(names []string) error {
-	// A folder may have been replaced by a file, or the reverse. Its name then stands for
-	// all that is in it, and so comes last.
-	for _, name := range slices.Backward(slices.Sorted(slices.Values(names))) {
-		path, stashed := filepath.Join(c.to, name), c.laid[name]
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !c.laid[name] })
+	for _, name := range names {
 		delete(c.laid, name)
-		if stashed == "" || !isDirect(path) {
-			continue
-		}
-		if exists(path) {
+	}
+	return transfer(c.stash(), c.to, names)
+}
+
+// stash returns the folder that holds the copy's own versions of the files that were laid.
+func (c *Copy) stash() string { return filepath.Join(c.to, ".git", "own") }
+
+// transfer makes some names below to what they are below from. A folder may replace a
+// file, or the reverse, and its name then stands for all that is in it.
+func transfer(from, to string, names []string) error {
+	sources := pathSet{}
+	for _, name := range names {
+		sources[filepath.Join(from, name)] = true
+		if path := filepath.Join(to, name); exists(path) && isDirect(path) {
 			if err := os.RemoveAll(path); err != nil {
 				return err
 			}
 		}
-		if err := move(stashed, path); err != nil {
-			return err
-		}
 	}
-	return nil
-}
-
-// move renames a file or folder, if it exists.
-func move(from, to string) error {
-	if !exists(from) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	return os.Rename(from, to)
+	return filetree.Copy(context.Background(), from, to, sources.filter(func(string, bool) bool { return true }))
 }

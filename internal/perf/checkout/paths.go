@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -16,19 +17,16 @@ import (
 // path that leaves the checkout would find nothing, and an absolute path into
 // the checkout would build the working tree on both sides of a comparison.
 func (c *Copy) redirectPaths() error {
-	return filepath.WalkDir(c.to, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+	files, err := c.files()
+	for name, info := range files {
+		path, dir := filepath.Join(c.to, name), filepath.Dir(filepath.Join(c.from, name))
+		if info.Mode().Type() == fs.ModeSymlink {
+			err = cmp.Or(err, c.redirectLink(path, dir))
+		} else if info.Name() == "go.mod" {
+			err = cmp.Or(err, c.redirectModule(path, dir))
 		}
-		original := filepath.Join(c.from, path[len(c.to):])
-		switch {
-		case entry.Type()&fs.ModeSymlink != 0:
-			return c.redirectLink(path, original)
-		case entry.Name() == "go.mod" && !entry.IsDir():
-			return c.redirectModule(path, filepath.Dir(original))
-		}
-		return nil
-	})
+	}
+	return err
 }
 
 // redirect returns what a path that was written in the folder dir must be in the copy.
@@ -43,35 +41,29 @@ func (c *Copy) redirect(dir, path string) string {
 	return c.Path(filepath.Join(dir, path))
 }
 
-func (c *Copy) redirectLink(path, original string) error {
+func (c *Copy) redirectLink(path, dir string) error {
 	text, err := os.Readlink(path)
-	if err != nil {
-		return err
+	if redirected := c.redirect(dir, text); err == nil && redirected != text {
+		return cmp.Or(os.Remove(path), os.Symlink(redirected, path))
 	}
-	if redirected := c.redirect(filepath.Dir(original), text); redirected != text {
-		return relink(path, redirected)
-	}
-	return nil
-}
-
-func relink(path, text string) error {
-	if err := os.Remove(path); err != nil {
-		return err
-	}
-	return os.Symlink(text, path)
+	return err
 }
 
 func (c *Copy) redirectModule(path, dir string) error {
 	text, err := os.ReadFile(path)
-	if err != nil {
+	// A malformed file is for the go command to report, if the build needs it.
+	if module, _ := modfile.Parse(path, text, nil); module != nil && c.redirectReplaces(module.Replace, path, dir) {
+		return rewrite(path, module.Syntax)
+	}
+	return err
+}
+
+// rewrite replaces a go.mod or a go.work. It may be a link, which a plain write would follow.
+func rewrite(path string, syntax *modfile.FileSyntax) error {
+	if err := os.Remove(path); err != nil {
 		return err
 	}
-	// A malformed file is for the go command to report, if the build needs it.
-	module, _ := modfile.Parse(path, text, nil)
-	if module == nil || c.isVendored(filepath.Dir(path)) || !c.redirectReplaces(module.Replace, dir) {
-		return nil
-	}
-	return os.WriteFile(path, modfile.Format(module.Syntax), 0o666)
+	return os.WriteFile(path, modfile.Format(syntax), 0o666)
 }
 
 // isVendored reports whether a module of the copy, or the workspace around it, has
@@ -87,9 +79,11 @@ func (c *Copy) isVendored(module string) bool {
 	return false
 }
 
-func (c *Copy) redirectReplaces(replaces []*modfile.Replace, dir string) (changed bool) {
+// redirectReplaces corrects the replace lines of a file of the copy, which were written in the folder dir.
+func (c *Copy) redirectReplaces(replaces []*modfile.Replace, file, dir string) (changed bool) {
 	for _, replace := range replaces {
-		if path := c.redirect(dir, replace.New.Path); replace.New.Version == "" && path != replace.New.Path {
+		path := c.redirect(dir, replace.New.Path)
+		if replace.New.Version == "" && path != replace.New.Path && !c.isVendored(filepath.Dir(file)) {
 			setPath(replace.Syntax, path)
 			changed = true
 		}
@@ -126,12 +120,8 @@ func (c *Copy) Workspace(ctx context.Context, original string) (string, error) {
 	} else if err := shareVendor(dir, filepath.Dir(path)); err != nil {
 		return "", err
 	}
-	for _, suffix := range []string{"", ".sum"} {
-		if err := filetree.Copy(ctx, withoutLinks(original+suffix), path+suffix, nil); err != nil {
-			return "", err
-		}
-	}
-	return path, c.redirectWorkspace(path, dir)
+	bring := func(suffix string) error { return filetree.Copy(ctx, withoutLinks(original+suffix), path+suffix, nil) }
+	return path, cmp.Or(bring(""), bring(".sum"), c.redirectWorkspace(path, dir))
 }
 
 // shareVendor links the vendor folder of a workspace above the checkout into the
@@ -146,17 +136,12 @@ func shareVendor(workspace, to string) error {
 }
 
 func (c *Copy) redirectWorkspace(path, dir string) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
+	text, readErr := os.ReadFile(path)
 	work, err := modfile.ParseWork(path, text, nil)
-	if err != nil {
+	if err := cmp.Or(readErr, err); err != nil {
 		return err
 	}
-	if !c.isVendored(filepath.Dir(path)) {
-		c.redirectReplaces(work.Replace, dir)
-	}
+	c.redirectReplaces(work.Replace, path, dir)
 	for _, use := range work.Use {
 		module := c.redirect(dir, use.Path)
 		setPath(use.Syntax, module)
@@ -168,9 +153,5 @@ func (c *Copy) redirectWorkspace(path, dir string) error {
 		}
 	}
 	work.Cleanup()
-	// The file may be a link, which a write would follow.
-	if err := os.Remove(path); err != nil {
-		return err
-	}
-	return os.WriteFile(path, modfile.Format(work.Syntax), 0o666)
+	return rewrite(path, work.Syntax)
 }

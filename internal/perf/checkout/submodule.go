@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -46,7 +47,8 @@ func (c *Copy) findSubmodule(ctx context.Context, repo, own Checkout, path, pinn
 	// git keeps the repository of a submodule that was moved or removed, under the submodule's
 	// name. One that the user has emptied stays empty in every copy, so that they do not differ.
 	stored := filepath.Join(repo.gitDir, "modules", own.submoduleName(ctx, path))
-	if pinned != "" && !isEmptyFolder(today) && exists(filepath.Join(stored, "HEAD")) {
+	entries, err := os.ReadDir(today)
+	if isEmptied := err == nil && len(entries) == 0; pinned != "" && !isEmptied && exists(filepath.Join(stored, "HEAD")) {
 		candidates = append(candidates, Checkout{dir, stored})
 	}
 	for _, sub := range candidates {
@@ -89,4 +91,8 @@ func (c *Copy) lack(format string, args ...any) {
 	c.Lacks = append(c.Lacks, fmt.Sprintf(format, args...))
 }
 
-func isRepository(dir string) bool { return isFolder(dir) && exists(filepath.Join(dir, ".git")) }
+// isRepository reports whether dir has a repository of its own, and is no link to one.
+func isRepository(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && exists(filepath.Join(dir, ".git"))
+}
