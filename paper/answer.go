@@ -29,35 +29,46 @@ type Answer struct {
 // NewAnswer draws and reads the dots that are left after the last fold.
 // They must be distinct, and dots is iterated twice.
 func NewAnswer(part1 int64, dots iter.Seq[Dot]) Answer {
-	// Each variable that the loops change moves to the heap, so they share one.
-	seen := struct {
-		dots           int64
-		origin, corner Dot // top left and bottom right
-	}{corner: Dot{math.MinInt32, math.MinInt32}}
-	for d := range dots {
-		seen.dots++
-		seen.origin = Dot{min(seen.origin.X, d.X), min(seen.origin.Y, d.Y)}
-		seen.corner = Dot{max(seen.corner.X, d.X), max(seen.corner.Y, d.Y)}
-	}
-	a := Answer{Part1: part1, Dots: seen.dots, Origin: seen.origin}
-	width := int64(seen.corner.X) - int64(seen.origin.X) + 1
-	height := int64(seen.corner.Y) - int64(seen.origin.Y) + 1
+	// A range loop would move its state, and each variable that it changes, to the heap on its own.
+	p := &drawing{corner: Dot{math.MinInt32, math.MinInt32}}
+	dots(p.measure)
+	a := Answer{Part1: part1, Dots: p.dots, Origin: p.origin}
+	width := int64(p.corner.X) - int64(p.origin.X) + 1
+	height := int64(p.corner.Y) - int64(p.origin.Y) + 1
 	if a.Dots == 0 || width > MaxPictureCells/height {
 		return a
 	}
 
-	cells := bytes.Repeat([]byte{'.'}, int(width*height))
-	for d := range dots {
-		cells[int64(d.Y-seen.origin.Y)*width+int64(d.X-seen.origin.X)] = '#'
-	}
+	p.width, p.cells = width, bytes.Repeat([]byte{'.'}, int(width*height))
+	dots(p.mark)
 	a.Picture = make([]string, 0, height)
-	for rest := string(cells); rest != ""; rest = rest[width:] {
+	for rest := string(p.cells); rest != ""; rest = rest[width:] {
 		a.Picture = append(a.Picture, rest[:width])
 	}
 	if a.Origin == (Dot{}) {
 		a.Part2 = font.Read(a.Picture)
 	}
 	return a
+}
+
+// A drawing is a picture in the making: it first measures all dots, and then marks them.
+type drawing struct {
+	dots           int64
+	origin, corner Dot // top left and bottom right
+	width          int64
+	cells          []byte
+}
+
+func (p *drawing) measure(d Dot) bool {
+	p.dots++
+	p.origin = Dot{min(p.origin.X, d.X), min(p.origin.Y, d.Y)}
+	p.corner = Dot{max(p.corner.X, d.X), max(p.corner.Y, d.Y)}
+	return true
+}
+
+func (p *drawing) mark(d Dot) bool {
+	p.cells[int64(d.Y-p.origin.Y)*p.width+int64(d.X-p.origin.X)] = '#'
+	return true
 }
 
 // Equal reports whether a and b agree in every field.

@@ -59,7 +59,10 @@ func distinct(s isa) {
 	won, undecided, hashBits := GP64(), GP64(), s.splat(1<<32-1<<positionBits)
 	XORQ(won, won)
 	XORQ(undecided, undecided)
-	zero := s.zero()
+	var zero vector
+	if s == avx2 {
+		zero = s.zero()
+	}
 	pass("look", func() {
 		claims := s.load(element(0))
 		difference := s.apply(VXORPS, claims, s.loadEach(func(lane int) Mem {

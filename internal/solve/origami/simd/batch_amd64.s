@@ -3363,7 +3363,6 @@ claim:
 	VPBROADCASTD const24b5ef8b<>+0(SB), Z0
 	XORQ         DI, DI
 	XORQ         R8, R8
-	VPBROADCASTD const2144df1c<>+0(SB), Z2
 	XORQ         BX, BX
 
 look:
