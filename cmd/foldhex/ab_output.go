@@ -54,17 +54,5 @@ func writeTogether(folder string, names []string, texts ...[]byte) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	var files []*atomicfile.File
-	for i, name := range names {
-		f, err := atomicfile.Create(name)
-		if err != nil {
-			return err
-		}
-		defer f.Discard()
-		if _, err := f.Write(texts[i]); err != nil {
-			return err
-		}
-		files = append(files, f)
-	}
-	return atomicfile.Commit(files...)
+	return atomicfile.WriteTexts(names, texts...)
 }

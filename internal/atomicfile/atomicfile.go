@@ -5,56 +5,91 @@
 // Devices, pipes and open descriptors such as /dev/stdout are written in place.
 // A replaced file keeps its permissions, and its other hard links keep the old content.
 //
-// A command calls [Check] before it starts work, and [Write] or [Create] later.
+// A command calls [Check] before it starts work, and [Write] or [WriteAll] later.
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"strconv"
 	"sync"
 )
 
-// A File collects output under a temporary name until it is committed.
-type File struct {
-	file   *os.File
-	target target
+// Write replaces the named file with what write produces, unless write fails.
+func Write(name string, write func(io.Writer) error) error {
+	return WriteAll([]string{name}, 0, func(files []io.Writer) error { return write(files[0]) })
 }
 
-// Create starts a file that will replace name. The caller must call [Commit] or [File.Discard].
-func Create(name string) (*File, error) { return create(name, 0) }
+// WriteBytes replaces the named file with data.
+func WriteBytes(name string, data []byte) error { return WriteTexts([]string{name}, data) }
 
-// CreatePrivate is [Create] for a file that only its owner may read, even if the
-// file that it replaces was open to others.
-func CreatePrivate(name string) (*File, error) { return create(name, 0o077) }
+// WriteTexts is [WriteAll] for files whose texts are at hand.
+func WriteTexts(names []string, texts ...[]byte) error {
+	return WriteAll(names, 0, func(files []io.Writer) (err error) {
+		for i := 0; err == nil && i < len(files); i++ {
+			_, err = files[i].Write(texts[i])
+		}
+		return err
+	})
+}
 
-// create starts a file that has none of the withheld permissions.
-func create(name string, withheld fs.FileMode) (*File, error) {
+// WriteAll replaces several files with what write produces. None is renamed until all are on
+// disk, so a full disk leaves all the old ones as they were. The new files have none of the
+// withheld permissions, even if those that they replace had.
+func WriteAll(names []string, withheld fs.FileMode, write func(files []io.Writer) error) error {
+	var files []*file
+	var writers []io.Writer
+	for _, name := range names {
+		f, err := create(name, withheld)
+		if err != nil {
+			return err
+		}
+		defer f.discard()
+		files, writers = append(files, f), append(writers, f)
+	}
+	if err := write(writers); err != nil {
+		return err
+	}
+	for _, step := range []func(*file) error{(*file).flush, (*file).commit} {
+		for _, f := range files {
+			if err := step(f); err != nil {
+				return f.describe(err)
+			}
+		}
+	}
+	return nil
+}
+
+// A file collects output under a temporary name until it is committed.
+type file struct {
+	target
+	out *os.File
+}
+
+// create starts a file that will replace name. The caller must call discard in the end.
+func create(name string, withheld fs.FileMode) (*file, error) {
 	t, err := resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{target: t}
+	f := &file{target: t}
 	switch {
 	case t.descriptor >= 0:
-		f.file, err = duplicate(t.descriptor, t.name)
+		f.out, err = duplicate(t.descriptor, t.name)
 	case t.inPlace():
-		f.file, err = os.OpenFile(t.name, os.O_WRONLY, 0)
+		f.out, err = os.OpenFile(t.name, os.O_WRONLY, 0)
 	default:
-		pending.Lock()
-		defer pending.Unlock()
-		if f.file, err = t.createTemporary(withheld); err == nil {
-			pending.files = append(pending.files, f)
+		pendingLock.Lock()
+		defer pendingLock.Unlock()
+		if f.out, err = t.createTemporary(withheld); err == nil {
+			pending[f.out] = true
 		}
 	}
-	if err != nil {
-		return nil, t.describe(err)
-	}
-	return f, nil
+	return f, t.describe(err)
 }
 
 // createTemporary makes an empty file beside the target, with the target's permissions.
@@ -82,32 +117,9 @@ func (t target) createTemporary(withheld fs.FileMode) (*os.File, error) {
 	return file, err
 }
 
-// Write adds p to the file.
-func (f *File) Write(p []byte) (int, error) {
-	n, err := f.file.Write(p)
-	return n, f.target.describe(err)
-}
-
-// Commit flushes files to disk and gives them their names. None is renamed until all
-// are on disk, so a full disk leaves all the old ones as they were.
-func Commit(files ...*File) error {
-	for _, f := range files {
-		defer f.Discard()
-	}
-	for _, f := range files {
-		if err := f.flush(); err != nil {
-			return f.target.describe(err)
-		}
-	}
-	for _, f := range files {
-		if f.target.inPlace() {
-			continue
-		}
-		if err := rename(f.file.Name(), f.target.path()); err != nil {
-			return f.target.describe(err)
-		}
-	}
-	return nil
+func (f *file) Write(p []byte) (int, error) {
+	n, err := f.out.Write(p)
+	return n, f.describe(err)
 }
 
 // Tests replace these to see their order, and to make them fail.
@@ -116,40 +128,45 @@ var (
 	rename   = os.Rename
 )
 
-func (f *File) flush() error {
-	if !f.target.inPlace() {
-		if err := syncFile(f.file); err != nil {
-			return err
-		}
+func (f *file) flush() error {
+	if f.inPlace() {
+		return f.out.Close()
 	}
-	return f.file.Close()
+	return cmp.Or(syncFile(f.out), f.out.Close())
 }
 
-// Discard removes the file unless it was committed, so it can be deferred.
-func (f *File) Discard() {
-	_ = f.file.Close()
-	pending.Lock()
-	defer pending.Unlock()
-	if i := slices.Index(pending.files, f); i >= 0 {
-		_ = os.Remove(f.file.Name())
-		pending.files = slices.Delete(pending.files, i, i+1)
+func (f *file) commit() error {
+	if f.inPlace() {
+		return nil
+	}
+	return rename(f.out.Name(), f.path())
+}
+
+// discard removes the file unless it was committed.
+func (f *file) discard() {
+	_ = f.out.Close()
+	pendingLock.Lock()
+	defer pendingLock.Unlock()
+	if pending[f.out] {
+		_ = os.Remove(f.out.Name())
+		delete(pending, f.out)
 	}
 }
 
 // pending holds the files that may still have a temporary name.
-var pending struct {
-	sync.Mutex
-	files []*File
-}
+var (
+	pending     = map[*os.File]bool{}
+	pendingLock sync.Mutex
+)
 
 // Exit is [os.Exit] for a program whose other goroutines may still be writing.
 // It first removes their temporary files.
 func Exit(status int) {
-	pending.Lock() // for good, so that no new file is started
-	for _, f := range pending.files {
-		if os.Remove(f.file.Name()) != nil {
-			_ = f.file.Close() // Windows removes no open file.
-			_ = os.Remove(f.file.Name())
+	pendingLock.Lock() // for good, so that no new file is started
+	for out := range pending {
+		if os.Remove(out.Name()) != nil {
+			_ = out.Close() // Windows removes no open file.
+			_ = os.Remove(out.Name())
 		}
 	}
 	os.Exit(status)
@@ -166,25 +183,4 @@ func (t target) describe(err error) error {
 		err = linkErr.Err
 	}
 	return &fs.PathError{Op: "write", Path: t.name, Err: err}
-}
-
-// Write replaces the named file with what write produces, unless write fails.
-func Write(name string, write func(io.Writer) error) error {
-	f, err := Create(name)
-	if err != nil {
-		return err
-	}
-	defer f.Discard()
-	if err := write(f); err != nil {
-		return err
-	}
-	return Commit(f)
-}
-
-// WriteBytes replaces the named file with data.
-func WriteBytes(name string, data []byte) error {
-	return Write(name, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }

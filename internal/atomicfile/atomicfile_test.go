@@ -67,10 +67,7 @@ func TestAllAreFlushedBeforeAnyIsRenamed(t *testing.T) {
 			calls = append(calls, "rename")
 			return os.Rename(from, to)
 		}
-		a, errA := Create("a")
-		b, errB := Create("b")
-		must(t, errA, errB)
-		err := Commit(a, b)
+		err := WriteTexts([]string{"a", "b"}, nil, nil)
 		if !errors.Is(err, test.secondSync) || strings.Join(calls, " ") != test.calls || listing() != test.remain {
 			t.Errorf("got %v after %q, and the files %q; want %+v", err, calls, listing(), test)
 		}
@@ -80,9 +77,10 @@ func TestAllAreFlushedBeforeAnyIsRenamed(t *testing.T) {
 func TestExitRemovesUnfinishedFiles(t *testing.T) {
 	const variable, status = "ATOMICFILE_TEST_OUTPUT", 7
 	if name := os.Getenv(variable); name != "" {
-		_, err := Create(name)
-		must(t, err)
-		Exit(status)
+		must(t, Write(name, func(io.Writer) error {
+			Exit(status)
+			return nil
+		}))
 	}
 	self, err := os.Executable()
 	must(t, err)

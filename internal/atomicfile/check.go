@@ -41,11 +41,11 @@ func Check(outputs, inputs []string) error {
 		if t.inPlace() && t.descriptor < 0 {
 			continue // Opening a named pipe waits for its reader, and closing it ends that reader.
 		}
-		f, err := Create(t.name)
+		f, err := create(t.name, 0)
 		if err != nil {
 			return err
 		}
-		f.Discard()
+		f.discard()
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/atomicfile"
@@ -45,38 +46,26 @@ type Producer func(text io.Writer) (AnswerFile, error)
 // Before it calls write, it refuses with [atomicfile.ErrConflict] to put the answers
 // over a file that is no answer file, or where another input would find them.
 func Write(input string, write Producer) error {
-	return store(input, atomicfile.Create, write)
+	return store(input, 0, write)
 }
 
 // WritePrivate is [Write] for text that comes from a user's file. Who may read
 // that file also depends on its group and on the folders above it, so the copy
 // and its answers are for their owner alone.
 func WritePrivate(input string, write Producer) error {
-	return store(input, atomicfile.CreatePrivate, write)
+	return store(input, 0o077, write)
 }
 
-func store(input string, create func(name string) (*atomicfile.File, error), write Producer) error {
+func store(input string, withheld fs.FileMode, write func(text io.Writer) (AnswerFile, error)) error {
 	answerNames, err := checkNames(input)
 	if err != nil {
 		return err
 	}
-	var files []*atomicfile.File
-	for _, name := range append([]string{input}, answerNames...) {
-		f, err := create(name)
-		if err != nil {
-			return err
+	return atomicfile.WriteAll(append([]string{input}, answerNames...), withheld, func(files []io.Writer) error {
+		answers, err := write(files[0])
+		if err == nil {
+			_, err = io.MultiWriter(files[1:]...).Write(answers)
 		}
-		defer f.Discard()
-		files = append(files, f)
-	}
-	answers, err := write(files[0])
-	if err != nil {
 		return err
-	}
-	for _, f := range files[1:] {
-		if _, err := f.Write(answers); err != nil {
-			return err
-		}
-	}
-	return atomicfile.Commit(files...)
+	})
 }

@@ -32,9 +32,6 @@ type Command struct {
 	Timeout time.Duration
 	// Memory asks for the program's peak memory, which only Linux can tell.
 	Memory bool
-	// Interrupt is for a program that cleans up after itself. It is ended with an interrupt,
-	// and not killed until a few seconds later. Its memory is not measured.
-	Interrupt bool
 
 	// Started, if set, is called with the program's process ID once it runs.
 	Started func(pid int)
@@ -60,9 +57,6 @@ type Usage struct {
 	Peak, Below int64
 }
 
-// cleanUpTime is how long a program or a launcher may take to end, once it is told to.
-const cleanUpTime = 5 * time.Second
-
 // Run runs the program, and then ends every process that it left behind. A
 // program that fails is no error: the error says that it could not be started,
 // or that ctx ended. The program has no terminal, so it cannot wait at a prompt.
@@ -75,15 +69,15 @@ func (c Command) Run(ctx context.Context) (Usage, error) {
 	// A background process may hold the output open after the program has ended.
 	cmd.WaitDelay = time.Second / 2
 	defer isolate(cmd)()
-	run := launch
-	if c.Interrupt {
-		cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, cleanUpTime
-		run = runDirectly
-	}
 
-	clock := startWatchdog(c.Timeout, c.Progressed, cancel)
-	usage, err := run(cmd, c.Started)
-	expired, suspended := clock.stop()
+	var usage Usage
+	var err error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		usage, err = launch(cmd, c.Started)
+	}()
+	expired, suspended := c.watch(ended, cancel)
 	usage.TimedOut, usage.Suspended = expired && usage.Failure != "", suspended
 	if !c.Memory {
 		usage.Peak, usage.Below = 0, 0

@@ -33,6 +33,8 @@ const (
 	// The launcher writes two lines to this socket: how the command started, and how
 	// it ended. When the caller stops writing, or dies, the launcher kills the command.
 	socketFD = 3
+	// cleanUpTime is how long the launcher may take to end, once it is told to.
+	cleanUpTime = 5 * time.Second
 )
 
 // The launcher takes over in init, so that it is small, and so that any program
@@ -130,11 +132,12 @@ func serve(program string, args []string) {
 // reliablePeak returns a child's peak, or else a bound if it may be the launcher's own.
 func reliablePeak(reported int64) (peak, below int64) {
 	const slack = 512 << 10 // The kernel's counts of resident pages are approximate.
-	inherited, err := PeakOf(os.Getpid())
-	if err != nil {
+	// Unlike ru_maxrss, VmHWM starts afresh at exec.
+	inherited := statusOf("/proc/self", "VmHWM") << 10
+	switch {
+	case inherited == 0:
 		return 0, 0
-	}
-	if reported < inherited+slack {
+	case reported < inherited+slack:
 		return 0, inherited + slack
 	}
 	return reported, 0
@@ -143,16 +146,14 @@ func reliablePeak(reported int64) (peak, below int64) {
 // endOrphans kills the launcher's children until none is left that it may kill. Each leaves its own children to it.
 func endOrphans() {
 	for {
-		ended, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil)
-		if err != nil {
+		if _, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); err != nil {
 			return // There is no child.
 		}
-		if ended > 0 {
-			continue
-		}
 		killed := 0
-		for _, child := range children() {
-			if syscall.Kill(child, syscall.SIGKILL) == nil {
+		processes, _ := filepath.Glob("/proc/[0-9]*") // The pattern is well formed.
+		for _, dir := range processes {
+			pid, _ := strconv.Atoi(filepath.Base(dir))
+			if statusOf(dir, "PPid") == int64(os.Getpid()) && syscall.Kill(pid, syscall.SIGKILL) == nil {
 				killed++
 			}
 		}
@@ -165,32 +166,10 @@ func endOrphans() {
 	}
 }
 
-// children returns the processes whose parent is this one.
-func children() (pids []int) {
-	files, _ := filepath.Glob("/proc/[0-9]*/status") // The pattern is well formed.
-	for _, file := range files {
-		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
-		if parent, _ := statusOf(pid, "PPid"); parent == int64(os.Getpid()) {
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
-
-// PeakOf returns the most bytes that a running process has had resident so far.
-// Unlike ru_maxrss, VmHWM starts afresh at exec.
-func PeakOf(pid int) (int64, error) {
-	kilobytes, err := statusOf(pid, "VmHWM")
-	return kilobytes << 10, err
-}
-
-// statusOf returns one of the numbers in a process's status file.
-func statusOf(pid int, key string) (number int64, err error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		return 0, err
-	}
+// statusOf returns one of the numbers in the status file of a folder in /proc, or zero if there is none.
+func statusOf(dir, key string) (number int64) {
+	status, _ := os.ReadFile(dir + "/status")
 	_, field, _ := strings.Cut(string(status), "\n"+key+":")
-	_, err = fmt.Sscan(field, &number)
-	return number, err
+	_, _ = fmt.Sscan(field, &number)
+	return number
 }
