@@ -39,7 +39,7 @@ var longRuns = map[string]longRun{
 	"roster run":   {"check hex --timeout 0 --roster run.toml", untilHanging},
 	"roster build": {"race hex walk.txt --roster build.toml", untilHanging},
 	"bench":        {"bench -o out.txt --plot out.svg", untilHanging},
-	"ab":           {"ab -o out", untilHanging},
+	"ab":           {"ab --all -o out", untilHanging},
 	"ab building":  {"ab --new-flags '-toolexec=\"HANG\"'", untilHanging},
 }
 

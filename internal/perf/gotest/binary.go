@@ -78,8 +78,11 @@ func (b *Binary) link(ctx context.Context, output, linkerFlags string, listing f
 		if listing != nil && listing(line) || strings.HasPrefix(line, "go: downloading ") {
 			return
 		}
-		// The last lines count, since a listing that nobody reads comes before any error.
-		message = append(message[max(0, len(message)-maxLines):], line)
+		if len(message) < maxLines {
+			message = append(message, line)
+		} else if listing == nil { // A listing that nobody reads comes before any error.
+			message = append(message[1:], line)
+		}
 	}}
 	cmd := b.toolchain.goIn(b.Build, slices.Concat(args, b.toolchain.linkArgs(linkerFlags), []string{b.Dir})...)
 	cmd.Stderr = lines

@@ -3,10 +3,11 @@ package gotest
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,12 +21,8 @@ func (f flag) String() string { return "-" + f.name + "=" + f.value }
 // readFlags sorts the flags of GOFLAGS into those for the build and those for the
 // test binary. The go command reads GOFLAGS too, and a later argument overrides it.
 func (t *Toolchain) readFlags(goflags string) (err error) {
-	fields, err := splitQuoted(goflags)
-	if err != nil {
-		return fmt.Errorf("GOFLAGS: %w", err)
-	}
 	defaults := map[string]string{}
-	for _, field := range fields {
+	for _, field := range splitQuoted(goflags) {
 		name, value, hasValue := strings.Cut(strings.TrimLeft(field, "-"), "=")
 		if !hasValue {
 			value = "true"
@@ -52,11 +49,11 @@ func (t *Toolchain) readFlags(goflags string) (err error) {
 		t.testArgs = append(t.testArgs, "-test.short")
 	}
 	t.Bench, t.Skip = cmp.Or(t.Bench, defaults["bench"], "."), cmp.Or(t.Skip, defaults["skip"])
-	var errs [3]error
-	t.Length, errs[0] = ParseBenchtime(cmp.Or(t.Benchtime, defaults["benchtime"], "1s"))
-	t.cpus, errs[1] = ParseCPU(cmp.Or(t.CPU, defaults["cpu"]))
-	t.launcher, errs[2] = splitQuoted(defaults["exec"])
-	if err := cmp.Or(errs[:]...); err != nil {
+	t.launcher = splitQuoted(defaults["exec"])
+	if t.Length, err = ParseBenchtime(cmp.Or(t.Benchtime, defaults["benchtime"], "1s")); err == nil {
+		t.cpus, err = ParseCPU(cmp.Or(t.CPU, defaults["cpu"]))
+	}
+	if err != nil {
 		return fmt.Errorf("GOFLAGS: %w", err)
 	}
 	return t.locateFiles()
@@ -71,23 +68,11 @@ func (t *Toolchain) keepBuildFlag(name, value string) {
 
 // splitQuoted splits a list of flags as the go command does. Quotes count only
 // around a whole field, and a backslash has no meaning.
-func splitQuoted(text string) (fields []string, err error) {
-	const spaces = " \t\r\n"
-	for text = strings.TrimLeft(text, spaces); text != ""; text = strings.TrimLeft(text, spaces) {
-		field, closed := text, true
-		if quote := text[:1]; quote == `"` || quote == "'" {
-			field, text, closed = strings.Cut(text[1:], quote)
-		} else if end := strings.IndexAny(text, spaces); end >= 0 {
-			field, text = text[:end], text[end:]
-		} else {
-			text = ""
-		}
-		if !closed {
-			return nil, errors.New("a quote is not closed")
-		}
-		fields = append(fields, field)
+func splitQuoted(text string) (fields []string) {
+	for _, match := range regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`).FindAllStringSubmatch(text, -1) {
+		fields = append(fields, cmp.Or(match[1:]...))
 	}
-	return fields, nil
+	return fields
 }
 
 // A Benchtime is a value of go test's -benchtime: a time, or else a count of iterations.
@@ -133,7 +118,7 @@ func ParseCPU(list string) (cpus []int, err error) {
 
 // linkArgs returns the build flags for one package, with more flags for the linker.
 func (t *Toolchain) linkArgs(linker string) []string {
-	args := append(append([]string{}, t.Flags...), "-ldflags="+linker)
+	args := append(slices.Clone(t.Flags), "-ldflags="+linker)
 	for _, f := range t.buildFlags {
 		if f.name == "ldflags" {
 			f.value += " " + linker // The go command does not merge these: the last that matches wins.
@@ -141,7 +126,8 @@ func (t *Toolchain) linkArgs(linker string) []string {
 		args = append(args, f.String())
 		// With no pattern before it, such a value holds for every package on the command
 		// line. Packages are built one at a time here, so the others must be named.
-		if value := strings.TrimSpace(f.value); (f.name == "gcflags" || f.name == "asmflags") && (value == "" || value[0] == '-') {
+		value := strings.TrimSpace(f.value)
+		if hasPattern := value != "" && value[0] != '-'; !hasPattern && (f.name == "gcflags" || f.name == "asmflags") {
 			for _, importPath := range t.commandLine {
 				args = append(args, flag{f.name, importPath + "=" + value}.String())
 			}
@@ -164,7 +150,7 @@ func (t *Toolchain) HidesCode() string {
 
 // listArgs returns the build flags for go list.
 func (t *Toolchain) listArgs() []string {
-	args := append([]string{}, t.Flags...)
+	args := slices.Clone(t.Flags)
 	for _, f := range t.buildFlags {
 		args = append(args, f.String())
 	}

@@ -56,8 +56,8 @@ func (b *Binary) List(ctx context.Context, name string) (functions []*Function, 
 
 func (b *Benchmark) wentWrong() bool { return b.Failure != nil && !b.Failure.Kind.Declined() }
 
-func (f *Function) isParent(parent *Benchmark) bool {
-	return slices.ContainsFunc(f.Benchmarks, func(b *Benchmark) bool { return strings.HasPrefix(b.Path, parent.Path+"/") })
+func (f *Function) isParent(b *Benchmark) bool {
+	return slices.ContainsFunc(f.Benchmarks, func(c *Benchmark) bool { return strings.HasPrefix(c.Path, b.Path+"/") })
 }
 
 // list starts the binary again after every crash, and skips what it has found.
@@ -81,7 +81,7 @@ func (f *Function) list(ctx context.Context) error {
 			// is charged only to a benchmark that was the first to run.
 			crashedLast := b.Failure != nil && b.Failure.Kind == results.Crashed && i == len(file.Benchmarks)-1
 			mayBeInnocent := crashedLast && p.usage.Failure != "" && len(f.Benchmarks) > len(known)
-			isKnown := slices.ContainsFunc(known, func(other *Benchmark) bool { return Shape(other.Path) == Shape(b.Path) })
+			isKnown := slices.ContainsFunc(known, func(k *Benchmark) bool { return Shape(k.Path) == Shape(b.Path) })
 			if !isKnown && !mayBeInnocent {
 				f.Benchmarks = append(f.Benchmarks, b)
 			}
@@ -89,7 +89,8 @@ func (f *Function) list(ctx context.Context) error {
 		if !p.usage.TimedOut {
 			f.Listed += p.usage.Elapsed
 		}
-		if slices.ContainsFunc(f.Benchmarks, (*Benchmark).wentWrong) {
+		// A benchmark's result can overtake its panic. Its ordinary run will then show that it fails.
+		if slices.ContainsFunc(f.Benchmarks, (*Benchmark).wentWrong) || p.panickedInBenchmark() {
 			f.Failure = nil
 		} else if p.usage.Failure != "" && f.Failure == nil {
 			f.Failure = p.failure(results.Crashed, "")

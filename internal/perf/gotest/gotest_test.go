@@ -82,7 +82,8 @@ func outcomes(t *testing.T, b *Binary, want ...[2]string) (variants []*run.Varia
 		suite := &run.Suite{Run: f.Run}
 		for _, benchmark := range f.Benchmarks {
 			v := &run.Variant{Name: benchmark.Path, Suite: suite, Failure: benchmark.Failure}
-			suite.Variants, e.Groups = append(suite.Variants, v), append(e.Groups, &run.Group{Variants: []*run.Variant{v}})
+			suite.Variants = append(suite.Variants, v)
+			e.Groups = append(e.Groups, &run.Group{Variants: []*run.Variant{v}})
 		}
 		variants = append(variants, suite.Variants...)
 	}
@@ -92,7 +93,7 @@ func outcomes(t *testing.T, b *Binary, want ...[2]string) (variants []*run.Varia
 	for i, v := range variants {
 		name, reason := want[i][0], want[i][1]
 		works := v.Failure == nil && len(v.Samples) == 1
-		if Shape(v.Name) != name || works != (reason == "") || !works && !strings.Contains(fmt.Sprint(v.Failure), reason) {
+		if Shape(v.Name) != name || works != (reason == "") || !strings.Contains(fmt.Sprint(v.Failure), reason) {
 			t.Errorf("%s: got %v, want %q", v.Name, v.Failure, want[i])
 		}
 	}
@@ -124,13 +125,15 @@ func TestRogues(t *testing.T) {
 	})
 	t.Run("a hang costs only itself", func(t *testing.T) {
 		outcomes(t, with(t, TestFlags{Bench: "Stuck|Sleepy", Timeout: 2 * time.Second}),
-			[2]string{"StuckParent/first"}, [2]string{"StuckParent", "--timeout"}, [2]string{"Sleepy/hangs", "--timeout"}, [2]string{"Sleepy/after"})
+			[2]string{"StuckParent/first"}, [2]string{"StuckParent", "--timeout"},
+			[2]string{"Sleepy/hangs", "--timeout"}, [2]string{"Sleepy/after"})
 	})
 	t.Run("a skip on a later call is a skip", func(t *testing.T) {
 		outcomes(t, with(t, TestFlags{Bench: "SkipsLater"}), [2]string{"SkipsLater", string(results.Skipped)})
 	})
 	t.Run("b.N must count", func(t *testing.T) {
-		outcomes(t, with(t, TestFlags{Bench: "IgnoresN|EmptyLoop", Benchtime: "1s"}), [2]string{"IgnoresN", "ignores b.N"}, [2]string{"EmptyLoop"})
+		outcomes(t, with(t, TestFlags{Bench: "IgnoresN|EmptyLoop", Benchtime: "1s"}),
+			[2]string{"IgnoresN", "ignores b.N"}, [2]string{"EmptyLoop"})
 	})
 	t.Run("a stopped timer cuts the runs short", func(t *testing.T) {
 		b := with(t, TestFlags{Bench: "StopsTimer", Benchtime: "100ms"})
@@ -162,7 +165,8 @@ func TestRogues(t *testing.T) {
 	})
 	t.Run("output hides no result", func(t *testing.T) {
 		functions, listed := list(t, with(t, TestFlags{Bench: "Good"}))
-		if functions[0].Units.Direction("calls") != results.LowerIsBetter || len(listed) != 1 || value(t, listed[0], "calls") != 3 {
+		direction := functions[0].Units.Direction("calls")
+		if direction != results.LowerIsBetter || len(listed) != 1 || value(t, listed[0], "calls") != 3 {
 			t.Errorf("got %+v", listed)
 		}
 		if want := filepath.Join(linked.Dir, "testdata", "input.txt"); !functions[0].LookedUp[want] {
@@ -183,8 +187,10 @@ func TestRogues(t *testing.T) {
 		want    []string
 	}{
 		"defaults": {TestFlags{Bench: "Settings"}, "", []string{"3 3 1 0"}},
-		"flags":    {TestFlags{Bench: "Settings|Good", Skip: "Good", Short: true, CPU: "1,4", Args: []string{"-word=abc"}}, "", []string{"1 1 2 3", "4 4 2 3"}},
-		"GOFLAGS":  {TestFlags{}, `-json -short '-bench=Settings|Good' -test.skip=Good -count=9 -cpu=5`, []string{"5 5 2 0"}},
+		"flags": {TestFlags{Bench: "Settings|Good", Skip: "Good", Short: true, CPU: "1,4",
+			Args: []string{"-word=abc"}}, "", []string{"1 1 2 3", "4 4 2 3"}},
+		"GOFLAGS": {TestFlags{}, `-json -short '-bench=Settings|Good' -test.skip=Good -count=9 -cpu=5`,
+			[]string{"5 5 2 0"}},
 		"override": {TestFlags{Bench: "Settings", CPU: "2"}, "-cpu=5 -bench=Good", []string{"2 2 1 0"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -237,12 +243,9 @@ func TestWrongPackagesAndFlags(t *testing.T) {
 }
 
 func TestSplitQuotedFollowsTheGoCommand(t *testing.T) {
-	got, err := splitQuoted(" -a=C:\\dir\t'-b=x \"y\"' -c='d e' \"\"")
-	if want := []string{`-a=C:\dir`, `-b=x "y"`, "-c='d", "e'", ""}; err != nil || !cmp.Equal(got, want) {
-		t.Errorf("got %q, %v; want %q", got, err, want)
-	}
-	if _, err := splitQuoted("'-a"); err == nil {
-		t.Error("an open quote was accepted")
+	got := splitQuoted(" -a=C:\\dir\t'-b=x \"y\"' -c='d e' \"\"")
+	if want := []string{`-a=C:\dir`, `-b=x "y"`, "-c='d", "e'", ""}; !cmp.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

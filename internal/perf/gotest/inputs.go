@@ -51,7 +51,8 @@ func (b *Binary) Inspect(ctx context.Context) (Inputs, error) {
 			in.Outside = append(in.Outside, "GODEBUG="+l.DefaultGODEBUG)
 			continue
 		}
-		if affected[path] = in.add(l, b.toolchain.Copy.Root) || imports(affected); affected[path] && l.Module.Path != "" {
+		affected[path] = in.add(l, b.toolchain.Copy.Root) || imports(affected)
+		if affected[path] && l.Module.Path != "" {
 			in.Modules = append(in.Modules, l.Module.Path)
 		}
 	}
@@ -68,7 +69,8 @@ func (in *Inputs) add(l listed, root string) (isOwn bool) {
 		for _, name := range slices.Concat(lists...) {
 			// A file or its folder may be a link, and then it is the target that changes.
 			target, _ := filepath.EvalSymlinks(filepath.Join(l.Dir, name))
-			if target, ok := strings.CutPrefix(target, root+string(filepath.Separator)); ok && target != filepath.Join(dir, name) {
+			target, inCopy := strings.CutPrefix(target, root+string(filepath.Separator))
+			if inCopy && target != filepath.Join(dir, name) {
 				names = append(names, filepath.ToSlash(target))
 			}
 			names = append(names, filepath.ToSlash(filepath.Join(dir, name)))

@@ -67,7 +67,8 @@ func (t *Toolchain) Packages(ctx context.Context, pattern string) ([]Package, er
 		return packages, err
 	}
 	folders := Folders(dir)
-	if err != nil && (len(folders) == 0 || slices.ContainsFunc(folders, func(f Folder) bool { return f.Module == dir })) {
+	isModule := slices.ContainsFunc(folders, func(f Folder) bool { return f.Module == dir })
+	if err != nil && (len(folders) == 0 || isModule) {
 		return nil, err
 	}
 	listed := map[string]bool{dir: true}
@@ -144,7 +145,8 @@ func (t *Toolchain) packages(ctx context.Context, at Place, pattern string) (pac
 		t.commandLine = append(t.commandLine, l.ImportPath)
 		if declared := Declarations(l.tests()...); len(declared) > 0 {
 			sources := slices.Concat(l.tests(), l.paths(l.GoFiles, l.EmbedFiles), []string{l.Module.GoMod})
-			packages = append(packages, Package{l.ImportPath, l.Dir, l.Module.Path, l.Module.Dir, sources, declared, at})
+			found := Package{l.ImportPath, l.Dir, l.Module.Path, l.Module.Dir, sources, declared, at}
+			packages = append(packages, found)
 		}
 	}
 	return packages, nil
@@ -176,7 +178,8 @@ func Declarations(files ...string) (declared []Declaration) {
 			if f, ok := d.(*ast.FuncDecl); ok && f.Recv == nil {
 				rest, isNamed := strings.CutPrefix(f.Name.Name, prefix)
 				if first, _ := utf8.DecodeRuneInString(rest); isNamed && !unicode.IsLower(first) {
-					declared = append(declared, Declaration{rest, string(source[f.Pos()-file.FileStart : f.End()-file.FileStart])})
+					text := source[f.Pos()-file.FileStart : f.End()-file.FileStart]
+					declared = append(declared, Declaration{rest, string(text)})
 				}
 			}
 		}
@@ -199,7 +202,7 @@ func Folders(root string) (folders []Folder) {
 	modules := map[string]string{filepath.Dir(root): root}
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		name, dir := filepath.Base(path), filepath.Dir(path)
-		hidden := name[0] == '.' || name[0] == '_' || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name)
+		hidden := name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || name == "node_modules"
 		switch {
 		case err != nil, entry.IsDir() && hidden && path != root:
 			return filepath.SkipDir

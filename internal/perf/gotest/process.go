@@ -190,6 +190,10 @@ func (p *process) read() (*results.File, error) {
 	return file, err
 }
 
+func (p *process) panickedInBenchmark() bool {
+	return slices.ContainsFunc(p.lines, func(line string) bool { return strings.HasPrefix(line, "testing.(*B).runN(") })
+}
+
 // failure explains why a benchmark has no result.
 func (p *process) failure(kind results.Failure, path string) *run.Failure {
 	reason := cmp.Or(p.usage.Failure, "it ended without a result")

@@ -109,7 +109,8 @@ func (c *Comparison) differingFor(p *testPackage) []string {
 // remarkOnTests says which test files ran, where the sides had different ones.
 func (c *Comparison) remarkOnTests(p *testPackage) {
 	if c.history != nil {
-		if kept := without(testFilesOf(p.folder, c.fromBad[newSide]), p.builds[newSide].laid); len(kept) > 0 && !c.OwnBenchmarks {
+		kept := without(testFilesOf(p.folder, c.fromBad[newSide]), p.builds[newSide].laid)
+		if len(kept) > 0 && !c.OwnBenchmarks {
 			c.remark("%v ran its own test files where the bad end's do not work: %s.", c.New.Revision, some(kept))
 		}
 		return
@@ -122,8 +123,8 @@ func (c *Comparison) remarkOnTests(p *testPackage) {
 	case len(before.laid) == 0:
 		c.remark("%s: the new side's test files do not work on the old code, so each side ran its own.", p.path)
 	case len(kept) > 0:
-		c.remark("%s: both sides ran the new side's test files, but the old side kept its own where those do not build: %s.",
-			p.path, some(kept))
+		c.remark("%s: both sides ran the new side's test files, "+
+			"but the old side kept its own where those do not build: %s.", p.path, some(kept))
 	default:
 		c.remark("%s: the test files differ, and both sides ran those of the new side.", p.path)
 	}

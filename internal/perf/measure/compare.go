@@ -106,7 +106,7 @@ func (c *Comparison) crashes() (remarks []string) {
 	for _, b := range c.benchmarks() {
 		switch v := b.newest(); {
 		case v == nil:
-		case v.Failure != nil && !v.Failure.Kind.Declined():
+		case v.wentWrong():
 			remarks = append(remarks, v.build.side.of(b.path)+" failed: "+v.Failure.Reason)
 		case crashOf(v) != nil:
 			remarks = append(remarks, v.build.side.of(b.path)+" failed in a run that was repeated: "+crashOf(v).Reason)
@@ -139,11 +139,12 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 		}
 	}
 	unbuilt := slices.DeleteFunc(slices.Clone(c.differing), func(name string) bool {
-		isCode := path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && !strings.Contains(name, "testdata/")
-		return !isCode || c.compiled[name]
+		isForTests := strings.HasSuffix(name, "_test.go") || strings.Contains(name, "testdata/")
+		return path.Ext(name) != ".go" || isForTests || c.compiled[name]
 	})
 	if len(unbuilt) > 0 {
-		verdicts.Remarks = append(verdicts.Remarks, "No selected benchmark is built from these changed files: "+some(unbuilt)+".")
+		remark := "No selected benchmark is built from these changed files: " + some(unbuilt) + "."
+		verdicts.Remarks = append(verdicts.Remarks, remark)
 	}
 }
 

@@ -45,7 +45,8 @@ func (c *Comparison) confirmCounts(ctx context.Context, verdicts *compare.Compar
 func (c *Comparison) atEqualN(ctx context.Context, b *benchmark, units []string) (pairs [][]run.Sample, err error) {
 	before, after := b.variants[oldSide], b.variants[newSide]
 	ordinary := []run.Sample{before.Samples[0], after.Samples[0]}
-	n := equalN(ordinary[oldSide].Iterations, ordinary[newSide].Iterations)
+	oldN, newN := ordinary[oldSide].Iterations, ordinary[newSide].Iterations
+	n := equalN(oldN, newN)
 	if n == 0 {
 		return nil, nil
 	}
@@ -54,12 +55,12 @@ func (c *Comparison) atEqualN(ctx context.Context, b *benchmark, units []string)
 		return nil, err
 	}
 	// These runs lack their siblings, so they count only if they can repeat the ordinary figures.
-	control, err := run.Once(ctx, 0, false,
-		fixed{test: before.test, n: ordinary[oldSide].Iterations}, fixed{test: after.test, n: ordinary[newSide].Iterations})
+	control, err := run.Once(ctx, 0, false, fixed{test: before.test, n: oldN}, fixed{test: after.test, n: newN})
 	if units = without(units, differingUnits(units, ordinary, control)); err != nil || len(units) == 0 {
 		return nil, err
 	}
-	c.remark("%s depends on b.N in %s, which was therefore compared at %d iterations on both sides.", b.path, some(units), n)
+	c.remark("%s depends on b.N in %s, so that was compared at %d iterations on both sides.", b.path, some(units), n)
+	isOther := func(v results.Value) bool { return !slices.Contains(units, v.Unit) }
 	for round := range compare.MinRounds {
 		pair, err := run.Once(ctx, round, false, fixed{test: before.test, n: n}, fixed{test: after.test, n: n})
 		if err != nil {
@@ -67,7 +68,7 @@ func (c *Comparison) atEqualN(ctx context.Context, b *benchmark, units []string)
 		}
 		for i := range pair {
 			pair[i].Round = round
-			pair[i].Values = slices.DeleteFunc(pair[i].Values, func(v results.Value) bool { return !slices.Contains(units, v.Unit) })
+			pair[i].Values = slices.DeleteFunc(pair[i].Values, isOther)
 		}
 		pairs = append(pairs, pair)
 	}

@@ -66,10 +66,11 @@ func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, 
 func (c *Contest) Explain(ctx context.Context, ranking *compare.Ranking, all bool) error {
 	var chosen []*compare.Entry
 	named := c.byName()
+	isSlower := func(e *compare.Entry) bool { return e.Status == compare.Slower }
 	for _, rivals := range ranking.Cases {
-		anySlower := slices.ContainsFunc(rivals.Entries, func(e *compare.Entry) bool { return e.Status == compare.Slower })
+		anySlower := slices.ContainsFunc(rivals.Entries, isSlower)
 		for _, e := range rivals.Entries {
-			wanted := all || e.Status == compare.Slower || e.Status == compare.Best && anySlower
+			wanted := all || isSlower(e) || e.Status == compare.Best && anySlower
 			if wanted && e.Timed() && named[fullName{e.Package, e.Benchmark}] != nil {
 				chosen = append(chosen, e)
 			}
@@ -77,7 +78,8 @@ func (c *Contest) Explain(ctx context.Context, ranking *compare.Ranking, all boo
 	}
 	c.announceProfiles(len(chosen))
 	for _, e := range chosen {
-		profiled, err := c.profile(ctx, named[fullName{e.Package, e.Benchmark}], results.Time, []float64{e.Time().Value})
+		b := named[fullName{e.Package, e.Benchmark}]
+		profiled, err := c.profile(ctx, b, results.Time, []float64{e.Time().Value})
 		if err == nil {
 			e.Costs, err = profile.Costliest(profiled[0])
 		}
@@ -113,7 +115,7 @@ func (s *session) profile(ctx context.Context, b *benchmark, unit string, values
 				plan = profile.PlanSetUp
 			}
 			flags := plan(unit, file(i), n, values[i])
-			if limit := v.test.Iterations; limit > 0 && round != setUp { // It would run for minutes with its timer stopped.
+			if limit := v.test.Iterations; limit > 0 && round != setUp { // Its timer is mostly stopped.
 				flags = append(flags, fmt.Sprintf("-test.benchtime=%dx", limit))
 			}
 			runners = append(runners, fixed{v.test, n, flags})

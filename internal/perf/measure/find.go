@@ -51,7 +51,8 @@ func (c *Comparison) addPackages(ctx context.Context, side int, pattern string) 
 	for _, found := range listed {
 		// A module that git ignores, such as a download, is no part of the change.
 		if !c.copies[side].Borrowed(path.Join(c.folderOf(side, found.ModuleDir), "go.mod")) {
-			c.packageAt(c.folderOf(side, found.Dir), found.ImportPath).builds[side].binary = c.sides[side].tools.Binary(found)
+			p := c.packageAt(c.folderOf(side, found.Dir), found.ImportPath)
+			p.builds[side].binary = c.sides[side].tools.Binary(found)
 		}
 	}
 	return err
@@ -64,7 +65,8 @@ func (c *Comparison) packageAt(folder, importPath string) *testPackage {
 			return p
 		}
 	}
-	p := &testPackage{path: importPath, folder: folder, builds: []*build{{side: c.sides[oldSide]}, {side: c.sides[newSide]}}}
+	builds := []*build{{side: c.sides[oldSide]}, {side: c.sides[newSide]}}
+	p := &testPackage{path: importPath, folder: folder, builds: builds}
 	c.packages = append(c.packages, p)
 	return p
 }

@@ -83,7 +83,7 @@ func (h *History) Compare(ctx context.Context, r bisect.Request) (*compare.Compa
 	verdicts, err := c.Run(ctx, judging)
 	if err == nil && r.Explain && h.Explain {
 		counted := *verdicts
-		counted.Rows = slices.DeleteFunc(slices.Clone(verdicts.Rows), func(row *compare.Row) bool { return !row.Counts })
+		counted.Rows = slices.DeleteFunc(slices.Clone(verdicts.Rows), func(r *compare.Row) bool { return !r.Counts })
 		_, err = c.Explain(ctx, &counted, false)
 	}
 	return verdicts, err
@@ -95,7 +95,8 @@ func keepWanted(c *Comparison, r bisect.Request) (err error) {
 	anyLeft := false
 	for _, p := range c.packages {
 		p.benchmarks = slices.DeleteFunc(p.benchmarks, func(b *benchmark) bool {
-			wanted := r.Benchmarks == nil || slices.Contains(r.Benchmarks, bisect.Benchmark{Package: p.path, Name: b.name()})
+			name := bisect.Benchmark{Package: p.path, Name: b.name()}
+			wanted := r.Benchmarks == nil || slices.Contains(r.Benchmarks, name)
 			return !wanted || len(b.present()) < len(c.sides)
 		})
 		anyLeft = anyLeft || len(p.benchmarks)+len(p.unreached) > 0

@@ -1,8 +1,8 @@
 package measure
 
 import (
-	"crypto/sha256"
 	"fmt"
+	"hash/fnv"
 	"os"
 	"path"
 	"regexp"
@@ -30,16 +30,17 @@ func (c *Comparison) addNativeInputs(side int, b *build) error {
 		return string(text)
 	}
 	settings := slices.Concat(os.Environ(), c.source(side).Env)
-	flags := strings.Join(slices.DeleteFunc(settings, func(s string) bool { return !strings.HasPrefix(s, "CGO_") }), " ")
+	settings = slices.DeleteFunc(settings, func(s string) bool { return !strings.HasPrefix(s, "CGO_") })
 	byFolder := map[string][]string{}
 	for _, name := range b.inputs.Native {
 		byFolder[path.Dir(name)] = append(byFolder[path.Dir(name)], name)
 	}
 	for folder, sources := range byFolder {
-		included := nativeInputs(sources, all, flags, read)
-		hash := sha256.New()
+		included := nativeInputs(sources, all, strings.Join(settings, " "), read)
+		hash := fnv.New128a()
 		for _, name := range included {
-			fmt.Fprintf(hash, "%q %x", name, sha256.Sum256([]byte(read(name))))
+			text := read(name)
+			fmt.Fprintf(hash, "%q %d %s", name, len(text), text)
 		}
 		stamp := c.file(side, path.Join(folder, stampName))
 		if err := os.WriteFile(stamp, fmt.Appendf(nil, "// %x\n", hash.Sum(nil)), 0o666); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +27,8 @@ type testPackage struct {
 	unreached []string // The change cannot reach these.
 	doubts    []doubt
 }
+
+func (p *testPackage) newest() *build { return p.builds[len(p.builds)-1] }
 
 // A doubt says why nothing accounts for a benchmark, or for a whole package if the name is empty.
 type doubt struct{ name, reason string }
@@ -69,6 +72,8 @@ type variant struct {
 
 func (v *variant) skipped() bool { return v.Failure != nil && v.Failure.Kind == results.Skipped }
 
+func (v *variant) wentWrong() bool { return v.Failure != nil && !v.Failure.Kind.Declined() }
+
 func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
 
 func (b *benchmark) newest() *variant { return b.variants[len(b.variants)-1] }
@@ -105,8 +110,22 @@ func (b *build) doesNotBuild(ctx context.Context, err error) error {
 
 func (b *build) works() bool { return b.binary != nil && b.err == nil }
 
+// namesAny reports whether a build's code names one of some files or folders.
+// A test binary keeps no record of what it looks for at start-up.
+func (b *build) namesAny(files []string) bool {
+	return b.listing != nil && slices.ContainsFunc(files, func(file string) bool {
+		name := path.Base(file)
+		spellings := []string{`"` + name + `"`, `"` + name + "/", "/" + name + `"`, "/" + name + "/"}
+		return slices.ContainsFunc(spellings, b.listing.Mentions)
+	})
+}
+
 func (b *build) declares(function string) bool {
-	return b.binary != nil && slices.ContainsFunc(b.binary.Declared, func(d gotest.Declaration) bool { return d.Name == function })
+	return b.binary != nil && hasFunction(b.binary.Declared, function)
+}
+
+func hasFunction(declared []gotest.Declaration, name string) bool {
+	return slices.ContainsFunc(declared, func(d gotest.Declaration) bool { return d.Name == name })
 }
 
 // list finds the benchmarks of those functions that the side has.
@@ -134,7 +153,7 @@ func (b *build) list(ctx context.Context, functions []string) (err error) {
 // addBenchmarks joins the listings of the sides. The newest side sets the order and the names.
 func (p *testPackage) addBenchmarks(functions []string) {
 	for _, name := range functions {
-		for cpu := 0; slices.ContainsFunc(p.builds, func(b *build) bool { return cpu < len(b.functions[name]) }); cpu++ {
+		for cpu := range max(len(p.builds[0].functions[name]), len(p.newest().functions[name])) {
 			var sides [2][]*variant // With one side only, the old one stays empty.
 			for i, b := range p.builds {
 				if cpu < len(b.functions[name]) {

@@ -140,13 +140,18 @@ const (
 	knownReached
 )
 
-func testFor(mayExecute, mayOpenFiles bool, files fileChange) test {
+// abilities are what the references in a benchmark function's code could lead to. To execute is to run changed code.
+type abilities struct{ execute, openFiles, startPrograms bool }
+
+func testFor(could abilities, files fileChange) test {
 	switch {
-	case mayOpenFiles && files == removedData:
+	case could.execute && could.startPrograms: // A child that runs the same binary may die of a trap unseen.
 		return knownReached
-	case mayExecute, mayOpenFiles && files == someData:
+	case could.openFiles && files == removedData:
+		return knownReached
+	case could.execute, could.openFiles && files == someData:
 		return fullTrial
-	case mayOpenFiles && files == onlySource:
+	case could.openFiles && files == onlySource:
 		return briefTrial
 	}
 	return knownUnreached
@@ -265,8 +270,8 @@ func doubtAbout(old, current *variant, lacks []string) string {
 	case old == nil:
 		return ""
 	case old.Failure != nil && old.Failure.Kind.Declined():
-		return "the old side did not run it (" + string(old.Failure.Kind) + "); give it what it needs with --prepare, " +
-			"or leave it out with --skip" + hint
+		return "the old side did not run it (" + string(old.Failure.Kind) + "); give it what it needs " +
+			"with --prepare, or leave it out with --skip" + hint
 	case old.Failure != nil:
 		return "the old side failed; choose another --base, or leave it out with --skip: " + old.Failure.Reason + hint
 	case len(current.Setbacks[run.Plain]) > 0 && len(old.Setbacks[run.Plain]) == 0:

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/reach"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -62,19 +63,21 @@ func TestWhatTheListingCannotShowIsMeasured(t *testing.T) {
 		blind     string
 		same      bool
 	}{
-		"a changelog":        {in, "CHANGELOG.md", "", true},
-		"another package":    {in, "b/b.go", "", true},
-		"Go code":            {in, "a.go", "", false},
-		"a removed file":     {with(func(i *gotest.Inputs) { i.GoFiles = nil }), "a.go", "", false},
-		"the go line":        {with(func(i *gotest.Inputs) { i.Languages = []string{"m 1.22"} }), "go.mod", "", false},
-		"assembly":           {in, "sum_amd64.s", "sum_amd64.s", true},
-		"an embedded file":   {in, "words.txt", "words.txt", true},
-		"vendored code":      {in, "vendor/x/x.go", "vendor/x/x.go", true},
-		"a profile":          {in, "default.pgo", "default.pgo", true},
-		"a newer dependency": {with(func(i *gotest.Inputs) { i.Outside = []string{"GODEBUG=", "x v1.1.0"} }), "", "x v1.1.0", true},
-		"a dropped import":   {with(func(i *gotest.Inputs) { i.Outside = []string{"GODEBUG="} }), "", "x v1.0.0", true},
+		"a changelog":      {in, "CHANGELOG.md", "", true},
+		"another package":  {in, "b/b.go", "", true},
+		"Go code":          {in, "a.go", "", false},
+		"a removed file":   {with(func(i *gotest.Inputs) { i.GoFiles = nil }), "a.go", "", false},
+		"the go line":      {with(func(i *gotest.Inputs) { i.Languages = []string{"m 1.22"} }), "go.mod", "", false},
+		"assembly":         {in, "sum_amd64.s", "sum_amd64.s", true},
+		"an embedded file": {in, "words.txt", "words.txt", true},
+		"vendored code":    {in, "vendor/x/x.go", "vendor/x/x.go", true},
+		"a profile":        {in, "default.pgo", "default.pgo", true},
+		"a newer dependency": {with(func(i *gotest.Inputs) { i.Outside = []string{"GODEBUG=", "x v1.1.0"} }),
+			"", "x v1.1.0", true},
+		"a dropped import": {with(func(i *gotest.Inputs) { i.Outside = []string{"GODEBUG="} }), "", "x v1.0.0", true},
 	} {
-		blind, same := blindSpot(in, test.after, fields(test.differing)), sameCode(in, test.after, fields(test.differing))
+		blind := blindSpot(in, test.after, fields(test.differing))
+		same := sameCode(in, test.after, fields(test.differing))
 		if (blind == "") != (test.blind == "") || !strings.Contains(blind, test.blind) || same != test.same {
 			t.Errorf("%s: got %q and the same code %t", name, blind, same)
 		}
@@ -105,12 +108,16 @@ func TestOnlyAProofLeavesABenchmarkOut(t *testing.T) {
 		{false, true, onlySource, briefTrial}, {false, true, someData, fullTrial}, {true, false, noFiles, fullTrial},
 		{true, true, onlySource, fullTrial}, {false, true, removedData, knownReached},
 	} {
-		if got := testFor(c.executes, c.opens, c.files); got != c.want {
+		if got := testFor(abilities{execute: c.executes, openFiles: c.opens}, c.files); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
+	if got := testFor(abilities{execute: true, startPrograms: true}, noFiles); got != knownReached {
+		t.Errorf("a benchmark that may run its own binary: got %v", got)
+	}
 	for seen, want := range map[trial][2]bool{ // The second is for a binary whose code differs.
-		{}: {false, false}, {trapped: true}: {true, true}, {readChange: true}: {true, true}, {failed: true}: {false, true},
+		{}: {false, false}, {trapped: true}: {true, true}, {readChange: true}: {true, true},
+		{failed: true}: {false, true},
 	} {
 		if got := [2]bool{seen.reached(false), seen.reached(true)}; got != want {
 			t.Errorf("%+v: got %v", seen, got)
@@ -218,7 +225,8 @@ func TestPathsIntoTheCheckoutLeadToTheCopy(t *testing.T) {
 		"C_INCLUDE_PATH=/copy/include:/copy", "CGO_CFLAGS=-O2 -I/copy/c", "PATH=/copy/bin:/src/m/bin",
 		"GOGC=400", "DATA=/copy/d",
 	}
-	if got := redirect(inherited, fields("GOGC=400 DATA=/src/m/d"), fields("/src/m /link/m"), "/copy"); !slices.Equal(got, want) {
+	got := redirect(inherited, fields("GOGC=400 DATA=/src/m/d"), fields("/src/m /link/m"), "/copy")
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -226,14 +234,16 @@ func TestPathsIntoTheCheckoutLeadToTheCopy(t *testing.T) {
 func TestNativeInputs(t *testing.T) {
 	files := map[string]string{
 		"a.go": "// See README.md.\n// #include \"c/mix.c\"", "b.go": "// #include NAME",
-		"c/mix.c": "#include <table.txt>", "c/table.txt": "", "c/unused.c": "", "forced.h": "", "lib/libx.a": "", "README.md": "",
+		"c/mix.c": "#include <table.txt>", "c/table.txt": "", "c/unused.c": "", "forced.h": "",
+		"lib/libx.a": "", "README.md": "",
 	}
 	all := fields("README.md a.go b.go c/mix.c c/table.txt c/unused.c forced.h lib/libx.a")
 	for source, want := range map[string]string{
 		"a.go": "[c/mix.c c/table.txt forced.h lib/libx.a]",
 		"b.go": "[c/mix.c c/table.txt c/unused.c forced.h lib/libx.a]",
 	} {
-		got := nativeInputs([]string{source}, all, "CGO_CFLAGS=-include forced.h", func(name string) string { return files[name] })
+		read := func(name string) string { return files[name] }
+		got := nativeInputs([]string{source}, all, "CGO_CFLAGS=-include forced.h", read)
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v", source, got)
 		}
@@ -249,8 +259,19 @@ func TestCountsAreComparedAtEqualN(t *testing.T) {
 	sample := func(bytes float64) run.Sample {
 		return run.Sample{Values: []results.Value{{Value: bytes, Unit: "B/op"}, {Value: 1, Unit: "allocs/op"}}}
 	}
-	got := differingUnits(fields("B/op allocs/op"), []run.Sample{sample(100), sample(400)}, []run.Sample{sample(101), sample(100)})
+	got := differingUnits(fields("B/op allocs/op"),
+		[]run.Sample{sample(100), sample(400)}, []run.Sample{sample(101), sample(100)})
 	if !slices.Equal(got, fields("B/op")) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestCodeThatNamesAPostponedFolderNeedsIt(t *testing.T) {
+	for text, want := range map[string]bool{"data": true, "../data/*.json": true, "metadata": false, "database": false} {
+		b := build{listing: reach.NewListing()}
+		b.listing.Add(`go:string."` + text + `" SRODATA dupok size=4`)
+		if got := b.namesAny([]string{"big/data"}); got != want {
+			t.Errorf("%s: got %t", text, got)
+		}
 	}
 }

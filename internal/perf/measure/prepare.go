@@ -98,7 +98,7 @@ func (c *Comparison) makeSides(ctx context.Context) (err error) {
 			return err
 		}
 		if failure := c.sides[side].err; failure != nil && !c.attempt.largeFiles {
-			return c.again(&c.attempt.largeFiles, "--prepare failed, so it is tried again with the files that git ignores")
+			return c.again(&c.attempt.largeFiles, "--prepare failed, so it gets another try with the ignored files")
 		} else if failure != nil && (side == newSide || machineFault(failure.Error(), true) != nil) {
 			return cmp.Or(machineFault(failure.Error(), true), failure)
 		}
@@ -128,6 +128,7 @@ func (c *Comparison) remark(format string, args ...any) {
 func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 	before, after := p.builds[oldSide], p.builds[newSide]
 	if after.err = c.attempt.destructive[p.path]; after.err != nil {
+		c.remark("%v", after.err)
 		return nil
 	}
 	own, err := c.listOwn(ctx, p)
@@ -147,8 +148,7 @@ func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 	p.addRemoved(own)
 	// An unreached function was listed only to see whether its edit broke it.
 	p.benchmarks = slices.DeleteFunc(p.benchmarks, func(b *benchmark) bool {
-		v := b.newest()
-		return v != nil && slices.Contains(p.unreached, functionOf(b.path)) && (v.Failure == nil || v.Failure.Kind.Declined())
+		return b.newest() != nil && slices.Contains(p.unreached, functionOf(b.path)) && !b.newest().wentWrong()
 	})
 	for _, b := range p.benchmarks {
 		old := b.variants[oldSide]
@@ -229,8 +229,7 @@ func (c *Comparison) list(ctx context.Context, p *testPackage, own ownTests) (re
 	err = cmp.Or(err, after.list(ctx, slices.Concat(reached, without(own.edited, reached))))
 	// A function that came with the change is new to the old side, if it does not work there.
 	for name, functions := range before.functions {
-		isOwn := slices.ContainsFunc(own.declared, func(d gotest.Declaration) bool { return d.Name == name })
-		if !isOwn && c.history == nil && c.attempt.untracked && countFailures(functions) > 0 {
+		if !hasFunction(own.declared, name) && c.history == nil && c.attempt.untracked && countFailures(functions) > 0 {
 			delete(before.functions, name)
 		}
 	}
@@ -260,12 +259,11 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 			c.attempt.destructive[p.path] = b.err
 			return false, errAgain
 		}
-		t.anywhere = t.anywhere || b.err != nil
+		t.anywhere = t.anywhere || b.err != nil || b.namesAny(c.copies[side].Postponed)
 		t.largeFiles = t.largeFiles || len(c.copies[side].Postponed) > 0
+		looksUp := func(f *gotest.Function) bool { return c.looksUp(side, f.LookedUp, c.copies[side].Postponed) }
 		for _, functions := range b.functions {
-			t.anywhere = t.anywhere || countFailures(functions) > 0 || slices.ContainsFunc(functions, func(f *gotest.Function) bool {
-				return c.looksUp(side, f.LookedUp, c.copies[side].Postponed)
-			})
+			t.anywhere = t.anywhere || countFailures(functions) > 0 || slices.ContainsFunc(functions, looksUp)
 		}
 	}
 	for _, name := range reached {
@@ -278,12 +276,13 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 		if c.attempt.untracked = true; err != nil || len(added) == 0 {
 			return true, err
 		}
-		return false, c.again(&c.attempt.untracked, "the old side fails or skips, so it gets the untracked files: "+some(added))
+		note := "the old side fails or skips, so it gets the untracked files: " + some(added)
+		return false, c.again(&c.attempt.untracked, note)
 	case useOwnTests:
 		return true, c.restore(oldSide, before, before.laid)
 	case addLargeFiles:
-		postponed := some(c.copies[newSide].Postponed)
-		return false, c.again(&c.attempt.largeFiles, "a benchmark may need large files that git ignores, so they are copied: "+postponed)
+		const note = "a benchmark may need large files that git ignores, so they are copied: "
+		return false, c.again(&c.attempt.largeFiles, note+some(c.copies[newSide].Postponed))
 	case noRemedy:
 	}
 	return false, nil
@@ -305,8 +304,8 @@ func (c *Comparison) addDoubts(p *testPackage, oldErr, newErr error) error {
 		p.doubts = append(p.doubts, doubt{reason: reason})
 	case name != "":
 		p.unreached = nil // The code only looks the same.
-		p.doubts = append(p.doubts, doubt{reason: "it is built from " + name + ", which git ignores, so nothing tells " +
-			"what that was at each revision; give the command that makes it, as in --prepare 'go generate ./...'"})
+		p.doubts = append(p.doubts, doubt{reason: "it is built from " + name + ", which git ignores, so its version " +
+			"at each revision is unknown; give the command that makes it, as in --prepare 'go generate ./...'"})
 	}
 	return nil
 }

@@ -80,7 +80,9 @@ type search struct {
 }
 
 // unreached returns those of some functions that the change cannot reach, or why that cannot be known.
-func (s *search) unreached(ctx context.Context, old *reach.Listing, b *build, functions []string) ([]string, string, error) {
+func (s *search) unreached(
+	ctx context.Context, old *reach.Listing, b *build, functions []string,
+) ([]string, string, error) {
 	var symbols []string
 	for _, name := range functions {
 		symbols = append(symbols, "Benchmark"+name)
@@ -95,7 +97,12 @@ func (s *search) unreached(ctx context.Context, old *reach.Listing, b *build, fu
 	}
 	files, tests := s.fileChange(b.listing), map[string]test{}
 	for i, name := range functions {
-		tests[name] = testFor(change.MayExecute(symbols[i]), change.MayOpenFiles(symbols[i]), files)
+		could := abilities{
+			execute:       change.MayExecute(symbols[i]),
+			openFiles:     change.MayOpenFiles(symbols[i]),
+			startPrograms: change.MayStartPrograms(symbols[i]),
+		}
+		tests[name] = testFor(could, files)
 	}
 	if files >= someData {
 		tests[""] = briefTrial // A library may read a file at start-up, which no listing shows.

@@ -46,8 +46,9 @@ func (c *Contest) prepare(ctx context.Context) error {
 		for _, found := range listed {
 			if selected := only.tools.Selected(found.Declared); len(selected) > 0 && !seen[found.Dir] {
 				seen[found.Dir] = true
-				builds := []*build{{side: only, binary: only.tools.Binary(found)}}
-				c.packages = append(c.packages, &testPackage{path: found.ImportPath, builds: builds, selected: selected})
+				p := &testPackage{path: found.ImportPath, selected: selected}
+				p.builds = []*build{{side: only, binary: only.tools.Binary(found)}}
+				c.packages = append(c.packages, p)
 			}
 		}
 	}

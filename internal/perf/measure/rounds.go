@@ -29,7 +29,8 @@ func conclude[T any](ctx context.Context, s *session, judge judge[T]) (*T, error
 			_, names, err := judge()
 			if len(names) > 0 && !announced {
 				announced = true
-				s.Note(fmt.Sprintf("going on with %s, for up to %v each", render.Plural(len(names), "undecided benchmark"), s.Time))
+				undecided := render.Plural(len(names), "undecided benchmark")
+				s.Note(fmt.Sprintf("going on with %s, for up to %v each", undecided, s.Time))
 			}
 			open := map[*run.Variant]bool{}
 			for _, b := range measured {
@@ -45,8 +46,9 @@ func conclude[T any](ctx context.Context, s *session, judge judge[T]) (*T, error
 		s.announce(ctx, measured)
 		err = cmp.Or(e.Run(ctx), s.reportFailures())
 	}
+	isUnsampled := func(v *variant) bool { return v.Failure == nil && len(v.Samples) == 0 }
 	anyUnsampled := slices.ContainsFunc(measured, func(b *benchmark) bool {
-		return slices.ContainsFunc(b.present(), func(v *variant) bool { return v.Failure == nil && len(v.Samples) == 0 })
+		return slices.ContainsFunc(b.present(), isUnsampled)
 	})
 	if err != nil && (ctx.Err() == nil || anyUnsampled) {
 		return nil, err
@@ -56,7 +58,8 @@ func conclude[T any](ctx context.Context, s *session, judge judge[T]) (*T, error
 }
 
 func (s *session) experiment(measured []*benchmark) *run.Experiment {
-	e := &run.Experiment{Rounds: s.minRounds(), Time: s.Time / time.Duration(len(s.sides)), SharedMemory: s.SharedMemory}
+	timePerSide := s.Time / time.Duration(len(s.sides))
+	e := &run.Experiment{Rounds: s.minRounds(), Time: timePerSide, SharedMemory: s.SharedMemory}
 	for _, b := range measured {
 		if !slices.Contains(e.Groups, b.group) {
 			e.Groups = append(e.Groups, b.group)
@@ -165,7 +168,7 @@ func (s *session) reportFailures() error {
 			switch {
 			case v.skipped():
 				note = "is skipped"
-			case v.Failure != nil && !v.Failure.Kind.Declined():
+			case v.wentWrong():
 				note = "failed: " + v.Failure.Reason
 			case v.Failure == nil && v.test.Iterations > 0:
 				note = "spends most of its time with the timer stopped, so its runs are cut to " +

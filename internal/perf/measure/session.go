@@ -174,7 +174,9 @@ func (s *session) checkSelection(root string) error {
 	anyRuns := slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
 		return slices.ContainsFunc(b.present(), func(v *variant) bool { return !v.skipped() })
 	})
-	anyLeftOut := slices.ContainsFunc(s.packages, func(p *testPackage) bool { return len(p.unreached)+len(p.doubts) > 0 })
+	anyLeftOut := slices.ContainsFunc(s.packages, func(p *testPackage) bool {
+		return len(p.unreached)+len(p.doubts) > 0
+	})
 	if anyRuns || anyLeftOut || !s.Passed() {
 		return nil
 	}
@@ -216,9 +218,8 @@ func (s *session) Names() (names [][2]string) {
 
 // Passed reports whether every package of the newest side was built, and none of its benchmarks went wrong.
 func (s *session) Passed() bool {
-	anyBroken := slices.ContainsFunc(s.packages, func(p *testPackage) bool { return p.builds[len(p.builds)-1].err != nil })
+	anyBroken := slices.ContainsFunc(s.packages, func(p *testPackage) bool { return p.newest().err != nil })
 	return !anyBroken && !slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
-		v := b.newest()
-		return v != nil && v.Failure != nil && !v.Failure.Kind.Declined()
+		return b.newest() != nil && b.newest().wentWrong()
 	})
 }

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -107,7 +108,8 @@ func (c *Comparison) runCommand(ctx context.Context, name string, o gotest.Optio
 	if _, err := (command.Command{Args: shell, Dir: o.Dir, Unset: o.Unset, Env: o.Env}).Output(ctx); err != nil {
 		lines := strings.Split(err.Error(), "\n")
 		const maxLines = 20
-		return fmt.Errorf("--prepare failed on the %s side:\n%s", name, strings.Join(lines[max(0, len(lines)-maxLines):], "\n"))
+		last := strings.Join(lines[max(0, len(lines)-maxLines):], "\n")
+		return fmt.Errorf("--prepare failed on the %s side:\n%s", name, last)
 	}
 	return nil
 }
@@ -130,7 +132,8 @@ func redirect(inherited, own, roots []string, to string) (env []string) {
 		quoted[i] = regexp.QuoteMeta(root)
 	}
 	inCheckout := regexp.MustCompile(`([=:;,\s"']|-[A-Za-z]+)(?:` + strings.Join(quoted, "|") + `)([/\\:;,\s"']|$)`)
-	stays := regexp.MustCompile(`^(GO(ROOT|PATH|BIN|ENV|WORK|FLAGS|\w*CACHE\w*|TMPDIR)|TE?MP(DIR)?|HOME|(OLD)?PWD|XDG_\w+|_)=`)
+	stays := regexp.MustCompile(`^(GO(ROOT|PATH|BIN|ENV|WORK|FLAGS|\w*CACHE\w*|TMPDIR)|` +
+		`TE?MP(DIR)?|HOME|(OLD)?PWD|XDG_\w+|_)=`)
 	for i, setting := range slices.Concat(inherited, own) {
 		moved := setting
 		if !stays.MatchString(setting) {
@@ -174,7 +177,8 @@ func (c *Comparison) remarkOnGo() {
 		}
 		was, oldErr := os.ReadFile(c.file(oldSide, name))
 		is, newErr := os.ReadFile(c.file(newSide, name))
-		if cmp.Or(oldErr, newErr) == nil && !slices.Equal(directive.FindAllString(string(was), -1), directive.FindAllString(string(is), -1)) {
+		same := slices.EqualFunc(directive.FindAll(was, -1), directive.FindAll(is, -1), bytes.Equal)
+		if cmp.Or(oldErr, newErr) == nil && !same {
 			c.remark("The go or toolchain line of %s changed, but both sides were built with %s.", name, after)
 			return
 		}

@@ -63,8 +63,8 @@ func (s *session) write(w *results.Writer, b *benchmark, v *variant) {
 	if v.Failure == nil || len(v.Samples) >= compare.MinSamples {
 		for _, sample := range v.Samples {
 			w.Round(s.id, sample.Round)
-			values := slices.DeleteFunc(slices.Clone(sample.Values), func(x results.Value) bool { return v.isAtEqualN(x.Unit) })
-			w.Result(v.Name, sample.Iterations, values...)
+			isReplaced := func(x results.Value) bool { return v.isAtEqualN(x.Unit) }
+			w.Result(v.Name, sample.Iterations, slices.DeleteFunc(slices.Clone(sample.Values), isReplaced)...)
 		}
 		for _, sample := range v.atEqualN {
 			w.Round(s.id+"-n", sample.Round)
@@ -77,7 +77,8 @@ func (s *session) write(w *results.Writer, b *benchmark, v *variant) {
 }
 
 func (v *variant) isAtEqualN(unit string) bool {
-	return len(v.atEqualN) > 0 && slices.ContainsFunc(v.atEqualN[0].Values, func(x results.Value) bool { return x.Unit == unit })
+	isInUnit := func(x results.Value) bool { return x.Unit == unit }
+	return len(v.atEqualN) > 0 && slices.ContainsFunc(v.atEqualN[0].Values, isInUnit)
 }
 
 // read returns results as any reader of their text sees them.

@@ -17,8 +17,8 @@ type Change struct {
 	referrers  map[string][]string
 	startUp    []string            // These symbols lead to all that runs outside the benchmark functions.
 	benchmarks map[string][]string // A function's name has a symbol in the package, or in its external tests.
-	// These hold the symbols from which references lead to a changed function, or to one that opens files.
-	toChange, toFiles map[string]bool
+	// References lead from these symbols to a function that has changed, opens files, or starts a program.
+	toChange, toFiles, toPrograms map[string]bool
 }
 
 // Compare finds the functions that differ. The error says why the listings cannot show which
@@ -36,7 +36,8 @@ func Compare(before, after *Listing, benchmarks []string, opens func(importPath 
 			}
 		}
 		c.classify(name)
-		if before != after && !after.isNumbered(name) && !slices.Equal(before.fingerprints(name, 0), after.fingerprints(name, 0)) {
+		isComparable := before != after && !after.isNumbered(name)
+		if isComparable && !slices.Equal(before.fingerprints(name, 0), after.fingerprints(name, 0)) {
 			differing = append(differing, name)
 		}
 	}
@@ -59,6 +60,8 @@ func Compare(before, after *Listing, benchmarks []string, opens func(importPath 
 	}
 	slices.Sort(c.Functions)
 	c.toChange, c.toFiles = c.leadingTo(c.Functions, true), c.leadingTo(c.fileOpeners(opens), true)
+	c.toPrograms = c.leadingTo(strings.Fields(`os/exec.Command os/exec.CommandContext os/exec.(*Cmd).Run
+		os/exec.(*Cmd).Start os.StartProcess syscall.ForkExec`), true)
 	return c, nil
 }
 
@@ -105,7 +108,8 @@ func (c *Change) fileOpeners(opens func(importPath string) bool) (names []string
 
 // leads reports whether a benchmark function, or what runs before it, is among some symbols.
 func (c *Change) leads(benchmark string, symbols map[string]bool) bool {
-	return slices.ContainsFunc(slices.Concat(c.benchmarks[benchmark], c.startUp), func(name string) bool { return symbols[name] })
+	entries := slices.Concat(c.benchmarks[benchmark], c.startUp)
+	return slices.ContainsFunc(entries, func(name string) bool { return symbols[name] })
 }
 
 // MayExecute reports whether a benchmark function could execute a changed function.
@@ -115,6 +119,9 @@ func (c *Change) MayExecute(benchmark string) bool { return c.leads(benchmark, c
 func (c *Change) MayExecuteAny(benchmark string, functions []string) bool {
 	return c.leads(benchmark, c.leadingTo(functions, true))
 }
+
+// MayStartPrograms reports whether a benchmark function could start a program, such as its own binary.
+func (c *Change) MayStartPrograms(benchmark string) bool { return c.leads(benchmark, c.toPrograms) }
 
 // MayOpenFiles reports whether a benchmark function could open a file.
 func (c *Change) MayOpenFiles(benchmark string) bool { return c.leads(benchmark, c.toFiles) }

@@ -47,7 +47,8 @@ func Opens(root string, files []string, work func() error) (bool, error) {
 			id, mask := binary.NativeEndian.Uint32(events), binary.NativeEndian.Uint32(events[4:])
 			end := unix.SizeofInotifyEvent + binary.NativeEndian.Uint32(events[12:])
 			name := strings.TrimRight(string(events[unix.SizeofInotifyEvent:end]), "\x00")
-			if _, found := slices.BinarySearch(files, path.Join(folders[id], name)); found || name == "" || mask&unix.IN_Q_OVERFLOW != 0 {
+			_, found := slices.BinarySearch(files, path.Join(folders[id], name))
+			if found || name == "" || mask&unix.IN_Q_OVERFLOW != 0 {
 				return true, nil
 			}
 			events = events[end:]

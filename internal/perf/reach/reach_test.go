@@ -71,13 +71,15 @@ func compile(t *testing.T, side int) (*Listing, string) {
 	for _, name := range benchmarks {
 		tests += "func Benchmark" + name + "(b *testing.B) { for b.Loop() { " + name + "() } }\n"
 	}
-	for name, text := range map[string]string{"go.mod": "module example.com/m.v2\ngo 1.24", "m.go": source, "m_test.go": tests} {
+	files := map[string]string{"go.mod": "module example.com/m.v2\ngo 1.24", "m.go": source, "m_test.go": tests}
+	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
 	binary := filepath.Join(dir, "m.test")
-	output, err := exec.Command("go", "test", "-C", dir, "-c", "-vet=off", "-o", binary, "-gcflags=-S", "-ldflags=-w").CombinedOutput()
+	build := exec.Command("go", "test", "-C", dir, "-c", "-vet=off", "-o", binary, "-gcflags=-S", "-ldflags=-w")
+	output, err := build.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %.2000s", err, output)
 	}

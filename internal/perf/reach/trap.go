@@ -32,7 +32,8 @@ func (c *Change) ReadImage(path string) (*Image, error) {
 	if err != nil {
 		return nil, errors.New("only Linux binaries can be watched")
 	}
-	traps := map[elf.Machine][]byte{elf.EM_X86_64: {0xcc}, elf.EM_386: {0xcc}, elf.EM_AARCH64: {0, 0, 0x20, 0xd4}} // INT3, BRK
+	int3, brk := []byte{0xcc}, []byte{0, 0, 0x20, 0xd4}
+	traps := map[elf.Machine][]byte{elf.EM_X86_64: int3, elf.EM_386: int3, elf.EM_AARCH64: brk}
 	image := &Image{bytes: data, trap: traps[file.Machine], entries: map[string][]entry{}}
 	if image.trap == nil {
 		return nil, errors.New("binaries for " + file.Machine.String() + " cannot be watched")

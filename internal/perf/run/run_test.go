@@ -110,7 +110,8 @@ func TestInterruptionKeepsWholeRounds(t *testing.T) {
 		return Sample{}, nil
 	})
 	e := Experiment{Groups: []*Group{g}, Rounds: 5}
-	if err := e.Run(ctx); !errors.Is(err, context.Canceled) || roundsOf(g.Variants[0]) != "01" || roundsOf(g.Variants[1]) != "01" {
+	err := e.Run(ctx)
+	if !errors.Is(err, context.Canceled) || roundsOf(g.Variants[0]) != "01" || roundsOf(g.Variants[1]) != "01" {
 		t.Errorf("kept the rounds %s and %s, %v", roundsOf(g.Variants[0]), roundsOf(g.Variants[1]), err)
 	}
 }

@@ -95,8 +95,10 @@ func TestShortCutCountsOnlyWhereItAgrees(t *testing.T) {
 		}
 		v := g.Variants[1]
 		wayIsRight := (g.Way == SideBySide) == (test.why == "") && strings.Contains(g.Why, test.why)
-		if plain, quick := len(v.taken[Plain]), len(v.taken[SideBySide]); !wayIsRight || plain != test.plain || quick != test.quick {
-			t.Errorf("%s: way %d (%s) after %d plain and %d quick runs, want %+v", name, g.Way, g.Why, plain, quick, test)
+		plain, quick := len(v.taken[Plain]), len(v.taken[SideBySide])
+		if !wayIsRight || plain != test.plain || quick != test.quick {
+			t.Errorf("%s: way %d (%s) after %d plain and %d quick runs, want %+v",
+				name, g.Way, g.Why, plain, quick, test)
 		}
 		if len(v.Samples) != 6 || len(g.Variants[0].Samples) != 6 {
 			t.Errorf("%s: %d and %d samples", name, len(g.Variants[0].Samples), len(v.Samples))
@@ -138,7 +140,9 @@ func TestSlowdownCorrectsOnlySmallChangesOfCodeThatAllocates(t *testing.T) {
 	for _, test := range []struct{ quickNew, bytes, want float64 }{{125, 64, 1.25}, {125, 0, 1}, {500, 64, 1}} {
 		g := pair(nil, 0)
 		for side, ns := range []float64{125, test.quickNew} {
-			g.Variants[side].taken = [ways][]Sample{Plain: {timed(100, test.bytes)}, SideBySide: {timed(ns, test.bytes)}}
+			g.Variants[side].taken = [ways][]Sample{
+				Plain: {timed(100, test.bytes)}, SideBySide: {timed(ns, test.bytes)},
+			}
 		}
 		if got := g.Slowdown(); got < test.want-0.001 || got > test.want+0.001 {
 			t.Errorf("%+v: got %v", test, got)

@@ -49,7 +49,8 @@ func BenchmarkGood(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.N), "calls")
 	b.ReportMetric(float64(len(stamp)), "stamp")
-	b.ReportMetric(float64(reflect.ValueOf(loop).Pointer())-float64(reflect.ValueOf(strings.Repeat).Pointer()), "distance")
+	ours, theirs := reflect.ValueOf(loop).Pointer(), reflect.ValueOf(strings.Repeat).Pointer()
+	b.ReportMetric(float64(ours)-float64(theirs), "distance")
 }
 
 func BenchmarkNames(b *testing.B) {
