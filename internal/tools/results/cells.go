@@ -13,20 +13,11 @@ const (
 	noLead = "no lead"
 )
 
-// wordTable returns an empty table whose columns are aligned left.
-func wordTable(titles ...string) render.Table {
-	var t render.Table
-	for _, title := range titles {
-		t.Columns = append(t.Columns, render.Left(title))
-	}
-	return t
-}
-
-// figureTable returns an empty table whose columns after the first are aligned right.
-func figureTable(first string, figures ...string) render.Table {
-	t := wordTable(first)
-	for _, title := range figures {
-		t.Columns = append(t.Columns, render.Right(title))
+// newTable returns an empty table. Its first column is aligned left, and the others by align.
+func newTable(align func(string) render.Column, first string, others ...string) render.Table {
+	t := render.Table{Columns: []render.Column{render.Left(first)}}
+	for _, title := range others {
+		t.Columns = append(t.Columns, align(title))
 	}
 	return t
 }
@@ -47,9 +38,7 @@ func timeCell(b *results.Benchmark) string {
 }
 
 // timeRatio returns the time of a over that of b, taken round by round.
-func timeRatio(a, b *results.Benchmark) compare.Estimate {
-	return compare.Ratio(a, b, results.Time)
-}
+func timeRatio(a, b *results.Benchmark) compare.Estimate { return compare.Ratio(a, b, results.Time) }
 
 // beats reports whether the samples show that a is faster than b. With too few
 // samples for an interval, they show nothing.

@@ -20,12 +20,11 @@ const rawDir = "bench/results"
 
 // data is all the raw text.
 type data struct {
-	// suite is the run of package bench, and benchmarks has its results and those of the other runs beside it.
+	// suite is the run of package bench, and benchmarks has its results and those of all other files but the races.
 	suite      rawFile
 	benchmarks []*results.Benchmark
 	// races holds the races against the peer, newest first.
-	races  []rawFile
-	trials trials
+	races []rawFile
 }
 
 // A rawFile is one run. Times are compared only within one.
@@ -40,8 +39,9 @@ func load(root fs.FS) (*data, error) {
 		return nil, err
 	}
 	d := &data{suite: suite}
-	names, _ := fs.Glob(root, rawDir+"/*.txt") // The pattern is well formed.
-	for _, name := range names {
+	runs, _ := fs.Glob(root, rawDir+"/*.txt") // The patterns are well formed.
+	trials, _ := fs.Glob(root, rawDir+"/trials/*.txt")
+	for _, name := range append(runs, trials...) {
 		file, err := readRaw(root, name)
 		if err != nil {
 			return nil, err
@@ -53,8 +53,7 @@ func load(root fs.FS) (*data, error) {
 		}
 	}
 	slices.SortStableFunc(d.races, func(a, b rawFile) int { return cmp.Compare(b.header("date"), a.header("date")) })
-	d.trials, err = loadTrials(root)
-	return d, err
+	return d, nil
 }
 
 // readRaw refuses a file that has unusable lines, or a solver that went wrong.
@@ -96,24 +95,16 @@ func find(benchmarks []*results.Benchmark, name string) *results.Benchmark {
 
 func (d *data) find(name string) *results.Benchmark { return find(d.benchmarks, name) }
 
-// result returns the result of one implementation in a case, or nil.
-func (f rawFile) result(caseName, impl string) *results.Benchmark {
-	return find(f.Benchmarks, caseName+"/impl="+impl)
-}
-
 // machines says where and when each file was measured.
 func (d *data) machines() render.Table {
-	keys := []string{"cpu", "go", "commit", "date"}
-	t := wordTable(slices.Concat([]string{"Raw text"}, keys, []string{"rounds"})...)
+	t := newTable(render.Left, "Raw text", "cpu", "go", "commit", "date", "rounds")
 	for _, f := range append([]rawFile{d.suite}, d.races...) {
-		row, rounds := []string{path.Base(f.Name)}, 0
-		for _, key := range keys {
-			row = append(row, f.header(key))
-		}
+		rounds := 0
 		for _, b := range f.Benchmarks {
 			rounds = max(rounds, len(b.Times()))
 		}
-		t.Add(append(row, strconv.Itoa(rounds))...)
+		t.Add(path.Base(f.Name), f.header("cpu"), f.header("go"), f.header("commit"), f.header("date"),
+			strconv.Itoa(rounds))
 	}
 	return t
 }

@@ -78,10 +78,14 @@ func generate(root fs.FS) (map[string][]byte, error) {
 func (d *data) render(root fs.FS, kind, name string) (string, error) {
 	switch {
 	case kind == "table" && tables[name] != nil:
-		if t := tables[name](d); len(t.Rows) > 0 {
-			return t.Markdown(), nil
+		t := tables[name](d)
+		if len(t.Rows) == 0 {
+			return notMeasured, nil
 		}
-		return notMeasured, nil
+		if name == "headline" || name == "peer" {
+			return t.Markdown() + d.olderColumns(), nil
+		}
+		return t.Markdown(), nil
 	case kind == "step" && steps[name] != step{}:
 		return d.step(root, name)
 	case kind == "list" && name == "tricks":

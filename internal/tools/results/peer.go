@@ -1,11 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // peerName is the peer's name as an implementation.
@@ -41,42 +43,49 @@ func walks(shape string) judge.Generator { return judge.Walks(inputs.HexRecipe{S
 
 func (w workload) caseName() string { return "Peer/workload=" + w.name }
 
-// newestRace returns the newest race in which an implementation ran on a workload.
-func (d *data) newestRace(w workload, impl string) (rawFile, bool) {
-	i := slices.IndexFunc(d.races, func(f rawFile) bool { return f.result(w.caseName(), impl) != nil })
-	if i < 0 {
-		return rawFile{}, false
+// newestRace returns the results of an implementation and of the peer in the newest race that has the former.
+func (d *data) newestRace(w workload, impl string) (own, peer *results.Benchmark) {
+	name := w.caseName() + "/impl="
+	for _, race := range d.races {
+		if own = find(race.Benchmarks, name+impl); own != nil {
+			return own, find(race.Benchmarks, name+peerName)
+		}
 	}
-	return d.races[i], true
-}
-
-// overPeer shows an implementation's gain over the peer's time in the same race.
-func (d *data) overPeer(w workload, impl string, show style) string {
-	race, ok := d.newestRace(w, impl)
-	if !ok {
-		return absent
-	}
-	return gainCell(race.result(w.caseName(), impl), race.result(w.caseName(), peerName), show)
+	return nil, nil
 }
 
 // kernelGains has a row for each workload and a column for each kernel that was measured.
 func (d *data) kernelGains(show style) render.Table {
 	measured := slices.DeleteFunc(slices.Clone(kernels), func(kernel string) bool {
-		_, ok := d.newestRace(workloads[0], kernel)
-		return !ok
+		own, _ := d.newestRace(workloads[0], kernel)
+		return own == nil
 	})
-	t := figureTable("Workload", measured...)
+	t := newTable(render.Right, "Workload", measured...)
 	if len(measured) == 0 {
 		return t
 	}
 	for _, w := range workloads {
 		row := []string{w.title}
 		for _, kernel := range measured {
-			row = append(row, d.overPeer(w, kernel, show))
+			own, peer := d.newestRace(w, kernel)
+			row = append(row, gainCell(own, peer, show))
 		}
 		t.Add(row...)
 	}
 	return t
+}
+
+// olderColumns names the kernels that the newest race's CPU does not run.
+// Without this note, their figures would pass for those of the same code and machine.
+func (d *data) olderColumns() (note string) {
+	for _, kernel := range kernels {
+		name := workloads[0].caseName() + "/impl=" + kernel
+		if i := slices.IndexFunc(d.races, func(f rawFile) bool { return find(f.Benchmarks, name) != nil }); i > 0 {
+			note += fmt.Sprintf("\nThe %s column is from an earlier race, of commit %s on another machine, "+
+				"so do not compare it with the others.\n", kernel, d.races[i].header("commit"))
+		}
+	}
+	return note
 }
 
 // headline is the README's table.
@@ -86,10 +95,9 @@ func (d *data) headline() render.Table { return d.kernelGains(plain) }
 func (d *data) peer() render.Table {
 	t := d.kernelGains(withInterval)
 	t.Columns = append(t.Columns, render.Right("Readable"), render.Right("Peer's time"))
-	for i := range t.Rows {
-		w := workloads[i]
-		readable, peer := d.overPeer(w, w.readable, withInterval), d.races[0].result(w.caseName(), peerName)
-		t.Rows[i] = append(t.Rows[i], w.readable+": "+readable, timeCell(peer))
+	for i, w := range workloads[:len(t.Rows)] {
+		own, peer := d.newestRace(w, w.readable)
+		t.Rows[i] = append(t.Rows[i], w.readable+": "+gainCell(own, peer, withInterval), timeCell(peer))
 	}
 	return t
 }

@@ -123,12 +123,17 @@ func TestBlocks(t *testing.T) {
 func TestAKernelIsComparedWithThePeerOfItsOwnRace(t *testing.T) {
 	name := workloads[0].caseName()
 	page := pageOf(t, "table: headline", map[string]string{
-		"peer-avx512.txt": "date: 2020-01-01\n" + steady(name, peerName, 900) + steady(name, "avx512", 100) +
-			steady(name, "avx2", 300),
+		"peer-avx512.txt": "date: 2020-01-01\ncommit: abc\n" + steady(name, peerName, 900) +
+			steady(name, "avx512", 100) + steady(name, "avx2", 300),
 		"peer-avx2.txt": "date: 2020-01-02\n" + steady(name, peerName, 2000) + steady(name, "avx2", 500),
 	})
-	if want := "| 9.00× | 4.00× |"; !strings.Contains(page, want) {
-		t.Errorf("no %q in\n%s", want, page)
+	for _, want := range []string{"| 9.00× | 4.00× |", "|\n\nThe avx512 column is from an earlier race, of commit abc "} {
+		if !strings.Contains(page, want) {
+			t.Errorf("no %q in\n%s", want, page)
+		}
+	}
+	if strings.Contains(page, "The avx2 column") {
+		t.Errorf("the newest race is called an earlier one:\n%s", page)
 	}
 }
 

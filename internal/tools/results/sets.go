@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
@@ -23,7 +21,7 @@ const shapeDots = 1e5
 
 // density shows bitset's gain over the faster of the tuned sets, by the number of dots and of cells for each.
 func (d *data) density() render.Table {
-	t := figureTable("Cells a dot")
+	t := newTable(render.Right, "Cells a dot")
 	for _, dots := range densityDots {
 		t.Columns = append(t.Columns, render.Right(render.Count(dots)+" dots"))
 	}
@@ -31,13 +29,13 @@ func (d *data) density() render.Table {
 		row := []string{render.Count(cells)}
 		for _, dots := range densityDots {
 			name := fmt.Sprintf("FoldArea/dots=%.0f/area=%.0f/impl=", dots, dots*cells)
-			sets := []*results.Benchmark{d.find(name + "radix"), d.find(name + "hashset")}
-			if !timed(sets[0]) || !timed(sets[1]) {
+			radix, faster := d.find(name+"radix"), d.find(name+"hashset")
+			if !timed(radix) || !timed(faster) {
 				return render.Table{}
 			}
-			faster := slices.MinFunc(sets, func(a, b *results.Benchmark) int {
-				return cmp.Compare(medianTime(a), medianTime(b))
-			})
+			if medianTime(radix) <= medianTime(faster) {
+				faster = radix
+			}
 			row = append(row, gainCell(d.find(name+"bitset"), faster, plain))
 		}
 		t.Add(row...)
@@ -47,7 +45,7 @@ func (d *data) density() render.Table {
 
 // byShape has a row for each measured shape of a benchmark function, and a column for each implementation.
 func (d *data) byShape(function string, show func(*results.Benchmark) string) render.Table {
-	t := figureTable("Shape", studyImpls...)
+	t := newTable(render.Right, "Shape", studyImpls...)
 	for _, shape := range studyShapes {
 		row := []string{shape}
 		for _, impl := range studyImpls {

@@ -10,7 +10,7 @@ import (
 
 // hardware shows what the vector kernels and a second thread gain, at a small and a large size.
 func (d *data) hardware() render.Table {
-	t := figureTable("Solver", "Vectors, real size", "Vectors, large", "Two threads, large")
+	t := newTable(render.Right, "Solver", "Vectors, real size", "Vectors, large", "Two threads, large")
 	const (
 		sheet, largeSheet = "/shape=puzzle/dots=1000/", "/shape=puzzle/dots=10000000/"
 		walk, largeWalk   = "/shape=puzzle/steps=10000/", "/shape=uniform/steps=100000000/"
@@ -49,7 +49,7 @@ func (d *data) tricks() string {
 
 // large shows the whole processes that make, read and solve each large file.
 func (d *data) large() render.Table {
-	t := figureTable("File", "Generating", "Solving", "Over dd")
+	t := newTable(render.Right, "File", "Generating", "Solving", "Over dd")
 	for _, file := range [][2]string{
 		{"puzzle", "1e8 dots"}, {"sparse", "1e8 sparse dots"}, {"uniform", "1e8 uniform steps"},
 	} {

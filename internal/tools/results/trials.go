@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -12,21 +11,9 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// trials holds what scripts/trials.sh recorded. Each of its runs is a line of benchmark
+// trials includes what scripts/trials.sh recorded. Each of its runs is a line of benchmark
 // text, whose function names the kind of trial, and whose units count hits and seconds.
 type trials []*results.Benchmark
-
-func loadTrials(root fs.FS) (all trials, err error) {
-	names, _ := fs.Glob(root, rawDir+"/trials/*.txt") // The pattern is well formed.
-	for _, name := range names {
-		file, err := readRaw(root, name)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, file.Benchmarks...)
-	}
-	return all, nil
-}
 
 // values returns the figure in a unit from every run of a kind.
 func (t trials) values(kind, unit string) (values []float64) {
@@ -74,8 +61,8 @@ func (t trials) sizes() string {
 
 // abTrials tells how often the measuring tools were right.
 func (d *data) abTrials() render.Table {
-	t, table := d.trials, wordTable("Trial", "Result", "Target")
-	for row := range slices.Chunk([]string{
+	t, table := trials(d.benchmarks), newTable(render.Left, "Trial", "Result", "Target")
+	table.Rows = slices.Collect(slices.Chunk([]string{
 		"10% more work in one of four benchmarks is caught", t.hits("Time"), "19 of 20",
 		"The time of such a run, over go test -count 10 on both sides", t.wallTime(), "at most 0.7",
 		"A benchmark that was only relinked is called worse", fmt.Sprintf("%v of %v", t.sum("Time", "alarms"),
@@ -86,8 +73,6 @@ func (d *data) abTrials() render.Table {
 		"Rivals that differ by 10% are told apart beside a busy loop", t.hits("Rivals"), "9 of 10",
 		"The function that made a benchmark 25% slower is named first", t.hits("Explain"), "19 of 20",
 		"Two steps of 25% in 60 commits are both found, and no other", t.hits("Bisect"), "9 of 10",
-	}, len(table.Columns)) {
-		table.Add(row...)
-	}
+	}, len(table.Columns)))
 	return table
 }
