@@ -2,10 +2,8 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
-	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/measure"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
@@ -21,7 +18,7 @@ import (
 type abOptions struct {
 	measuring     measureFlags
 	verdicts      verdictFlags
-	before, after sideFlags
+	before, after string // revisions
 	sides         measure.Sides
 	output        string
 }
@@ -49,15 +46,15 @@ be compared, or if noise could hide a large loss. ARGS are passed to the test bi
 	o.measuring.add(cmd)
 	o.measuring.addOutput(cmd)
 	o.verdicts.add(cmd)
-	o.before.add(cmd, "old")
-	o.after.add(cmd, "new")
+	addSideFlags(cmd, "old", &o.sides.Old)
+	addSideFlags(cmd, "new", &o.sides.New)
+	addSharedFlags(cmd, &o.sides, "let the old side run its own test files, and not those of the new side")
 	flags := cmd.Flags()
-	flags.StringVar(&o.before.revision, "base", "HEAD", "the git `revision` of the old side; REV... is the fork point, and . the working tree")
-	flags.StringVar(&o.after.revision, "new", checkout.WorkingTree, "the git `revision` of the new side")
-	flags.BoolVar(&o.sides.OwnBenchmarks, "own-benchmarks", false, "let the old side run its own test files, and not those of the new side")
+	flags.StringVar(&o.before, "base", "HEAD",
+		"the git `revision` of the old side; REV... is the fork point, and . the working tree")
+	flags.StringVar(&o.after, "new", checkout.WorkingTree, "the git `revision` of the new side")
 	flags.BoolVar(&o.sides.All, "all", false, "measure the benchmarks that the change cannot reach too")
-	flags.Var((*shardValue)(&o.sides.Shard), "shard", "measure only the Ith of N parts of the benchmark functions, written `I/N`")
-	addPrepareFlag(cmd, &o.sides)
+	flags.Func("shard", "measure only the Ith of N parts of the benchmark functions, written `I/N`", o.setShard)
 	flags.StringVarP(&o.output, "output", "o", "", "keep old.txt, new.txt and the profiles in a `folder`")
 	return cmd
 }
@@ -65,7 +62,7 @@ be compared, or if noise could hide a large loss. ARGS are passed to the test bi
 func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
 	options, err := o.measuring.check(cmd, args)
-	if err := cmp.Or(err, o.before.parse(&o.sides.Old), o.after.parse(&o.sides.New)); err != nil {
+	if err != nil {
 		return err
 	}
 	if o.output != "" {
@@ -74,12 +71,16 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	log := logMeasuring(cmd, &options)
-	source, remarks, err := o.resolve(ctx)
+	source, older, newer, err := checkout.Open(ctx, o.before, o.after)
 	if err != nil {
 		return err
 	}
+	o.sides.Old.Revision, o.sides.New.Revision = older, newer
 	log.note(fmt.Sprintf("old is %v, and new is %v", o.sides.Old, o.sides.New))
-	o.sides.All = o.sides.All || o.measuring.list
+	// Comparing the working tree with itself shows the machine's noise, so all of it is wanted.
+	isItself := older.IsWorkingTree() && newer.IsWorkingTree() && slices.Equal(o.sides.Old.Flags, o.sides.New.Flags)
+	o.sides.All = o.sides.All || o.measuring.list || isItself
+	diverged := source.Diverged(ctx, older, newer)
 	comparison, err := measure.Prepare(ctx, source, o.sides, options)
 	if err != nil {
 		return err
@@ -94,7 +95,11 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 	if verdicts == nil {
 		return err
 	}
-	verdicts.Remarks = append(remarks, verdicts.Remarks...)
+	if diverged {
+		const remark = "%v is no ancestor of %v, so its own later changes count too. " +
+			"--base %s... compares with the fork point."
+		verdicts.Remarks = slices.Insert(verdicts.Remarks, 0, fmt.Sprintf(remark, older, newer, o.before))
+	}
 	if err == nil && o.output != "" { // After an interruption, show what there is and replace no file.
 		before, after := comparison.Texts()
 		err = writeTogether(o.output, textNames(o.output), before, after)
@@ -102,100 +107,55 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return cmp.Or(err, o.verdicts.print(cmd, verdicts))
 	}
+	explain := func() error {
+		if o.measuring.explain == explainNone {
+			return nil
+		}
+		profiles, err := comparison.Explain(ctx, verdicts, o.measuring.explain == explainAll)
+		if err != nil || o.output == "" {
+			return err
+		}
+		return keepProfiles(o.output, profiles, log.note)
+	}
 	if o.verdicts.format != render.Text {
-		return cmp.Or(o.explain(ctx, comparison, verdicts, log), o.verdicts.print(cmd, verdicts))
+		return cmp.Or(explain(), o.verdicts.print(cmd, verdicts))
 	}
 	// Someone at the desk should not have to wait for the profiles to see the verdict.
 	outcome := o.verdicts.print(cmd, verdicts)
-	return cmp.Or(o.explain(ctx, comparison, verdicts, log), render.Profiles(cmd.OutOrStdout(), verdicts), outcome)
+	return cmp.Or(explain(), render.Profiles(cmd.OutOrStdout(), verdicts), outcome)
 }
 
-// explain fills in the causes of the verdicts that --explain asks for.
-func (o *abOptions) explain(ctx context.Context, c *measure.Comparison, verdicts *compare.Comparison, log *measureLog) error {
-	if o.measuring.explain == explainNone {
-		return nil
-	}
-	profiles, err := c.Explain(ctx, verdicts, o.measuring.explain == explainAll)
-	if err != nil || o.output == "" {
-		return err
-	}
-	return keepProfiles(o.output, profiles, log.note)
-}
-
-func addPrepareFlag(cmd *cobra.Command, sides *measure.Sides) {
-	cmd.Flags().StringVar(&sides.Command, "prepare", "", "a shell `command` to run in each side's copy before it is built")
-}
-
-// A shardValue is a flag that is written as 2/4.
-type shardValue measure.Shard
-
-func (v *shardValue) Set(text string) error {
-	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &v.Number, &v.Of)
-	if err != nil || v.Number < 1 || v.Number > v.Of {
+func (o *abOptions) setShard(text string) error {
+	shard := &o.sides.Shard
+	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &shard.Number, &shard.Of)
+	if err != nil || shard.Number < 1 || shard.Number > shard.Of {
 		return errors.New("expected I/N with I from 1 to N, such as 2/4")
 	}
 	return nil
 }
 
-func (v *shardValue) String() string { return "" }
-func (v *shardValue) Type() string   { return "shard" }
-
-// resolve finds the revisions of both sides, and returns what a reader should know about them.
-func (o *abOptions) resolve(ctx context.Context) (source checkout.Checkout, remarks []string, err error) {
-	if source, err = findCheckout(ctx); err != nil {
-		return source, nil, err
-	}
-	before, after := &o.sides.Old, &o.sides.New
-	if after.Revision, err = source.Resolve(ctx, o.after.revision, checkout.Revision{}); err != nil {
-		return source, nil, err
-	}
-	if before.Revision, err = source.Resolve(ctx, o.before.revision, after.Revision); err != nil {
-		return source, nil, err
-	}
-	if before.Revision.IsWorkingTree() {
-		// Comparing the working tree with itself shows the machine's noise, so all of it is wanted.
-		o.sides.All = o.sides.All || after.Revision.IsWorkingTree() && slices.Equal(before.Flags, after.Flags)
-		return source, nil, nil
-	}
-	diverged, err := source.Diverged(ctx, before.Revision, after.Revision)
-	if diverged {
-		remarks = append(remarks, fmt.Sprintf("%v is no ancestor of %v, so its own later changes count too. --base %s... compares with the fork point.",
-			before.Revision, after.Revision, o.before.revision))
-	}
-	return source, remarks, err
+// addSharedFlags adds the flags that hold for both sides of a comparison, here and in bisect.
+func addSharedFlags(cmd *cobra.Command, sides *measure.Sides, ownBenchmarksUsage string) {
+	cmd.Flags().StringVar(&sides.Command, "prepare", "",
+		"a shell `command` to run in each side's copy before it is built")
+	cmd.Flags().BoolVar(&sides.OwnBenchmarks, "own-benchmarks", false, ownBenchmarksUsage)
 }
 
-func findCheckout(ctx context.Context) (checkout.Checkout, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return checkout.Checkout{}, err
-	}
-	return checkout.Find(ctx, dir)
-}
-
-// sideFlags say how one side is built and run.
-type sideFlags struct {
-	side, revision, flags string
-	env                   []string
-}
-
-func (f *sideFlags) add(cmd *cobra.Command, side string) {
-	f.side = side
-	cmd.Flags().StringVar(&f.flags, side+"-flags", "", "go build `flags` for the "+side+" side")
-	cmd.Flags().StringArrayVar(&f.env, side+"-env", nil, "set `KEY=VALUE` to build and run the "+side+" side; repeat for more")
-}
-
-// parse fills in the flags and the environment of a source.
-func (f *sideFlags) parse(source *measure.Source) (err error) {
-	source.Flags, err = shlex.Split(f.flags)
-	if err != nil || len(source.Flags) > 0 && !strings.HasPrefix(source.Flags[0], "-") {
-		return usageErrorf("--%s-flags takes flags of go build, quoted as in a shell; found %q", f.side, f.flags)
-	}
-	for _, setting := range f.env {
-		if strings.Index(setting, "=") < 1 {
-			return usageErrorf("--%s-env takes KEY=VALUE, found %q", f.side, setting)
+// addSideFlags adds the flags that say how one side is built and run.
+func addSideFlags(cmd *cobra.Command, side string, source *measure.Source) {
+	cmd.Flags().Func(side+"-flags", "go build `flags` for the "+side+" side", func(text string) (err error) {
+		source.Flags, err = shlex.Split(text)
+		if err != nil || len(source.Flags) > 0 && !strings.HasPrefix(source.Flags[0], "-") {
+			return errors.New("expected flags of go build, quoted as in a shell")
 		}
-	}
-	source.Env = f.env
-	return nil
+		return nil
+	})
+	usage := "set `KEY=VALUE` to build and run the " + side + " side; repeat for more"
+	cmd.Flags().Func(side+"-env", usage, func(setting string) error {
+		if strings.Index(setting, "=") < 1 {
+			return errors.New("expected KEY=VALUE")
+		}
+		source.Env = append(source.Env, setting)
+		return nil
+	})
 }

@@ -22,7 +22,8 @@ func keepProfiles(folder string, all []measure.Profiles, note func(string)) erro
 	unsafe := regexp.MustCompile(`[^A-Za-z0-9=_-]+`)
 	for i, profiles := range all {
 		row := profiles.Row
-		stem := filepath.Join(folder, fmt.Sprintf("%d-%.100s", i+1, unsafe.ReplaceAllString(row.Name+"-"+row.Unit, "-")))
+		name := unsafe.ReplaceAllString(row.Name+"-"+row.Unit, "-")
+		stem := filepath.Join(folder, fmt.Sprintf("%d-%.100s", i+1, name))
 		if strings.HasPrefix(stem, "-") { // pprof would take the name for a flag.
 			stem = "./" + stem
 		}
@@ -30,8 +31,8 @@ func keepProfiles(folder string, all []measure.Profiles, note func(string)) erro
 		if err := writeTogether(folder, names, profiles.Old, profiles.New); err != nil {
 			return err
 		}
-		note(fmt.Sprintf("to see the change in %s (%s) as a flame graph:\n\tgo tool pprof -http=localhost: -diff_base %s",
-			row.Name, row.Unit, render.ShellWords(names...)))
+		command := "go tool pprof -http=localhost: -diff_base " + render.ShellWords(names...)
+		note(fmt.Sprintf("to see the change in %s (%s) as a flame graph:\n\t%s", row.Name, row.Unit, command))
 	}
 	return nil
 }

@@ -43,7 +43,8 @@ func (o *benchOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if o.output != "" || o.ranking.plot != "" {
-		if err := atomicfile.Check([]string{o.output, o.ranking.plot}, measure.Sources(ctx, options.Patterns)); err != nil {
+		sources := measure.Sources(ctx, options.Patterns)
+		if err := atomicfile.Check([]string{o.output, o.ranking.plot}, sources); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -40,17 +39,17 @@ and 3 if it cannot tell, as for a slow drift.`,
 	}
 	o.measuring.add(cmd)
 	addLimitFlags(cmd, &o.limits)
-	addPrepareFlag(cmd, &o.sides)
+	addSharedFlags(cmd, &o.sides, "let every commit run its own test files, and not those of the bad end")
 	addFormatFlag(cmd, &o.format)
 	flags := cmd.Flags()
 	flags.StringVar(&o.good, "good", "", "a git `revision` at which the benchmark was good")
 	flags.StringVar(&o.bad, "bad", "HEAD", "a later git `revision` at which it is worse; . is the working tree")
-	flags.BoolVar(&o.sides.OwnBenchmarks, "own-benchmarks", false, "let every commit run its own test files, and not those of the bad end")
 
 	// A search makes many comparisons, and comes back to an undecided one that matters.
 	o.measuring.options.Time = 15 * time.Second
 	flags.Lookup("time").DefValue = o.measuring.options.Time.String()
-	flags.Lookup("time").Usage = "the most that an undecided benchmark may take in one comparison; a second try gets four times as much"
+	flags.Lookup("time").Usage = "the most that an undecided benchmark may take in one comparison; " +
+		"a second try gets four times as much"
 	flags.Lookup("bench").Usage = "the benchmarks to follow, a `regexp` for each part of the name as in go test -bench"
 	flags.Lookup("units").Usage = "the units to follow, such as sec/op,allocs/op (default all)"
 	return cmd
@@ -65,12 +64,16 @@ func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
 	if o.good == "" || options.Bench == "" {
 		return usageErrorf("bisect needs --good and --bench, as in: foldhex bisect --good v1.2.0 --bench Decode")
 	}
-	source, commits, err := o.resolve(ctx)
+	source, good, bad, err := checkout.Open(ctx, o.good, o.bad)
+	if err != nil {
+		return err
+	}
+	commits, err := source.FirstParents(ctx, good, bad)
 	if err != nil {
 		return err
 	}
 	log := logMeasuring(cmd, &options)
-	history, err := measure.OpenHistory(ctx, source, commits[len(commits)-1], options)
+	history, err := measure.OpenHistory(ctx, source, bad, options)
 	if err != nil {
 		return err
 	}
@@ -91,21 +94,4 @@ func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
 		return errInconclusive
 	}
 	return failUnless(report.Outcome == bisect.Found)
-}
-
-// resolve returns the commits from the good end to the bad one.
-func (o *bisectOptions) resolve(ctx context.Context) (source checkout.Checkout, commits []checkout.Revision, err error) {
-	if source, err = findCheckout(ctx); err != nil {
-		return source, nil, err
-	}
-	bad, err := source.Resolve(ctx, o.bad, checkout.Revision{})
-	if err != nil {
-		return source, nil, err
-	}
-	good, err := source.Resolve(ctx, o.good, bad)
-	if err != nil {
-		return source, nil, err
-	}
-	commits, err = source.FirstParents(ctx, good, bad)
-	return source, commits, err
 }

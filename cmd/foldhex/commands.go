@@ -42,7 +42,7 @@ func newRootCommand(args ...string) *cobra.Command {
   foldhex gen hex --steps 1e9 | foldhex hex
   foldhex check hex -- python3 my_solver.py
   foldhex race fold`,
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) { catchSignals(cmd.Context()) },
+		PersistentPreRun: func(*cobra.Command, []string) { catchSignals() },
 		Args:             cobra.ArbitraryArgs,
 		RunE:             needSubcommand,
 		SilenceErrors:    true,

@@ -2,12 +2,12 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
@@ -33,7 +33,7 @@ func (f *imageFlags) String() string { return f.name }
 func (f *imageFlags) Type() string   { return "file" }
 
 // check refuses a wrong call before the input is read.
-func (f *imageFlags) check(cmd *cobra.Command, args []string) error {
+func (f *imageFlags) check(_ *cobra.Command, args []string) error {
 	switch {
 	case f.name == "" && f.eachFold:
 		return usageErrorf("--each-fold needs --image")
@@ -42,7 +42,7 @@ func (f *imageFlags) check(cmd *cobra.Command, args []string) error {
 	case len(args) == 0:
 		args = []string{"-"}
 	}
-	catchSignals(cmd.Context())
+	catchSignals()
 	return atomicfile.Check([]string{f.name}, args)
 }
 
@@ -128,16 +128,12 @@ func rereadable(r io.Reader) (*io.SectionReader, bool) {
 // tee lets two functions read one stream. The first sets the pace, and its error wins.
 func tee(stream io.Reader, first, second func(io.Reader) error) error {
 	r, w := io.Pipe()
-	var other errgroup.Group
-	other.Go(func() error {
-		err := second(r)
+	secondErr := make(chan error, 1)
+	go func() {
+		secondErr <- second(r)
 		_, _ = io.Copy(io.Discard, r) // Draining the pipe lets first go on.
-		return err
-	})
+	}()
 	err := first(io.TeeReader(stream, w))
 	w.CloseWithError(err)
-	if otherErr := other.Wait(); err == nil {
-		return otherErr
-	}
-	return err
+	return cmp.Or(err, <-secondErr)
 }

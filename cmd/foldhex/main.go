@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/solve/memory"
@@ -22,18 +23,20 @@ const (
 	statusInterrupted  = 130 // what shells report for Ctrl-C
 )
 
-// errVerdict ends a command with status 1 when its output has already said why.
-var errVerdict = errors.New("failed verdict")
+// An exitStatus ends a command that has nothing more to say: its output has said why, or a signal has come.
+type exitStatus int
 
-// errInconclusive does the same with status 3.
-var errInconclusive = errors.New("inconclusive")
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+const errVerdict, errInconclusive = exitStatus(statusFailed), exitStatus(statusInconclusive)
 
 func main() {
 	memory.ReclaimAddressSpace()
-	ctx, cancel := newSignalContext()
+	ctx, cancel := context.WithCancelCause(context.Background())
+	catchSignals = sync.OnceFunc(func() { cancelOnSignal(cancel) })
 	status := run(ctx, os.Args[1:], os.Stdin, stream{os.Stdout, cancel}, stream{os.Stderr, cancel})
-	if cause, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
-		status = cause.status()
+	if cause, ok := errors.AsType[exitStatus](context.Cause(ctx)); ok {
+		status = int(cause)
 	}
 	atomicfile.Exit(status)
 }
@@ -52,13 +55,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		err = unknownSubcommand(cmd)
 	}
-	switch {
+	switch status, isSilent := errors.AsType[exitStatus](err); {
 	case err == nil:
 		return statusOK
-	case errors.Is(err, errVerdict):
-		return statusFailed
-	case errors.Is(err, errInconclusive):
-		return statusInconclusive
+	case isSilent:
+		return int(status)
 	case errors.Is(err, context.Canceled):
 		return statusInterrupted
 	}

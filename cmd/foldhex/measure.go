@@ -1,10 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -30,29 +30,40 @@ type measureFlags struct {
 	options       measure.Options
 	tags, explain string
 	alone, list   bool
-	labels        []string
 }
 
 // add adds the flags that select benchmarks and say how they run. The default of --explain is m.explain.
 func (m *measureFlags) add(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &m.options
-	flags.StringVar(&o.Bench, "bench", "", "the benchmarks to run, a `regexp` for each part of the name as in go test -bench (default all)")
+	flags.StringVar(&o.Bench, "bench", "",
+		"the benchmarks to run, a `regexp` for each part of the name as in go test -bench (default all)")
 	flags.StringVar(&o.Skip, "skip", "", "the benchmarks to leave out, a `regexp` as in go test -skip")
-	flags.StringVar(&o.Benchtime, "benchtime", "", "the `time` of one run, or its iterations as in 100x, as in go test (default 1s)")
+	flags.StringVar(&o.Benchtime, "benchtime", "",
+		"the `time` of one run, or its iterations as in 100x, as in go test (default 1s)")
 	flags.StringVar(&o.CPU, "cpu", "", "a `list` of values for GOMAXPROCS, as in go test -cpu")
 	flags.BoolVar(&o.Short, "short", false, "tell the benchmarks to be short, as in go test -short")
 	flags.StringVar(&m.tags, "tags", "", "a `list` of build tags")
-	flags.DurationVar(&o.Time, "time", time.Minute, "the most that an undecided benchmark may take beyond its first six rounds")
+	flags.DurationVar(&o.Time, "time", time.Minute,
+		"the most that an undecided benchmark may take beyond its first six rounds")
 	flags.IntVar(&o.Rounds, "rounds", 0, "take exactly this `number` of samples (default 6, and more while undecided)")
-	flags.DurationVar(&o.Timeout, "timeout", 10*time.Minute, "give up on a benchmark that gives no result for this long")
+	flags.DurationVar(&o.Timeout, "timeout", 10*time.Minute,
+		"give up on a benchmark that gives no result for this long")
 	flags.BoolVar(&m.alone, "alone", false, "never run two benchmarks at the same time")
-	addChoiceFlag(cmd, &m.explain, "explain", []string{explainWorse, explainAll, explainNone}, "the results to profile")
+	explain := []string{explainWorse, explainAll, explainNone}
+	addChoiceFlag(cmd, &m.explain, "explain", explain, "the results to profile")
 }
 
 // addOutput adds the flags of the commands that can show and keep what they measure.
 func (m *measureFlags) addOutput(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.list, "list", false, "print the benchmarks that the flags select, and measure none")
-	cmd.Flags().StringArrayVar(&m.labels, "label", nil, "record `KEY=VALUE` in the benchmark text; repeat for more")
+	cmd.Flags().Func("label", "record `KEY=VALUE` in the benchmark text; repeat for more", func(label string) error {
+		key, value, _ := strings.Cut(label, "=")
+		if !regexp.MustCompile(`^[a-z][a-z0-9_.-]*=.`).MatchString(label) || key == "pkg" || key == results.PairingKey {
+			return errors.New("expected KEY=VALUE with a lower-case key other than pkg and " + results.PairingKey)
+		}
+		m.options.Labels = append(m.options.Labels, [2]string{key, value})
+		return nil
+	})
 }
 
 // check returns the options for the arguments: packages, and after "--" those of the test binary.
@@ -77,14 +88,6 @@ func (m *measureFlags) check(cmd *cobra.Command, args []string) (measure.Options
 	if cmd.Flags().Changed("rounds") && (o.Rounds < 1 || o.Rounds > maxRounds) {
 		return o, usageErrorf("--rounds takes a whole number from 1 to %d", maxRounds)
 	}
-	labelForm := regexp.MustCompile(`^[a-z][a-z0-9_.-]*=.`)
-	for _, label := range m.labels {
-		key, value, _ := strings.Cut(label, "=")
-		if !labelForm.MatchString(label) || key == "pkg" || key == results.PairingKey {
-			return o, usageErrorf("--label takes KEY=VALUE with a lower-case key other than pkg and %s, found %q", results.PairingKey, label)
-		}
-		o.Labels = append(o.Labels, [2]string{key, value})
-	}
 	return o, checkTestFlags(cmd, o.TestFlags)
 }
 
@@ -101,10 +104,10 @@ func checkTestFlags(cmd *cobra.Command, flags gotest.TestFlags) error {
 	if _, err := gotest.ParseCPU(flags.CPU); err != nil {
 		return usageErrorf("-%v", err)
 	}
+	ours := regexp.MustCompile(`^-*(test\.(?:bench|skip|benchtime|cpu|count|run|list))(=|$)`)
 	for _, arg := range flags.Args {
-		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		if name, ok := strings.CutPrefix(name, "test."); ok && slices.Contains([]string{"bench", "skip", "benchtime", "cpu", "count", "run", "list"}, name) {
-			return usageErrorf("foldhex sets -test.%s itself; use --bench, --skip, --benchtime, --cpu or --rounds", name)
+		if found := ours.FindStringSubmatch(arg); found != nil {
+			return usageErrorf("foldhex sets -%s itself; use --bench, --skip, --benchtime, --cpu or --rounds", found[1])
 		}
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"sync"
 	"syscall"
 	"time"
 
@@ -14,30 +13,12 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
-// A signalError is the cause of a context that a signal cancelled.
-type signalError struct{ signal syscall.Signal }
+// statusAfter returns what a shell reports for a process that a signal has killed.
+func statusAfter(s os.Signal) exitStatus { return 128 + exitStatus(s.(syscall.Signal)) }
 
-func (e signalError) Error() string { return e.signal.String() }
-
-// status is what a shell reports for a process that the signal killed.
-func (e signalError) status() int { return 128 + int(e.signal) }
-
-// catchKey finds, in a context, the function that starts catching signals.
-type catchKey struct{}
-
-// newSignalContext returns the context that signals cancel, once [catchSignals] is called.
-func newSignalContext() (context.Context, context.CancelCauseFunc) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	return context.WithValue(ctx, catchKey{}, sync.OnceFunc(func() { cancelOnSignal(cancel) })), cancel
-}
-
-// catchSignals must precede anything that needs cleaning up. The root command calls it
-// for every command that has no PersistentPreRun of its own.
-func catchSignals(ctx context.Context) {
-	if catch, ok := ctx.Value(catchKey{}).(func()); ok {
-		catch()
-	}
-}
+// catchSignals must precede anything that needs cleaning up. The root command calls it for every
+// command that has no PersistentPreRun of its own. Only main makes it do anything, so a test can call run.
+var catchSignals = func() {}
 
 // cancelOnSignal turns every signal that would end the process into a call of cancel,
 // so that commands return through their deferred clean-up.
@@ -58,7 +39,7 @@ func cancelOnSignal(cancel context.CancelCauseFunc) {
 		signal.Notify(caught, syscall.SIGHUP)
 	}
 	go func() {
-		cause := signalError{(<-caught).(syscall.Signal)}
+		cause := statusAfter(<-caught)
 		cancel(cause)
 		time.AfterFunc(cleanUpLimit, func() {
 			command.RemoveTemporaries()
@@ -72,12 +53,12 @@ func cancelOnSignal(cancel context.CancelCauseFunc) {
 }
 
 // abandon ends the process before its command has returned, and names the folders that stay behind.
-func abandon(cause signalError) {
-	time.AfterFunc(time.Second, func() { atomicfile.Exit(cause.status()) }) // Standard error may be a full pipe.
+func abandon(cause exitStatus) {
+	time.AfterFunc(time.Second, func() { atomicfile.Exit(int(cause)) }) // Standard error may be a full pipe.
 	for _, dir := range command.Temporaries() {
 		fmt.Fprintf(os.Stderr, "foldhex: temporary files are left in %s\n", dir)
 	}
-	atomicfile.Exit(cause.status())
+	atomicfile.Exit(int(cause))
 }
 
 // A stream is standard output or standard error. When its reader has gone, it
@@ -90,7 +71,7 @@ type stream struct {
 func (s stream) Write(p []byte) (int, error) {
 	n, err := s.file.Write(p)
 	if errors.Is(err, syscall.EPIPE) {
-		s.cancel(signalError{syscall.SIGPIPE})
+		s.cancel(statusAfter(syscall.SIGPIPE))
 		return n, context.Canceled
 	}
 	return n, err

@@ -30,9 +30,7 @@ func (f *solveFlags) addTo(cmd *cobra.Command, impls []string) {
 
 	// Catching signals starts two threads, which takes longer than solving a real input.
 	// So quick a run has nothing to clean up, and a signal may simply kill it.
-	cmd.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
-		time.AfterFunc(5*time.Millisecond, func() { catchSignals(cmd.Context()) })
-	}
+	cmd.PersistentPreRun = func(*cobra.Command, []string) { time.AfterFunc(5*time.Millisecond, catchSignals) }
 }
 
 // solveAndPrint solves the input that args name, and prints the answer as JSON or by format.
@@ -81,10 +79,8 @@ func openInput(cmd *cobra.Command, args []string) (name string, input io.Reader,
 // untilInterrupted runs work, which may be stuck in a read that no context can end.
 // After an interrupt, it waits only as long as work needs to clean up.
 func untilInterrupted[Result any](ctx context.Context, bar *progress, work func() (Result, error)) (Result, error) {
-	var (
-		result, none Result
-		err          error
-	)
+	var result, none Result
+	var err error
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -85,8 +85,9 @@ func Search(ctx context.Context, commits []checkout.Revision, comparer Comparer,
 		comparer: comparer, commits: commits, note: note,
 		answers: map[question]answer{}, unusable: map[version]bool{}, sameAs: map[version]int{},
 	}
-	// An empty list must not be null in JSON.
-	s.report = &Report{Culprits: []Culprit{}, Drifts: []Range{}, Undecided: []Range{}, Left: []Range{}, Notes: []string{}}
+	s.report = &Report{ // An empty list must not be null in JSON.
+		Culprits: []Culprit{}, Drifts: []Range{}, Undecided: []Range{}, Left: []Range{}, Notes: []string{},
+	}
 	whole := span{0, len(commits) - 1}
 	note("comparing the ends of " + s.rangeOf(whole).describe())
 	all, err := s.ask(ctx, whole, nil, false)

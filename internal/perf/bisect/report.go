@@ -199,7 +199,9 @@ func (s *search) largestSteps(drift question) (steps []Range) {
 			steps = append(steps, s.rangeOf(part.span, part.result))
 		}
 	}
-	slices.SortFunc(steps, func(a, b Range) int { return cmp.Or(worstFirst(a.Results[0], b.Results[0]), inOrder(a, b)) })
+	slices.SortFunc(steps, func(a, b Range) int {
+		return cmp.Or(worstFirst(a.Results[0], b.Results[0]), inOrder(a, b))
+	})
 	return steps[:min(few, len(steps))]
 }
 

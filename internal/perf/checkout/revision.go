@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
@@ -39,6 +40,21 @@ func (r Revision) String() string {
 // head returns the commit whose history r has.
 func (r Revision) head() string { return cmp.Or(r.Commit, "HEAD") }
 
+// Open finds the checkout around the current folder, and two of its revisions by their names.
+func Open(ctx context.Context, olderName, newerName string) (c Checkout, older, newer Revision, err error) {
+	dir, err := os.Getwd()
+	if err == nil {
+		c, err = Find(ctx, dir)
+	}
+	if err == nil {
+		newer, err = c.Resolve(ctx, newerName, Revision{})
+	}
+	if err == nil {
+		older, err = c.Resolve(ctx, olderName, newer)
+	}
+	return c, older, newer, err
+}
+
 // Resolve returns the revision that a name stands for: [WorkingTree], any name
 // that git has for a commit, or "REV..." for the point at which other forked from REV.
 func (c Checkout) Resolve(ctx context.Context, name string, other Revision) (Revision, error) {
@@ -56,8 +72,8 @@ func (c Checkout) Resolve(ctx context.Context, name string, other Revision) (Rev
 	if err != nil {
 		return Revision{}, err
 	}
-	hash, err := c.git(ctx, "merge-base", base.Commit, other.head())
-	if err != nil {
+	hash := c.forkPoint(ctx, base, other)
+	if hash == "" {
 		err = fmt.Errorf("%s and %s have no common ancestor%s", base, other, c.shallowHint(ctx))
 		return Revision{}, cmp.Or(ctx.Err(), err)
 	}
@@ -89,21 +105,21 @@ func (c Checkout) shallowHint(ctx context.Context) string {
 	return ""
 }
 
-// Diverged reports whether base is known to be no ancestor of other. Where a
+// Diverged reports whether base is a commit that is known to be no ancestor of other. Where a
 // shallow clone lacks the commits that join them, it reports false.
-func (c Checkout) Diverged(ctx context.Context, base, other Revision) (bool, error) {
-	if ordered, err := c.isAncestor(ctx, base, other); ordered || err != nil {
-		return false, err
+func (c Checkout) Diverged(ctx context.Context, base, other Revision) bool {
+	if base.IsWorkingTree() {
+		return false
 	}
-	_, err := c.git(ctx, "merge-base", base.head(), other.head())
-	return err == nil || c.shallowHint(ctx) == "", ctx.Err()
+	fork := c.forkPoint(ctx, base, other)
+	return fork != base.Commit && (fork != "" || c.shallowHint(ctx) == "")
 }
 
-// isAncestor reports whether the history of descendant holds ancestor. The
-// working tree has the history of HEAD.
-func (c Checkout) isAncestor(ctx context.Context, ancestor, descendant Revision) (bool, error) {
-	beyond, err := c.git(ctx, "rev-list", "--max-count=1", ancestor.head(), "^"+descendant.head(), "--")
-	return err == nil && beyond == "", err
+// forkPoint returns the hash of the latest commit that two histories share, or "" if there is none.
+// The working tree has the history of HEAD.
+func (c Checkout) forkPoint(ctx context.Context, a, b Revision) string {
+	hash, _ := c.git(ctx, "merge-base", a.head(), b.head())
+	return hash
 }
 
 // FirstParents returns the commits from good to bad, both included, oldest first.
@@ -111,12 +127,8 @@ func (c Checkout) isAncestor(ctx context.Context, ancestor, descendant Revision)
 // good lies on such a branch, it is followed by the merge that brought it in.
 // The working tree, as the bad end, follows HEAD.
 func (c Checkout) FirstParents(ctx context.Context, good, bad Revision) ([]Revision, error) {
-	ordered, err := c.isAncestor(ctx, good, bad)
-	if err != nil {
-		return nil, err
-	}
-	if !ordered || good.IsWorkingTree() {
-		return nil, fmt.Errorf("%s is not an ancestor of %s%s", good, bad, c.shallowHint(ctx))
+	if good.IsWorkingTree() || c.forkPoint(ctx, good, bad) != good.Commit {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s is not an ancestor of %s%s", good, bad, c.shallowHint(ctx)))
 	}
 	span := good.Commit + ".." + bad.head()
 	line, err := c.log(ctx, "--first-parent", "--reverse", span)

@@ -59,8 +59,8 @@ func TestDiverged(t *testing.T) {
 	h := newHome(t, branches)
 	expect := func(base string, want bool) {
 		t.Helper()
-		if got, err := h.source().Diverged(t.Context(), h.resolve(base), Revision{}); got != want || err != nil {
-			t.Errorf("%s: got %v, %v", base, got, err)
+		if got := h.source().Diverged(t.Context(), h.resolve(base), Revision{}); got != want {
+			t.Errorf("%s: got %v", base, got)
 		}
 	}
 	expect("b", false)

@@ -48,7 +48,8 @@ func (c *Copy) findSubmodule(ctx context.Context, repo, own Checkout, path, pinn
 	// name. One that the user has emptied stays empty in every copy, so that they do not differ.
 	stored := filepath.Join(repo.gitDir, "modules", own.submoduleName(ctx, path))
 	entries, err := os.ReadDir(today)
-	if isEmptied := err == nil && len(entries) == 0; pinned != "" && !isEmptied && exists(filepath.Join(stored, "HEAD")) {
+	isEmptied := err == nil && len(entries) == 0
+	if pinned != "" && !isEmptied && exists(filepath.Join(stored, "HEAD")) {
 		candidates = append(candidates, Checkout{dir, stored})
 	}
 	for _, sub := range candidates {
