@@ -3,7 +3,6 @@ package profile
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
@@ -11,9 +10,10 @@ import (
 
 // costs holds the profiles of one side, and adds them up by function.
 type costs struct {
-	files     *sources
+	Side
+	lines     map[string][]string // These are its source files, by their names in a profile.
 	runs      []recording
-	functions map[string]*functionCost // by name
+	functions map[string]functionCost // by name
 }
 
 // A functionCost is what one function costs for each operation.
@@ -22,29 +22,27 @@ type functionCost struct {
 	mean  float64
 	// sampling is the variance of the mean that comes from taking random samples.
 	sampling float64
-	byLine   map[string]float64 // by the line's text
-	lines    map[string]frame   // by the line's text
-	byCallee map[string]float64 // for functions outside the user's modules
+	samples  []sample // Their costs add up to the mean.
 }
 
 func load(side Side, unit string) (*costs, error) {
 	if Runs(unit) == 0 || len(side.Runs) == 0 {
 		return nil, errors.New("there is no profile of " + unit)
 	}
-	c := &costs{files: newSources(side)}
+	c := &costs{Side: side, lines: map[string][]string{}}
 	var setUp recording
 	if side.SetUp != "" {
 		var err error
-		if setUp, err = read(Run{File: side.SetUp, Iterations: 1}, unit, c.files); err != nil {
+		if setUp, err = c.read(Run{File: side.SetUp, Iterations: 1}, unit); err != nil {
 			return nil, err
 		}
 	}
 	for _, run := range side.Runs {
-		r, err := read(run, unit, c.files)
+		r, err := c.read(run, unit)
 		if err != nil {
 			return nil, err
 		}
-		r.subtract(setUp, c.files)
+		r.subtract(setUp)
 		switch unit {
 		case timeUnit:
 			r.addCollector()
@@ -79,33 +77,18 @@ func (c *costs) scaleTo(total float64) {
 
 // addUp fills in c.functions.
 func (c *costs) addUp() {
-	c.functions = map[string]*functionCost{}
+	c.functions = map[string]functionCost{}
 	for i, r := range c.runs {
 		for _, s := range r.samples {
-			line, share := s.stack[s.owner], s.cost/float64(len(c.runs))
-			name, text := line.function, c.files.text(line.file, line.line)
-			f := c.function(name)
-			c.functions[name] = f
-			f.byRun[i] += s.cost
-			f.mean += share
-			f.sampling += share * share / s.count
-			f.byLine[text] += share
-			f.lines[text] = line
-			if s.owner > 0 {
-				f.byCallee[s.stack[s.owner-1].function] += share
+			f := c.functions[s.owner.function]
+			if f.byRun == nil {
+				f.byRun = make([]float64, len(c.runs))
 			}
+			f.byRun[i] += s.cost
+			s.cost /= float64(len(c.runs))
+			f.mean, f.sampling, f.samples = f.mean+s.cost, f.sampling+s.cost*s.cost/s.count, append(f.samples, s)
+			c.functions[s.owner.function] = f
 		}
-	}
-}
-
-// function returns a function's cost, which is zero if it has no samples.
-func (c *costs) function(name string) *functionCost {
-	if f := c.functions[name]; f != nil {
-		return f
-	}
-	return &functionCost{
-		byRun:  make([]float64, len(c.runs)),
-		byLine: map[string]float64{}, lines: map[string]frame{}, byCallee: map[string]float64{},
 	}
 }
 
@@ -113,7 +96,7 @@ func (c *costs) function(name string) *functionCost {
 // cause, or what the runs show, whichever is more. If the costs are shares of a
 // fixed total, one function's luck is the others' loss.
 func (c *costs) variance(name string, fixedTotal bool) float64 {
-	f := c.function(name)
+	f := c.functions[name]
 	sampling := f.sampling
 	if fixedTotal && f.mean > 0 {
 		var total, others float64
@@ -127,27 +110,27 @@ func (c *costs) variance(name string, fixedTotal bool) float64 {
 	for _, cost := range f.byRun {
 		squares += (cost - f.mean) * (cost - f.mean)
 	}
-	n := float64(len(f.byRun))
+	n := float64(len(c.runs))
 	return max(sampling, squares/max(1, n-1)/n)
 }
 
 // location says where in a function its cost exceeds that of other the most.
-func (c *costs) location(name string, other *functionCost) compare.Location {
-	f := c.function(name)
-	text, _ := largestExcess(f.byLine, other.byLine)
-	line := f.lines[text]
-	at := compare.Location{Function: name, File: c.files.display(line.file), Line: line.line}
-	if callee, excess := largestExcess(f.byCallee, other.byCallee); excess > (f.mean-other.mean)/2 {
-		at.Callee = callee
+func (c *costs) location(f, other functionCost) compare.Location {
+	largestExcess := func(key func(sample) string) (sample, float64) {
+		excess := map[string]float64{}
+		for _, s := range f.samples {
+			excess[key(s)] += s.cost
+		}
+		for _, s := range other.samples {
+			excess[key(s)] -= s.cost
+		}
+		s := slices.MaxFunc(f.samples, func(x, y sample) int { return cmp.Compare(excess[key(x)], excess[key(y)]) })
+		return s, excess[key(s)]
+	}
+	s, _ := largestExcess(func(s sample) string { return s.text })
+	at := compare.Location{Function: s.owner.function, File: c.display(s.owner.file), Line: s.owner.line}
+	if s, excess := largestExcess(func(s sample) string { return s.callee }); excess > (f.mean-other.mean)/2 {
+		at.Callee = s.callee
 	}
 	return at
-}
-
-func largestExcess(a, b map[string]float64) (key string, excess float64) {
-	if len(a) == 0 {
-		return "", 0
-	}
-	byExcess := func(x, y string) int { return cmp.Compare(a[x]-b[x], a[y]-b[y]) }
-	key = slices.MaxFunc(slices.Sorted(maps.Keys(a)), byExcess)
-	return key, a[key] - b[key]
 }

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -40,12 +41,9 @@ const (
 // Explain returns the functions whose cost for each operation changed most.
 // The nth runs of the two sides should have been made at about the same time.
 func Explain(before, after Side, unit string) (Explanation, error) {
-	a, err := load(before, unit)
-	if err != nil {
-		return Explanation{}, err
-	}
-	b, err := load(after, unit)
-	if err != nil {
+	a, beforeErr := load(before, unit)
+	b, afterErr := load(after, unit)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return Explanation{}, err
 	}
 	e := Explanation{unit: unit, before: a, after: b}
@@ -59,14 +57,14 @@ func Explain(before, after Side, unit string) (Explanation, error) {
 	b.addUp()
 	var total float64
 	for _, name := range names(a, b) {
-		was, is := a.function(name), b.function(name)
+		was, is := a.functions[name], b.functions[name]
 		total += is.mean - was.mean
 		noise := minDeviations * math.Sqrt(a.variance(name, unit == timeUnit)+b.variance(name, unit == timeUnit))
-		switch least := max(noise, minShareOfChange*math.Abs(change), minShareOfCost*size, e.resolution()); {
+		switch least := max(noise, minShareOfChange*math.Abs(change), minShareOfCost*size, kinds[unit].resolution); {
 		case is.mean-was.mean > least:
-			e.Causes = append(e.Causes, compare.Cause{Location: b.location(name, was), Old: was.mean, New: is.mean})
+			e.Causes = append(e.Causes, compare.Cause{Location: b.location(is, was), Old: was.mean, New: is.mean})
 		case was.mean-is.mean > least:
-			e.Causes = append(e.Causes, compare.Cause{Location: a.location(name, is), Old: was.mean, New: is.mean})
+			e.Causes = append(e.Causes, compare.Cause{Location: a.location(was, is), Old: was.mean, New: is.mean})
 		}
 	}
 	slices.SortStableFunc(e.Causes, func(x, y compare.Cause) int {
@@ -84,15 +82,6 @@ func Explain(before, after Side, unit string) (Explanation, error) {
 	return e, nil
 }
 
-// resolution returns the least change that is worth naming for a benchmark that
-// costs nothing. go test rounds bytes and counts down to whole numbers.
-func (e Explanation) resolution() float64 {
-	if e.unit == timeUnit {
-		return 0
-	}
-	return 0.01
-}
-
 func names(a, b *costs) []string {
 	all := maps.Clone(a.functions)
 	maps.Copy(all, b.functions)
@@ -104,18 +93,18 @@ func names(a, b *costs) []string {
 // least half as much as the time.
 func scaleTimes(a, b *costs) (accounted bool) {
 	fast, slow := a, b
-	if fast.files.side.Value > slow.files.side.Value {
+	if fast.Value > slow.Value {
 		fast, slow = slow, fast
 	}
-	ratio := slow.files.side.Value / fast.files.side.Value
+	ratio := slow.Value / fast.Value
 	fastBusy, slowBusy := fast.busy(), slow.busy()
 	if math.Abs(fastBusy-1) > 1-fullyBusy {
 		// The benchmark may have had to share its cores, and one side more than the
 		// other. That looks like waiting, but leaves the CPU time of an operation alone.
 		slowBusy = max(slowBusy, fastBusy*min(cpuGrowth(fast, slow)/ratio, 1))
 	}
-	fast.scaleTo(fast.files.side.Value * timeShare(fastBusy, slowBusy))
-	slow.scaleTo(slow.files.side.Value * timeShare(slowBusy, fastBusy))
+	fast.scaleTo(fast.Value * timeShare(fastBusy, slowBusy))
+	slow.scaleTo(slow.Value * timeShare(slowBusy, fastBusy))
 	const mostlyIdle = 0.1
 	return slowBusy > mostlyIdle && ratio*slowBusy-fastBusy >= fastBusy*(ratio-1)/2
 }
@@ -148,6 +137,22 @@ func cpuGrowth(fast, slow *costs) float64 {
 	return ratios[len(ratios)/4]
 }
 
+// Profiles returns one profile for each side, in pprof's format. They hold the
+// timed samples only, scaled to the same number of operations, so that
+// "go tool pprof -diff_base" shows the change. They need no binary.
+func (e Explanation) Profiles() (before, after []byte, err error) {
+	kind := kinds[e.unit]
+	// The format holds whole numbers, which would round a cheap operation's samples away.
+	name, operations, largest := kind.name+"_per_op", 1.0, kind.perUnit*max(e.before.Value, e.after.Value)
+	for operations < 1e6 && largest*operations < 1e4 {
+		operations *= 1000
+		name = fmt.Sprintf("%s_per_%.0f_ops", kind.name, operations)
+	}
+	before, beforeErr := e.before.encode(name, kind.unit, kind.perUnit*operations)
+	after, afterErr := e.after.encode(name, kind.unit, kind.perUnit*operations)
+	return before, after, cmp.Or(beforeErr, afterErr)
+}
+
 // Costliest returns the few functions that take most time in CPU profiles, largest first.
 func Costliest(side Side) ([]compare.Cost, error) {
 	c, err := load(side, timeUnit)
@@ -160,7 +165,7 @@ func Costliest(side Side) ([]compare.Cost, error) {
 	var list []compare.Cost
 	for _, name := range names(c, c) {
 		if f := c.functions[name]; f.mean > minShare*side.Value {
-			list = append(list, compare.Cost{Location: c.location(name, &functionCost{}), Seconds: f.mean})
+			list = append(list, compare.Cost{Location: c.location(f, functionCost{}), Seconds: f.mean})
 		}
 	}
 	slices.SortStableFunc(list, func(x, y compare.Cost) int { return cmp.Compare(y.Seconds, x.Seconds) })

@@ -152,8 +152,9 @@ func bytesField(field uint64, parts ...[]byte) []byte {
 	return append(binary.AppendUvarint(binary.AppendUvarint(nil, field<<3|bytesKind), uint64(len(data))), data...)
 }
 
-// encodeProfile rounds costs to whole numbers. It writes no addresses, as each run has its own layout.
-func encodeProfile(samples []sample, kind, unit string) ([]byte, error) {
+// encode returns the mean of a side's runs as one profile, with files as the user knows them. It multiplies
+// costs by a factor, and rounds them. It writes no addresses, as each run has its own layout.
+func (c *costs) encode(kind, unit string, factor float64) ([]byte, error) {
 	var p [][]byte
 	texts, locations := map[string]uint64{}, map[frame]uint64{}
 	text := func(field uint64, s string) []byte {
@@ -169,19 +170,22 @@ func encodeProfile(samples []sample, kind, unit string) ([]byte, error) {
 			locations[f] = id
 			line := bytesField(locationLines, numberField(lineFunction, id), numberField(lineNumber, uint64(f.line)))
 			add(profileLocations, numberField(ownID, id), numberField(locationMapping, 1), line)
-			add(profileFunctions, numberField(ownID, id), text(functionName, f.function), text(functionFile, f.file))
+			name, file := text(functionName, f.function), text(functionFile, c.display(f.file))
+			add(profileFunctions, numberField(ownID, id), name, file)
 		}
 		return locations[f]
 	}
 	text(0, "") // The table of strings must start with the empty one.
 	add(profileTypes, text(typeName, kind), text(typeUnit, unit))
 	add(profileMappings, numberField(ownID, 1), numberField(mappingHasFunctions, 1)) // So pprof looks for no binary.
-	for _, s := range samples {
-		fields := numberField(sampleValues, uint64(s.cost+0.5))
-		for _, f := range s.stack {
-			fields = append(fields, numberField(sampleLocations, location(f))...)
+	for _, r := range c.runs {
+		for _, s := range r.samples {
+			fields := numberField(sampleValues, uint64(s.cost*factor/float64(len(c.runs))+0.5))
+			for _, f := range s.stack {
+				fields = append(fields, numberField(sampleLocations, location(f))...)
+			}
+			add(profileSamples, fields)
 		}
-		add(profileSamples, fields)
 	}
 	var data bytes.Buffer
 	w := gzip.NewWriter(&data)

@@ -103,7 +103,7 @@ func TestAllocationsOfRealBenchmarks(t *testing.T) {
 }
 
 func TestTrimmedPaths(t *testing.T) {
-	files := newSources(Side{Root: "/r", Modules: []Module{{"a.b/m", "/r"}, {"a.b/m/sub", "/r/elsewhere"}}})
+	files := costs{Side: Side{Root: "/r", Modules: []Module{{"a.b/m", "/r"}, {"a.b/m/sub", "/r/elsewhere"}}}}
 	for name, want := range map[string]string{
 		"a.b/m/x/y.go": "x/y.go", "a.b/m/sub@v0.0.0/y.go": "elsewhere/y.go", "/r/y.go": "y.go",
 		"a.b/more/y.go": "a.b/more/y.go",

@@ -22,6 +22,20 @@ const (
 	allocsUnit = "allocs/op"
 )
 
+// kinds holds what differs between the units.
+var kinds = map[string]struct {
+	runs       int
+	name, unit string  // These are what pprof calls the samples, and their unit.
+	perUnit    float64 // So many of pprof's unit make one of ours.
+	// resolution is the least change that is worth naming for a benchmark that
+	// costs nothing. go test rounds bytes and counts down to whole numbers.
+	resolution float64
+}{
+	timeUnit:   {4, "cpu", "nanoseconds", 1e9, 0},
+	bytesUnit:  {1, "alloc_space", "bytes", 1, 0.01},
+	allocsUnit: {1, "alloc_objects", "count", 1, 0.01},
+}
+
 // A Side is one build of a benchmark, with its profiles.
 type Side struct {
 	// Value is the measured cost of an operation. For two sides, the ratio of the
@@ -48,15 +62,7 @@ type Run struct {
 
 // Runs returns the number of profiled runs that a side needs. It is zero if no
 // profile can explain the unit.
-func Runs(unit string) int {
-	switch unit {
-	case timeUnit:
-		return 4
-	case bytesUnit, allocsUnit:
-		return 1
-	}
-	return 0
-}
+func Runs(unit string) int { return kinds[unit].runs }
 
 // minIterations is the fewest from which one can be subtracted, with more left than noise.
 const minIterations = 3

@@ -17,12 +17,25 @@ type frame struct {
 // A sample is one call stack of a run.
 type sample struct {
 	stack []frame // innermost first
-	owner int     // the index of the frame that it is charged to
 	cost  float64 // for each operation, in the unit
 	// count is the number of random events behind the cost. It is infinite if every one was recorded.
 	count      float64
 	objectSize float64 // in a memory profile
+
+	// It is charged to a frame, whose line has some text and may call a function outside the user's modules.
+	owner        frame
+	text, callee string
+	from         frame // This is the outermost frame in those modules, usually the benchmark's.
 }
+
+// A site is a function, and the line of the benchmark from which it is reached.
+// Whole stacks would be more exact, but most have too few samples to subtract.
+type site struct {
+	function string
+	from     frame
+}
+
+func (s sample) site() site { return site{s.owner.function, s.from} }
 
 // A recording is the timed part of one run's profile.
 type recording struct {
@@ -39,17 +52,7 @@ func (r *recording) total() (sum float64) {
 	return sum
 }
 
-// kinds tells for each unit what pprof calls its samples, and how many of pprof's unit make one of ours.
-var kinds = map[string]struct {
-	name, unit string
-	perUnit    float64
-}{
-	timeUnit:   {"cpu", "nanoseconds", 1e9},
-	bytesUnit:  {"alloc_space", "bytes", 1},
-	allocsUnit: {"alloc_objects", "count", 1},
-}
-
-func read(run Run, unit string, files *sources) (recording, error) {
+func (c *costs) read(run Run, unit string) (recording, error) {
 	all, period, err := readProfile(run.File, kinds[unit].name)
 	if err != nil {
 		return recording{}, fmt.Errorf("the profile %s: %w", run.File, err)
@@ -58,7 +61,7 @@ func read(run Run, unit string, files *sources) (recording, error) {
 		return recording{}, fmt.Errorf("the profile %s has no iterations", run.File)
 	}
 	launched := slices.ContainsFunc(all, func(s sample) bool {
-		return s.calls(launch) && slices.ContainsFunc(s.stack, files.owns)
+		return s.calls(launch) && slices.ContainsFunc(s.stack, c.owns)
 	})
 	r := recording{Run: run}
 	for _, s := range all {
@@ -75,8 +78,8 @@ func read(run Run, unit string, files *sources) (recording, error) {
 		} else if s.calls(allocate) {
 			r.allocating += s.cost
 		}
-		isUntimed := launched && s.calls(firstCall) || s.isHarness() || files.isPaused(s.stack)
-		if s.owner = owner(s, files); s.owner >= 0 && s.cost > 0 && s.count > 0 && !isUntimed {
+		isUntimed := launched && s.calls(firstCall) || s.isHarness() || c.isPaused(s.stack)
+		if !isUntimed && s.cost > 0 && s.count > 0 && c.charge(&s) {
 			r.samples = append(r.samples, s)
 		}
 	}
@@ -90,20 +93,29 @@ func (s sample) calls(prefixes ...string) bool {
 	})
 }
 
-// owner returns the index of the innermost frame in the user's modules. A goroutine
-// that a library started is charged to its outermost function. The result is
-// negative for the work of the runtime and of the testing package themselves.
-func owner(s sample, files *sources) int {
-	if i := slices.IndexFunc(s.stack, files.owns); i >= 0 || s.calls("testing.") {
-		return i
-	}
+// charge gives a sample to its innermost frame in the user's modules. A goroutine that a library
+// started is charged to its outermost function. It reports false for the work of the runtime and
+// of the testing package themselves.
+func (c *costs) charge(s *sample) bool {
+	owner, mayBeLibrary := slices.IndexFunc(s.stack, c.owns), !s.calls("testing.")
 	for i, f := range slices.Backward(s.stack) {
 		isRuntime := strings.HasPrefix(f.function, "runtime") || strings.HasPrefix(f.function, "internal/")
-		if !isRuntime && strings.Contains(f.function, ".") {
-			return i
+		if owner < 0 && mayBeLibrary && !isRuntime && strings.Contains(f.function, ".") {
+			owner = i
+		}
+		if s.from == (frame{}) && c.owns(f) {
+			s.from = f
 		}
 	}
-	return -1
+	if owner < 0 {
+		return false
+	}
+	s.owner = s.stack[owner]
+	s.text = c.text(s.owner.file, s.owner.line)
+	if owner > 0 {
+		s.callee = s.stack[owner-1].function
+	}
+	return true
 }
 
 // The testing package calls a benchmark from firstCall with b.N = 1, and then from
@@ -119,28 +131,11 @@ func (s sample) isHarness() bool {
 		"testing.(*B).StopTimer", "testing.(*B).StartTimer", "testing.(*B).ResetTimer")
 }
 
-// A site is a function, and the line of the benchmark from which it is reached.
-// Whole stacks would be more exact, but most have too few samples to subtract.
-type site struct {
-	function string
-	from     frame
-}
-
-func (s sample) site(files *sources) site {
-	at := site{function: s.stack[s.owner].function}
-	for _, f := range s.stack {
-		if files.owns(f) {
-			at.from = f
-		}
-	}
-	return at
-}
-
 // bySite returns the cost of each site in the whole run, and the variance that sampling gives it.
-func (r *recording) bySite(files *sources) (costs, variances map[site]float64) {
+func (r *recording) bySite() (costs, variances map[site]float64) {
 	costs, variances = map[site]float64{}, map[site]float64{}
 	for _, s := range r.samples {
-		at, cost := s.site(files), s.cost*float64(r.Iterations)
+		at, cost := s.site(), s.cost*float64(r.Iterations)
 		costs[at] += cost
 		variances[at] += cost * cost / s.count
 	}
@@ -148,17 +143,17 @@ func (r *recording) bySite(files *sources) (costs, variances map[site]float64) {
 }
 
 // subtract removes the work that is done only once, which a run of one iteration shows.
-func (r *recording) subtract(setUp recording, files *sources) {
+func (r *recording) subtract(setUp recording) {
 	if r.Iterations < minIterations || setUp.samples == nil {
 		return
 	}
 	// Set-up does not take equally long in two runs, so a small remainder is no timed work.
 	const drift, deviations = 0.3, 2
-	whole, variances := r.bySite(files)
-	once, _ := setUp.bySite(files)
+	whole, variances := r.bySite()
+	once, _ := setUp.bySite()
 	iterations := float64(r.Iterations)
 	for i, s := range r.samples {
-		at := s.site(files)
+		at := s.site()
 		share := 1 - once[at]/whole[at]
 		noise := drift*once[at] + deviations*math.Sqrt(2*variances[at])
 		if isSetUp := share < 0.5 && variances[at] > 0 && whole[at]-once[at] < noise; isSetUp {
