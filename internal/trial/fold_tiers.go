@@ -2,6 +2,7 @@ package trial
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -86,11 +87,9 @@ func scribble(origin point, width, height, emptyRow int64) func() Model {
 	}
 }
 
-// unfolded returns a sheet that the creases fold into s. On each axis their
-// lines must decrease, and lie past every dot.
-func (s sheet) unfolded(creases []crease) sheet {
-	rng := seeded(1)
-	dots := slices.Concat(s.dots, s.dots) // Each dot comes twice, so that dots meet.
+// unfold moves dots to places from which the creases fold them back. On each
+// axis the creases' lines must decrease, and no dot may lie past them.
+func unfold(rng *rand.Rand, dots []point, creases []crease) []point {
 	for i, c := range slices.Backward(creases) {
 		edge := int64(largestNumber) // of the paper at this fold
 		for _, earlier := range creases[:i] {
@@ -104,6 +103,13 @@ func (s sheet) unfolded(creases []crease) sheet {
 			}
 		}
 	}
+	return dots
+}
+
+// unfolded returns a sheet that the creases fold into s.
+func (s sheet) unfolded(creases []crease) sheet {
+	rng := seeded(1)
+	dots := unfold(rng, slices.Concat(s.dots, s.dots), creases) // Each dot comes twice, so that dots meet.
 	rng.Shuffle(len(dots), func(i, j int) { dots[i], dots[j] = dots[j], dots[i] })
 	return sheet{folded(dots), slices.Concat(creases, s.creases)}
 }

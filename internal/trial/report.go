@@ -14,12 +14,12 @@ import (
 )
 
 // explain shrinks a trial that failed, and returns the lines that show it.
-func (r *runner[A]) explain(group string, t Trial[A], f fault) []string {
+func (p Puzzle[A]) explain(group string, t Trial[A], f fault, run func(Trial[A]) fault) []string {
 	title := strings.TrimSuffix(group+": "+t.Name, ": ")
-	m, err := r.parse(t.Text)
+	m, err := p.parse(t.Text)
 	stillFails := func(m Model) bool {
-		smaller := answered("", m.Text(), r.answer(m))
-		found := r.run(smaller)
+		smaller := answered("", m.Text(), p.answer(m))
+		found := run(smaller)
 		if found == nil || found.symptom() != f.symptom() {
 			return false
 		}

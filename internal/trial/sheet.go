@@ -55,9 +55,8 @@ func (c crease) mirror(p point) point {
 	return p
 }
 
-func (p point) appendLine(text []byte, end string) []byte {
-	text = append(strconv.AppendInt(text, p[0], 10), ',')
-	return append(strconv.AppendInt(text, p[1], 10), end...)
+func (p point) line(end string) string {
+	return strconv.FormatInt(p[0], 10) + "," + strconv.FormatInt(p[1], 10) + end
 }
 
 // foldLines writes what follows the dots: an empty line and the folds.
@@ -74,34 +73,34 @@ func (s sheet) Text() []byte { return s.text("\n") }
 func (s sheet) text(end string) []byte {
 	var text []byte
 	for _, p := range s.dots {
-		text = p.appendLine(text, end)
+		text = append(text, p.line(end)...)
 	}
 	return append(text, s.foldLines(end)...)
 }
 
-// sizedSheet returns a sheet and its text, in which the dots take exactly size bytes.
-func sizedSheet(rng *rand.Rand, size int, end string) (sheet, []byte) {
-	s := sheet{creases: []crease{{0, 655}, {1, 223}, {0, 160}}}
-	var p point
-	var piece []byte
-	draw := func(room int) []byte {
-		p = point{rng.Int64N(1311), rng.Int64N(895)}
+// randomDots returns n dots in a box of that size. Some may be the same.
+func randomDots(rng *rand.Rand, n int, size point) (dots []point) {
+	for range n {
+		dots = append(dots, point{rng.Int64N(size[0]), rng.Int64N(size[1])})
+	}
+	return dots
+}
+
+// sizedSheet returns a sheet whose dots take exactly size bytes, if their lines have that end.
+func sizedSheet(rng *rand.Rand, size int, end string) sheet {
+	dots := fill(size, len("0,0"+end), len("1310,894"+end), func(room int) (point, int) {
+		p := point{rng.Int64N(1311), rng.Int64N(895)}
 		if room < 20 { // the last lines must be of any length
 			p = point{p[0] >> rng.IntN(11), p[1] >> rng.IntN(10)}
 		}
-		piece = p.appendLine(piece[:0], end)
-		return piece
-	}
-	text := fill(size, len("0,0"+end), len("1310,894"+end), draw, func() { s.dots = append(s.dots, p) })
-	return s, append(text, s.foldLines(end)...)
+		return p, len(p.line(end))
+	})
+	return sheet{dots, []crease{{0, 655}, {1, 223}, {0, 160}}}
 }
 
-func (s sheet) trial(format string, args ...any) foldTrial {
-	return s.writtenAs(fmt.Sprintf(format, args...), s.Text())
-}
-
-func (s sheet) writtenAs(name string, text []byte) Trial[paper.Answer] {
-	return answered(name, text, s.answer())
+func sheetText(rng *rand.Rand, size int, end string) ([]byte, paper.Answer) {
+	s := sizedSheet(rng, size, end)
+	return s.text(end), s.answer()
 }
 
 // isVast reports whether text is a sheet that may pass the limit on grids: a fold

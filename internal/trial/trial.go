@@ -12,6 +12,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"path"
 	"runtime"
 	"slices"
@@ -28,10 +29,6 @@ func answered[A any](name string, text []byte, answer A) Trial[A] {
 	return Trial[A]{Name: name, Text: text, Want: corpus.Want[A]{Answer: answer}}
 }
 
-func refused[A any](name string, text []byte, message string) Trial[A] {
-	return Trial[A]{Name: name, Text: text, Want: corpus.Want[A]{Error: message}}
-}
-
 // A Group is a set of trials that look for one kind of mistake.
 type Group[A any] struct {
 	Name   string
@@ -43,10 +40,17 @@ type Solver[A any] = func(text []byte) (A, error)
 
 // A Puzzle knows the answer to any input, so it can judge a solver on inputs that it shrinks.
 type Puzzle[A any] struct {
-	tiers  func() []Plan
-	parse  func(text []byte) (Model, error)
-	answer func(Model) A
+	tiers func() []Plan
+	parse func(text []byte) (Model, error)
+	// sized returns an input whose data, the dots or the moves, takes size bytes with end after each.
+	sized func(rng *rand.Rand, size int, end string) ([]byte, A)
+	// The data is written with the alphabet, and usually has the separator for its end.
+	alphabet, separator string
+	// blame returns the offset at which an error must be reported, given that of a bad byte.
+	blame func(text []byte, offset int) int
 }
+
+func (Puzzle[A]) answer(m Model) A { return m.(interface{ answer() A }).answer() }
 
 // CheckAnswers runs solve on the tiers [Real] and [Rules].
 func (p Puzzle[A]) CheckAnswers(solve Solver[A]) error {
@@ -64,16 +68,15 @@ func (p Puzzle[A]) CheckAnswers(solve Solver[A]) error {
 // Check runs solve on every group. The error shows the shortest failing input of
 // the first group that has one, and names other groups that fail.
 func (p Puzzle[A]) Check(groups []Group[A], solve Solver[A]) error {
-	r := runner[A]{Puzzle: p, solve: solve}
 	var failed []string
 	var details []string
 	for _, group := range groups {
 		byLength := func(a, b Trial[A]) int { return len(a.Text) - len(b.Text) }
 		for i, t := range slices.SortedStableFunc(slices.Values(group.Trials), byLength) {
-			r.offset = i % vectorSize
-			if f := r.run(t); f != nil {
+			run := func(t Trial[A]) fault { return judge(solve, t, i%vectorSize) }
+			if f := run(t); f != nil {
 				if failed == nil {
-					details = r.explain(group.Name, t, f)
+					details = p.explain(group.Name, t, f, run)
 				}
 				failed = append(failed, group.Name)
 				break
@@ -97,31 +100,21 @@ func (f fault) symptom() string {
 	return symptom
 }
 
-// A runner calls one solver.
-type runner[A any] struct {
-	Puzzle[A]
-	solve  Solver[A]
-	buf    []byte
-	offset int // of the text in buf, which moves it through every alignment
-}
-
 // margin surrounds the text that a solver is given. It is wrong in both puzzles
 // and goes on a number, so reading past either end changes the result.
 var margin = bytes.Repeat([]byte("7"), 2*vectorSize)
 
-// run returns nil if the solver passes. It gives the solver a copy of the text, so
-// that one that writes to its input is found out and spoils no later trial.
-func (r *runner[A]) run(t Trial[A]) (f fault) {
+// judge returns nil if the solver passes. It gives the solver a copy of the text, so that one that
+// writes to its input is found out and spoils no later trial. The offset sets the copy's alignment.
+func judge[A any](solve Solver[A], t Trial[A], offset int) (f fault) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			f = faultf("panic at %s: %.200v", panicSite(), cause)
 		}
 	}()
-	r.buf = append(append(append(r.buf[:0], margin[:r.offset]...), t.Text...), margin...)
-	end := r.offset + len(t.Text)
-	text, after := r.buf[r.offset:end], r.buf[end:]
-
-	got, err := r.solve(text)
+	buf := slices.Concat(margin[:offset], t.Text, margin)[offset:]
+	text, after := buf[:len(t.Text)], buf[len(t.Text):]
+	got, err := solve(text)
 	switch {
 	case !bytes.Equal(text, t.Text):
 		return fault{"the solver changed its input"}

@@ -1,7 +1,7 @@
 package trial
 
 import (
-	"fmt"
+	"bytes"
 	"math/rand/v2"
 	"slices"
 
@@ -66,33 +66,27 @@ func tethered(rng *rand.Rand, steps int, radius int64) walk {
 	return w
 }
 
-// sizedWalk returns a walk and its text, which is exactly size bytes long with
-// the separator after every move, the last included.
-func sizedWalk(rng *rand.Rand, size int, separator string) (walk, []byte) {
-	var w walk
-	var h heading
-	var piece []byte
-	draw := func(int) []byte {
-		h = anyHeading(rng)
-		piece = append(append(piece[:0], compass[h].word...), separator...)
-		return piece
-	}
-	text := fill(size, 1+len(separator), 2+len(separator), draw, func() { w = append(w, h) })
-	return w, text
+// sizedWalk returns a walk that takes exactly size bytes, with the separator after every move.
+func sizedWalk(rng *rand.Rand, size int, separator string) walk {
+	return fill(size, 1+len(separator), 2+len(separator), func(int) (heading, int) {
+		h := anyHeading(rng)
+		return h, len(compass[h].word) + len(separator)
+	})
 }
 
-func (w walk) Text() []byte { return w.text(",") }
+func walkText(rng *rand.Rand, size int, separator string) ([]byte, hex.Answer) {
+	w := sizedWalk(rng, size, separator)
+	return w.text(separator), w.answer()
+}
 
-// text writes the moves with the separator between them and LF at the end.
-func (w walk) text(separator string) []byte {
-	var text []byte
-	for i, h := range w {
-		if i > 0 {
-			text = append(text, separator...)
-		}
-		text = append(text, compass[h].word...)
+func (w walk) Text() []byte { return append(bytes.TrimSuffix(w.text(","), []byte(",")), '\n') }
+
+// text writes the moves with the separator after each.
+func (w walk) text(separator string) (text []byte) {
+	for _, h := range w {
+		text = append(append(text, compass[h].word...), separator...)
 	}
-	return append(text, '\n')
+	return text
 }
 
 func (w walk) answer() hex.Answer {
@@ -104,8 +98,4 @@ func (w walk) answer() hex.Answer {
 		answer.Part2 = max(answer.Part2, answer.Part1)
 	}
 	return answer
-}
-
-func (w walk) trial(format string, args ...any) hexTrial {
-	return answered(fmt.Sprintf(format, args...), w.Text(), w.answer())
 }
