@@ -9,11 +9,12 @@ linters:
         outside:
           list-mode: lax
           files: ["**/internal/outside/**", "!$test"]
-          deny: [{pkg: github.com/foldhex/foldhex, desc: the built-in solvers are reached through puzzle}]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: the built-in solvers are reached through the root package}]
           allow:
+            - github.com/foldhex/foldhex$
+            - github.com/foldhex/foldhex/internal/solve/scan
             - github.com/foldhex/foldhex/internal/outside
             - github.com/foldhex/foldhex/internal/perf
-            - github.com/foldhex/foldhex/internal/puzzle
             - github.com/foldhex/foldhex/internal/trial
             - github.com/foldhex/foldhex/internal/lazyregexp
             - github.com/foldhex/foldhex/internal/corpus
@@ -42,16 +43,15 @@ linters:
           list-mode: lax
           files: ["**/internal/draw/chart/**", "**/internal/atomicfile/**", "**/internal/font/**", "!$test"]
           deny: [{pkg: github.com/foldhex/foldhex, desc: this package imports nothing of ours}]
-        puzzle:
+        corpus:
           list-mode: lax
-          files: ["**/internal/puzzle/**", "**/internal/corpus/**", "!$test"]
-          deny: [{pkg: github.com/foldhex/foldhex, desc: puzzles are described with the public packages}]
+          files: ["**/internal/corpus/**", "!$test"]
+          deny: [{pkg: github.com/foldhex/foldhex, desc: answer files are described with the public packages}]
           allow:
             - github.com/foldhex/foldhex$
             - github.com/foldhex/foldhex/inputs
             - github.com/foldhex/foldhex/paper
             - github.com/foldhex/foldhex/hex$
-            - github.com/foldhex/foldhex/internal/puzzle
             - github.com/foldhex/foldhex/internal/atomicfile
             - github.com/foldhex/foldhex/internal/safejson
         inputs:

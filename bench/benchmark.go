@@ -1,9 +1,6 @@
 package bench
 
 import (
-	"maps"
-	"slices"
-	"sync"
 	"testing"
 
 	"github.com/foldhex/foldhex/bench/internal/suite"
@@ -27,9 +24,7 @@ import (
 // its slashes and a hyphen before a final number become underscores.
 func RankFold(b *testing.B, solvers map[string]func(text []byte) (paper.Answer, error)) {
 	b.Helper()
-	rank(b, "Fold", foldCases(), suite.FoldImpls(), solvers, func(names []string) bool {
-		return suite.WouldRun(b, "BenchmarkHex", suite.HexCases(), suite.HexImpls(), names)
-	})
+	suite.Rank(b, suite.Origami(), suite.HexWalk(), solvers)
 }
 
 // RankHex times hex walk solvers in the manner of [RankFold], in sub-benchmarks named "shape=S/steps=N/impl=NAME".
@@ -37,9 +32,7 @@ func RankFold(b *testing.B, solvers map[string]func(text []byte) (paper.Answer, 
 // Walks of more than a million steps run only if FOLDHEX_BENCH_LARGE is set.
 func RankHex(b *testing.B, solvers map[string]func(text []byte) (hex.Answer, error)) {
 	b.Helper()
-	rank(b, "Hex", suite.HexCases(), suite.HexImpls(), solvers, func(names []string) bool {
-		return suite.WouldRun(b, "BenchmarkFold", foldCases(), suite.FoldImpls(), names)
-	})
+	suite.Rank(b, suite.HexWalk(), suite.Origami(), solvers)
 }
 
 // CompareFold is [RankFold] for one solver.
@@ -66,38 +59,4 @@ func BenchmarkFold(b *testing.B, name string, solve func(text []byte) (paper.Ans
 func BenchmarkHex(b *testing.B, name string, solve func(text []byte) (hex.Answer, error)) {
 	b.Helper()
 	suite.Run(b, suite.HexCases(), []suite.Impl[hex.Answer]{{Name: suite.ImplName(name), Solve: solve}})
-}
-
-func foldCases() []suite.FoldCase { return slices.Concat(suite.FoldCases(), suite.AreaCases()) }
-
-// ranked holds each pair of a benchmark and a puzzle whose built-in implementations have been timed.
-var ranked sync.Map
-
-// rank times solvers after the built-in ones. If nothing is selected it fails,
-// where go test would print PASS. It only skips if that may be intended: under
-// -skip, or if the selection is meant for the other puzzle, as "/shape=orbit" is.
-func rank[A any](b *testing.B, puzzle string, cases []suite.Case[A], impls []suite.Impl[A],
-	solvers map[string]func([]byte) (A, error), otherPuzzleRuns func(names []string) bool,
-) {
-	b.Helper()
-	if _, again := ranked.LoadOrStore([2]any{b, puzzle}, true); again {
-		b.Fatalf("a second call would time the built-in ones twice; give all solvers to one bench.Rank%s", puzzle)
-	}
-	var names []string
-	for _, given := range slices.Sorted(maps.Keys(solvers)) {
-		name := suite.ImplName(given)
-		if slices.ContainsFunc(impls, func(impl suite.Impl[A]) bool { return impl.Name == name }) {
-			b.Fatalf("%s is a built-in implementation or another of yours; give %q another name", name, given)
-		}
-		impls, names = append(impls, suite.Impl[A]{Name: name, Solve: solvers[given]}), append(names, name)
-	}
-	// Neither ending stops the benchmark's function, so that a second call still gets its advice.
-	switch {
-	case suite.TryRun(b, cases, impls):
-	case suite.TestFlag("skip") != "" || otherPuzzleRuns(names):
-		b.Cleanup(b.SkipNow)
-	default:
-		b.Errorf("no case is selected: names have the form %s/%s/%s, and the largest cases need FOLDHEX_BENCH_LARGE=1",
-			b.Name(), cases[0].Name, impls[len(impls)-1].Name)
-	}
 }

@@ -75,17 +75,13 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if !cmd.Flags().Changed("save") && slices.ContainsFunc(solvers, holdsCaller) {
 		c.SaveTo = "" // nothing is written into a solver's folder unasked
 	}
-	if many || o.format != render.Text {
-		return o.rank(cmd, c, solvers)
+	if !many && o.format == render.Text {
+		result, err := c.Run(cmd.Context(), cmd.OutOrStdout())
+		if err == nil && result.Verdict != check.Pass {
+			return errVerdict
+		}
+		return err
 	}
-	result, err := c.Run(cmd.Context(), cmd.OutOrStdout())
-	if err == nil && result.Verdict != check.Pass {
-		return errVerdict
-	}
-	return err
-}
-
-func (o *checkOptions) rank(cmd *cobra.Command, c check.Check, solvers []judge.Solver) error {
 	findings := cmd.OutOrStdout()
 	if o.format != render.Text { // the other formats are for programs, which want the table alone
 		findings = cmd.ErrOrStderr()

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,44 +74,58 @@ func (f *outsideFlags) solvers(cmd *cobra.Command, puzzle *judge.Puzzle, command
 		}
 		if solvers, err = roster.Read(f.roster, puzzle.Name, f.limits); err != nil {
 			return nil, err
+		} else if len(solvers)+len(given) == 0 {
+			return nil, usageErrorf("%s enters no solver for %s", f.roster, puzzle.Name)
 		}
 	}
-	if solvers, err = roster.Join(solvers, given, f.only); err != nil {
-		return nil, usageError{err}
+	for _, s := range given {
+		// The flags may enter one program twice, to time itself and to be timed.
+		if slices.ContainsFunc(solvers, func(other judge.Solver) bool {
+			return other.Name == s.Name && (other.Folder != nil || other.SelfTimed == s.SelfTimed)
+		}) {
+			return nil, usageErrorf("two solvers are called %q", s.Name)
+		}
+		solvers = append(solvers, s)
 	}
-	if f.roster != "" && len(solvers) == 0 {
-		return nil, usageErrorf("%s enters no solver for %s", f.roster, puzzle.Name)
+	for _, name := range f.only {
+		if !slices.ContainsFunc(solvers, func(s judge.Solver) bool { return s.Name == name }) {
+			return nil, usageErrorf("no solver of this puzzle is called %q", name)
+		}
 	}
-	return solvers, nil
+	leftOut := func(s judge.Solver) bool { return f.only != nil && !slices.Contains(f.only, s.Name) }
+	return slices.DeleteFunc(solvers, leftOut), nil
 }
 
 func (f *outsideFlags) fromCommandLine(command []string) (solvers []judge.Solver, err error) {
-	like := judge.Solver{Command: runner.Command{InputName: f.inputName, Timeout: f.limits.Run}}
-	if err := like.Part.UnmarshalText([]byte(f.part)); err != nil {
-		return nil, err
-	}
+	s := judge.Solver{Command: runner.Command{InputName: f.inputName, Timeout: f.limits.Run}}
+	_ = s.Part.UnmarshalText([]byte(f.part)) // The flag takes only what this does.
 	if f.extract != "" {
-		if like.Extract, err = regexp.Compile(f.extract); err != nil {
-			return nil, usageErrorf("--extract: %w", err)
+		if s.Extract, err = regexp.Compile(f.extract); err != nil {
+			return nil, fmt.Errorf("--extract: %w", err)
 		}
 	}
 	if len(command) > 0 {
-		s := like
 		s.Name, s.Args = render.ShellWords(command...), command
 		if err := s.Validate(); err != nil {
 			return nil, err
 		}
 		solvers = append(solvers, s)
 	}
-	for _, specs := range [][]string{f.named, f.selfTimed} {
-		for _, spec := range specs {
-			s, err := roster.Named(spec, like)
-			if err != nil {
-				return nil, err
-			}
-			solvers = append(solvers, s)
+	for i, spec := range slices.Concat(f.named, f.selfTimed) {
+		if i == len(f.named) {
+			s.SelfTimed, s.InputName, s.Extract = true, "", nil // Its input is a list of paths.
 		}
-		like.SelfTimed, like.InputName, like.Extract = true, "", nil // its input is a list of paths
+		name, words, found := strings.Cut(spec, "=")
+		// A name with a slash is more likely a command whose name was forgotten, as in "./solve --part=1".
+		if !found || strings.TrimSpace(name) == "" || strings.Contains(name, "/") {
+			return nil, fmt.Errorf("solver %q: expected NAME=COMMAND, with no slash in the name", spec)
+		}
+		s.Name = name
+		s.Args, err = runner.Split(words)
+		if err := cmp.Or(err, s.Validate()); err != nil {
+			return nil, fmt.Errorf("solver %q: %w", name, err)
+		}
+		solvers = append(solvers, s)
 	}
 	return solvers, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 	"github.com/foldhex/foldhex/internal/outside/check"
@@ -65,9 +66,6 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
   foldhex race %[1]s --roster club.toml --plot race.svg`, puzzle.Name, puzzle.Unit),
 		RunE: o.run,
 	}
-	for _, size := range puzzle.Sizes {
-		o.sizes = append(o.sizes, fmt.Sprint(size))
-	}
 	o.outside.register(cmd)
 	cmd.Flags().StringSliceVar(&o.shapes, "shape", puzzle.Shapes[:1],
 		"`shapes` of the generated inputs, with commas between: "+strings.Join(puzzle.Shapes, ", "))
@@ -81,7 +79,7 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.outside.selfTimed, "self-timed", nil, "let `NAME=COMMAND` time itself; may be repeated")
 	flags.StringSliceVar(&o.impls, "impl", puzzle.Impls, "`names` of the built-in implementations to include")
-	flags.StringSliceVar(&o.sizes, puzzle.Unit, o.sizes, "sizes of the inputs, as `counts` with commas between")
+	flags.StringSliceVar(&o.sizes, puzzle.Unit, puzzle.Sizes, "sizes of the inputs, as `counts` with commas between")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the first generated input of each size")
 	flags.IntVar(&o.rounds, "rounds", 10, "timed rounds; an interval needs 6")
 	flags.StringVarP(&o.output, "output", "o", "", "also write Go benchmark text to this `file`")
@@ -94,7 +92,7 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 
 func (o *raceOptions) run(cmd *cobra.Command, files []string) error {
 	if o.serve != "" {
-		return race.Serve(o.puzzle, o.serve, cmd.InOrStdin(), cmd.OutOrStdout())
+		return o.puzzle.Serve(foldhex.Solver{Impl: o.serve}, cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	r, err := o.prepare(cmd, files)
 	if err != nil {
@@ -165,43 +163,28 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 		if sizes[i], err = parseCount(text); err != nil {
 			return nil, usageErrorf("--%s %q: %w", o.puzzle.Unit, text, err)
 		}
-		if sizes[i] < 1 || sizes[i] > race.MaxSize {
-			return nil, usageErrorf("--%s %q: a race holds its inputs in memory, and takes from 1 to %d",
+		if sizes[i] < 1 || float64(sizes[i])*(1+o.sheets.Repeat) > race.MaxSize {
+			return nil, usageErrorf("--%s %q: a race holds its inputs in memory: give 1 to %d, with any repeats",
 				o.puzzle.Unit, text, race.MaxSize)
 		}
 	}
 	var generators []judge.Generator
 	for i, shape := range o.shapes {
-		generator, err := o.generator(shape, sizes)
-		if err != nil {
-			return nil, usageError{err}
-		}
-		if !slices.Contains(o.shapes[:i], shape) {
-			generators = append(generators, generator)
-		}
-	}
-	return race.Generated(ctx, generators, sizes, o.seed)
-}
-
-// generator returns the generator of a shape, if that can make all the sizes.
-func (o *raceOptions) generator(shape string, sizes []int64) (judge.Generator, error) {
-	if !slices.Contains(o.puzzle.Shapes, shape) {
-		return nil, fmt.Errorf("--shape %q: choose from %s", shape, strings.Join(o.puzzle.Shapes, ", "))
-	}
-	if o.puzzle == judge.Hex {
-		return judge.Walks(inputs.HexRecipe{Shape: shape}), nil
-	}
-	recipe := o.sheets
-	recipe.Shape = shape
-	for _, recipe.Dots = range sizes {
-		if err := recipe.Validate(); err != nil {
-			return nil, err
-		}
-		if float64(recipe.Dots)*(1+recipe.Repeat) > race.MaxSize {
-			return nil, fmt.Errorf("--repeat: a race holds its inputs in memory, up to %d lines", race.MaxSize)
+		switch o.sheets.Shape = shape; {
+		case !slices.Contains(o.puzzle.Shapes, shape):
+			return nil, usageErrorf("--shape %q: choose from %s", shape, strings.Join(o.puzzle.Shapes, ", "))
+		case slices.Contains(o.shapes[:i], shape):
+		case o.puzzle == judge.Hex:
+			generators = append(generators, judge.Walks(inputs.HexRecipe{Shape: shape}))
+		default:
+			generators = append(generators, judge.Sheets(o.sheets))
 		}
 	}
-	return judge.Sheets(recipe), nil
+	workloads, err := race.Generated(ctx, generators, sizes, o.seed)
+	if err != nil && ctx.Err() == nil { // A generator fails only for a recipe that cannot be followed.
+		err = usageError{err}
+	}
+	return workloads, err
 }
 
 // publish saves the benchmark text if asked, and prints and plots the report on it.

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"math/rand/v2"
 	"slices"
 )
 
@@ -18,8 +17,8 @@ func halvings(firstAxis int, last point, folds [2]int) (creases []crease) {
 
 // scattered returns a sheet of n dots that the creases fold into a picture of at most that size.
 // Some of them meet.
-func scattered(rng *rand.Rand, n int, size point, creases []crease) sheet {
-	s := sheet{unfold(rng, randomDots(rng, n, size), creases), creases}.withTwins(rng)
+func scattered(g *foldGroup, n int, size point, creases []crease) sheet {
+	s := sheet{unfold(g.rng, randomDots(g.rng, n, size), creases), creases}.withTwins(g.rng)
 	s.dots = s.dots[len(s.dots)-n:]
 	return s
 }
@@ -32,7 +31,7 @@ func halvedSheets(g *foldGroup) {
 		creases := halvings(firstAxis, usualLast, usualFolds)
 		for i, c := range creases {
 			for _, off := range []int64{-1, 1} {
-				s := scattered(g.rng, 60, usualLast, slices.Clone(creases))
+				s := scattered(g, 60, usualLast, slices.Clone(creases))
 				s.creases[i].line += off
 				g.add(s, "%c first, fold %d off by %d", "xy"[firstAxis], i, off)
 			}
@@ -42,7 +41,7 @@ func halvedSheets(g *foldGroup) {
 				places = append(places, 1<<15-1, 1<<15, 1<<16, 1<<16+c.line-1, largestNumber)
 			}
 			for _, v := range places {
-				s := scattered(g.rng, 60, usualLast, creases)
+				s := scattered(g, 60, usualLast, creases)
 				s.dots[g.rng.IntN(len(s.dots))][c.axis] = v
 				g.add(s, "%c first, a dot at %c=%d", "xy"[firstAxis], "xy"[c.axis], v)
 			}
@@ -51,7 +50,7 @@ func halvedSheets(g *foldGroup) {
 			{1, 2}, {2, 1}, {2, 2}, {0, 3}, {3, 0}, {7, 7}, {8, 8}, {8, 2}, {9, 2}, {2, 11}, {2, 12}, {6, 8}, {6, 9},
 		} {
 			for _, last := range []point{{3, 1}, {31, 7}, usualLast} {
-				s := scattered(g.rng, 60, last, halvings(firstAxis, last, folds))
+				s := scattered(g, 60, last, halvings(firstAxis, last, folds))
 				g.add(s, "%c first, %d folds down to %d", "xy"[firstAxis], folds, last)
 			}
 		}
@@ -59,12 +58,12 @@ func halvedSheets(g *foldGroup) {
 	for _, last := range []point{{0, 0}, {1, 1}, {6, 5}, {7, 7}, {61, 6}, {62, 6}, {63, 6}, {62, 14}, {62, 15}} {
 		for _, margin := range []int64{0, 1} {
 			size := point{max(last[0]+margin, 1), max(last[1]+margin, 1)}
-			g.add(scattered(g.rng, 300, size, halvings(0, last, [2]int{3, 4})), "%d cells within the folds %d", size, last)
+			g.add(scattered(g, 300, size, halvings(0, last, [2]int{3, 4})), "%d cells within the folds %d", size, last)
 		}
 	}
 	for _, dots := range []int{1, 15, 16, 17, 1008, 1009, 1024, 1025, 1750, 1900, 2032, 2048, 2049} {
-		g.add(scattered(g.rng, dots, usualLast, halvings(0, usualLast, usualFolds)), "%d dots", dots)
-		g.add(scattered(g.rng, dots, point{9, 5}, halvings(0, point{9, 5}, [2]int{3, 3})), "%d dots on short lines", dots)
+		g.add(scattered(g, dots, usualLast, halvings(0, usualLast, usualFolds)), "%d dots", dots)
+		g.add(scattered(g, dots, point{9, 5}, halvings(0, point{9, 5}, [2]int{3, 3})), "%d dots on short lines", dots)
 	}
 }
 
@@ -80,8 +79,8 @@ func halvingRuns(g *foldGroup) {
 		top := run[0].line
 		s := sheet{randomDots(g.rng, 40, point{7, 7}), []crease{{1 - axis, 3}}}
 		for j := range s.dots {
-			v := pick(g.rng, g.rng.Int64N(2*top+1), g.rng.Int64N(2*top+1), pick(g.rng, run...).line, 2*top+g.rng.Int64N(9))
-			s.dots[j][axis] = min(v, largestNumber)
+			within, past := g.rng.Int64N(2*top+1), 2*top+g.rng.Int64N(9)
+			s.dots[j][axis] = min(pick(g.rng, within, within, pick(g.rng, run...).line, past), largestNumber)
 		}
 		switch i / 2 % 4 {
 		case 1: // The first fold of the sheet is the run's own.

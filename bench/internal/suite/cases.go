@@ -2,11 +2,9 @@ package suite
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
-	"github.com/foldhex/foldhex/internal/puzzle"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -23,8 +21,7 @@ const (
 )
 
 // FoldCases returns a sheet of every shape at each size from 1e2 to 1e7 dots.
-func FoldCases() []FoldCase {
-	var cases []FoldCase
+func FoldCases() (cases []FoldCase) {
 	for _, shape := range inputs.FoldShapes() {
 		for dots := int64(1e2); dots <= 1e7; dots *= 10 {
 			c := Fold(inputs.FoldRecipe{Shape: shape, Dots: dots})
@@ -37,8 +34,7 @@ func FoldCases() []FoldCase {
 
 // AreaCases varies the number of dots and the sheet's area separately, since
 // their ratio decides whether a grid or a list is faster.
-func AreaCases() []FoldCase {
-	var cases []FoldCase
+func AreaCases() (cases []FoldCase) {
 	for dots := int64(1e2); dots <= 1e6; dots *= 10 {
 		for _, cellsPerDot := range []int64{10, 100, 300, 1e3, 1e4, 1e6} {
 			c := Fold(inputs.FoldRecipe{Shape: "dense", Dots: dots, Area: dots * cellsPerDot})
@@ -51,8 +47,7 @@ func AreaCases() []FoldCase {
 }
 
 // HexCases returns a walk of every shape at each size from 1e3 to 1e8 steps.
-func HexCases() []HexCase {
-	var cases []HexCase
+func HexCases() (cases []HexCase) {
 	for _, shape := range inputs.HexShapes() {
 		for steps := int64(1e3); steps <= 1e8; steps *= 10 {
 			c := Hex(inputs.HexRecipe{Shape: shape, Steps: steps})
@@ -64,22 +59,27 @@ func HexCases() []HexCase {
 }
 
 // Fold returns the case of a recipe, with seeds from 1 up.
-func Fold(recipe inputs.FoldRecipe) FoldCase {
-	return newCase(puzzle.Fold, recipe, recipe.Dots, maxQuickDots)
+func Fold(r inputs.FoldRecipe) FoldCase {
+	return FoldCase{
+		Name:  fmt.Sprintf("shape=%s/dots=%d", r.Shape, r.Dots),
+		Items: r.Dots, Item: "dot", Large: r.Dots > maxQuickDots, Equal: paper.Answer.Equal,
+		Load: func(seed uint64) ([]byte, paper.Answer, error) {
+			r.Seed = seed
+			return r.Bytes()
+		},
+	}
 }
 
 // Hex returns the case of a recipe, with seeds from 1 up.
-func Hex(recipe inputs.HexRecipe) HexCase {
-	return newCase(puzzle.Hex, recipe, recipe.Steps, maxQuickSteps)
-}
-
-func newCase[R, A any](p puzzle.Puzzle[R, A], recipe R, size, maxQuick int64) Case[A] {
-	return Case[A]{
-		Name:  fmt.Sprintf("%s/%s=%d", p.Key(recipe), p.Unit, size),
-		Items: size,
-		Item:  strings.TrimSuffix(p.Unit, "s"),
-		Large: size > maxQuick,
-		Equal: p.Equal,
-		Load:  func(seed uint64) ([]byte, A, error) { return p.Generate(recipe, size, seed) },
+func Hex(r inputs.HexRecipe) HexCase {
+	return HexCase{
+		Name:  fmt.Sprintf("shape=%s/steps=%d", r.Shape, r.Steps),
+		Items: r.Steps, Item: "step", Large: r.Steps > maxQuickSteps,
+		Equal: func(a, b hex.Answer) bool { return a == b },
+		Load: func(seed uint64) ([]byte, hex.Answer, error) {
+			r.Seed = seed
+			text, answer, err := r.Bytes()
+			return text, hex.Answer(answer), err
+		},
 	}
 }

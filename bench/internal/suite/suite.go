@@ -49,14 +49,15 @@ type Case[A any] struct {
 // environment select. It skips b if they select nothing.
 func Run[A any](b *testing.B, cases []Case[A], impls []Impl[A]) {
 	b.Helper()
-	if !TryRun(b, cases, impls) {
+	if !runAs(b, b.Name(), cases, impls, (*timing[A]).run) {
 		b.SkipNow() // With no sub-benchmark, go test would report the time of this function.
 	}
 }
 
-// TryRun is like [Run], but leaves an empty selection to its caller. It reports
-// whether anything was selected.
-func TryRun[A any](b *testing.B, cases []Case[A], impls []Impl[A]) (selected bool) {
+// runAs calls run in a sub-benchmark for each case and implementation that would
+// be selected if b were the named function. It reports whether there was any.
+func runAs[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A],
+	run func(*timing[A], *testing.B)) (selected bool) {
 	b.Helper()
 	env := readEnvironment(b)
 	first := env.round % len(impls)
@@ -71,49 +72,25 @@ func TryRun[A any](b *testing.B, cases []Case[A], impls []Impl[A]) (selected boo
 		pool := &pool[A]{Case: c}
 		for _, impl := range impls {
 			name := c.Name + "/" + impl.Name
-			if !env.allows(b.Name()+"/"+name, c.Large) {
+			if c.Large && !env.large || !env.match.MatchString(function+"/"+name) {
 				continue
 			}
 			t := &timing[A]{pool: pool, solve: impl.Solve, timeout: env.timeout, listOnly: env.list}
 			useFirstCPUCount()
-			// go test prints PASS after a failure in any repetition but the first.
-			if b.Run(name, t.run); t.failed {
+			b.Run(name, func(b *testing.B) {
+				selected = true
+				run(t, b)
+			})
+			if t.failed { // go test prints PASS after a failure in any repetition but the first.
 				b.Fail()
 			}
-			selected = selected || t.runs > 0
 		}
 	}
 	return selected
 }
 
-// WouldRun reports whether another benchmark function, with the given name, cases
-// and implementations, and more of these names, would have anything to time under the present selection.
-func WouldRun[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A], more []string) (selected bool) {
-	b.Helper()
-	first, _, _ := strings.Cut(TestFlag("bench"), "/")
-	if matched, _ := regexp.MatchString(first, function); !matched {
-		return false
-	}
-	env := readEnvironment(b)
-	for _, impl := range impls {
-		more = append(more, impl.Name)
-	}
-	for _, c := range cases {
-		for _, impl := range more {
-			if name := c.Name + "/" + impl; !selected && env.allows(function+"/"+name, c.Large) {
-				// Only package testing knows its rules for the rest of the pattern.
-				b.Run(name, func(b *testing.B) {
-					selected = true
-					b.SkipNow()
-				})
-			}
-		}
-	}
-	return selected
-}
-
-// TestFlag returns the value of one of go test's flags, or "" outside a test binary.
-func TestFlag(name string) string {
+// testFlag returns the value of one of go test's flags, or "" outside a test binary.
+func testFlag(name string) string {
 	if f := flag.Lookup("test." + name); f != nil {
 		return f.Value.String()
 	}
@@ -123,7 +100,7 @@ func TestFlag(name string) string {
 // useFirstCPUCount sets GOMAXPROCS to the first number of go test's -cpu flag. go
 // test does so only after a benchmark's first call, which with b.Loop is the timed one.
 func useFirstCPUCount() {
-	first, _, _ := strings.Cut(strings.TrimLeft(TestFlag("cpu"), ", "), ",")
+	first, _, _ := strings.Cut(strings.TrimLeft(testFlag("cpu"), ", "), ",")
 	if procs, err := strconv.Atoi(strings.TrimSpace(first)); err == nil {
 		runtime.GOMAXPROCS(procs)
 	}
@@ -154,9 +131,5 @@ func readEnvironment(b *testing.B) environment {
 }
 
 func (env environment) asksForSweeps() bool {
-	return env.large || env.match.String() != "" || strings.Contains(TestFlag("bench"), "/")
-}
-
-func (env environment) allows(name string, large bool) bool {
-	return (env.large || !large) && env.match.MatchString(name)
+	return env.large || env.match.String() != "" || strings.Contains(testFlag("bench"), "/")
 }

@@ -3,9 +3,11 @@ package suite
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +16,34 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/trial"
 )
+
+// rotationItems is the least number of dots or steps that are solved before an
+// input is repeated. That is more branches than a predictor can learn.
+const rotationItems = 100_000
+
+// An input is a text with its right answer, and a checksum that shows whether a solver changed it.
+type input[A any] struct {
+	text     []byte
+	want     A
+	checksum uint32
+}
+
+// A pool holds the inputs of a case, once they are generated.
+type pool[A any] struct {
+	Case[A]
+	inputs []input[A]
+}
+
+func (p *pool[A]) fill() error {
+	for int64(len(p.inputs))*p.Items < rotationItems {
+		text, want, err := p.Load(uint64(len(p.inputs)) + 1)
+		if err != nil {
+			return err
+		}
+		p.inputs = append(p.inputs, input[A]{text, want, crc32.ChecksumIEEE(text)})
+	}
+	return nil
+}
 
 // A timing is the benchmark of one implementation on one case.
 type timing[A any] struct {
@@ -53,7 +83,7 @@ func (t *timing[A]) run(b *testing.B) {
 	defer watchdog.Stop()
 
 	err := t.measure(b, watchdog)
-	if t.sum() != t.checksum {
+	if slices.ContainsFunc(t.inputs, func(in input[A]) bool { return crc32.ChecksumIEEE(in.text) != in.checksum }) {
 		t.inputs = nil // The next implementation must get unchanged inputs.
 		err = fmt.Errorf("%w: the solver changed its input", errWrong)
 	}

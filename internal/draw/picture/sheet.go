@@ -21,24 +21,16 @@ type Sheet struct {
 	EachFold bool
 
 	dots spool
-	err  error // the first failure to store dots
 }
 
 // Add puts dots on the unfolded sheet. If it fails, [Sheet.Write] says why.
-func (s *Sheet) Add(dots []paper.Dot) {
-	if s.err == nil {
-		s.err = s.dots.add(dots)
-	}
-}
+func (s *Sheet) Add(dots []paper.Dot) { s.dots.add(dots) }
 
 // Close removes the temporary file.
 func (s *Sheet) Close() { s.dots.close() }
 
 // Write folds the sheet and draws it.
 func (s *Sheet) Write(ctx context.Context, out io.Writer, format Format, folds []paper.Fold) error {
-	if s.err != nil {
-		return s.err
-	}
 	if len(s.dots.latest) == 0 {
 		return errors.New("no dots to draw")
 	}

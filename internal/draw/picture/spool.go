@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"unsafe"
 
 	"github.com/foldhex/foldhex/paper"
@@ -17,6 +18,7 @@ type spool struct {
 	latest  []paper.Dot
 	file    *os.File
 	batches int64 // in the file
+	err     error // the first failure to write it
 }
 
 // bytesOf returns the memory of some dots. Only this process reads the file, so byte order does not matter.
@@ -24,34 +26,28 @@ func bytesOf(dots []paper.Dot) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&dots[0])), len(dots)*int(unsafe.Sizeof(dots[0])))
 }
 
-func (s *spool) add(dots []paper.Dot) error {
-	for _, d := range dots {
-		if len(s.latest) == spoolBatch {
-			if err := s.spill(); err != nil {
-				return fmt.Errorf("keeping the dots for the image: %w", err)
-			}
-		}
-		s.latest = append(s.latest, d)
+func (s *spool) add(dots []paper.Dot) {
+	if s.latest = append(s.latest, dots...); len(s.latest) <= spoolBatch {
+		return
 	}
-	return nil
-}
-
-func (s *spool) spill() (err error) {
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "foldhex-dots-"); err != nil {
-			return err
+	if s.file == nil && s.err == nil {
+		if s.file, s.err = os.CreateTemp("", "foldhex-dots-"); s.err == nil {
+			// Unlinking it now leaves nothing behind after a crash. Windows refuses, so close tries again.
+			_ = os.Remove(s.file.Name())
 		}
-		// Unlinking it now leaves nothing behind after a crash. Windows refuses, so close tries again.
-		_ = os.Remove(s.file.Name())
 	}
-	_, err = s.file.Write(bytesOf(s.latest))
-	s.latest = s.latest[:0]
-	s.batches++
-	return err
+	full := (len(s.latest) - 1) / spoolBatch
+	if s.err == nil {
+		_, s.err = s.file.Write(bytesOf(s.latest[:full*spoolBatch]))
+	}
+	s.latest, s.batches = slices.Delete(s.latest, 0, full*spoolBatch), s.batches+int64(full)
 }
 
 // replay passes all the dots to each, in batches that it may change.
 func (s *spool) replay(ctx context.Context, each func([]paper.Dot)) error {
+	if s.err != nil {
+		return fmt.Errorf("keeping the dots for the image: %w", s.err)
+	}
 	batch := make([]paper.Dot, spoolBatch)
 	memory := bytesOf(batch)
 	for i := int64(0); i < s.batches && ctx.Err() == nil; i++ {

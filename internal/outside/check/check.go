@@ -4,7 +4,6 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -22,13 +21,11 @@ const Corpus = "corpus"
 // Tiers lists the tiers' names, in the order in which they run.
 func Tiers() []string { return []string{trial.Real, trial.Rules, trial.Awkward, Corpus} }
 
-func tierTitle(tier string) string {
-	return map[string]string{
-		trial.Real:    "inputs like the real ones",
-		trial.Rules:   "inputs that the rules allow, but that break common assumptions",
-		trial.Awkward: "awkward saves, and cases that the puzzle leaves open",
-		Corpus:        "your own inputs",
-	}[tier]
+var tierTitles = map[string]string{
+	trial.Real:    "inputs like the real ones",
+	trial.Rules:   "inputs that the rules allow, but that break common assumptions",
+	trial.Awkward: "awkward saves, and cases that the puzzle leaves open",
+	Corpus:        "your own inputs",
 }
 
 // A Check says which solver to try on which inputs.
@@ -78,69 +75,54 @@ type failure struct {
 
 // Run writes its findings to w as they come.
 func (c Check) Run(ctx context.Context, w io.Writer) (Result, error) {
-	inputs, err := c.inputs()
+	tiers, err := c.inputs()
 	if err != nil {
 		return Result{}, err
 	}
-	return c.run(ctx, w, inputs)
+	return c.run(ctx, w, tiers)
 }
 
-func (c *Check) run(ctx context.Context, w io.Writer, inputs []input) (Result, error) {
+func (c *Check) run(ctx context.Context, w io.Writer, tiers [][]input) (Result, error) {
 	result := Result{Name: c.Solver.Name, Verdict: Pass, Part: int(c.Solver.Part), Tiers: map[string]Score{}}
-	var failed, warned int
-	for _, tier := range tiersOf(inputs) {
-		own := slices.DeleteFunc(slices.Clone(inputs), func(t input) bool { return t.tier != tier })
-		failures, err := c.runTier(ctx, w, own)
-		if broken, ok := errors.AsType[brokenError](err); ok {
-			result.Verdict, result.Why = Broken, broken.Why
-			_, err = fmt.Fprintf(w, "%s: %s\n%s", Broken, render.Printable(broken.Why), broken.Evidence())
-			return result, err
-		} else if err != nil {
+	var ran, failed, warned int
+	for _, inputs := range tiers {
+		tier := inputs[0].tier
+		failures, err := c.runTier(ctx, w, inputs)
+		if err != nil {
 			return Result{}, err
+		} else if len(failures) > 0 && failures[0].verdict.Outcome == judge.Broken {
+			v := failures[0].verdict
+			result.Verdict, result.Why = Broken, v.Why
+			_, err = fmt.Fprintf(w, "%s: %s\n%s", Broken, render.Printable(v.Why), v.Evidence())
+			return result, err
 		}
-		result.Tiers[tier] = Score{len(own) - len(failures), len(own)}
+		ran, result.Tiers[tier] = ran+len(inputs), Score{len(inputs) - len(failures), len(inputs)}
 		if c.warnsOnly(tier) {
 			warned += len(failures)
 		} else if failed += len(failures); failed > 0 && result.Verdict == Pass {
 			result.Verdict, result.Why = Fail, failures[0].Name+": "+failures[0].verdict.Why
 		}
-		if tier != trial.Real || len(failures) < len(own) {
-			continue
-		}
-		if advice, found := miscalled(failures); found {
-			_, err := fmt.Fprintf(w, "FAIL, and no other tier was run: %s\n", advice)
+		if tier == trial.Real && len(failures) == len(inputs) && miscalled(failures) != "" {
+			_, err := fmt.Fprintf(w, "FAIL, and no other tier was run: %s\n", miscalled(failures))
 			return result, err
 		}
 	}
-	_, err := fmt.Fprintln(w, summary(len(inputs), failed, warned))
+	_, err := fmt.Fprintln(w, summary(ran, failed, warned))
 	return result, err
-}
-
-// A brokenError ends the check of a solver that cannot be built or started.
-type brokenError struct{ judge.Verdict }
-
-func (e brokenError) Error() string { return e.Why }
-
-func tiersOf(inputs []input) []string {
-	return slices.DeleteFunc(Tiers(), func(tier string) bool {
-		return !slices.ContainsFunc(inputs, func(t input) bool { return t.tier == tier })
-	})
 }
 
 func (c Check) warnsOnly(tier string) bool { return tier == trial.Awkward && !c.Strict }
 
+// runTier returns the tier's failures. If the solver cannot be built or started, that is the only one.
 func (c *Check) runTier(ctx context.Context, w io.Writer, inputs []input) ([]failure, error) {
 	// The title waits for the first line below it.
-	title := sync.OnceFunc(func() { fmt.Fprintf(w, "%s: %s\n", inputs[0].tier, tierTitle(inputs[0].tier)) })
+	title := sync.OnceFunc(func() { fmt.Fprintf(w, "%s: %s\n", inputs[0].tier, tierTitles[inputs[0].tier]) })
 	var failures []failure
 	for _, t := range inputs {
 		f, err := c.attempt(ctx, t)
-		switch {
-		case err != nil:
-			return nil, err
-		case f.verdict.Outcome == judge.Broken:
-			return nil, brokenError{f.verdict}
-		case f.verdict.Outcome != judge.Right:
+		if err != nil || f.verdict.Outcome == judge.Broken {
+			return []failure{f}, err
+		} else if f.verdict.Outcome != judge.Right {
 			failures = append(failures, f)
 		}
 		c.Solver.Learn(f.verdict)
@@ -178,22 +160,23 @@ func (c Check) attempt(ctx context.Context, t input) (failure, error) {
 	return f, err
 }
 
-// inputs returns the inputs of the tiers that are to run.
-func (c Check) inputs() ([]input, error) {
-	var inputs []input
+// inputs returns the inputs of each tier that is to run.
+func (c Check) inputs() (tiers [][]input, err error) {
+	tiers = make([][]input, len(Tiers()))
 	for _, p := range c.Puzzle.Tiers() {
-		if c.Only == "" || c.Only == p.Tier {
-			inputs = append(inputs, planned(c.Puzzle, p))
+		if i := slices.Index(Tiers(), p.Tier); c.Only == "" || c.Only == p.Tier {
+			tiers[i] = append(tiers[i], planned(c.Puzzle, p))
 		}
 	}
-	if c.Corpus == "" || c.Only != "" && c.Only != Corpus {
-		return inputs, nil
+	var cases []judge.Case
+	if c.Corpus != "" && (c.Only == "" || c.Only == Corpus) {
+		cases, err = c.Puzzle.ReadCorpus(c.Corpus)
 	}
-	cases, err := c.Puzzle.ReadCorpus(c.Corpus)
-	for _, own := range cases {
-		inputs = append(inputs, input{Case: own, tier: Corpus, model: c.modelOf(own)})
+	var own []input
+	for _, stored := range cases {
+		own = append(own, input{Case: stored, tier: Corpus, model: c.modelOf(stored)})
 	}
-	return inputs, err
+	return slices.DeleteFunc(append(tiers, own), func(tier []input) bool { return tier == nil }), err
 }
 
 // RealCases returns the inputs that any solver of the real puzzle must get right.
@@ -213,7 +196,7 @@ func RealCases(puzzle *judge.Puzzle) (cases []judge.Case) {
 func (c Check) modelOf(own judge.Case) trial.Model {
 	want, err := c.Puzzle.Reference(own.Text)
 	sameParts := want.Part1 == own.Want.Part1 && want.Part2 == own.Want.Part2
-	if err != nil || !sameParts || !slices.Equal(want.Picture, own.Want.Picture) {
+	if err != nil || own.Want.Refusal || !sameParts || !slices.Equal(want.Picture, own.Want.Picture) {
 		return nil
 	}
 	m, _ := c.Puzzle.Parse(own.Text) // the reference has parsed it

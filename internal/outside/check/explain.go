@@ -49,9 +49,9 @@ In a roster that is the key input-name, or embeds for a file that is compiled in
 A roster has keys of the same names.`
 )
 
-// miscalled returns advice for a solver that failed every real input, if the likely
-// cause is how it is called or how its output is read. Further tiers would then show nothing new.
-func miscalled(failures []failure) (advice string, found bool) {
+// miscalled returns advice for a solver that failed every real input, if the likely cause is how
+// it is called or how its output is read, and otherwise "". Further tiers would then show nothing new.
+func miscalled(failures []failure) (advice string) {
 	first := failures[0].verdict
 	answered := func(f failure) bool { return f.verdict.Outcome == judge.Wrong }
 	differs := func(f failure) bool {
@@ -59,13 +59,13 @@ func miscalled(failures []failure) (advice string, found bool) {
 	}
 	switch {
 	case !slices.ContainsFunc(failures, differs) && first.Got.Part1+first.Got.Part2 != "":
-		return "the same answer to every real input; is the solver reading its own copy?\n" + inputAdvice, true
+		return "the same answer to every real input; is the solver reading its own copy?\n" + inputAdvice
 	case slices.ContainsFunc(failures, answered):
-		return "", false
+		return ""
 	case first.Outcome == judge.TooLong || first.Outcome == judge.Unreadable && len(first.Run.Stdout) > 0:
-		return "no answer could be read for any real input.\n" + outputAdvice, true
+		return "no answer could be read for any real input.\n" + outputAdvice
 	}
-	return "no answer to any real input.\n" + inputAdvice, true
+	return "no answer to any real input.\n" + inputAdvice
 }
 
 // explain shrinks a failure, saves it and prints it.

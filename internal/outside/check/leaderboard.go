@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
@@ -52,11 +52,14 @@ type Leaderboard struct {
 
 // Rank checks each solver in place of c.Solver, and writes their failures to w as they come.
 func (c Check) Rank(ctx context.Context, w io.Writer, solvers []judge.Solver) (*Leaderboard, error) {
-	trials, err := c.inputs()
+	tiers, err := c.inputs()
 	if err != nil {
 		return nil, err
 	}
-	board := &Leaderboard{Pass: true, Puzzle: c.Puzzle.Name, tiers: tiersOf(trials)}
+	board := &Leaderboard{Pass: true, Puzzle: c.Puzzle.Name}
+	for _, inputs := range tiers {
+		board.tiers = append(board.tiers, inputs[0].tier)
+	}
 	for _, solver := range solvers {
 		own := c
 		own.Solver, own.failuresOnly = solver, true
@@ -65,7 +68,7 @@ func (c Check) Rank(ctx context.Context, w io.Writer, solvers []judge.Solver) (*
 		}
 		fmt.Fprintf(w, "== %s\n", render.Printable(solver.Name))
 		var evidence strings.Builder
-		result, err := own.run(ctx, io.MultiWriter(w, &evidence), trials)
+		result, err := own.run(ctx, io.MultiWriter(w, &evidence), tiers)
 		solver.Folder.Close()
 		if err != nil {
 			return nil, err
@@ -89,66 +92,41 @@ func (l *Leaderboard) compare(a, b Result) int {
 	return order
 }
 
+var notInFolderName = lazyregexp.New(`[^A-Za-z0-9-]`)
+
 // folderName returns a solver's name if any file system can hold it apart from
 // other names, and otherwise the safe part of it with a checksum.
 func folderName(name string) string {
-	safe := fmt.Sprintf("%.40s", strings.Map(func(r rune) rune {
-		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-') {
-			return unicode.ToLower(r)
-		}
-		return '_'
-	}, name))
+	safe := fmt.Sprintf("%.40s", strings.ToLower(notInFolderName().ReplaceAllString(name, "_")))
 	if safe == name {
 		return name
 	}
 	return fmt.Sprintf("%s.%08x", safe, crc32.ChecksumIEEE([]byte(name)))
 }
 
-// Write writes the leaderboard as one table.
+// Write writes the leaderboard as one table. In CSV each count has a column, since a spreadsheet takes 5/5 for a date.
 func (l *Leaderboard) Write(w io.Writer, format render.Format) error {
-	return render.Document{Blocks: []render.Block{{Table: l.table()}}, Records: l.records(), Value: l}.Write(w, format)
-}
-
-func (l *Leaderboard) table() render.Table {
-	t := render.Table{Columns: []render.Column{render.Left("solver"), render.Left("verdict")}}
-	for _, tier := range l.tiers {
-		t.Columns = append(t.Columns, render.Right(tier))
-	}
-	t.Columns = append(t.Columns, render.Left("first failure"))
-	for _, r := range l.Solvers {
-		row := []string{r.Name, string(r.Verdict)}
-		if r.Part != 0 {
-			row[1] += fmt.Sprintf(" (part %d)", r.Part)
-		}
-		for _, tier := range l.tiers {
-			cell := "-"
-			if score, ran := r.Tiers[tier]; ran {
-				cell = fmt.Sprintf("%d/%d", score.Passed, score.Total)
-			}
-			row = append(row, cell)
-		}
-		t.Add(append(row, render.Printable(r.Why))...)
-	}
-	return t
-}
-
-// records gives each count a column, since a spreadsheet takes 5/5 for a date.
-func (l *Leaderboard) records() [][]string {
+	table := render.Table{Columns: []render.Column{render.Left("solver"), render.Left("verdict")}}
 	header := []string{"solver", "verdict", "part"}
 	for _, tier := range l.tiers {
+		table.Columns = append(table.Columns, render.Right(tier))
 		header = append(header, tier+"_passed", tier+"_total")
 	}
+	table.Columns = append(table.Columns, render.Left("first failure"))
 	records := [][]string{append(header, "first_failure")}
 	for _, r := range l.Solvers {
+		row := []string{r.Name, string(r.Verdict) + []string{"", " (part 1)", " (part 2)"}[r.Part]}
 		record := []string{r.Name, string(r.Verdict), []string{"both", "1", "2"}[r.Part]}
 		for _, tier := range l.tiers {
+			cell, passed, total := "-", "", ""
 			if score, ran := r.Tiers[tier]; ran {
-				record = append(record, strconv.Itoa(score.Passed), strconv.Itoa(score.Total))
-			} else {
-				record = append(record, "", "")
+				passed, total = strconv.Itoa(score.Passed), strconv.Itoa(score.Total)
+				cell = passed + "/" + total
 			}
+			row, record = append(row, cell), append(record, passed, total)
 		}
+		table.Add(append(row, render.Printable(r.Why))...)
 		records = append(records, append(record, r.Why))
 	}
-	return records
+	return render.Document{Blocks: []render.Block{{Table: table}}, Records: records, Value: l}.Write(w, format)
 }

@@ -51,6 +51,7 @@ type Solver struct {
 	Part      readout.Part
 	Extract   *regexp.Regexp // if set, see [readout.Extract]
 	SelfTimed bool           // see [Puzzle.TrySelfTimed]
+	BuiltIn   bool           // it is one of foldhex's own
 	Style     Style
 }
 
@@ -109,18 +110,17 @@ func (s Solver) eachProgram(try func(Solver) (Verdict, error)) (Verdict, error) 
 	return v, err
 }
 
+// stoppedAs has the outcomes of the runs that did not end by themselves.
+var stoppedAs = map[runner.Ending]Outcome{runner.NotStarted: Broken, runner.TimedOut: TimedOut, runner.Flooded: TooLong}
+
 // run runs one program, and leaves the verdict to compare if there is output to read.
 func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare comparison) (v Verdict, err error) {
 	run, err := s.Run(ctx, input)
 	switch {
 	case err != nil:
 		return v, err
-	case run.Ending == runner.NotStarted:
-		v = Verdict{Outcome: Broken, Why: run.Failure}
-	case run.Ending == runner.TimedOut:
-		v = Verdict{Outcome: TimedOut, Why: fmt.Sprintf("timed out after %v", s.Timeout)}
-	case run.Ending == runner.Flooded:
-		v = Verdict{Outcome: TooLong, Why: fmt.Sprintf("stopped after printing %d MiB", runner.MaxOutput>>20)}
+	case stoppedAs[run.Ending] != "":
+		v = Verdict{Outcome: stoppedAs[run.Ending], Why: run.Failure}
 	case run.Ending == runner.Failed && mustRefuse:
 		v = Verdict{Outcome: Right}
 	case run.Ending == runner.Failed || run.Ending == runner.Crashed:
@@ -128,15 +128,13 @@ func (s Solver) run(ctx context.Context, input []byte, mustRefuse bool, compare 
 	case mustRefuse:
 		v = Verdict{Outcome: Wrong, Why: "exit status 0 on an input that should be refused"}
 	default:
-		if v, err = s.compareInTime(ctx, run.Stdout, compare); err != nil {
-			return v, err
-		}
+		v, err = s.compareInTime(ctx, run.Stdout, compare)
 	}
 	if s.Part2Args != nil && v.Outcome != Right && v.Outcome != Wrong && v.Outcome != Broken {
 		v.Why = fmt.Sprintf("part %d's program: %s", s.Part, v.Why)
 	}
 	v.Run = run
-	return v, nil
+	return v, err
 }
 
 // A comparison gives the verdict on a solver's output.
@@ -197,18 +195,16 @@ func comparePart2(got readout.Answer, want Want, style Style) string {
 	if got.Part2 != "" && want.Part2 != "" && squeeze(got.Part2) != squeeze(want.Part2) {
 		return fmt.Sprintf("part 2 is %.40s, expected %.40s", got.Part2, want.Part2)
 	}
-	if got.Pictures == nil && want.Part2 == "" && style == Draws {
-		return "no picture, though the dots spell nothing"
-	}
-	if got.Pictures == nil || want.Picture == nil || shows(got, want.Picture) {
-		return ""
-	}
 	upsideDown := slices.Clone(want.Picture)
 	slices.Reverse(upsideDown)
-	if shows(got, upsideDown) {
+	switch {
+	case got.Pictures == nil && want.Part2 == "" && style == Draws:
+		return "no picture, though the dots spell nothing"
+	case got.Pictures == nil || want.Picture == nil || shows(got, want.Picture):
+		return ""
+	case shows(got, upsideDown):
 		return "the picture is upside down"
-	}
-	if shows(got, transposed(want.Picture)) {
+	case shows(got, transposed(want.Picture)):
 		return "the picture has x and y swapped"
 	}
 	return "the picture differs"

@@ -15,8 +15,8 @@ import (
 
 func TestCompare(t *testing.T) {
 	const letter = "#\n#\n#\n#\n#\n####\n"
-	legible := wantFold(paper.Answer{Part1: 9, Part2: "L"}) // with no picture, as typed by hand
-	illegible := wantFold(paper.Answer{Part1: 9, Part2: "L?", Picture: []string{"#.#"}})
+	legible := wantOf(paper.Answer{Part1: 9, Part2: "L"}, "") // with no picture, as typed by hand
+	illegible := wantOf(paper.Answer{Part1: 9, Part2: "L?", Picture: []string{"#.#"}}, "")
 	for _, test := range []struct {
 		output string
 		want   Want
@@ -31,7 +31,7 @@ func TestCompare(t *testing.T) {
 		{"9\n######\n.....#\n.....#\n.....#\n", legible, "the picture has x and y swapped"},
 		{"9\nLE", illegible, ""},
 		{"9\n#..#", illegible, "the picture differs"},
-		{"9", wantFold(paper.Answer{Part1: 9}), ""},
+		{"9", wantOf(paper.Answer{Part1: 9}, ""), ""},
 	} {
 		got := Fold.Compare([]byte(test.output), Solver{}, test.want)
 		if got.Why != test.why || (got.Outcome == Right) != (test.why == "") {
@@ -41,7 +41,7 @@ func TestCompare(t *testing.T) {
 }
 
 func TestWhereTheDotsSpellNothing(t *testing.T) {
-	want := wantFold(paper.Answer{Part1: 9, Picture: []string{"#.#"}})
+	want := wantOf(paper.Answer{Part1: 9, Picture: []string{"#.#"}}, "")
 	for output, outcomes := range map[string][3]Outcome{ // for Unknown, LettersOnly and Draws
 		"9\n#.#":  {Right, Right, Right},
 		"9\n##":   {Wrong, Wrong, Wrong},

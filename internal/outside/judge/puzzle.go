@@ -4,15 +4,19 @@
 package judge
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 
+	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/internal/outside/readout"
-	"github.com/foldhex/foldhex/internal/puzzle"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/internal/trial"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -35,96 +39,120 @@ type Case struct {
 
 // A Puzzle is either puzzle, with its answers in the form that outside solvers print.
 type Puzzle struct {
-	puzzle.Info
-	// Solve runs a built-in implementation. The answer is converted later, by
-	// the function returned, so that Solve can be timed.
-	Solve func(impl string, text []byte) (func() Want, error)
-	// ReadAnswer reads the answer file beside an input, as [corpus.ReadAnswer] does.
-	ReadAnswer func(input string) (Want, error)
-	// ReadCorpus reads a folder of inputs with their answer files.
-	ReadCorpus func(dir string) ([]Case, error)
+	Name   string   // "fold" or "hex"
+	Unit   string   // what an input's size counts: "dots" or "steps"
+	Impls  []string // the built-in implementations, the plain reference first
+	Shapes []string // of generated inputs, the default first
+	Sizes  []string // a short sweep that starts near the size of a real input
+
 	// Tiers plans the inputs of a check, and Parse makes any other input fit for shrinking.
 	Tiers func() []trial.Plan
 	Parse func(text []byte) (trial.Model, error)
+	// ReadCorpus reads a folder of inputs with their answer files.
+	ReadCorpus func(dir string) ([]Case, error)
 
-	reader readout.Reader
+	readAnswer func(input string) (Want, error)
+	solve      func(foldhex.Solver, []byte) (answer any, err error)
+	reader     readout.Reader
 }
 
 // The puzzles.
 var (
-	Fold = newPuzzle(puzzle.Fold, wantFold, readout.Fold, trial.FoldTiers, trial.ParseSheet)
-	Hex  = newPuzzle(puzzle.Hex, wantHex, readout.Hex, trial.HexTiers, trial.ParseWalk)
+	Fold = &Puzzle{
+		Name: "fold", Unit: "dots", Impls: foldhex.FoldImpls(), Shapes: inputs.FoldShapes(),
+		Sizes: []string{"1000", "10000", "100000"}, Tiers: trial.FoldTiers, Parse: trial.ParseSheet,
+		ReadCorpus: readCorpus[paper.Answer], readAnswer: readAnswer[paper.Answer], reader: readout.Fold,
+		solve: func(s foldhex.Solver, text []byte) (any, error) { return s.Fold(text) },
+	}
+	Hex = &Puzzle{
+		Name: "hex", Unit: "steps", Impls: foldhex.HexImpls(), Shapes: inputs.HexShapes(),
+		Sizes: []string{"10000", "100000", "1000000"}, Tiers: trial.HexTiers, Parse: trial.ParseWalk,
+		ReadCorpus: readCorpus[hex.Answer], readAnswer: readAnswer[hex.Answer], reader: readout.Hex,
+		solve: func(s foldhex.Solver, text []byte) (any, error) { return s.Hex(text) },
+	}
 )
 
-// newPuzzle hides the type of a puzzle's answers.
-func newPuzzle[R, A any](typed puzzle.Puzzle[R, A], convert func(A) Want, reader readout.Reader,
-	tiers func() []trial.Plan, parse func([]byte) (trial.Model, error)) *Puzzle {
-	stored := func(w corpus.Want[A]) Want {
-		if w.Error != "" {
-			return Want{Refusal: true, File: w.File()}
-		}
-		return convert(w.Answer)
+func readAnswer[A any](input string) (Want, error) {
+	stored, err := corpus.ReadAnswer[A](input)
+	return wantOf(stored.Answer, stored.Error), err
+}
+
+func readCorpus[A any](dir string) (cases []Case, err error) {
+	stored, err := corpus.ReadDir[A](dir)
+	if err != nil {
+		return nil, fmt.Errorf("corpus %w", err)
 	}
-	p := Puzzle{Info: typed.Info, Tiers: tiers, Parse: parse, reader: reader}
-	p.Solve = func(impl string, text []byte) (func() Want, error) {
-		answer, err := typed.SolveWith(impl, text)
-		return func() Want { return convert(answer) }, err
+	for _, c := range stored {
+		cases = append(cases, Case{c.Name, c.Text, wantOf(c.Answer, c.Error)})
 	}
-	p.ReadAnswer = func(input string) (Want, error) {
-		want, err := corpus.ReadAnswer[A](input)
-		return stored(want), err
+	return cases, nil
+}
+
+// ReadFile reads an input. Its answer is that of its answer file, or else of the plain reference.
+func (p *Puzzle) ReadFile(name string) (c Case, err error) {
+	if c.Text, err = os.ReadFile(name); err != nil {
+		return c, err
 	}
-	p.ReadCorpus = func(dir string) (cases []Case, err error) {
-		found, err := corpus.ReadDir[A](dir)
-		if err != nil {
-			return nil, fmt.Errorf("corpus %w", err)
-		}
-		for _, c := range found {
-			cases = append(cases, Case{c.Name, c.Text, stored(c.Want)})
-		}
-		return cases, nil
+	if c.Want, err = p.readAnswer(name); errors.Is(err, fs.ErrNotExist) {
+		c.Want, err = p.Reference(c.Text)
+		err = scan.InFile(name, err)
 	}
-	return &p
+	return c, err
+}
+
+// Reference answers text with the plain reference implementation.
+func (p *Puzzle) Reference(text []byte) (Want, error) {
+	answer, err := p.solve(foldhex.Solver{Impl: p.Impls[0]}, text)
+	return wantOf(answer, ""), err
 }
 
 // A Generator makes an input whose answer is known by construction. The input's
 // name is its part of a benchmark's name, and does not depend on the seed.
 type Generator func(size int64, seed uint64) (Case, error)
 
-// Sheets returns the generator of an origami recipe.
-func Sheets(r inputs.FoldRecipe) Generator { return newGenerator(puzzle.Fold, r, wantFold) }
+// Sheets returns the generator of an origami recipe. Its names leave
+// out the controls that have their defaults, so that stored names still match.
+func Sheets(r inputs.FoldRecipe) Generator {
+	key := "shape=" + r.Shape
+	if r.Merge != nil {
+		key += fmt.Sprint("/merge=", *r.Merge)
+	}
+	if r.Repeat != 0 {
+		key += fmt.Sprint("/repeat=", r.Repeat)
+	}
+	if r.Order != "" && r.Order != inputs.FoldOrders()[0] {
+		key += "/order=" + r.Order
+	}
+	return func(dots int64, seed uint64) (Case, error) {
+		r.Dots, r.Seed = dots, seed
+		text, answer, err := r.Bytes()
+		return Case{fmt.Sprintf("%s/dots=%d", key, dots), text, wantOf(answer, "")}, err
+	}
+}
 
 // Walks returns the generator of a hex recipe.
-func Walks(r inputs.HexRecipe) Generator { return newGenerator(puzzle.Hex, r, wantHex) }
-
-func newGenerator[R, A any](p puzzle.Puzzle[R, A], recipe R, convert func(A) Want) Generator {
-	return func(size int64, seed uint64) (Case, error) {
-		text, answer, err := p.Generate(recipe, size, seed)
-		return Case{fmt.Sprintf("%s/%s=%d", p.Key(recipe), p.Unit, size), text, convert(answer)}, err
+func Walks(r inputs.HexRecipe) Generator {
+	return func(steps int64, seed uint64) (Case, error) {
+		r.Steps, r.Seed = steps, seed
+		text, answer, err := r.Bytes()
+		return Case{fmt.Sprintf("shape=%s/steps=%d", r.Shape, steps), text, wantOf(hex.Answer(answer), "")}, err
 	}
 }
 
-// Reference answers text with the plain reference implementation.
-func (p *Puzzle) Reference(text []byte) (Want, error) {
-	want, err := p.Solve(p.Impls[0], text)
-	if err != nil {
-		return Want{}, err
-	}
-	return want(), nil
-}
-
-func wantHex(a hex.Answer) Want {
-	return Want{Part1: fmt.Sprint(a.Part1), Part2: fmt.Sprint(a.Part2), File: corpus.Want[hex.Answer]{Answer: a}.File()}
-}
-
-func wantFold(a paper.Answer) Want {
-	want := Want{Part1: fmt.Sprint(a.Part1), Picture: readout.Crop(a.Picture)}
-	want.File = corpus.Want[paper.Answer]{Answer: a}.File()
-	if !strings.Contains(a.Part2, "?") {
-		want.Part2 = strings.ToUpper(a.Part2)
-	}
-	if want.Picture == nil { // an answer file typed by hand gives the letters alone
-		want.Picture = drawLetters(want.Part2)
+// wantOf expects the answer of either puzzle, or else an error with the message.
+func wantOf(answer any, message string) Want {
+	want := Want{Refusal: message != "", File: corpus.Want[any]{Answer: answer, Error: message}.File()}
+	switch a := answer.(type) {
+	case hex.Answer:
+		want.Part1, want.Part2 = fmt.Sprint(a.Part1), fmt.Sprint(a.Part2)
+	case paper.Answer:
+		want.Part1, want.Picture = fmt.Sprint(a.Part1), readout.Crop(a.Picture)
+		if !strings.Contains(a.Part2, "?") {
+			want.Part2 = strings.ToUpper(a.Part2)
+		}
+		if want.Picture == nil { // an answer file typed by hand gives the letters alone
+			want.Picture = drawLetters(want.Part2)
+		}
 	}
 	return want
 }

@@ -1,13 +1,18 @@
 package judge
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/foldhex/foldhex"
 
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
@@ -22,11 +27,11 @@ import (
 // in which an origami's part 2 is its letters, or its rows joined by slashes.
 // If every line is right, the verdict holds their times.
 func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, repeats int) (Verdict, error) {
-	dir, err := runner.MakeScratch()
+	dir, remove, err := runner.MakeScratch()
 	if err != nil {
 		return Verdict{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	return s.eachProgram(func(s Solver) (Verdict, error) {
 		var paths strings.Builder
 		for i, c := range cases {
@@ -73,4 +78,21 @@ func asOutput(answers string, asked readout.Part) []byte {
 		part2 = answers // part 1 may be left out
 	}
 	return []byte("part 1: " + part1 + "\npart 2:\n" + strings.ReplaceAll(part2, "/", "\n"))
+}
+
+// Serve is the solver's side of [Puzzle.TrySelfTimed], for a built-in implementation.
+func (p *Puzzle) Serve(solver foldhex.Solver, r io.Reader, w io.Writer) error {
+	out, paths := bufio.NewWriter(w), bufio.NewScanner(r)
+	for paths.Scan() {
+		text, readErr := os.ReadFile(paths.Text())
+		start := time.Now()
+		answer, err := p.solve(solver, text)
+		elapsed := time.Since(start)
+		if err := cmp.Or(readErr, err); err != nil {
+			return err
+		}
+		got := wantOf(answer, "")
+		fmt.Fprintln(out, elapsed.Nanoseconds(), got.Part1, cmp.Or(got.Part2, strings.Join(got.Picture, "/")))
+	}
+	return cmp.Or(paths.Err(), out.Flush())
 }

@@ -17,38 +17,45 @@ import (
 type benchmark struct {
 	run.Variant
 	puzzle   *judge.Puzzle
-	solver   *Solver
+	solver   *judge.Solver
 	workload Workload
 
 	// repeats is how often a self-timed run times each input.
 	repeats int
-	// verdict is the one that made the benchmark fail. It is empty if the solver failed elsewhere.
+	// verdict is that of the latest run. It is empty if there was none.
 	verdict judge.Verdict
 }
 
 // Run takes one sample and checks its answers.
-func (b *benchmark) Run(ctx context.Context, turn run.Turn) (run.Sample, error) {
-	b.verdict = judge.Verdict{} // A run that was suspended is taken again.
-	measure := b.timeProcess
-	if b.solver.SelfTimed {
-		measure = b.askForTimes
+func (b *benchmark) Run(ctx context.Context, turn run.Turn) (sample run.Sample, err error) {
+	var v judge.Verdict
+	if solver := *b.solver; solver.SelfTimed {
+		sample, v, err = b.askForTimes(ctx, turn.Round)
+	} else {
+		input := b.workload.inputs[turn.Round%len(b.workload.inputs)]
+		solver.Memory = true
+		v, err = b.puzzle.Try(ctx, solver, input)
+		sample = newSample([]time.Duration{v.Run.Elapsed}, []judge.Case{input})
 	}
-	sample, v, err := measure(ctx, turn.Round)
 	if err != nil {
 		return sample, fmt.Errorf("%s: %w", b.solver.Name, err)
 	}
-	if sample.Usage = v.Run.Usage; v.Outcome == judge.Right {
+	if sample.Usage, b.verdict = v.Run.Usage, v; v.Outcome == judge.Right {
 		return sample, nil
 	}
-	b.verdict = v
-	return sample, &run.Failure{Kind: b.classify(v), Reason: v.Why}
+	kind := failures[v.Outcome]
+	// The exit status does not tell a built-in's refusal from another error, but its message does.
+	if b.solver.BuiltIn && v.Run.Ending == runner.Failed && bytes.Contains(v.Run.Stderr, []byte("too large")) {
+		kind = results.TooLarge
+	}
+	return sample, &run.Failure{Kind: kind, Reason: v.Why}
 }
 
-func (b *benchmark) timeProcess(ctx context.Context, round int) (run.Sample, judge.Verdict, error) {
-	input, solver := b.workload.input(round), b.solver.Solver
-	solver.Memory = true
-	v, err := b.puzzle.Try(ctx, solver, input)
-	return newSample(1, v.Run.Elapsed, len(input.Text)), v, err
+// failures says how each outcome is listed in place of a time.
+var failures = map[judge.Outcome]results.Failure{
+	judge.Wrong: results.Wrong, judge.Unreadable: results.Wrong,
+	judge.Crashed: results.Crashed, judge.Broken: results.Crashed,
+	judge.TimedOut: results.Timeout, judge.TooLong: results.TooLarge,
 }
 
 // After the warm-up round, a self-timed run repeats its inputs until it times
@@ -63,11 +70,11 @@ const (
 // compiled code yet.
 func (b *benchmark) askForTimes(ctx context.Context, round int) (run.Sample, judge.Verdict, error) {
 	inputs := b.workload.inputs
-	v, err := b.puzzle.TrySelfTimed(ctx, b.solver.Solver, inputs, 2*b.repeats)
+	v, err := b.puzzle.TrySelfTimed(ctx, *b.solver, inputs, 2*b.repeats)
 	if err != nil || v.Outcome != judge.Right {
 		return run.Sample{}, v, err
 	}
-	sample := secondHalf(v.Times, inputs)
+	sample := newSample(v.Times, inputs)
 	if onePass := sample.Value("ns/op") * float64(len(inputs)); onePass <= 0 {
 		v.Outcome, v.Why = judge.Unreadable, "every time is zero; use a finer clock or larger inputs"
 	} else if round == 0 {
@@ -76,34 +83,16 @@ func (b *benchmark) askForTimes(ctx context.Context, round int) (run.Sample, jud
 	return sample, v, nil
 }
 
-func secondHalf(times []time.Duration, inputs []judge.Case) run.Sample {
-	calls, size, elapsed := len(times)/2, 0, time.Duration(0)
-	for i, t := range times[calls:] {
+// newSample returns the figures of the second half of some calls, or of the only one.
+// The calls took the inputs in rotation.
+func newSample(times []time.Duration, inputs []judge.Case) run.Sample {
+	times = times[len(times)/2:]
+	size, elapsed := 0, time.Duration(0)
+	for i, t := range times {
 		elapsed, size = elapsed+t, size+len(inputs[i%len(inputs)].Text)
 	}
-	return newSample(calls, elapsed, size)
-}
-
-// newSample returns the figures of calls that together took elapsed, and read size bytes.
-func newSample(calls int, elapsed time.Duration, size int) run.Sample {
-	return run.Sample{Iterations: calls, Values: []results.Value{
-		{Value: math.Ceil(float64(elapsed) / float64(calls)), Unit: "ns/op"},
+	return run.Sample{Iterations: len(times), Values: []results.Value{
+		{Value: math.Ceil(float64(elapsed) / float64(len(times))), Unit: "ns/op"},
 		{Value: math.Round(float64(size)/elapsed.Seconds()) / 1e6, Unit: "MB/s"},
 	}}
-}
-
-func (b *benchmark) classify(v judge.Verdict) results.Failure {
-	switch v.Outcome {
-	case judge.TimedOut:
-		return results.Timeout
-	case judge.TooLong:
-		return results.TooLarge
-	case judge.Wrong, judge.Unreadable:
-		return results.Wrong
-	}
-	// The exit status does not tell a built-in's refusal from another error, but its message does.
-	if b.solver.builtIn && v.Run.Ending == runner.Failed && bytes.Contains(v.Run.Stderr, []byte("too large")) {
-		return results.TooLarge
-	}
-	return results.Crashed
 }

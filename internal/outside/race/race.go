@@ -28,7 +28,7 @@ const (
 // A Race runs every solver on every workload of its clock.
 type Race struct {
 	Puzzle  *judge.Puzzle
-	Solvers []Solver
+	Solvers []judge.Solver
 	// Checks are the inputs that an outside solver must get right before it is timed.
 	// A large workload has only one input, on which a wrong solver can be lucky.
 	Checks    []judge.Case
@@ -43,7 +43,7 @@ func (r Race) Run(ctx context.Context) (*Results, error) {
 	for _, s := range r.Solvers {
 		defer s.Folder.Close()
 	}
-	raced := &Results{}
+	raced := &Results{quoted: map[string]bool{}}
 	experiment := run.Experiment{Groups: r.plan(raced), Rounds: r.Rounds, WarmUp: true, Progress: r.Progress}
 	for i := range r.Solvers {
 		if err := r.check(ctx, &r.Solvers[i], raced); err != nil {
@@ -63,7 +63,7 @@ func (r Race) plan(raced *Results) (groups []*run.Group) {
 		for _, w := range r.Workloads[clock] {
 			group := &run.Group{}
 			for i, s := range r.Solvers {
-				if s.clock() != clock {
+				if s.SelfTimed != (clock == SelfTimed) {
 					continue
 				}
 				name := fmt.Sprintf("%s%s/%s/impl=%s", title, clock, w.key, escapeName(s.Name, procs))
@@ -79,26 +79,21 @@ func (r Race) plan(raced *Results) (groups []*run.Group) {
 
 // check tries an outside solver on r.Checks, and excludes it at its first fault.
 // A timeout is no fault, since the solver may be fast enough for smaller inputs.
-func (r Race) check(ctx context.Context, s *Solver, raced *Results) error {
-	if s.builtIn {
+func (r Race) check(ctx context.Context, s *judge.Solver, raced *Results) error {
+	if s.BuiltIn {
 		return nil
 	}
 	for _, c := range r.Checks {
-		v, err := r.Puzzle.Try(ctx, s.Solver, c)
+		v, err := r.Puzzle.Try(ctx, *s, c)
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.Name, err)
 		}
 		s.Learn(v)
 		where := fmt.Sprintf(`%s of "foldhex check %s"`, c.Name, r.Puzzle.Name)
-		switch v.Outcome {
-		case judge.Right:
-		case judge.TimedOut:
-			raced.faults = append(raced.faults, fault{solver: s.Name, where: where, verdict: v})
-		case judge.Crashed, judge.Broken:
-			raced.exclude(s.Name, where, v, results.Crashed)
-			return nil
-		default:
-			raced.exclude(s.Name, where, v, results.Wrong)
+		if v.Outcome == judge.TimedOut {
+			raced.note(s.Name, " on "+where, v)
+		} else if v.Outcome != judge.Right {
+			raced.exclude(s.Name, where, v)
 			return nil
 		}
 	}

@@ -60,11 +60,11 @@ func act(mode, word string) {
 	}
 }
 
-func solver(name string, clock Clock, args []string) Solver {
-	return Solver{Solver: judge.Solver{Name: name, SelfTimed: clock == SelfTimed, Command: runner.Command{Args: args}}}
+func solver(name string, clock Clock, args []string) judge.Solver {
+	return judge.Solver{Name: name, SelfTimed: clock == SelfTimed, Command: runner.Command{Args: args}}
 }
 
-func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, solvers ...Solver) Race {
+func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, solvers ...judge.Solver) Race {
 	t.Helper()
 	generate := judge.Walks(inputs.HexRecipe{})
 	if puzzle == judge.Fold {
@@ -116,8 +116,8 @@ func TestFailuresAreResultsWithoutTimes(t *testing.T) {
 	slow.Timeout = time.Millisecond
 	overflow := solver("overflow", Process, acting("fail", "too large"))
 	refuser := overflow
-	refuser.Name, refuser.builtIn = "refuser", true
-	r.Solvers = []Solver{solver("try-2", Process, acting("hex", "none")), lucky, slow, overflow, refuser}
+	refuser.Name, refuser.BuiltIn = "refuser", true
+	r.Solvers = []judge.Solver{solver("try-2", Process, acting("hex", "none")), lucky, slow, overflow, refuser}
 
 	raced, err := r.Run(t.Context())
 	if err != nil || !raced.Faulty() {
@@ -155,7 +155,7 @@ func TestWrongAnywhereIsRankedNowhere(t *testing.T) {
 	} {
 		r := Race{
 			Puzzle: judge.Hex, Checks: []judge.Case{test.check}, Rounds: 1,
-			Solvers:   []Solver{solver("mine", Process, acting("hex", test.mistake))},
+			Solvers:   []judge.Solver{solver("mine", Process, acting("hex", test.mistake))},
 			Workloads: map[Clock][]Workload{Process: {{"n=1", []judge.Case{easy}}, {"n=2", []judge.Case{test.second}}}},
 		}
 		raced, err := r.Run(t.Context())
@@ -195,7 +195,7 @@ func TestCancelKeepsFinishedRounds(t *testing.T) {
 }
 
 func TestOnlyTheSecondHalfIsTimed(t *testing.T) {
-	s := secondHalf([]time.Duration{900, 900, 10, 20}, []judge.Case{{Text: []byte("n")}, {Text: []byte("se")}})
+	s := newSample([]time.Duration{900, 900, 10, 20}, []judge.Case{{Text: []byte("n")}, {Text: []byte("se")}})
 	if s.Iterations != 2 || s.Value("ns/op") != 15 || s.Value("MB/s") != 100 {
 		t.Errorf("got %+v", s)
 	}

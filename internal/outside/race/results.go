@@ -18,19 +18,28 @@ type Results struct {
 	// Rounds is the number of timed rounds that every benchmark has finished.
 	Rounds     int
 	benchmarks []*benchmark
-	faults     []fault
+	notes      string          // on the runs that gave no right answer
+	quoted     map[string]bool // the solvers whose output a note has shown
 }
 
-// A fault is a run that gave no right answer.
-type fault struct {
-	solver, where string
-	verdict       judge.Verdict
-	excludes      bool // It cost the solver all of its times.
+// note tells of a run that gave no right answer. Only a solver's first note quotes its output.
+func (r *Results) note(solver, what string, v judge.Verdict) {
+	if v.Outcome == judge.Broken {
+		what = " cannot run"
+	}
+	r.notes += "foldhex: " + render.Printable(solver+what+": "+v.Why) + "\n"
+	if !r.quoted[solver] {
+		r.notes, r.quoted[solver] = r.notes+v.Evidence(), true
+	}
 }
 
 // exclude fails every benchmark of a solver, because of a verdict on one input.
-func (r *Results) exclude(solver, where string, v judge.Verdict, kind results.Failure) {
-	r.faults = append(r.faults, fault{solver, where, v, true})
+func (r *Results) exclude(solver, where string, v judge.Verdict) {
+	r.note(solver, " is not ranked: on "+where, v)
+	kind := results.Wrong
+	if failures[v.Outcome] == results.Crashed {
+		kind = results.Crashed
+	}
 	for _, b := range r.benchmarks {
 		if b.solver.Name == solver && b.Failure == nil {
 			b.Failure = &run.Failure{Kind: kind, Reason: v.Why}
@@ -46,11 +55,11 @@ func (r *Results) finish(rounds int) {
 		case b.Failure == nil:
 			r.Rounds = min(r.Rounds, len(b.Samples))
 			b.addPeaks()
-		case b.verdict.Outcome == "": // The solver failed elsewhere.
+		case b.verdict.Outcome == "" || b.verdict.Outcome == judge.Right: // The solver failed elsewhere.
 		case b.Failure.Kind == results.Wrong:
-			r.exclude(b.solver.Name, b.workload.key, b.verdict, results.Wrong)
-		case b.Failure.Kind != results.TooLarge || !b.solver.builtIn:
-			r.faults = append(r.faults, fault{solver: b.solver.Name, where: b.workload.key, verdict: b.verdict})
+			r.exclude(b.solver.Name, b.workload.key, b.verdict)
+		case b.Failure.Kind != results.TooLarge || !b.solver.BuiltIn:
+			r.note(b.solver.Name, " on "+b.workload.key, b.verdict)
 		}
 	}
 }
@@ -88,22 +97,7 @@ func (r *Results) WriteText(w io.Writer) error {
 
 // WriteNotes explains each failure, and each peak that is missing.
 func (r *Results) WriteNotes(w io.Writer) {
-	quoted := map[string]bool{}
-	for _, f := range r.faults {
-		name, why := render.Printable(f.solver), render.Printable(f.verdict.Why)
-		switch {
-		case f.verdict.Outcome == judge.Broken:
-			fmt.Fprintf(w, "foldhex: %s cannot run: %s\n", name, why)
-		case f.excludes:
-			fmt.Fprintf(w, "foldhex: %s is not ranked: on %s: %s\n", name, f.where, why)
-		default:
-			fmt.Fprintf(w, "foldhex: %s on %s: %s\n", name, f.where, why)
-		}
-		if !quoted[f.solver] {
-			quoted[f.solver] = true
-			fmt.Fprint(w, f.verdict.Evidence())
-		}
-	}
+	fmt.Fprint(w, r.notes)
 	var bound int64
 	noted := map[string]bool{}
 	for _, b := range r.benchmarks {

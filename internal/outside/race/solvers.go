@@ -14,40 +14,27 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/runner"
 )
 
-// A Solver is a built-in or an outside solver, under one clock.
-type Solver struct {
-	judge.Solver
-	builtIn bool
-}
-
-func (s Solver) clock() Clock {
-	if s.SelfTimed {
-		return SelfTimed
-	}
-	return Process
-}
-
 // WithBuiltIns returns the outside solvers together with the named implementations.
 // These run under each clock that an outside solver uses, or under both if there is none.
-func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeout time.Duration) ([]Solver, error) {
+func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string,
+	timeout time.Duration) (all []judge.Solver, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	var all []Solver
 	for _, impl := range slices.Compact(slices.Sorted(slices.Values(impls))) {
 		if !slices.Contains(p.Impls, impl) {
 			return nil, fmt.Errorf("unknown implementation %q; choose from %s", impl, strings.Join(p.Impls, ", "))
 		}
 		for _, selfTimed := range []bool{false, true} {
-			s := judge.Solver{Name: impl, SelfTimed: selfTimed, Command: runner.Command{Timeout: timeout}}
-			s.Args = []string{self, p.Name, "--impl", impl, "--json", runner.Placeholder}
+			s := judge.Solver{Name: impl, SelfTimed: selfTimed, BuiltIn: true}
+			s.Timeout, s.Args = timeout, []string{self, p.Name, "--impl", impl, "--json", runner.Placeholder}
 			if selfTimed {
 				s.Args = []string{self, "race", p.Name, "--serve", impl}
 			}
 			sameClock := func(other judge.Solver) bool { return other.SelfTimed == selfTimed }
 			if len(outside) == 0 || slices.ContainsFunc(outside, sameClock) {
-				all = append(all, Solver{s, true})
+				all = append(all, s)
 			}
 		}
 	}
@@ -55,7 +42,7 @@ func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string, timeo
 		if slices.Contains(impls, s.Name) {
 			return nil, fmt.Errorf("two solvers are called %q: rename yours, or take that name out of --impl", s.Name)
 		}
-		all = append(all, Solver{Solver: s})
+		all = append(all, s)
 	}
 	if all == nil {
 		return nil, errors.New("there is no solver to race")

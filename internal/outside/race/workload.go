@@ -3,17 +3,13 @@ package race
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 	"github.com/foldhex/foldhex/internal/outside/judge"
-	"github.com/foldhex/foldhex/internal/puzzle"
 )
 
 // A Workload is a set of similar inputs that are solved in rotation. If one input
@@ -22,8 +18,6 @@ type Workload struct {
 	key    string // its part of a benchmark's name
 	inputs []judge.Case
 }
-
-func (w Workload) input(round int) judge.Case { return w.inputs[round%len(w.inputs)] }
 
 // A generated workload has inputs up to whichever of these limits comes first.
 const (
@@ -54,29 +48,18 @@ func Generated(ctx context.Context, generators []judge.Generator, sizes []int64,
 	return map[Clock][]Workload{Process: workloads, SelfTimed: workloads}, nil
 }
 
-// inName replaces a character that could break a benchmark's name apart.
-func inName(r rune) rune {
-	if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._+-", r) {
-		return r
-	}
-	return '_'
-}
+// notInName matches a character that could break a benchmark's name apart.
+var notInName = lazyregexp.New(`[^\pL\p{Nd}._+-]`)
 
-// escapeName percent-encodes what inName would replace, so that a report can
-// show a solver's name as it was given.
+// escapeName percent-encodes such characters, so that a report can show a solver's name as it was given.
 func escapeName(name string, procs int) string {
-	var escaped strings.Builder
-	for _, r := range name {
-		// With no GOMAXPROCS suffix after it, the end of "try-2" would be taken for one.
-		if inName(r) == r && (r != '-' || procs > 1) {
-			escaped.WriteRune(r)
-			continue
-		}
-		for _, b := range []byte(string(r)) {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		}
+	name = notInName().ReplaceAllStringFunc(name, func(character string) string {
+		return "%" + strings.ReplaceAll(fmt.Sprintf("% X", character), " ", "%")
+	})
+	if procs == 1 { // With no GOMAXPROCS suffix after it, the end of "try-2" would be taken for one.
+		return strings.ReplaceAll(name, "-", "%2D")
 	}
-	return escaped.String()
+	return name
 }
 
 // Files returns the workloads for the user's files. Whole processes are timed
@@ -85,11 +68,13 @@ func Files(p *judge.Puzzle, names []string) (map[Clock][]Workload, error) {
 	var each []Workload
 	all := Workload{key: "input=all"}
 	for _, name := range names {
-		input, err := readFile(p, name)
+		input, err := p.ReadFile(name)
 		if err != nil {
 			return nil, err
+		} else if input.Want.Refusal {
+			return nil, fmt.Errorf("%s: its answer file expects an error, so there is nothing to time", name)
 		}
-		key := "input=" + strings.Map(inName, filepath.Base(name))
+		key := "input=" + notInName().ReplaceAllString(filepath.Base(name), "_")
 		// Files of one name in different folders must not be pooled.
 		for slices.ContainsFunc(each, func(w Workload) bool { return w.key == key }) {
 			key += "+"
@@ -101,22 +86,4 @@ func Files(p *judge.Puzzle, names []string) (map[Clock][]Workload, error) {
 		all = each[0]
 	}
 	return map[Clock][]Workload{Process: each, SelfTimed: {all}}, nil
-}
-
-// readFile takes the answer from the file's answer file, or else from the plain reference.
-func readFile(p *judge.Puzzle, name string) (judge.Case, error) {
-	text, err := os.ReadFile(name)
-	if err != nil {
-		return judge.Case{}, err
-	}
-	want, err := p.ReadAnswer(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		if want, err = p.Reference(text); err != nil {
-			err = puzzle.InFile(name, err)
-		}
-	case want.Refusal:
-		err = fmt.Errorf("%s: its answer file expects an error, so there is nothing to time", name)
-	}
-	return judge.Case{Name: name, Text: text, Want: want}, err
 }

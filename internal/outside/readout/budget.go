@@ -1,6 +1,6 @@
 package readout
 
-import "iter"
+import "slices"
 
 // A solver can print megabytes, and searching a line for answers takes several
 // regular expressions. These limits bound the time and the memory of a search.
@@ -20,13 +20,15 @@ func (s *search) spend(text string) bool {
 
 func (s *search) exhausted() bool { return s.spent > budget }
 
-// each yields the sections for as long as the budget lasts.
-func (s *search) each(sections []section) iter.Seq[section] {
-	return func(yield func(section) bool) {
-		for _, section := range sections {
-			if !s.spend(section.text) || !yield(section) {
-				return
-			}
-		}
+// afford returns as many of the sections as the budget pays for.
+func (s *search) afford(sections []section) []section {
+	return sections[:firstOrEnd(sections, func(section section) bool { return !s.spend(section.text) })]
+}
+
+// firstOrEnd returns the index of the first item that matches, or else the number of items.
+func firstOrEnd[T any](items []T, matches func(T) bool) int {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return i
 	}
+	return len(items)
 }

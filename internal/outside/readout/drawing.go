@@ -166,28 +166,22 @@ func (d *drawing) add(line string) bool {
 
 // isPicture rules out a single line that is a word, a number or an ornament.
 func (d *drawing) isPicture() bool {
-	if slices.ContainsFunc(d.rows[1:], func(row string) bool { return !isSpacing(row) }) {
-		return true
-	}
-	return slices.ContainsFunc(d.symbols, func(r rune) bool { return strings.ContainsRune(usualInks, r) })
+	return len(d.rows) > 1 || strings.ContainsAny(string(d.symbols), usualInks)
 }
 
 // chooseDrawing returns the readings of the drawing that answers part 2: the
 // only one, or the only one after that part's label.
-func chooseDrawing(drawings []drawing, sections []section) ([]Picture, error) {
+func chooseDrawing(drawings []drawing, sections []section) (readings []Picture, _ error) {
 	if i := slices.IndexFunc(sections, func(s section) bool { return s.part == Part2 }); i >= 0 {
 		after := slices.IndexFunc(drawings, func(d drawing) bool { return d.line >= sections[i].line })
 		drawings = drawings[max(after, 0):]
 	}
-	if len(drawings) == 0 {
-		return nil, nil
-	}
-	chosen := drawings[0]
-	readings := chosen.readings()
-	for _, d := range drawings[1:] {
-		if !slices.Equal(d.readings()[0], readings[0]) {
+	for _, d := range drawings {
+		if readings == nil {
+			readings = d.readings()
+		} else if !slices.Equal(d.readings()[0], readings[0]) {
 			return nil, fmt.Errorf("%w: different pictures start on lines %d and %d",
-				ErrAmbiguous, chosen.line+1, d.line+1)
+				ErrAmbiguous, drawings[0].line+1, d.line+1)
 		}
 	}
 	return readings, nil

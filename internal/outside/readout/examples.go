@@ -1,7 +1,6 @@
 package readout
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/lazyregexp"
@@ -47,7 +46,7 @@ func (s *search) eraseExamples(lines []string) {
 			eraseBelowLabel(lines[n:], numbersIn(label().ReplaceAllString(line, " ")) != nil)
 		case numbersIn(numberedExample().ReplaceAllString(line, " ")) == nil: // a heading
 			if nextReal < n {
-				nextReal = nextLine(lines, n, isReal)
+				nextReal = n + 1 + firstOrEnd(lines[n+1:], isReal)
 			}
 			// The lines below a heading are erased only if a later heading shows where the example ends.
 			if nextReal < last {
@@ -60,7 +59,7 @@ func (s *search) eraseExamples(lines []string) {
 // eraseBelowLabel erases the lines from an example's label to the next one. If the
 // label has its number beside it, only a picture there is still the example's.
 func eraseBelowLabel(lines []string, hasNumber bool) {
-	end := nextLine(lines, 0, func(l string) bool { return findLabels(l) != nil || isReal(l) })
+	end := 1 + firstOrEnd(lines[1:], func(l string) bool { return findLabels(l) != nil || isReal(l) })
 	for n, line := range lines[:end] {
 		if !hasNumber || end < len(lines) && isRow(line) {
 			lines[n] = ""
@@ -70,12 +69,4 @@ func eraseBelowLabel(lines []string, hasNumber bool) {
 
 func isReal(line string) bool {
 	return realWord().MatchString(line) && !isExample(line)
-}
-
-// nextLine returns the index of the first line after n that matches, or len(lines).
-func nextLine(lines []string, n int, matches func(string) bool) int {
-	if i := slices.IndexFunc(lines[n+1:], matches); i >= 0 {
-		return n + 1 + i
-	}
-	return len(lines)
 }

@@ -54,6 +54,8 @@ type section struct {
 	text string // without the label
 }
 
+func (s section) isLabelled() bool { return s.part != unlabelled }
+
 // splitSections drops empty lines and gives each label its text. That is the whole
 // line if the line has one label, and otherwise the text up to the next label.
 func (s *search) splitSections(lines []string) []section {
@@ -80,16 +82,11 @@ func (s *search) splitSections(lines []string) []section {
 }
 
 func namedPart(line string, groups []int) Part {
-	for i := 2; i < len(groups); i += 2 {
-		if groups[i] >= 0 {
-			switch strings.ToLower(line[groups[i]:groups[i+1]]) {
-			case "1", "one", "a", "i", "first", "silver":
-				return Part1
-			}
-			return Part2
-		}
+	word := label().ExpandString(nil, "$1$2$3$4$5$6$7", line, groups)
+	if slices.Contains([]string{"1", "one", "a", "i", "first", "silver"}, strings.ToLower(string(word))) {
+		return Part1
 	}
-	return unlabelled
+	return Part2
 }
 
 var (
@@ -114,14 +111,6 @@ type finder struct {
 	within func(text string) []string // among other words
 }
 
-// called returns the values of a line such as "Output: 17".
-func (s section) called(find finder) []string {
-	if !answerWord().MatchString(s.text) {
-		return nil
-	}
-	return find.beside(s.text)
-}
-
 // labelled collects the candidates for a part. A label's answer is beside it, or
 // else in the lines up to the next label. A value that is merely among the
 // words of those lines counts only if no label of the part has a plainer one.
@@ -132,25 +121,23 @@ func (s *search) labelled(sections []section, part Part, find finder) (values []
 			continue
 		}
 		hasLabel = true
+		var beside []string
 		if own.isHeading() {
 			guesses = append(guesses, find.within(own.text)...)
-		} else if beside := find.beside(own.text); beside != nil {
-			if values = append(values, beside...); afterColon().MatchString(own.text) {
-				continue
-			}
-			// Without a colon the value may be a remark, as in "Part 1 on 900 dots".
-			for below := range s.each(leadingUnlabelled(sections[i+1:])) {
-				values = append(values, below.called(find)...)
-			}
+		} else {
+			beside = find.beside(own.text)
+		}
+		// Without a colon the value may be a remark, as in "Part 1 on 900 dots".
+		if values = append(values, beside...); beside != nil && afterColon().MatchString(own.text) {
 			continue
 		}
 		failed := failureWord().MatchString(own.text)
-		for below := range s.each(leadingUnlabelled(sections[i+1:])) {
-			if called := below.called(find); called != nil {
-				values = append(values, called...)
-			} else if alone := find.alone(below.text); alone != nil {
+		for _, below := range s.afford(leadingUnlabelled(sections[i+1:])) {
+			if answerWord().MatchString(below.text) && find.beside(below.text) != nil { // as in "Output: 17"
+				values = append(values, find.beside(below.text)...)
+			} else if alone := find.alone(below.text); alone != nil && beside == nil {
 				values = append(values, alone...)
-			} else if !failed {
+			} else if !failed && values == nil {
 				guesses = append(guesses, find.within(below.text)...)
 			}
 		}
@@ -163,8 +150,5 @@ func (s *search) labelled(sections []section, part Part, find finder) (values []
 
 // leadingUnlabelled returns the sections before the first label.
 func leadingUnlabelled(sections []section) []section {
-	if i := slices.IndexFunc(sections, func(s section) bool { return s.part != unlabelled }); i >= 0 {
-		return sections[:i]
-	}
-	return sections
+	return sections[:firstOrEnd(sections, section.isLabelled)]
 }

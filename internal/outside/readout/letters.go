@@ -48,8 +48,7 @@ func (s *search) readLetters(sections []section, hasPicture bool) (string, error
 	}
 	candidates, hasLabel := s.labelled(sections, Part2, finder{lettersIn, capitalsIn, capitalsIn})
 	if !hasLabel {
-		hasPart := func(s section) bool { return s.part != unlabelled }
-		candidates = s.valuesIn(slices.DeleteFunc(slices.Clone(sections), hasPart), capitalsIn)
+		candidates = s.valuesIn(slices.DeleteFunc(slices.Clone(sections), section.isLabelled), capitalsIn)
 	}
 	return choose(candidates, Part2)
 }

@@ -72,7 +72,7 @@ func plainNumber(text string) []string {
 
 // readNumbers finds a number for each part that is asked for. numeric lists the
 // puzzle's parts that have one.
-func (s *search) readNumbers(sections []section, numeric []Part) (map[Part]string, error) {
+func (s *search) readNumbers(sections []section, numeric []Part) (numbers [Part2 + 1]string, err error) {
 	sections = slices.DeleteFunc(slices.Clone(sections), func(s section) bool {
 		return s.part == unlabelled && !strings.ContainsAny(s.text, "0123456789")
 	})
@@ -80,7 +80,6 @@ func (s *search) readNumbers(sections []section, numeric []Part) (map[Part]strin
 	if len(before) == len(sections) {
 		return s.readInOrder(sections, numeric)
 	}
-	numbers := map[Part]string{}
 	for _, part := range s.askedOf(numeric) {
 		candidates, hasLabel := s.labelled(sections, part, finder{numbersIn, loneNumber, numbersIn})
 		// A solver may label the other part alone.
@@ -89,9 +88,8 @@ func (s *search) readNumbers(sections []section, numeric []Part) (map[Part]strin
 		} else if !hasLabel && !first.isHeading() && numbersIn(first.text) != nil {
 			candidates = s.valuesIn(leadingUnlabelled(sections[len(before)+1:]), plainNumber)
 		}
-		var err error
 		if numbers[part], err = choose(candidates, part); err != nil {
-			return nil, err
+			return numbers, err
 		}
 	}
 	return numbers, nil
@@ -102,7 +100,7 @@ func (s *search) askedOf(parts []Part) []Part {
 }
 
 func (s *search) valuesIn(sections []section, find func(string) []string) (values []string) {
-	for section := range s.each(sections) {
+	for _, section := range s.afford(sections) {
 		values = append(values, find(section.text)...)
 	}
 	return values
@@ -113,11 +111,11 @@ var errOneNumber = fmt.Errorf("%w: one number for two parts; if the solver does 
 
 // readInOrder reads output without labels. It must hold one number for each part
 // that is asked for, or for each of the puzzle's, or call so many of them answers.
-func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]string, error) {
+func (s *search) readInOrder(sections []section, numeric []Part) (numbers [Part2 + 1]string, err error) {
 	parts := s.askedOf(numeric)
 	var found, called []string
 	var withNumbers []section
-	for section := range s.each(sections) {
+	for _, section := range s.afford(sections) {
 		values := numbersIn(section.text)
 		if values == nil {
 			continue
@@ -130,22 +128,21 @@ func (s *search) readInOrder(sections []section, numeric []Part) (map[Part]strin
 	isFurthest := func(s section) bool { return furthest().MatchString(s.text) }
 	switch {
 	case len(found) == 0:
-		return nil, fmt.Errorf("%w: the output holds no number", ErrMissing)
+		return numbers, fmt.Errorf("%w: the output holds no number", ErrMissing)
 	case len(found) < len(parts):
-		return nil, errOneNumber
+		return numbers, errOneNumber
 	case len(found) == len(parts):
 	case len(called) == len(parts) && !slices.ContainsFunc(withNumbers, isFurthest):
 		found = called
 	case len(found) == len(numeric):
 		parts = numeric
 	default:
-		return nil, fmt.Errorf(`%w: %d numbers (%s) where %d should be, and no label such as "Part 1:"`,
+		return numbers, fmt.Errorf(`%w: %d numbers (%s) where %d should be, and no label such as "Part 1:"`,
 			ErrAmbiguous, len(found), list(found), len(parts))
 	}
 	if len(parts) == 2 && len(withNumbers) == 2 && isFurthest(withNumbers[0]) && !isFurthest(withNumbers[1]) {
 		parts = []Part{Part2, Part1}
 	}
-	numbers := map[Part]string{}
 	for i, part := range parts {
 		if s.asked.Includes(part) {
 			numbers[part] = found[i]

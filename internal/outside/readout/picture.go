@@ -37,8 +37,7 @@ const (
 )
 
 // readings returns the pictures that the drawing could mean; there is at least one.
-func (d *drawing) readings() []Picture {
-	var pictures []Picture
+func (d *drawing) readings() (pictures []Picture) {
 	for _, rows := range d.layouts() {
 		for _, cells := range cellSpellings(d.symbols) {
 			if picture, ok := spell(rows, cells); ok {

@@ -81,8 +81,10 @@ func (r Reader) search(s *search, text string) (Answer, error) {
 	answer, err := r(s, lines)
 	if s.exhausted() { // What was found may rest on half of the output.
 		return Answer{}, fmt.Errorf("%w: the answers could be in any of too many lines", ErrTooLong)
+	} else if err != nil {
+		return Answer{}, err
 	}
-	return answer, err
+	return answer, nil
 }
 
 // A search is one pass over an output.
@@ -112,10 +114,8 @@ func (s *search) fold(lines []string) (answer Answer, err error) {
 	if answer.Pictures, err = chooseDrawing(drawings, sections); err != nil {
 		return Answer{}, err
 	}
-	if answer.Part2, err = s.readLetters(sections, answer.Pictures != nil); err != nil {
-		return Answer{}, err
-	}
-	return answer, nil
+	answer.Part2, err = s.readLetters(sections, answer.Pictures != nil)
+	return answer, err
 }
 
 var terminalEscape = lazyregexp.New(`\x1b\[[0-9;?]*[A-Za-z]`)

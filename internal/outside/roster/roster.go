@@ -1,9 +1,8 @@
-// Package roster reads the list of solvers that check and race run: a TOML file
-// with one [[solver]] table for each, or NAME=COMMAND on the command line.
+// Package roster reads a list of solvers for check and race: a TOML file with one [[solver]] table for each.
 package roster
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,19 +40,14 @@ type entry struct {
 // Read returns the solvers that a roster enters for a puzzle. It checks the
 // whole file and runs nothing. Whoever runs a solver closes its Folder.
 func Read(name, puzzle string, limits Limits) ([]judge.Solver, error) {
-	text, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
+	text, readErr := os.ReadFile(name)
 	base, err := filepath.Abs(filepath.Dir(name))
-	if err != nil {
+	if err := cmp.Or(readErr, err); err != nil {
 		return nil, err
 	}
 	solvers, err := parse(text, base, puzzle, limits)
-	if _, hasLine := errors.AsType[lineError](err); hasLine {
+	if err != nil {
 		return nil, fmt.Errorf("%s:%w", name, err)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return solvers, nil
 }
@@ -64,7 +58,7 @@ func parse(text []byte, base, puzzle string, limits Limits) ([]judge.Solver, err
 		return nil, err
 	}
 	if len(entries) == 0 {
-		return nil, errors.New("no solvers: expected a [[solver]] table for each")
+		return nil, errorAt(1, "no solvers: expected a [[solver]] table for each")
 	}
 	var solvers []judge.Solver
 	named := map[string]int{}
@@ -88,7 +82,7 @@ func parse(text []byte, base, puzzle string, limits Limits) ([]judge.Solver, err
 }
 
 func (e entry) errorf(key, format string, args ...any) error {
-	return lineError{e.lines.of(key), fmt.Sprintf("solver %.60q: ", e.Name) + fmt.Sprintf(format, args...)}
+	return errorAt(e.lines.of(key), "solver %.60q: %s", e.Name, fmt.Sprintf(format, args...))
 }
 
 // validate refuses keys that are missing, or that contradict each other.
@@ -96,7 +90,7 @@ func (e entry) validate() error {
 	byPart := e.Part1 != "" || e.Part2 != ""
 	switch {
 	case strings.TrimSpace(e.Name) == "":
-		return lineError{e.lines.of("name"), "this solver has no name"}
+		return errorAt(e.lines.of("name"), "this solver has no name")
 	case !slices.Contains([]string{"", judge.Fold.Name, judge.Hex.Name}, e.Puzzle):
 		return e.errorf("puzzle", `found the puzzle %.40q, expected "fold" or "hex"`, e.Puzzle)
 	case e.Run == "" && !byPart:
@@ -152,45 +146,4 @@ func (e entry) solver(base string, limits Limits) (s judge.Solver, err error) {
 		}
 	}
 	return s, nil
-}
-
-// Named returns the solver that NAME=COMMAND describes. Its other settings are those of like.
-func Named(spec string, like judge.Solver) (s judge.Solver, err error) {
-	name, command, found := strings.Cut(spec, "=")
-	// A name with a slash is more likely a command whose name was forgotten, as in "./solve --part=1".
-	if !found || strings.TrimSpace(name) == "" || strings.Contains(name, "/") {
-		return s, fmt.Errorf("solver %q: expected NAME=COMMAND, with no slash in the name", spec)
-	}
-	s = like
-	s.Name = name
-	if s.Args, err = runner.Split(command); err == nil {
-		err = s.Validate()
-	}
-	if err != nil {
-		return s, fmt.Errorf("solver %q: %w", name, err)
-	}
-	return s, nil
-}
-
-// Join returns a roster's solvers followed by others, whose names must be new.
-// If only lists names, the rest are left out.
-func Join(listed, others []judge.Solver, only []string) ([]judge.Solver, error) {
-	has := func(solvers []judge.Solver, name string) bool {
-		return slices.ContainsFunc(solvers, func(s judge.Solver) bool { return s.Name == name })
-	}
-	for i, s := range others {
-		// One program may be entered twice, to time itself and to be timed.
-		twin := func(other judge.Solver) bool { return other.Name == s.Name && other.SelfTimed == s.SelfTimed }
-		if has(listed, s.Name) || slices.ContainsFunc(others[:i], twin) {
-			return nil, fmt.Errorf("two solvers are called %q", s.Name)
-		}
-	}
-	all := slices.Concat(listed, others)
-	for _, name := range only {
-		if !has(all, name) {
-			return nil, fmt.Errorf("no solver of this puzzle is called %q", name)
-		}
-	}
-	leftOut := func(s judge.Solver) bool { return only != nil && !slices.Contains(only, s.Name) }
-	return slices.DeleteFunc(all, leftOut), nil
 }

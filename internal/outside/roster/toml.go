@@ -16,13 +16,10 @@ import (
 
 const knownKeys = "name, puzzle, dir, build, run, part1, part2, part, extract, input-name, embeds, self-timed"
 
-// A lineError is a mistake on one line of a roster, counted from 1.
-type lineError struct {
-	line    int
-	message string
+// errorAt returns a mistake on one line of a roster, counted from 1.
+func errorAt(line int, format string, args ...any) error {
+	return fmt.Errorf("%d: %s", line, fmt.Sprintf(format, args...))
 }
-
-func (e lineError) Error() string { return fmt.Sprintf("%d: %s", e.line, e.message) }
 
 // keyLines holds the line of each key of a solver, and under "" that of its table.
 type keyLines map[string]int
@@ -30,10 +27,8 @@ type keyLines map[string]int
 func (k keyLines) of(key string) int { return cmp.Or(k[key], k[""], 1) }
 
 func decode(text []byte) ([]entry, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return nil, err
-	}
+	// Decoding replaces what is malformed, and so has no error to report.
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	var file struct {
 		Solver []entry `toml:"solver"`
 	}
@@ -55,13 +50,13 @@ func reword(err error, text []byte) error {
 		line, _ := first.Position()
 		key := first.Key()
 		if len(key) == 1 {
-			return lineError{line, fmt.Sprintf("unknown key %.40q; expected [[solver]] above a solver's keys", key[0])}
+			return errorAt(line, "unknown key %.40q; expected [[solver]] above a solver's keys", key[0])
 		}
-		return lineError{line, fmt.Sprintf("unknown key %.40q; choose from %s", key[len(key)-1], knownKeys)}
+		return errorAt(line, "unknown key %.40q; choose from %s", key[len(key)-1], knownKeys)
 	}
 	fault, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
-		return err
+		return errorAt(1, "%v", err)
 	}
 	line, column := fault.Position()
 	message := strings.TrimPrefix(fault.Error(), "toml: ")
@@ -79,7 +74,7 @@ func reword(err error, text []byte) error {
 	} else if strings.Contains(message, "escape") {
 		message += `; write text that has a backslash in single quotes, as in '\d+'`
 	}
-	return lineError{line, message}
+	return errorAt(line, "%s", message)
 }
 
 // findLines returns the lines of each solver of a valid file, which the decoder does not keep.

@@ -3,7 +3,6 @@ package runner
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,13 +19,14 @@ type Folder struct {
 	Embeds bool    // the build reads Input, so each input needs a build of its own
 
 	builds  []build // the most recently used last
-	failure *Result // set if the first build failed, which leaves nothing to run
+	failure Result  // of the first build; if that failed, there is nothing to run
 }
 
 // A build is a folder that is ready to run in.
 type build struct {
 	dir     string
 	scratch string // holds dir, if that is a copy
+	remove  func() error
 	embeds  []byte // the input that was compiled in
 }
 
@@ -39,7 +39,7 @@ func (f *Folder) Close() {
 		return
 	}
 	for _, b := range f.builds {
-		b.remove()
+		_ = b.remove()
 	}
 	f.builds = nil
 }
@@ -57,78 +57,63 @@ func (f *Folder) HoldsCaller() bool {
 	return err == nil && filepath.IsLocal(below)
 }
 
-func (b build) remove() { _ = os.RemoveAll(b.scratch) } // does nothing for ""
-
 // prepare returns the folder in which the solver finds input, or else why it cannot run.
-func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure *Result, err error) {
-	if f.failure != nil {
+func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure Result, err error) {
+	if f.failure.Ending != Finished {
 		return "", f.failure, nil
 	}
-	var b build
+	b := build{remove: func() error { return nil }}
 	if f.Embeds {
 		b.embeds = input
 	}
 	if i := slices.IndexFunc(f.builds, func(old build) bool { return bytes.Equal(old.embeds, b.embeds) }); i >= 0 {
 		b = f.builds[i]
 		f.builds = slices.Delete(f.builds, i, i+1)
-	} else if failure, err := f.make(ctx, &b, input); failure != nil || err != nil {
-		b.remove()
+	} else if failure, err := f.make(ctx, &b, input); failure.Ending != Finished || err != nil {
+		_ = b.remove()
 		if f.builds == nil {
 			f.failure = failure
-		} else if failure != nil { // The build worked for other inputs, so this one is the cause.
+		} else { // The build worked for other inputs, so this one is the cause.
 			failure.Ending = Crashed
 		}
 		return "", failure, err
 	}
 	if f.builds = append(f.builds, b); len(f.builds) > keptBuilds {
-		f.builds[0].remove()
+		_ = f.builds[0].remove()
 		f.builds = f.builds[1:]
 	}
 	if f.Input != "" && !f.Embeds { // The last run may have changed the input.
 		if err := replaceFile(b.scratch, filepath.Join(b.dir, f.Input), input); err != nil {
-			return "", notStarted(err), nil
+			failure = notStarted("%v", err)
 		}
 	}
-	return b.dir, nil, nil
+	return b.dir, failure, nil
 }
 
 // make copies the folder if need be, and runs the build.
-func (f *Folder) make(ctx context.Context, b *build, input []byte) (failure *Result, err error) {
+func (f *Folder) make(ctx context.Context, b *build, input []byte) (run Result, err error) {
 	if b.dir, err = filepath.EvalSymlinks(f.Dir); err != nil {
-		return notStarted(fmt.Errorf("no folder: %w", err)), nil
+		return notStarted("no folder: %v", err), nil
 	}
 	if f.Input != "" {
-		if b.scratch, err = MakeScratch(); err != nil {
-			return nil, err
+		scratch, remove, err := MakeScratch()
+		if err != nil {
+			return run, err
 		}
+		b.scratch, b.remove = scratch, remove
 		// Builds for different inputs must not share a folder of outputs beside Dir.
-		b.dir, err = copyFolder(ctx, b.dir, b.scratch, !f.Embeds)
-		if err == nil {
-			err = replaceFile(b.scratch, filepath.Join(b.dir, f.Input), input)
+		if b.dir, err = copyFolder(ctx, b.dir, scratch, !f.Embeds); err == nil {
+			err = replaceFile(scratch, filepath.Join(b.dir, f.Input), input)
 		}
 		if err != nil {
-			return notStarted(fmt.Errorf("copying its folder: %w", err)), ctx.Err()
+			return notStarted("copying its folder: %v", err), ctx.Err()
 		}
 	}
-	if f.Build.Args == nil {
-		return nil, nil
+	if f.Build.Args != nil {
+		run, err = f.Build.runIn(ctx, b.dir, nil)
 	}
-	run, err := f.Build.runIn(ctx, b.dir, nil)
-	if err != nil || run.Ending == Finished {
-		return nil, err
+	if run.Ending != Finished {
+		run.Ending, run.Failure = NotStarted, "the build failed: "+run.Failure
 	}
-	switch run.Ending {
-	case TimedOut:
-		run.Failure = fmt.Sprintf("timed out after %v", f.Build.Timeout)
-	case Flooded:
-		run.Failure = "too much output"
-	}
-	run.Ending, run.Failure = NotStarted, "the build failed: "+run.Failure
-	return &run, nil
-}
-
-func notStarted(cause error) *Result {
-	result := Result{Ending: NotStarted}
-	result.Failure = cause.Error()
-	return &result
+	return run, err
 }

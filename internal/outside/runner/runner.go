@@ -6,7 +6,7 @@
 package runner
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -42,10 +42,10 @@ const (
 	Crashed                  // by a signal, or with a status that stands for one
 	TimedOut                 // stopped at the timeout
 	Flooded                  // stopped for printing more than MaxOutput
-	NotStarted               // it could not be built or started; Failure says why
+	NotStarted               // it could not be built or started
 )
 
-// A Result describes one run.
+// A Result describes one run. Unless that finished, Failure says why not.
 type Result struct {
 	Ending Ending
 	Stdout []byte
@@ -61,11 +61,8 @@ func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
 		return c.runIn(ctx, "", input)
 	}
 	dir, failure, err := c.Folder.prepare(ctx, input)
-	switch {
-	case err != nil:
-		return Result{}, err
-	case failure != nil:
-		return *failure, nil
+	if err != nil || failure.Ending != Finished {
+		return failure, err
 	}
 	return c.runIn(ctx, dir, input)
 }
@@ -73,64 +70,62 @@ func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
 // runIn runs the command in dir. If dir is empty, that is the caller's folder, or a
 // scratch folder for a command with an InputName.
 func (c Command) runIn(ctx context.Context, dir string, input []byte) (Result, error) {
-	scratch, err := MakeScratch()
+	scratch, remove, err := MakeScratch()
 	if err != nil {
 		return Result{}, err
 	}
-	defer os.RemoveAll(scratch)
-	place, err := c.stage(scratch, input)
-	if err != nil {
+	defer remove()
+	// A compiler that is stopped leaves its temporary files behind.
+	temp := filepath.Join(scratch, "tmp")
+	path, workDir, stageErr := c.stage(scratch, input)
+	args, resolveErr := c.resolve(path)
+	if err := cmp.Or(stageErr, resolveErr, os.Mkdir(temp, 0o700)); err != nil {
 		return Result{}, err
 	}
-	args, err := c.resolve(place.input)
-	if err != nil {
-		return Result{}, err
-	}
-	if dir != "" {
-		place.workDir = dir
-		if spelledAsPath(args[0]) && !filepath.IsAbs(args[0]) {
-			args[0] = filepath.Join(dir, args[0])
-		}
+	if dir != "" && spelledAsPath(args[0]) && !filepath.IsAbs(args[0]) {
+		args[0] = filepath.Join(dir, args[0])
 	}
 	if err := findProgram(args[0], dir); err != nil {
-		return *notStarted(err), nil
+		return notStarted("%v", err), nil
 	}
-	return c.execute(ctx, args, place)
-}
-
-func (c Command) execute(ctx context.Context, args []string, place placement) (Result, error) {
-	stdin, err := os.Open(place.input)
+	if c.InputName != "" {
+		dir = workDir
+	}
+	stdin, err := os.Open(path)
 	if err != nil {
 		return Result{}, err
 	}
 	defer stdin.Close()
+	return execute(ctx, command.Command{
+		Args: args, Dir: dir, Stdin: stdin, Timeout: c.Timeout, Memory: c.Memory,
+		Env: []string{"TMPDIR=" + temp, "TMP=" + temp},
+	})
+}
 
+func execute(ctx context.Context, c command.Command) (Result, error) {
 	untilFlood, stop := context.WithCancel(ctx)
 	defer stop()
-	stdout := headWriter{overflow: stop}
-	var stderr tailWriter
-	usage, err := command.Command{
-		Args: args, Dir: place.workDir, Stdin: stdin, Stdout: &stdout, Stderr: &stderr,
-		// A compiler that is stopped leaves its temporary files behind.
-		Env:     []string{"TMPDIR=" + place.tempDir, "TMP=" + place.tempDir},
-		Timeout: c.Timeout, Memory: c.Memory,
-	}.Run(untilFlood)
-	result := Result{Stdout: stdout.text.Bytes(), Stderr: stderr.text, Usage: usage}
+	stdout, stderr := &headWriter{overflow: stop}, &tailWriter{}
+	c.Stdout, c.Stderr = stdout, stderr
+	usage, err := c.Run(untilFlood)
+	result := Result{Stdout: stdout.text, Stderr: stderr.text, Usage: usage}
 	switch {
-	case ctx.Err() != nil:
-		return Result{}, ctx.Err()
 	case untilFlood.Err() != nil:
-		result.Ending = Flooded
+		result.Ending, result.Failure = Flooded, fmt.Sprintf("stopped after printing %d MiB", MaxOutput>>20)
 	case usage.TimedOut:
-		result.Ending = TimedOut
+		result.Ending, result.Failure = TimedOut, fmt.Sprintf("timed out after %v", c.Timeout)
 	case err != nil:
-		return *notStarted(fmt.Errorf("cannot start %s: %w", c.Args[0], err)), nil
+		result = notStarted("cannot start %s: %v", c.Args[0], err)
 	case crashed(usage):
 		result.Ending = Crashed
 	case usage.Failure != "":
 		result.Ending = Failed
 	}
-	return result, nil
+	return result, ctx.Err()
+}
+
+func notStarted(format string, args ...any) Result {
+	return Result{Ending: NotStarted, Usage: command.Usage{Failure: fmt.Sprintf(format, args...)}}
 }
 
 // crashed reports whether a process was ended by something other than its own
@@ -145,16 +140,16 @@ func crashed(usage command.Usage) bool {
 
 // A headWriter keeps the first MaxOutput bytes and calls overflow for the rest.
 type headWriter struct {
-	text     bytes.Buffer
+	text     []byte
 	overflow func()
 }
 
 func (w *headWriter) Write(p []byte) (int, error) {
-	room := MaxOutput - w.text.Len()
+	room := MaxOutput - len(w.text)
 	if len(p) > room {
 		w.overflow()
 	}
-	w.text.Write(p[:min(len(p), room)])
+	w.text = append(w.text, p[:min(len(p), room)]...)
 	return len(p), nil
 }
 

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/google/shlex"
+
+	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
 // Placeholder stands for the input's path in a command's arguments.
@@ -20,13 +22,15 @@ const scratchPrefix = "foldhex-run-"
 
 var errEmpty = errors.New("the command is empty")
 
-// MakeScratch makes a temporary folder and returns its absolute path. The caller removes it.
-func MakeScratch() (string, error) {
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return "", err
+// MakeScratch makes a temporary folder and returns its absolute path. The caller calls remove.
+func MakeScratch() (dir string, remove func() error, err error) {
+	if dir, err = filepath.Abs(os.TempDir()); err == nil {
+		dir, err = os.MkdirTemp(dir, scratchPrefix)
 	}
-	return os.MkdirTemp(parent, scratchPrefix)
+	if err != nil {
+		return "", nil, err
+	}
+	return dir, command.Temporary(dir), nil
 }
 
 // Split returns the words of a command. Quotes group them as in a shell.
@@ -39,13 +43,6 @@ func Split(command string) ([]string, error) {
 		err = errEmpty
 	}
 	return words, err
-}
-
-// A placement says where a run finds its input and where it starts.
-type placement struct {
-	input   string
-	workDir string // empty for the caller's own
-	tempDir string
 }
 
 // Validate reports what would keep the command from starting.
@@ -68,33 +65,22 @@ func ValidateInputName(name string) error {
 // findProgram reports why a program that is started from dir would not be found.
 func findProgram(program, dir string) error {
 	_, err := exec.LookPath(program)
-	if err == nil {
-		return nil
-	}
-	if isFile(filepath.Join(dir, program)) {
+	switch {
+	case err == nil:
+	case isFile(filepath.Join(dir, program)):
 		return fmt.Errorf("%w; give a program as ./NAME, and put a script's interpreter before it", err)
-	}
-	if strings.Contains(strings.TrimPrefix(program, dir), " ") {
+	case strings.Contains(strings.TrimPrefix(program, dir), " "):
 		return fmt.Errorf("%w; no shell is involved, so give the program and its arguments as separate words", err)
 	}
 	return err
 }
 
-// stage writes the input under scratch. The working folder lies deep enough
-// that a name such as ../input.txt stays inside.
-func (c Command) stage(scratch string, input []byte) (placement, error) {
-	files := filepath.Join(scratch, "files")
-	place := placement{input: filepath.Join(files, "input.txt"), tempDir: filepath.Join(scratch, "tmp")}
-	if c.InputName != "" {
-		place.workDir = filepath.Join(files, strings.Repeat("cwd/", strings.Count(c.InputName, "..")))
-		place.input = filepath.Join(place.workDir, c.InputName)
-	}
-	for _, dir := range []string{place.tempDir, cmp.Or(place.workDir, files), filepath.Dir(place.input)} {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return placement{}, err
-		}
-	}
-	return place, os.WriteFile(place.input, input, 0o600)
+// stage writes the input under scratch, and returns its path and the folder for a solver with an
+// InputName. That lies deep enough that a name such as ../input.txt stays inside.
+func (c Command) stage(scratch string, input []byte) (path, workDir string, err error) {
+	workDir = filepath.Join(scratch, "files", strings.Repeat("cwd/", strings.Count(c.InputName, "..")))
+	path = filepath.Join(workDir, cmp.Or(c.InputName, "input.txt"))
+	return path, workDir, cmp.Or(os.MkdirAll(workDir, 0o700), replaceFile(scratch, path, input))
 }
 
 // resolve returns the arguments for one run. A solver that starts in a scratch

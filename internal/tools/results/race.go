@@ -53,7 +53,7 @@ func (p peerRace) run(ctx context.Context, out io.Writer, w workload) (err error
 	}
 	enter := func(name string, args ...string) {
 		command := runner.Command{Args: args, Timeout: 5 * time.Minute}
-		r.Solvers = append(r.Solvers, race.Solver{Solver: judge.Solver{Name: name, SelfTimed: true, Command: command}})
+		r.Solvers = append(r.Solvers, judge.Solver{Name: name, SelfTimed: true, Command: command})
 	}
 	enter(peerName, adapter, w.puzzle.Name)
 	enter(w.readable, self, "serve", w.puzzle.Name, w.readable, "", "1")
@@ -82,15 +82,8 @@ func serve(puzzle, impl, kernel, threads string) error {
 	solver := foldhex.Solver{Impl: impl, Kernel: kernel}
 	solver.Threads, _ = strconv.Atoi(threads)
 	runtime.GOMAXPROCS(solver.Threads)
-	solve := func(_ string, text []byte) (func() judge.Want, error) {
-		if puzzle == judge.Hex.Name {
-			a, err := solver.Hex(text)
-			return func() judge.Want { return judge.Want{Part1: fmt.Sprint(a.Part1), Part2: fmt.Sprint(a.Part2)} }, err
-		}
-		a, err := solver.Fold(text)
-		return func() judge.Want {
-			return judge.Want{Part1: fmt.Sprint(a.Part1), Part2: a.Part2, Picture: a.Picture}
-		}, err
+	if puzzle == judge.Hex.Name {
+		return judge.Hex.Serve(solver, os.Stdin, os.Stdout)
 	}
-	return race.Serve(&judge.Puzzle{Solve: solve}, impl, os.Stdin, os.Stdout)
+	return judge.Fold.Serve(solver, os.Stdin, os.Stdout)
 }
