@@ -90,7 +90,7 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 		printNames(cmd, comparison.Names())
 		return failUnless(comparison.Passed())
 	}
-	verdicts, err := comparison.Run(ctx, measure.Judging{Options: o.verdicts.options, Filter: o.verdicts.filter.filter})
+	verdicts, err := comparison.Run(ctx, measure.Judging{Options: o.verdicts.options, Filter: o.verdicts.filter})
 	log.finish()
 	if verdicts == nil {
 		return err

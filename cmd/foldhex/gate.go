@@ -12,6 +12,7 @@ import (
 	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
@@ -40,7 +41,7 @@ drift in the machine. foldhex ab can.`,
 			if again != "" {
 				names = append(names, again)
 			}
-			files, err := readBenchmarkFiles(cmd, names, flags.filter.filter)
+			files, err := readBenchmarkFiles(cmd, names, flags.filter)
 			if err != nil {
 				return err
 			}
@@ -65,7 +66,7 @@ drift in the machine. foldhex ab can.`,
 // verdictFlags are the flags of the commands that compare old with new.
 type verdictFlags struct {
 	options compare.Options
-	filter  filterValue
+	filter  *benchproc.Filter
 	format  render.Format
 }
 
@@ -91,47 +92,32 @@ func (f *verdictFlags) print(cmd *cobra.Command, c *compare.Comparison) error {
 
 // addLimitFlags adds --threshold and --units.
 func addLimitFlags(cmd *cobra.Command, o *compare.Options) {
-	cmd.Flags().Var((*thresholdsValue)(&o.Thresholds), "threshold",
-		"the worsening to tolerate, as `[FILTER=]PERCENT`; of several that match, the last holds (default 5)")
-	cmd.Flags().Var((*unitsValue)(&o.Units), "units",
-		"the units that can fail the run, such as sec/op,allocs/op (default all)")
-}
-
-// A thresholdsValue is a repeatable flag, written as 5, 5% or FILTER=5.
-type thresholdsValue []compare.Threshold
-
-func (v *thresholdsValue) Set(text string) error {
-	at := strings.LastIndex(text, "=")
-	percent, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(text[at+1:]), "%"), 64)
-	if err != nil || percent < 0 || math.IsNaN(percent) || math.IsInf(percent, 0) {
-		return errors.New("expected a percentage, 0 or more, or a filter and a percentage such as .name:Parse=20")
-	}
-	threshold := compare.Threshold{Percent: percent}
-	if at >= 0 {
-		threshold.Text = text[:at]
-		if threshold.Filter, err = benchproc.NewFilter(threshold.Text); err != nil {
-			return err
+	const thresholdUsage = "the worsening to tolerate, as `[FILTER=]PERCENT`; of several that match, the last holds"
+	cmd.Flags().Func("threshold", thresholdUsage+" (default 5)", func(text string) error {
+		threshold, err := parseThreshold(text)
+		o.Thresholds = append(o.Thresholds, threshold)
+		return err
+	})
+	const unitsUsage = "the `list` of units that can fail the run, such as sec/op,allocs/op (default all)"
+	cmd.Flags().Func("units", unitsUsage, func(text string) error {
+		o.Units = append(o.Units, lists.Each(strings.Split(text, ","), strings.TrimSpace)...)
+		if slices.Contains(o.Units, "") {
+			return errors.New("expected a list such as sec/op,allocs/op, or all")
 		}
-	}
-	*v = append(*v, threshold)
-	return nil
+		return nil
+	})
 }
 
-func (v *thresholdsValue) String() string { return "" }
-func (v *thresholdsValue) Type() string   { return "percent" }
-
-// A unitsValue is a repeatable flag for a list of units.
-type unitsValue []string
-
-func (v *unitsValue) Set(text string) error {
-	for unit := range strings.SplitSeq(text, ",") {
-		*v = append(*v, strings.TrimSpace(unit))
+// parseThreshold reads 5, 5% or FILTER=5.
+func parseThreshold(text string) (t compare.Threshold, err error) {
+	at := strings.LastIndex(text, "=")
+	t.Percent, err = strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(text[at+1:]), "%"), 64)
+	if err != nil || t.Percent < 0 || math.IsNaN(t.Percent) || math.IsInf(t.Percent, 0) {
+		return t, errors.New("expected a percentage, 0 or more, or a filter and a percentage such as .name:Parse=20")
 	}
-	if slices.Contains(*v, "") {
-		return errors.New("expected a list such as sec/op,allocs/op, or all")
+	if at >= 0 {
+		t.Text = text[:at]
+		t.Filter, err = benchproc.NewFilter(t.Text)
 	}
-	return nil
+	return t, err
 }
-
-func (v *unitsValue) String() string { return strings.Join(*v, ",") }
-func (v *unitsValue) Type() string   { return "list" }

@@ -19,7 +19,7 @@ import (
 
 func newReportCommand() *cobra.Command {
 	var flags rankingFlags
-	var filter filterValue
+	var filter *benchproc.Filter
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Rank the implementations in Go benchmark text",
@@ -40,7 +40,7 @@ It reads what go test prints: plain, -v or -json. A FILE of - is standard input.
 			if err := atomicfile.Check([]string{flags.plot}, names); err != nil {
 				return err
 			}
-			files, err := readBenchmarkFiles(cmd, names, filter.filter)
+			files, err := readBenchmarkFiles(cmd, names, filter)
 			if err != nil {
 				return err
 			}
@@ -94,24 +94,14 @@ func (f *rankingFlags) print(cmd *cobra.Command, r *compare.Ranking) error {
 	return atomicfile.Write(f.plot, func(w io.Writer) error { return render.Plot(w, r) })
 }
 
-// A filterValue is a flag in benchstat's filter syntax.
-type filterValue struct {
-	text   string
-	filter *benchproc.Filter // nil unless set
+// addFilterFlag adds --filter. Without it, *filter stays nil.
+func addFilterFlag(cmd *cobra.Command, filter **benchproc.Filter) {
+	const usage = "keep the results that match an `expr`, as in benchstat: '.name:Sort /n:1000'"
+	cmd.Flags().Func("filter", usage, func(text string) (err error) {
+		*filter, err = benchproc.NewFilter(text)
+		return err
+	})
 }
-
-func addFilterFlag(cmd *cobra.Command, filter *filterValue) {
-	cmd.Flags().Var(filter, "filter", "keep the results that match, as in benchstat: '.name:Sort /n:1000'")
-}
-
-func (f *filterValue) Set(text string) (err error) {
-	f.text = text
-	f.filter, err = benchproc.NewFilter(text)
-	return err
-}
-
-func (f *filterValue) String() string { return f.text }
-func (f *filterValue) Type() string   { return "expr" }
 
 // addFormatFlag adds --format, whose default is *format.
 func addFormatFlag(cmd *cobra.Command, format *render.Format) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
@@ -79,7 +80,7 @@ func (f finding) blocks() []render.Block {
 		render.IntervalColumn(), render.Left("verdict"),
 	}}
 	var profiles []render.Block
-	severalPackages := len(compare.Partition(f.Results, func(row *compare.Row) string { return row.Package })) > 1
+	severalPackages := len(lists.Partition(f.Results, func(row *compare.Row) string { return row.Package })) > 1
 	for _, row := range f.Results {
 		name := row.FullName()
 		if severalPackages {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aclements/go-moremath/stats"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -66,11 +67,7 @@ func slowdown(b *results.Benchmark, unit string) float64 {
 	if !isTiming(unit) {
 		return 1
 	}
-	runs, sum := b.RunsWith(unit), 0.0
-	for _, run := range runs {
-		sum += max(run.Slowdown, 1)
-	}
-	return sum / float64(len(runs))
+	return stats.Mean(lists.Each(b.RunsWith(unit), func(run results.Run) float64 { return max(run.Slowdown, 1) }))
 }
 
 // pairUp returns the samples of the rounds that both benchmarks took part in.
@@ -182,15 +179,7 @@ func newChange(before, after []float64) (c change, x, y []float64) {
 		c.base = stats.Mean(before)
 		return c, before, after
 	}
-	return c, logarithms(before), logarithms(after)
-}
-
-func logarithms(values []float64) []float64 {
-	logs := make([]float64, len(values))
-	for i, v := range values {
-		logs[i] = math.Log(v)
-	}
-	return logs
+	return c, lists.Each(before, math.Log), lists.Each(after, math.Log)
 }
 
 // percent turns a difference into a percentage of the old level. It is infinite for a change from zero.
@@ -256,7 +245,7 @@ func correctedPs(family []*change, units []string) []float64 {
 	}
 	for unit, all := range noises {
 		if len(all) > 2 {
-			minNoise[unit] = median(all) / math.Sqrt2
+			minNoise[unit] = Median(all).Value / math.Sqrt2
 		}
 	}
 	ps := make([]float64, len(family))
@@ -285,10 +274,7 @@ func trim(values []float64, share float64) trimmed {
 	t := trimmed{count: float64(len(sorted)), kept: float64(len(kept)), mean: stats.Mean(kept)}
 	t.least, t.most = sorted[0], sorted[len(sorted)-1]
 	low, high := kept[0], kept[len(kept)-1]
-	for i, v := range sorted {
-		sorted[i] = min(max(v, low), high)
-	}
-	t.variance = stats.Variance(sorted)
+	t.variance = stats.Variance(lists.Each(sorted, func(v float64) float64 { return min(max(v, low), high) }))
 	return t
 }
 
@@ -296,12 +282,8 @@ func trim(values []float64, share float64) trimmed {
 func (t trimmed) squaredError() float64 { return (t.count - 1) * t.variance / (t.kept * (t.kept - 1)) }
 
 // countNear counts the values that lie at another level, if that is well apart from their mean.
-func (t trimmed) countNear(values []float64, level float64) (n int) {
+func (t trimmed) countNear(values []float64, level float64) int {
 	gap := math.Abs(level - t.mean)
-	for _, v := range values {
-		if gap > 5*math.Sqrt(t.variance) && math.Abs(v-level) < gap/3 {
-			n++
-		}
-	}
-	return n
+	isApart := gap > 5*math.Sqrt(t.variance)
+	return len(lists.Where(values, func(v float64) bool { return isApart && math.Abs(v-level) < gap/3 }))
 }

@@ -12,11 +12,14 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/perf/benchproc"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -116,8 +119,9 @@ type Row struct {
 	Causes       []Cause       `json:"causes,omitempty"`
 	CauseNote    string        `json:"cause_note,omitempty"`
 
-	Exact   bool `json:"-"` // It was compared without a test.
-	Untimed bool `json:"-"` // Its benchmark has no sec/op.
+	Label   string `json:"-"` // It names the benchmark for people, with whatever tells it from the others.
+	Exact   bool   `json:"-"` // It was compared without a test.
+	Untimed bool   `json:"-"` // Its benchmark has no sec/op.
 
 	direction results.Direction
 	change    *change // It is nil unless both sides have samples.
@@ -163,7 +167,6 @@ type Comparison struct {
 	Rows           []*Row          // The worst come first.
 	FailedPackages []string        // These failed in the new file.
 	Unreached      []Name          // The change cannot reach these, so they were left out.
-	Skipped        []Name          // Both sides declined to run these.
 	Unaccounted    []results.Doubt // Nothing accounts for these, whatever the rows say.
 	Options        Options
 	notes
@@ -178,7 +181,7 @@ type Comparison struct {
 	// Remarks are sentences to print with the verdicts. Lines after a remark's first are a quotation.
 	Remarks []string
 
-	newUnits       map[string]bool // The new file has samples in these.
+	newBenchmarks  []*results.Benchmark
 	units          results.Units
 	usedThresholds map[int]bool
 }
@@ -186,24 +189,18 @@ type Comparison struct {
 // Compare judges every benchmark in either file. A nil file has no benchmarks.
 func Compare(before, after *results.File, o Options) *Comparison {
 	before, after = cmp.Or(before, &results.File{Name: "old"}), cmp.Or(after, &results.File{Name: "new"})
-	o.Units = slices.Clone(o.Units)
-	for i, unit := range o.Units {
-		o.Units[i] = results.NormalUnit(unit)
-	}
+	o.Units = lists.Each(o.Units, results.NormalUnit)
 	if len(o.Units) == 0 {
 		o.Units = []string{AllUnits}
 	}
 	c := &Comparison{
 		FailedPackages: after.FailedPackages, Options: o, OldName: before.Name, NewName: after.Name,
-		units: results.Units{}, usedThresholds: map[int]bool{}, newUnits: map[string]bool{},
-		Unreached: after.Unreached,
+		Unreached: after.Unreached, Unaccounted: lists.Unique(slices.Concat(before.Unaccounted, after.Unaccounted)),
+		newBenchmarks: after.Benchmarks, units: results.Units{}, usedThresholds: map[int]bool{},
 	}
 	for _, file := range []*results.File{before, after} {
 		c.noteFile(file)
 		maps.Copy(c.units, file.Units)
-		for _, doubt := range file.Unaccounted {
-			c.doubt(doubt)
-		}
 	}
 	matches := c.match(c.baseOf(before, after), after)
 	c.noteSettings(before, after, matches)
@@ -222,6 +219,7 @@ func Compare(before, after *results.File, o Options) *Comparison {
 	c.judgeFamily(true)
 	c.judgeFamily(false)
 	slices.SortStableFunc(c.Rows, compareRows)
+	labelRows(c.Rows)
 	return c
 }
 
@@ -236,6 +234,33 @@ func compareRows(a, b *Row) int {
 	return cmp.Or(
 		cmp.Compare(slices.Index(WorstFirst, a.Verdict), slices.Index(WorstFirst, b.Verdict)),
 		cmp.Compare(b.Worsening(), a.Worsening()))
+}
+
+// labelRows adds the package and GOMAXPROCS to the names where the rows differ in them.
+func labelRows(rows []*Row) {
+	packages := lists.Distinct(rows, func(row *Row) string { return row.Package })
+	procs := lists.Distinct(rows, func(row *Row) int { return row.Procs })
+	for _, row := range rows {
+		row.Label = row.Name
+		if len(procs) > 1 {
+			row.Label = row.FullName()
+		}
+		if len(packages) > 1 && row.Package != "" {
+			row.Label = strings.TrimPrefix(row.Package, sharedFolder(packages)) + "." + row.Label
+		}
+		if row.Setting != "" {
+			row.Label += " (" + row.Setting + ")"
+		}
+	}
+}
+
+// sharedFolder returns the longest start of some sorted import paths that ends in a slash.
+func sharedFolder(packages []string) string {
+	folder, _ := path.Split(packages[0])
+	for !strings.HasPrefix(packages[len(packages)-1], folder) { // What the first and the last share, all do.
+		folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
+	}
+	return folder
 }
 
 // notes collects remarks for standard error. Of the formats, only JSON includes them.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/aclements/go-moremath/stats"
 	"golang.org/x/perf/benchmath"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 const (
@@ -27,22 +29,11 @@ type Estimate struct {
 // Bounded reports whether the estimate has an interval.
 func (e Estimate) Bounded() bool { return e.Low != nil }
 
-// Spread returns how far the interval's further end lies from the value, as a
-// share of the value. The estimate must be bounded and positive.
-func (e Estimate) Spread() float64 {
-	return max(*e.High/e.Value-1, 1-*e.Low/e.Value)
-}
-
 func (e Estimate) times(factor float64) Estimate {
 	if !e.Bounded() {
 		return Estimate{Value: e.Value * factor}
 	}
 	return Estimate{e.Value * factor, new(*e.Low * factor), new(*e.High * factor)}
-}
-
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // Median returns the median of at least one value, with the interval that
@@ -87,13 +78,14 @@ func holm(ps []float64) []float64 {
 }
 
 // slope returns the k for which y = c·xᵏ fits best, by least squares on the
-// logarithms. It needs two different xs.
-func slope(xs, ys []float64) float64 {
-	centreX, centreY := stats.GeoMean(xs), stats.GeoMean(ys)
+// logarithms. It needs two different sizes.
+func slope(points []Point) float64 {
+	centreX := stats.GeoMean(lists.Each(points, func(p Point) float64 { return p.Size }))
+	centreY := stats.GeoMean(lists.Each(points, func(p Point) float64 { return p.Time.Value }))
 	var covariance, variance float64
-	for i := range xs {
-		dx := math.Log(xs[i] / centreX)
-		covariance += dx * math.Log(ys[i]/centreY)
+	for _, p := range points {
+		dx := math.Log(p.Size / centreX)
+		covariance += dx * math.Log(p.Time.Value/centreY)
 		variance += dx * dx
 	}
 	return covariance / variance

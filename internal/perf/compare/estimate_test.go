@@ -64,7 +64,8 @@ func TestHolm(t *testing.T) {
 }
 
 func TestSlope(t *testing.T) {
-	if got := slope([]float64{1, 10, 1000}, []float64{3, 300, 3e6}); !cmp.Equal(got, 2.0, approx) {
+	square := []Point{{1, Estimate{Value: 3}}, {10, Estimate{Value: 300}}, {1000, Estimate{Value: 3e6}}}
+	if got := slope(square); !cmp.Equal(got, 2.0, approx) {
 		t.Errorf("a square has the slope %v", got)
 	}
 }

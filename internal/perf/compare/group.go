@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -18,9 +19,7 @@ func group(by, unit string, files []*results.File) ([]*Case, error) {
 	setting := settings(files)
 	keyFound := by == "" || by == ByNone || by == ByFullName
 	for _, file := range files {
-		severalPackages := slices.ContainsFunc(file.Benchmarks, func(b *results.Benchmark) bool {
-			return b.Package != file.Benchmarks[0].Package
-		})
+		severalPackages := len(lists.Partition(file.Benchmarks, packageOf)) > 1
 		for _, b := range file.Benchmarks {
 			var parts []results.Part
 			impl, at := results.Part{Value: b.Path()}, 0
@@ -92,7 +91,7 @@ func newCase(parts []results.Part, setting string) *Case {
 }
 
 func title(parts []results.Part, setting string) string {
-	name := cmp.Or(results.JoinParts(parts), "Benchmarks")
+	name := cmp.Or(strings.Join(lists.Each(parts, results.Part.String), "/"), "Benchmarks")
 	if setting != "" {
 		name += " (" + setting + ")"
 	}
@@ -103,46 +102,26 @@ func title(parts []results.Part, setting string) string {
 // out what all have in common. Times from different settings are never ranked
 // together.
 func settings(files []*results.File) func(b *results.Benchmark, withPackage bool) string {
-	machine := func(b *results.Benchmark) string { return b.Machine }
-	procs := func(b *results.Benchmark) string {
-		if b.Procs == 0 {
-			return ""
-		}
-		return "GOMAXPROCS=" + strconv.Itoa(b.Procs)
-	}
-	var all []*results.Benchmark
-	for _, file := range files {
-		all = append(all, file.Benchmarks...)
-	}
-	var varying []func(*results.Benchmark) string
-	for _, aspect := range []func(*results.Benchmark) string{machine, procs} {
-		values := map[string]bool{}
-		for _, b := range all {
-			values[aspect(b)] = true
-		}
-		delete(values, "") // text without a header may join any other
-		if len(values) > 1 {
-			varying = append(varying, aspect)
-		}
-	}
+	all := benchmarksOf(files)
+	// Text without a header may join any other, so only the values that are known count.
+	machinesCount := len(lists.Distinct(all, func(b *results.Benchmark) string { return b.Machine })) > 1
+	procsCount := len(lists.Distinct(all, procsOf)) > 1
 	// A user's own package joins the built-in cases, and an old file's commit a
 	// new one's, so these count only where one file has a name under two of them.
-	pkg := func(b *results.Benchmark) string { return b.Package }
-	version := func(b *results.Benchmark) string { return b.Version }
-	if slices.ContainsFunc(files, func(f *results.File) bool { return f.Varies(version) }) {
-		varying = append(varying, version)
-	}
-	packagesCount := slices.ContainsFunc(files, func(f *results.File) bool { return f.Varies(pkg) })
+	versionOf := func(b *results.Benchmark) string { return b.Version }
+	versionsCount := slices.ContainsFunc(files, func(f *results.File) bool { return f.Varies(versionOf) })
+	packagesCount := slices.ContainsFunc(files, func(f *results.File) bool { return f.Varies(packageOf) })
 	return func(b *results.Benchmark, withPackage bool) string {
 		var words []string
-		for _, aspect := range varying {
-			if word := aspect(b); word != "" {
+		add := func(counts bool, word string) {
+			if counts && word != "" {
 				words = append(words, word)
 			}
 		}
-		if (packagesCount || withPackage) && b.Package != "" {
-			words = append(words, b.Package)
-		}
+		add(machinesCount, b.Machine)
+		add(procsCount && b.Procs > 0, "GOMAXPROCS="+strconv.Itoa(b.Procs))
+		add(versionsCount, b.Version)
+		add(packagesCount || withPackage, b.Package)
 		return strings.Join(words, ", ")
 	}
 }
@@ -150,11 +129,7 @@ func settings(files []*results.File) func(b *results.Benchmark, withPackage bool
 // labelByKey shows the keys of rivals that have different ones, as in "min=1" and "max=1".
 func labelByKey(cases []*Case) {
 	for _, c := range cases {
-		keys := map[string]bool{}
-		for _, e := range c.Entries {
-			keys[e.part.Key] = true
-		}
-		if delete(keys, ""); len(keys) > 1 {
+		if keys := lists.Distinct(c.Entries, func(e *Entry) string { return e.part.Key }); len(keys) > 1 {
 			for _, e := range c.Entries {
 				e.Impl = e.part.String()
 			}
@@ -185,30 +160,11 @@ func labelByFile(cases []*Case) {
 	}
 }
 
-// implsOf returns the implementations of any of the cases, sorted by name.
-func implsOf(cases []*Case) []string {
-	var impls []string
-	for _, c := range cases {
-		for _, e := range c.Entries {
-			impls = append(impls, e.Impl)
-		}
-	}
-	slices.Sort(impls)
-	return slices.Compact(impls)
+func entriesOf(cases []*Case) []*Entry {
+	return lists.Flat(cases, func(c *Case) []*Entry { return c.Entries })
 }
 
-// Partition groups items by key, keeping the order of first appearance.
-func Partition[T any](items []T, key func(T) string) [][]T {
-	var groups [][]T
-	index := map[string]int{}
-	for _, item := range items {
-		i, seen := index[key(item)]
-		if !seen {
-			i = len(groups)
-			index[key(item)] = i
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
+// implsOf returns the implementations of any of the cases, sorted by name.
+func implsOf(cases []*Case) []string {
+	return lists.Distinct(entriesOf(cases), func(e *Entry) string { return e.Impl })
 }

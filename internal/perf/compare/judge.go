@@ -115,7 +115,7 @@ func (row *Row) tolerance() float64 { return max(2*row.Threshold, 10) }
 
 // Inconclusive reports whether the row counts, is undecided, and could be much worse.
 func (row *Row) Inconclusive() bool {
-	return row.Verdict == Undecided && !row.Fails && row.proof() == noProof
+	return row.Verdict == Undecided && !row.Fails && !row.accountedFor()
 }
 
 // Open reports whether more rounds could change the row's verdict in a way that matters.

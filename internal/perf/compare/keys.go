@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -43,11 +44,9 @@ func (c *Comparison) splitMatch(m match) []match {
 	}
 	olds, news := m.before.Split(keys), m.after.Split(keys)
 	labels := slices.AppendSeq(slices.Collect(maps.Keys(olds)), maps.Keys(news))
-	var parts []match
-	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
-		parts = append(parts, match{olds[label], news[label], strings.TrimSpace(m.setting + " " + label), ""})
-	}
-	return parts
+	return lists.Each(slices.Compact(slices.Sorted(slices.Values(labels))), func(label string) match {
+		return match{olds[label], news[label], strings.TrimSpace(m.setting + " " + label), ""}
+	})
 }
 
 // splitFile keeps runs apart in a ranking, by adding their values of the separating keys to their version.

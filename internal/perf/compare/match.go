@@ -2,11 +2,11 @@ package compare
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -22,22 +22,21 @@ func (m match) either() *results.Benchmark { return cmp.Or(m.after, m.before) }
 // match pairs benchmarks by package and name. If the old file has one several
 // times, the run on the same machine, and then of the same version, is taken.
 func (c *Comparison) match(before, after *results.File) []match {
-	key := c.matchKey(before, after)
+	lookups := c.lookupsFor(before, after)
 	byName, byPath := map[lookup]*results.Benchmark{}, map[lookup]*results.Benchmark{}
 	for _, b := range before.Benchmarks {
-		for _, l := range lookups(key(b, b.Name), b) {
+		for _, l := range lookups(b) {
 			byName[l] = b
-		}
-		for _, l := range lookups(key(b, b.Path()), b) {
+			l.name = b.Path()
 			byPath[l] = b
 		}
 	}
 	var matches []match
 	used := map[lookup]bool{}
-	onMachine := func(b *results.Benchmark) lookup { return lookups(key(b, b.Name), b)[1] }
+	onMachine := func(b *results.Benchmark) lookup { return lookups(b)[1] }
 	for _, b := range after.Benchmarks {
 		m := match{after: b}
-		for _, l := range lookups(key(b, b.Name), b) {
+		for _, l := range lookups(b) {
 			m.before = cmp.Or(m.before, byName[l])
 			if b.Procs == 0 { // It failed before go test printed its suffix.
 				m.before = cmp.Or(m.before, byPath[l])
@@ -53,13 +52,12 @@ func (c *Comparison) match(before, after *results.File) []match {
 			matches = append(matches, match{before: b})
 		}
 	}
-	occurrences := map[[2]string]int{}
-	id := func(m match) [2]string { return [2]string{m.either().Package, m.either().Name} }
+	occurrences := map[Name]int{}
 	for _, m := range matches {
-		occurrences[id(m)]++
+		occurrences[m.either().ID()]++
 	}
 	for i, m := range matches {
-		if occurrences[id(m)] > 1 {
+		if occurrences[m.either().ID()] > 1 {
 			matches[i].setting = strings.TrimSpace(m.either().Machine + " " + m.either().Version)
 		}
 	}
@@ -72,7 +70,7 @@ func (c *Comparison) match(before, after *results.File) []match {
 func (c *Comparison) explainAbsences(before, after *results.File, matches []match) []match {
 	// The name "" stands for a whole package, and the package "" for all of them.
 	stopped := map[Name]results.Failure{}
-	newPackages := valuesOf(after, func(b *results.Benchmark) string { return b.Package })
+	newPackages := lists.Distinct(after.Benchmarks, packageOf)
 	for _, pkg := range before.FailedPackages {
 		if _, found := slices.BinarySearch(newPackages, pkg); found {
 			stopped[Name{Package: pkg}] = results.Failed
@@ -80,14 +78,12 @@ func (c *Comparison) explainAbsences(before, after *results.File, matches []matc
 		}
 		stopped[Name{}] = results.Failed // Its benchmarks may have moved anywhere, or be missing.
 		if !slices.ContainsFunc(c.Unaccounted, func(d results.Doubt) bool { return d.Package == pkg }) {
-			c.doubt(results.Doubt{Package: pkg, Reason: "it failed on the old side, so its benchmarks are unknown"})
+			const reason = "it failed on the old side, so its benchmarks are unknown"
+			c.Unaccounted = append(c.Unaccounted, results.Doubt{Package: pkg, Reason: reason})
 		}
 	}
-	olds := slices.Clone(before.FilteredOut)
-	for _, m := range matches {
-		olds = append(olds, m.before)
-	}
-	for _, b := range olds {
+	olds := lists.Each(matches, func(m match) *results.Benchmark { return m.before })
+	for _, b := range slices.Concat(before.FilteredOut, olds) {
 		if b != nil && !completed(b) {
 			stopped[Name{Package: b.Package, Name: b.Path()}] = b.Failure
 			if b.Failure == results.Crashed { // That ends the process, and what follows never runs.
@@ -115,33 +111,33 @@ func (c *Comparison) explainAbsences(before, after *results.File, matches []matc
 }
 
 // A lookup finds the last old benchmark of a package and name that has a machine, a version, both or neither.
-type lookup struct {
-	key              [2]string
-	machine, version string
-}
+type lookup struct{ pkg, name, machine, version string }
 
-// lookups returns the ways to look for b, the closest first.
-func lookups(key [2]string, b *results.Benchmark) [4]lookup {
-	const all = "\n" // No value in benchmark text has a line end.
-	return [4]lookup{{key, b.Machine, b.Version}, {key, b.Machine, all}, {key, all, b.Version}, {key, all, all}}
-}
-
-// matchKey returns the key under which a benchmark is looked up by a name.
+// lookupsFor returns a function that gives the ways to look for a benchmark, the closest first.
 // Packages are ignored if the files have none in common and no name needs one,
 // as when a module was renamed or one file has no header.
-func (c *Comparison) matchKey(before, after *results.File) func(*results.Benchmark, string) [2]string {
-	pkg := func(b *results.Benchmark) string { return b.Package }
-	olds, news := valuesOf(before, pkg), valuesOf(after, pkg)
-	shared := intersect(olds, news)
-	if shared || before.Varies(pkg) || after.Varies(pkg) {
-		return func(b *results.Benchmark, name string) [2]string { return [2]string{b.Package, name} }
-	}
-	if len(olds) > 0 && len(news) > 0 {
+func (c *Comparison) lookupsFor(before, after *results.File) func(*results.Benchmark) [4]lookup {
+	olds, news := lists.Distinct(before.Benchmarks, packageOf), lists.Distinct(after.Benchmarks, packageOf)
+	byPackage := intersect(olds, news) || before.Varies(packageOf) || after.Varies(packageOf)
+	if !byPackage && len(olds) > 0 && len(news) > 0 {
 		c.notef("the files have no package in common (%s and %s), so benchmarks are matched by name alone",
 			olds[0], news[0])
 	}
-	return func(_ *results.Benchmark, name string) [2]string { return [2]string{"", name} }
+	return func(b *results.Benchmark) [4]lookup {
+		const all = "\n" // No value in benchmark text has a line end.
+		pkg := all
+		if byPackage {
+			pkg = b.Package
+		}
+		return [4]lookup{
+			{pkg, b.Name, b.Machine, b.Version}, {pkg, b.Name, b.Machine, all},
+			{pkg, b.Name, all, b.Version}, {pkg, b.Name, all, all},
+		}
+	}
 }
+
+func packageOf(b *results.Benchmark) string { return b.Package }
+func procsOf(b *results.Benchmark) int      { return b.Procs }
 
 // intersect reports whether two sorted lists have a value in common.
 func intersect(a, b []string) bool {
@@ -151,44 +147,26 @@ func intersect(a, b []string) bool {
 	})
 }
 
-// valuesOf returns the values other than "" that an aspect has in a file, sorted.
-func valuesOf(file *results.File, aspect func(*results.Benchmark) string) []string {
-	values := map[string]bool{}
-	for _, b := range file.Benchmarks {
-		values[aspect(b)] = true
-	}
-	delete(values, "")
-	return slices.Sorted(maps.Keys(values))
-}
-
 // noteSettings names what differs between the files other than the code.
 func (c *Comparison) noteSettings(before, after *results.File, matches []match) {
-	differs := func(what, a, b string) {
-		c.notef("the %s differs: %s in %s, %s in %s", what, a, before.Name, b, after.Name)
+	note := func(what, a, b string) {
+		if a != b && a != "" && b != "" {
+			c.notef("the %s differs: %q in %s, %q in %s", what, a, before.Name, b, after.Name)
+		}
 	}
 	for _, m := range matches {
 		if a, b := m.before, m.after; a != nil && b != nil {
-			for _, aspect := range [][3]string{
-				{"CPU", a.Get("cpu"), b.Get("cpu")},
-				{"platform", a.Platform(), b.Platform()},
-				{"Go version", a.GoVersion(), b.GoVersion()},
-			} {
-				if aspect[1] != aspect[2] && aspect[1] != "" && aspect[2] != "" {
-					differs(aspect[0], strconv.Quote(aspect[1]), strconv.Quote(aspect[2]))
-				}
-			}
+			note("CPU", a.Get("cpu"), b.Get("cpu"))
+			note("platform", a.Platform(), b.Platform())
+			note("Go version", a.GoVersion(), b.GoVersion())
 		}
 	}
-	procs := func(b *results.Benchmark) string {
-		if b.Procs == 0 {
-			return ""
-		}
-		return strconv.Itoa(b.Procs)
+	procs := func(file *results.File) string {
+		return strings.Join(lists.Each(lists.Distinct(file.Benchmarks, procsOf), strconv.Itoa), ",")
 	}
-	olds, news := valuesOf(before, procs), valuesOf(after, procs)
-	if len(olds) > 0 && len(news) > 0 && !slices.Equal(olds, news) {
+	if a, b := procs(before), procs(after); a != b && a != "" && b != "" {
 		c.notef("GOMAXPROCS differs: %s in %s, %s in %s; only runs with the same value (go test -cpu) are compared",
-			strings.Join(olds, ","), before.Name, strings.Join(news, ","), after.Name)
+			a, before.Name, b, after.Name)
 	}
 }
 
@@ -196,7 +174,7 @@ func (c *Comparison) noteSettings(before, after *results.File, matches []match) 
 // A history to which the new results were appended would otherwise compare them with themselves.
 func (c *Comparison) baseOf(before, after *results.File) *results.File {
 	commit := func(b *results.Benchmark) string { return cmp.Or(b.Get("commit"), b.Get("revision")) }
-	commits := valuesOf(after, commit)
+	commits := lists.Distinct(after.Benchmarks, commit)
 	if len(commits) != 1 {
 		return before
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/aclements/go-moremath/stats"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -18,71 +19,38 @@ const (
 	Inconclusive Outcome = "inconclusive" // Nothing fails, but something is not accounted for.
 )
 
-// A proof is the way in which a selected benchmark is accounted for.
-type proof int
-
-const (
-	noProof    proof = iota
-	measuredOK       // Both sides measured it, and it cannot be much worse.
-	notCounted       // The result is in a unit that cannot fail the run, or restates one that can.
-	added            // The old side is known not to have it.
-	removed          // It is missing, and allowed to be.
-	skipped          // Both sides declined to run it.
-	unreached        // The change cannot reach it.
-)
-
-// Outcome decides the run. A pass needs a proof for everything that was selected.
+// Outcome decides the run. A pass needs something to be selected, and all of that to be accounted for.
+// The benchmarks that the change cannot reach are, and so are those that both sides skip, which have no rows.
 func (c *Comparison) Outcome() Outcome {
-	proofs := c.proofs()
+	anySelected := len(c.Rows)+len(c.Unreached)+len(c.Unaccounted) > 0
+	anyDoubt := len(c.Unaccounted) > 0 || c.anyRow(func(row *Row) bool { return !row.accountedFor() })
 	switch {
 	case len(c.FailedPackages) > 0, len(c.UnitsWithoutData()) > 0, c.anyRow(func(row *Row) bool { return row.Fails }):
 		return Fail
-	case c.EmptyShard, len(proofs) > 0 && (!slices.Contains(proofs, noProof) || c.Options.AllowUndecided):
+	case c.EmptyShard, anySelected && (!anyDoubt || c.Options.AllowUndecided):
 		return Pass
 	}
 	return Inconclusive
 }
 
-// proofs lists what accounts for each result, and for each selected benchmark that has none.
-func (c *Comparison) proofs() []proof {
-	proofs := slices.Concat(
-		slices.Repeat([]proof{unreached}, len(c.Unreached)),
-		slices.Repeat([]proof{skipped}, len(c.Skipped)),
-		slices.Repeat([]proof{noProof}, len(c.Unaccounted)))
-	for _, row := range c.Rows {
-		proofs = append(proofs, row.proof())
-	}
-	return proofs
-}
-
-func (row *Row) proof() proof {
+// accountedFor reports whether a row may be part of a pass.
+func (row *Row) accountedFor() bool {
 	switch {
 	case row.Fails:
-		return noProof
+		return false
 	case !row.Counts || row.Restates():
-		return notCounted
-	case row.Verdict == New:
-		return added
-	case row.Verdict == Missing:
-		return removed
+		return true // Its unit cannot fail the run, or it restates one that can.
+	case row.Verdict == New, row.Verdict == Missing:
+		return true // The old side is known not to have it, or it is allowed to be missing.
 	case row.Verdict == Same, row.Verdict == Better:
-		return measuredOK
+		return true
 	case row.P == nil, row.Reason == SomeRuns, row.Reason == OldFailed:
-		return noProof
-	case row.worstCase() <= row.tolerance():
-		return measuredOK
+		return false
 	}
-	return noProof
+	return row.worstCase() <= row.tolerance() // Both sides measured it, and it cannot be much worse.
 }
 
 func (c *Comparison) anyRow(test func(*Row) bool) bool { return slices.ContainsFunc(c.Rows, test) }
-
-// doubt records that nothing accounts for something, unless that is known already.
-func (c *Comparison) doubt(d results.Doubt) {
-	if !slices.Contains(c.Unaccounted, d) {
-		c.Unaccounted = append(c.Unaccounted, d)
-	}
-}
 
 // standardUnits are those that cannot be a slip of the finger, even if no result has them.
 var standardUnits = []string{AllUnits, results.Time, allocatedBytes, allocations, throughput}
@@ -99,7 +67,9 @@ func (c *Comparison) UnitsWithoutData() []string {
 	}
 	excused := c.hadNothingToCompare()
 	return slices.DeleteFunc(slices.Clone(c.Options.Units), func(unit string) bool {
-		return compared[unit] || excused && (slices.Contains(standardUnits, unit) || c.newUnits[unit])
+		hasUnit := func(b *results.Benchmark) bool { return b.Samples[unit] != nil }
+		isReal := slices.Contains(standardUnits, unit) || slices.ContainsFunc(c.newBenchmarks, hasUnit)
+		return compared[unit] || excused && isReal
 	})
 }
 
@@ -124,19 +94,13 @@ type Geomean struct {
 
 // Geomeans returns one for each unit that has such benchmarks.
 func (c *Comparison) Geomeans() []Geomean {
-	rows := slices.DeleteFunc(slices.Clone(c.Rows), func(row *Row) bool {
-		isPositive := row.Change != nil && *row.Change > -100 && *row.Old.Median > 0 && *row.New.Median > 0
-		return !isPositive || row.Restates()
+	rows := lists.Where(c.Rows, func(row *Row) bool {
+		return row.Change != nil && *row.Change > -100 && *row.Old.Median > 0 && *row.New.Median > 0 && !row.Restates()
 	})
-	means := []Geomean{}
-	for _, rows := range Partition(rows, func(row *Row) string { return row.Unit }) {
-		var before, after, ratios []float64
-		for _, row := range rows {
-			before, after = append(before, *row.Old.Median), append(after, *row.New.Median)
-			ratios = append(ratios, 1+*row.Change/100)
-		}
-		change := 100 * (stats.GeoMean(ratios) - 1)
-		means = append(means, Geomean{rows[0].Unit, len(rows), stats.GeoMean(before), stats.GeoMean(after), change})
-	}
-	return means
+	return lists.Each(lists.Partition(rows, func(row *Row) string { return row.Unit }), func(rows []*Row) Geomean {
+		before := stats.GeoMean(lists.Each(rows, func(row *Row) float64 { return *row.Old.Median }))
+		after := stats.GeoMean(lists.Each(rows, func(row *Row) float64 { return *row.New.Median }))
+		ratio := stats.GeoMean(lists.Each(rows, func(row *Row) float64 { return 1 + *row.Change/100 }))
+		return Geomean{rows[0].Unit, len(rows), before, after, 100 * (ratio - 1)}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -38,16 +39,11 @@ func compareScores(a, b float64, direction results.Direction) int {
 
 // rank sorts the entries, and gives each that has a score and a rival its status and ratio.
 func (c *Case) rank(direction results.Direction) {
-	slices.SortStableFunc(c.Entries, func(a, b *Entry) int {
-		if a.score.Samples == 0 || b.score.Samples == 0 {
-			return cmp.Compare(min(b.score.Samples, 1), min(a.score.Samples, 1))
-		}
-		return compareScores(a.score.Value, b.score.Value, direction)
-	})
-	rivals := c.Entries
-	if i := slices.IndexFunc(rivals, func(e *Entry) bool { return e.score.Samples == 0 }); i >= 0 {
-		rivals = rivals[:i]
-	}
+	scored := lists.Where(c.Entries, (*Entry).hasScore)
+	byMedian := func(a, b *Entry) int { return compareScores(a.score.Value, b.score.Value, direction) }
+	slices.SortStableFunc(scored, byMedian)
+	c.Entries = slices.Concat(scored, slices.DeleteFunc(c.Entries, (*Entry).hasScore))
+	rivals := c.Entries[:len(scored)]
 	if len(rivals) < 2 {
 		return
 	}
@@ -81,13 +77,13 @@ func (c *Case) rank(direction results.Direction) {
 		e.open = e.Status == Undecided || !e.score.Bounded()
 		best.open = best.open || e.open
 	}
-	c.level(rivals, direction)
+	c.level(rivals, slices.IsSortedFunc(rivals, byMedian))
 }
 
 // level keeps a table from contradicting itself. A median moves with the machine's speed in the
 // rounds that it comes from, and a ratio does not. Where the medians stand in another order than
 // the ratios, or outside their intervals, each becomes the best one's median times its ratio.
-func (c *Case) level(rivals []*Entry, direction results.Direction) {
+func (c *Case) level(rivals []*Entry, mediansInOrder bool) {
 	if slices.ContainsFunc(rivals, func(e *Entry) bool { return e.Ratio == nil || e.score.Value <= 0 }) {
 		return
 	}
@@ -95,10 +91,10 @@ func (c *Case) level(rivals []*Entry, direction results.Direction) {
 		quotient := e.score.Value / rivals[0].score.Value
 		return e.Ratio.Bounded() && (quotient > *e.Ratio.High*tieMargin || quotient < *e.Ratio.Low/tieMargin)
 	}
-	byMedian := func(a, b *Entry) int { return compareScores(a.score.Value, b.score.Value, direction) }
-	if c.Levelled = slices.ContainsFunc(rivals, isFar) || !slices.IsSortedFunc(rivals, byMedian); !c.Levelled {
+	if mediansInOrder && !slices.ContainsFunc(rivals, isFar) {
 		return
 	}
+	c.Levelled = true
 	for _, e := range rivals {
 		factor := rivals[0].score.Value * e.Ratio.Value / e.score.Value
 		e.score.Estimate = e.score.times(factor)
@@ -139,7 +135,7 @@ func standing(e, best *Entry, lag *Estimate) Verdict {
 func ratio(e, base *Entry) *Estimate {
 	a, b := e.score.Estimate, base.score.Estimate
 	switch {
-	case e.score.Samples == 0 || base.score.Samples == 0:
+	case !e.hasScore() || !base.hasScore():
 		return nil
 	case e == base:
 		return &Estimate{Value: 1}
@@ -183,7 +179,7 @@ func (r *Ranking) rebase(name string) error {
 		if i := slices.IndexFunc(c.Entries, isBase); i >= 0 {
 			c.Base = c.Entries[i]
 		}
-		if c.Base.score.Samples == 0 {
+		if !c.Base.hasScore() {
 			lacking++
 		}
 		for _, e := range c.Entries {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -122,7 +123,7 @@ func Rank(o RankOptions, files ...*results.File) (*Ranking, error) {
 	if len(r.Cases) == 0 {
 		return nil, errors.New(strings.Join(append([]string{"no benchmark results to show"}, r.Notes...), "; "))
 	}
-	if o.Unit != "" && !r.any(func(e *Entry) bool { return e.score.Samples > 0 }) {
+	if o.Unit != "" && !r.any((*Entry).hasScore) {
 		return nil, fmt.Errorf("no benchmark has results in %s", o.Unit)
 	}
 	direction := units.Direction(r.Unit)
@@ -142,22 +143,19 @@ func Rank(o RankOptions, files ...*results.File) (*Ranking, error) {
 
 // timeUnitOf returns sec/op, or another time such as ms/op if no benchmark has that.
 func timeUnitOf(files []*results.File) string {
-	other := ""
-	for _, file := range files {
-		for _, b := range file.Benchmarks {
-			if len(b.Times()) > 0 {
-				return results.Time
-			}
-			if i := slices.IndexFunc(b.Units, results.IsDuration); i >= 0 {
-				other = cmp.Or(other, b.Units[i])
-			}
-		}
+	units := lists.Flat(benchmarksOf(files), func(b *results.Benchmark) []string { return b.Units })
+	if i := slices.IndexFunc(units, results.IsDuration); i >= 0 && !slices.Contains(units, results.Time) {
+		return units[i]
 	}
-	return cmp.Or(other, results.Time)
+	return results.Time
+}
+
+func benchmarksOf(files []*results.File) []*results.Benchmark {
+	return lists.Flat(files, func(f *results.File) []*results.Benchmark { return f.Benchmarks })
 }
 
 func (r *Ranking) any(test func(*Entry) bool) bool {
-	return slices.ContainsFunc(r.Cases, func(c *Case) bool { return slices.ContainsFunc(c.Entries, test) })
+	return slices.ContainsFunc(entriesOf(r.Cases), test)
 }
 
 func newEntry(impl, unit string, file *results.File, b *results.Benchmark) *Entry {
@@ -190,6 +188,8 @@ func (e *Entry) Metric(unit string) (Metric, bool) {
 	}
 	return e.Metrics[i], true
 }
+
+func (e *Entry) hasScore() bool { return e.score.Samples > 0 }
 
 // Open reports whether the entry should run in more rounds: its rank is undecided,
 // or it is what such an entry is compared with.

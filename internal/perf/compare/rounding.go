@@ -60,7 +60,7 @@ func onlyStrays(m match, unit string, limit float64) bool {
 	if m.before.Samples[unit] == nil {
 		return false
 	}
-	usual := median(m.before.Samples[unit])
+	usual := Median(m.before.Samples[unit]).Value
 	for _, b := range []*results.Benchmark{m.before, m.after} {
 		values, runs, strays := b.Samples[unit], b.RunsWith(unit), 0
 		for i, value := range values {
@@ -85,10 +85,10 @@ func bytesShowNoAllocation(m match, count float64) bool {
 		return false
 	}
 	before, after := m.before, m.after
-	if median(before.Samples[allocations]) > median(after.Samples[allocations]) {
+	if Median(before.Samples[allocations]).Value > Median(after.Samples[allocations]).Value {
 		before, after = after, before
 	}
-	fewer, more := median(before.Samples[allocatedBytes]), median(after.Samples[allocatedBytes])
+	fewer, more := Median(before.Samples[allocatedBytes]).Value, Median(after.Samples[allocatedBytes]).Value
 	if math.Abs(more-fewer) > max(1, more/count/32) {
 		return false
 	}

@@ -42,16 +42,10 @@ func (c *Comparison) addRows(m match) {
 		row.Verdict, row.Counts, row.Fails = verdict, true, fails
 		return row
 	}
-	if m.after != nil {
-		for _, unit := range m.after.Units {
-			c.newUnits[unit] = true
-		}
-	}
 	isNew := m.before == nil && m.oldFailure == ""
 	switch {
 	case declinedByBoth(m):
 		c.notef("%s is not compared: %s", m.before.Path(), m.before.Failure)
-		c.Skipped = append(c.Skipped, Name{Package: m.before.Package, Name: m.before.Path()})
 	case m.after == nil, m.before != nil && m.after.Failure == results.Skipped && !measured(m.after):
 		only(Missing, !c.Options.AllowMissing)
 	case isNew && (completed(m.after) || declined(m.after)):
@@ -125,7 +119,7 @@ func newSide(b *results.Benchmark, unit string) Side {
 		side.Failure = b.Failure
 	}
 	if side.Samples > 0 && measured(b) {
-		side.Median, side.Mean = new(median(b.Samples[unit])), new(stats.Mean(b.Samples[unit]))
+		side.Median, side.Mean = new(Median(b.Samples[unit]).Value), new(stats.Mean(b.Samples[unit]))
 	}
 	return side
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/aclements/go-moremath/stats"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -28,7 +29,7 @@ type Mean struct {
 
 func summarize(cases []*Case, direction results.Direction) []Summary {
 	summaries := []Summary{}
-	for _, family := range Partition(cases, familyName) {
+	for _, family := range lists.Partition(cases, familyName) {
 		impls := implsOf(family)
 		common := slices.DeleteFunc(slices.Clone(family), func(c *Case) bool {
 			return slices.ContainsFunc(impls, func(impl string) bool { return c.scored(impl) == nil })
@@ -36,10 +37,9 @@ func summarize(cases []*Case, direction results.Direction) []Summary {
 		if len(impls) < 2 || len(common) < 2 {
 			continue
 		}
-		var means []Mean
-		for _, impl := range impls {
-			means = append(means, Mean{impl, stats.GeoMean(scoresOf(impl, common)), len(scoresOf(impl, family))})
-		}
+		means := lists.Each(impls, func(impl string) Mean {
+			return Mean{impl, stats.GeoMean(scoresOf(impl, common)), len(scoresOf(impl, family))}
+		})
 		slices.SortStableFunc(means, func(a, b Mean) int { return compareScores(a.Ratio, b.Ratio, direction) })
 		reference := means[0].Ratio
 		if base := common[0].Base; base != nil {

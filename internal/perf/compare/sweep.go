@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A Sweep is a series of cases that differ only in one size.
@@ -65,7 +67,7 @@ func findSweeps(cases []*Case) []Sweep {
 		}
 	}
 	sweeps := []Sweep{}
-	for _, series := range Partition(all, func(s sizedCase) string { return s.sweep }) {
+	for _, series := range lists.Partition(all, func(s sizedCase) string { return s.sweep }) {
 		slices.SortStableFunc(series, func(a, b sizedCase) int { return cmp.Compare(a.size, b.size) })
 		series = slices.CompactFunc(series, func(a, b sizedCase) bool { return math.Abs(a.size/b.size-1) < 1e-9 })
 		first := series[0]
@@ -91,12 +93,8 @@ func curvesOf(series []sizedCase) []Curve {
 	var curves []Curve
 	for _, impl := range slices.Sorted(maps.Keys(points)) {
 		curve := Curve{Impl: impl, Points: points[impl]}
-		var sizes, scores []float64
-		for _, p := range curve.Points {
-			sizes, scores = append(sizes, p.Size), append(scores, p.Time.Value)
-		}
-		if len(sizes) > 1 {
-			curve.Slope = new(slope(sizes, scores))
+		if len(curve.Points) > 1 {
+			curve.Slope = new(slope(curve.Points))
 		}
 		curves = append(curves, curve)
 	}
@@ -123,10 +121,8 @@ func (sweep *Sweep) followWinner(series []sizedCase) {
 		}
 		wins = append(wins[max(0, len(wins)-maxLookBack):], s)
 	}
-	if winners := Partition(wins, sizedCase.winner); len(winners) > 1 {
-		for _, won := range winners {
-			sweep.Contested = append(sweep.Contested, won[0].winner())
-		}
+	if winners := lists.Unique(lists.Each(wins, sizedCase.winner)); len(winners) > 1 {
+		sweep.Contested = winners
 	}
 }
 

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -11,19 +12,15 @@ const shortestWork = 1e-9
 
 // warn notes whatever could make a ranking mislead.
 func (r *Ranking) warn(o RankOptions, direction results.Direction) {
-	if r.any(func(e *Entry) bool { return e.score.Samples > 0 && !e.score.Bounded() }) {
+	if r.any(func(e *Entry) bool { return e.hasScore() && !e.score.Bounded() }) {
 		r.notef("an interval needs %d samples; results with fewer are marked ? and may be noise", IntervalSamples)
 	}
 	if o.By != ByNone && direction == results.UnknownDirection {
 		r.notef(`%s is listed, not ranked; say which end is best with "Unit %[1]s better=higher" or lower`, r.Unit)
 	}
-	var instant []string
 	depths := map[string]int{} // by benchmark function, of the names that have neither keys nor sizes
 	for _, c := range r.Cases {
 		for _, e := range c.Entries {
-			if e.Timed() && e.Time().Value < shortestWork {
-				instant = append(instant, e.Benchmark)
-			}
 			if o.By == "" && c.Family == "" && e.Benchmark != c.Entries[0].Benchmark {
 				r.notef("different benchmark functions are ranked against each other; " +
 					"if they do different work, use --by none")
@@ -42,6 +39,8 @@ func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 		}
 		depths[c.Family] = len(c.Parts)
 	}
+	isInstant := func(e *Entry) bool { return e.Timed() && e.Time().Value < shortestWork }
+	instant := lists.Each(lists.Where(entriesOf(r.Cases), isInstant), func(e *Entry) string { return e.Benchmark })
 	if len(instant) > 1 {
 		instant[0] += fmt.Sprintf(" and %d more", len(instant)-1)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -26,10 +27,10 @@ func reasons(c *compare.Comparison) (all []string) {
 		all = append(all, "package "+cmp.Or(pkg, "of unknown name")+" failed in the new results")
 	}
 	failing := rowsWhere(c, func(row *compare.Row) bool { return row.Fails })
-	for _, rows := range compare.Partition(failing, reasonToFail) {
+	for _, rows := range lists.Partition(failing, reasonToFail) {
 		all = append(all, Plural(len(rows), "benchmark")+" "+reasonToFail(rows[0]))
 	}
-	return append(all, each(c.UnitsWithoutData(), noData)...)
+	return append(all, lists.Each(c.UnitsWithoutData(), noData)...)
 }
 
 func noData(unit string) string {
@@ -68,12 +69,12 @@ func reasonToFail(row *compare.Row) string {
 
 // doubts names what is not accounted for, and says what would decide it.
 func doubts(c *compare.Comparison) []string {
-	all := each(c.Unaccounted, func(d results.Doubt) string {
+	all := lists.Each(c.Unaccounted, func(d results.Doubt) string {
 		return cmp.Or(strings.TrimSpace(d.Package+" "+d.Name), "a package") + " is not accounted for: " + d.Reason
 	})
 	oldFailed := func(row *compare.Row) bool { return row.Inconclusive() && row.Reason == compare.OldFailed }
 	if rows := rowsWhere(c, oldFailed); len(rows) > 0 {
-		all = append(all, "the old side failed or skipped "+rowNames(c, rows)+"; mend it, or choose another base")
+		all = append(all, "the old side failed or skipped "+rowNames(rows)+"; mend it, or choose another base")
 	}
 	open := slices.DeleteFunc(rowsWhere(c, (*compare.Row).Inconclusive), oldFailed)
 	if len(open) == 0 {
@@ -93,7 +94,7 @@ func doubts(c *compare.Comparison) []string {
 		advice = Plural(samples, "round")
 	}
 	return append(all,
-		"undecided, and could be much worse: "+rowNames(c, open),
+		"undecided, and could be much worse: "+rowNames(open),
 		"about "+advice+" or a quieter machine may decide")
 }
 
@@ -107,18 +108,17 @@ var explanations = map[compare.Reason]string{
 
 // remarks returns the sentences that stand between the table and the conclusion.
 func remarks(c *compare.Comparison) (all []string) {
-	explained := slices.DeleteFunc(rowsWhere(c, worthShowing), func(row *compare.Row) bool {
-		return explanations[row.Reason] == ""
-	})
-	for _, rows := range compare.Partition(explained, func(row *compare.Row) string { return string(row.Reason) }) {
-		all = append(all, explanations[rows[0].Reason]+": "+rowNames(c, rows)+".")
+	isExplained := func(row *compare.Row) bool { return worthShowing(row) && explanations[row.Reason] != "" }
+	reason := func(row *compare.Row) compare.Reason { return row.Reason }
+	for _, rows := range lists.Partition(rowsWhere(c, isExplained), reason) {
+		all = append(all, explanations[rows[0].Reason]+": "+rowNames(rows)+".")
 	}
 	timed := rowsWhere(c, func(row *compare.Row) bool { return row.Method != "" && row.Unit == results.Time })
-	methods := compare.Partition(timed, func(row *compare.Row) string { return string(row.Method) + row.MethodReason })
+	methods := lists.Partition(timed, func(row *compare.Row) string { return string(row.Method) + row.MethodReason })
 	for _, rows := range methods {
 		sentence := "Old and new ran " + string(rows[0].Method)
 		if len(methods) > 1 {
-			sentence += " for " + rowNames(c, rows)
+			sentence += " for " + rowNames(rows)
 		}
 		all = append(all, strings.Join(nonEmpty(sentence, rows[0].MethodReason), ": ")+".")
 	}
@@ -128,7 +128,7 @@ func remarks(c *compare.Comparison) (all []string) {
 	}
 	// An inconclusive run gives its doubts as its reasons. Neither a failure nor a flag may hide them.
 	if c.Outcome() == compare.Fail && len(c.Unaccounted) > 0 || c.Options.AllowUndecided {
-		all = append(all, each(doubts(c), func(doubt string) string { return "Note: " + doubt })...)
+		all = append(all, lists.Each(doubts(c), func(doubt string) string { return "Note: " + doubt })...)
 	}
 	return all
 }
@@ -140,9 +140,10 @@ func findings(c *compare.Comparison, limit int) (all []string) {
 			all = append(all, words+": "+list(items, limit)+".")
 		}
 	}
-	add("Changed functions", each(c.ChangedFunctions, functionName))
+	add("Changed functions", lists.Each(c.ChangedFunctions, functionName))
 	add("Benchmarks that reach them", names(c.Reached))
-	add("No benchmark executes these, so a pass tells nothing about them", each(c.UnexecutedFunctions, functionName))
+	add("No benchmark executes these, so a pass tells nothing about them",
+		lists.Each(c.UnexecutedFunctions, functionName))
 	add("Unchanged, and so not measured", c.UnchangedPackages)
 	return append(all, c.Remarks...)
 }
@@ -162,16 +163,13 @@ func tally(c *compare.Comparison) string {
 	count(len(c.Unaccounted), "case", "not accounted for")
 	counting := rowsWhere(c, func(row *compare.Row) bool { return row.Counts || row.Fails })
 	for _, title := range []string{"times", "other units"} {
-		counts := map[compare.Verdict]int{}
-		for _, row := range counting {
-			if results.IsDuration(row.Unit) == (title == "times") {
-				counts[row.Verdict]++
-			}
-		}
 		var words []string
 		for _, verdict := range compare.WorstFirst {
-			if counts[verdict] > 0 {
-				words = append(words, fmt.Sprint(counts[verdict], " ", verdict))
+			rows := lists.Where(counting, func(row *compare.Row) bool {
+				return row.Verdict == verdict && results.IsDuration(row.Unit) == (title == "times")
+			})
+			if len(rows) > 0 {
+				words = append(words, fmt.Sprint(len(rows), " ", verdict))
 			}
 		}
 		if words != nil {
@@ -208,12 +206,12 @@ func Noise(c *compare.Comparison) string {
 	if len(rows) == 0 {
 		return "Noise floor: unknown, since no benchmark has a time in both runs of the old code\n"
 	}
-	sizes := each(rows, func(row *compare.Row) float64 { return math.Abs(*row.Change) })
+	sizes := lists.Each(rows, func(row *compare.Row) float64 { return math.Abs(*row.Change) })
 	most := slices.Max(sizes)
 	worst := rows[slices.Index(sizes, most)]
 	out := "Noise floor: the same code differed from itself " + fmt.Sprintf(
 		"by %.1f%% typically, and by %.1f%% at most in\n", compare.Median(sizes).Value, most)
-	out += wrap(margin, labeler(c)(worst))
+	out += wrap(margin, worst.Label)
 	if most > worst.Threshold {
 		out += "That is above the threshold: drift may pass for a change, or hide one. Use foldhex ab.\n"
 	}
@@ -222,16 +220,13 @@ func Noise(c *compare.Comparison) string {
 
 // rowsWhere returns the rows that pass a test, without those that restate another.
 func rowsWhere(c *compare.Comparison, keep func(*compare.Row) bool) []*compare.Row {
-	return slices.DeleteFunc(slices.Clone(c.Rows), func(row *compare.Row) bool { return row.Restates() || !keep(row) })
+	return lists.Where(c.Rows, func(row *compare.Row) bool { return !row.Restates() && keep(row) })
 }
 
-func rowNames(c *compare.Comparison, rows []*compare.Row) string {
-	label := labeler(c)
-	return list(each(rows, func(row *compare.Row) string { return withUnit(label(row), row.Unit) }), maxListed)
-}
+func rowNames(rows []*compare.Row) string { return list(lists.Each(rows, rowName), maxListed) }
 
 func names(benchmarks []compare.Name) []string {
-	return each(benchmarks, func(n compare.Name) string { return n.Name })
+	return lists.Each(benchmarks, func(n compare.Name) string { return n.Name })
 }
 
 func list(names []string, limit int) string {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/safejson"
 )
 
@@ -52,14 +54,9 @@ func (d Document) Write(w io.Writer, format Format) error {
 	})
 	switch format {
 	case Text:
-		for _, b := range blocks {
-			parts = append(parts, b.text())
-		}
+		parts = lists.Each(blocks, Block.text)
 	case Markdown:
-		room := math.MaxInt
-		if d.maxMarkdown > 0 {
-			room = d.maxMarkdown
-		}
+		room := cmp.Or(d.maxMarkdown, math.MaxInt)
 		for _, b := range blocks {
 			if room > 0 {
 				parts = append(parts, b.markdown(room-room/4)) // No block can crowd out all that follow.
@@ -67,7 +64,8 @@ func (d Document) Write(w io.Writer, format Format) error {
 			}
 		}
 	case CSV:
-		return writeCSV(w, d.Records)
+		records := lists.Each(d.Records, func(cells []string) []string { return lists.Each(cells, inert) })
+		return csv.NewWriter(w).WriteAll(records)
 	case JSON:
 		return safejson.Write(w, d.Value, "  ")
 	default:
@@ -149,20 +147,14 @@ func shorten(s string, n int) string {
 	return strings.ToValidUTF8(s[:n], "") + "…"
 }
 
-// writeCSV keeps a spreadsheet from reading any cell as a formula.
-func writeCSV(w io.Writer, records [][]string) error {
-	inert := make([][]string, len(records))
-	for i, record := range records {
-		for _, cell := range record {
-			lines := strings.Split(strings.ReplaceAll(cell, "\t", "    "), "\n")
-			cell = strings.Join(each(lines, Printable), "\n")
-			if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 && !isNegativeNumber(cell) {
-				cell = "'" + cell
-			}
-			inert[i] = append(inert[i], cell)
-		}
+// inert keeps a spreadsheet from reading a cell as a formula.
+func inert(cell string) string {
+	lines := strings.Split(strings.ReplaceAll(cell, "\t", "    "), "\n")
+	cell = strings.Join(lists.Each(lines, Printable), "\n")
+	if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 && !isNegativeNumber(cell) {
+		return "'" + cell
 	}
-	return csv.NewWriter(w).WriteAll(inert)
+	return cell
 }
 
 func isNegativeNumber(s string) bool {
@@ -176,13 +168,4 @@ func CSVNumber(x *float64) string {
 		return ""
 	}
 	return strconv.FormatFloat(*x, 'g', 10, 64)
-}
-
-// each converts each item of a list.
-func each[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
 }

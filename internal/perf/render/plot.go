@@ -7,6 +7,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/draw/chart"
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -80,11 +81,8 @@ func curves(s compare.Sweep, unit string) chart.Panel {
 	panel.XLabel = Printable(s.Key)
 	panel.Title += " against " + panel.XLabel
 	for _, curve := range s.Curves {
-		drawn := chart.Curve{Name: Printable(curve.Impl)}
-		for _, p := range curve.Points {
-			drawn.Points = append(drawn.Points, point(p.Size, p.Time))
-		}
-		panel.Curves = append(panel.Curves, drawn)
+		points := lists.Each(curve.Points, func(p compare.Point) chart.Point { return point(p.Size, p.Time) })
+		panel.Curves = append(panel.Curves, chart.Curve{Name: Printable(curve.Impl), Points: points})
 	}
 	return panel
 }

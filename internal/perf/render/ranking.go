@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -22,13 +23,17 @@ func Ranking(w io.Writer, r *compare.Ranking, format Format) error {
 			}
 		}
 	}
-	blocks = slices.Concat(blocks, each(r.Sweeps, sweepBlock), each(r.Summaries, summaryBlock))
+	blocks = slices.Concat(blocks, lists.Each(r.Sweeps, sweepBlock), lists.Each(r.Summaries, summaryBlock))
 	return Document{Blocks: blocks, Records: rankingRecords(r), Value: r}.Write(w, format)
 }
 
-// maxExtraColumns bounds the columns that units or keys add to a table. Without a
-// bound, rows that each bring their own would make it grow with their square.
-const maxExtraColumns = 32
+// extraColumns returns the first few of the units or keys that would add columns to a table.
+// Without a bound, rows that each bring their own would make it grow with their square.
+func extraColumns(names []string) []string {
+	const most = 32
+	names = lists.Unique(names)
+	return names[:min(len(names), most)]
+}
 
 func caseBlock(c *compare.Case, unit string) Block {
 	first, last := "impl", "against the best"
@@ -39,13 +44,9 @@ func caseBlock(c *compare.Case, unit string) Block {
 	} else if c.Entries[0].Status != compare.Best {
 		last = ""
 	}
-	t := Table{Columns: []Column{
-		Left(first), Right(heading(unit)), Right("±"), Right("n"), Left(last),
-	}}
 	others := unitsOtherThan(c, unit)
-	for _, other := range others {
-		t.Columns = append(t.Columns, Right(heading(other)))
-	}
+	t := Table{Columns: []Column{Left(first), Right(heading(unit)), Right("±"), Right("n"), Left(last)}}
+	t.Columns = append(t.Columns, lists.Each(lists.Each(others, heading), Right)...)
 	for _, e := range c.Entries {
 		row := []string{e.Impl, "-", "", "", rankCell(c, e)}
 		if score, ok := e.Metric(unit); ok {
@@ -74,28 +75,21 @@ func heading(unit string) string {
 	return unit
 }
 
+// spread says how far the interval's further end lies from the value.
 func spread(e compare.Estimate) string {
 	switch {
 	case e.Bounded() && *e.Low == *e.High:
 		return "0%"
 	case e.Bounded() && e.Value > 0:
-		return fmt.Sprintf("%.0f%%", 100*e.Spread())
+		return fmt.Sprintf("%.0f%%", 100*max(*e.High/e.Value-1, 1-*e.Low/e.Value))
 	}
 	return "?"
 }
 
 func unitsOtherThan(c *compare.Case, unit string) []string {
-	var units []string
-	seen := map[string]bool{unit: true}
-	for _, e := range c.Entries {
-		for _, m := range e.Metrics {
-			if !seen[m.Unit] && len(units) < maxExtraColumns {
-				seen[m.Unit] = true
-				units = append(units, m.Unit)
-			}
-		}
-	}
-	return units
+	metrics := lists.Flat(c.Entries, func(e *compare.Entry) []compare.Metric { return e.Metrics })
+	units := lists.Each(metrics, func(m compare.Metric) string { return m.Unit })
+	return extraColumns(slices.DeleteFunc(units, func(other string) bool { return other == unit }))
 }
 
 // rankCell words an entry's rank. Against the best it reads "2.00× slower".

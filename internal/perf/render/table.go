@@ -9,6 +9,9 @@ import (
 	"unicode"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // Width is the number of terminal columns that text may take.
@@ -42,9 +45,9 @@ func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // cells returns the header and the rows, filled out and passed through clean.
 func (t *Table) cells(clean func(string) string) [][]string {
-	header := each(t.Columns, func(c Column) string { return c.Title })
-	return each(slices.Concat([][]string{header}, t.Rows), func(row []string) []string {
-		return append(each(row, clean), make([]string, len(header)-len(row))...)
+	header := lists.Each(t.Columns, func(c Column) string { return c.Title })
+	return lists.Each(slices.Concat([][]string{header}, t.Rows), func(row []string) []string {
+		return append(lists.Each(row, clean), make([]string, len(header)-len(row))...)
 	})
 }
 
@@ -102,18 +105,18 @@ func (t *Table) Markdown() string {
 }
 
 func (t *Table) markdown() (header string, rows []string) {
-	rule := each(t.Columns, func(c Column) string {
+	rule := lists.Each(t.Columns, func(c Column) string {
 		if c.Right {
 			return "--:"
 		}
 		return "---"
 	})
 	cells := t.cells(func(cell string) string {
-		escaped := strings.Join(each(strings.Split(cell, "\n"), escapeMarkdown), "<br>")
+		escaped := strings.Join(lists.Each(strings.Split(cell, "\n"), escapeMarkdown), "<br>")
 		return strings.ReplaceAll(escaped, "|", `\|`) // A bar needs its backslash even in a code span.
 	})
 	cells = slices.Insert(cells, 1, rule)
-	rows = each(cells, func(row []string) string { return "| " + strings.Join(row, " | ") + " |\n" })
+	rows = lists.Each(cells, func(row []string) string { return "| " + strings.Join(row, " | ") + " |\n" })
 	return rows[0] + rows[1], rows[2:]
 }
 
@@ -177,25 +180,18 @@ func Printable(s string) string {
 // start of a line. No backslash keeps GitHub from reading a mention, a reference
 // or an address, so a word that could be one stands in a code span.
 func escapeMarkdown(s string) string {
-	words := strings.Split(Printable(s), " ")
-	for i, word := range words {
-		holds := func(mark string) bool { return strings.Contains(word, mark) }
-		if slices.ContainsFunc([]string{"@", "#", "://", "www.", "GH-"}, holds) {
-			name := strings.TrimRight(word, ".,;")
-			words[i] = codeSpan(name) + word[len(name):]
-			continue
+	return strings.Join(lists.Each(strings.Split(Printable(s), " "), func(word string) string {
+		if name := strings.TrimRight(word, ".,;"); linkMark().MatchString(word) {
+			return codeSpan(name) + word[len(name):]
 		}
-		var escaped strings.Builder
-		for _, r := range word {
-			if strings.ContainsRune("\\`*_[]<>&~$", r) {
-				escaped.WriteByte('\\')
-			}
-			escaped.WriteRune(r)
-		}
-		words[i] = escaped.String()
-	}
-	return strings.Join(words, " ")
+		return markupMark().ReplaceAllString(word, `\$0`)
+	}), " ")
 }
+
+var (
+	linkMark   = lazyregexp.New(`@|#|://|www\.|GH-`)
+	markupMark = lazyregexp.New("[\\\\`*_[\\]<>&~$]")
+)
 
 // codeSpan puts printable text between more backquotes than it has in a row.
 func codeSpan(s string) string {

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -26,7 +26,8 @@ func Comparison(w io.Writer, c *compare.Comparison, format Format) error {
 
 // Profiles writes the causes of the rows that have some as text, to follow the verdicts.
 func Profiles(w io.Writer, c *compare.Comparison) error {
-	_, err := io.WriteString(w, strings.Join(each(profiles(c), func(b Block) string { return "\n" + b.text() }), ""))
+	texts := lists.Each(profiles(c), func(b Block) string { return "\n" + b.text() })
+	_, err := io.WriteString(w, strings.Join(texts, ""))
 	return err
 }
 
@@ -88,7 +89,7 @@ func verdictRecords(c *compare.Comparison) [][]string {
 	}
 	header := strings.Fields(`package name unit change low high verdict fails old new old_samples new_samples
 		p gomaxprocs setting threshold reason method old_side new_side method_reason`)
-	return slices.Insert(each(rows, func(row *compare.Row) []string {
+	return slices.Insert(lists.Each(rows, func(row *compare.Row) []string {
 		return []string{
 			row.Package, row.Name, row.Unit, CSVNumber(row.Change), CSVNumber(row.Low), CSVNumber(row.High),
 			string(row.Verdict), strconv.FormatBool(row.Fails), CSVNumber(row.Old.Median), CSVNumber(row.New.Median),
@@ -107,17 +108,16 @@ func verdictBlocks(c *compare.Comparison) []Block {
 	t := Table{Columns: []Column{
 		Left("benchmark"), Right("old"), Right("new"), Right("change"), IntervalColumn(), Left("verdict"),
 	}}
-	label := labeler(c)
 	for _, row := range rowsWhere(c, worthShowing) {
 		change, interval := ChangeCells(row)
 		before, after := sideCell(row.Old, row.Unit), sideCell(row.New, row.Unit)
-		t.Add(withUnit(label(row), row.Unit), before, after, change, interval, verdictCell(row))
+		t.Add(rowName(row), before, after, change, interval, verdictCell(row))
 	}
 	for _, m := range geomeans(c) {
 		t.Add(withUnit("geomean", m.Unit), Quantity(m.Old, m.Unit), Quantity(m.New, m.Unit), Percent(m.Change))
 	}
 	prefix := outcome(c)
-	conclusion := each(append(reasons(c), tally(c)), func(sentence string) string { return prefix + sentence })
+	conclusion := lists.Each(append(reasons(c), tally(c)), func(sentence string) string { return prefix + sentence })
 	return slices.Concat(
 		[]Block{{Sentences: []string{"old: " + c.OldName, "new: " + c.NewName}}, {Table: t}},
 		profiles(c),
@@ -125,9 +125,8 @@ func verdictBlocks(c *compare.Comparison) []Block {
 }
 
 func profiles(c *compare.Comparison) []Block {
-	label := labeler(c)
-	profiled := slices.DeleteFunc(slices.Clone(c.Rows), func(row *compare.Row) bool { return !row.Profiled() })
-	return each(profiled, func(row *compare.Row) Block { return Profile(withUnit(label(row), row.Unit), row) })
+	profiled := lists.Where(c.Rows, (*compare.Row).Profiled)
+	return lists.Each(profiled, func(row *compare.Row) Block { return Profile(rowName(row), row) })
 }
 
 // Profile returns a row's causes under its name.
@@ -191,49 +190,13 @@ func worthShowing(row *compare.Row) bool {
 	return mayBeReal && *row.Old.Median != *row.New.Median
 }
 
-// labeler returns a function that names a row's benchmark, with its package and
-// GOMAXPROCS where the rows differ in them.
-func labeler(c *compare.Comparison) func(*compare.Row) string {
-	packages, procs := map[string]bool{}, map[int]bool{}
-	for _, row := range c.Rows {
-		packages[row.Package], procs[row.Procs] = true, true
-	}
-	delete(procs, 0)
-	delete(packages, "")
-	shared := sharedFolder(packages)
-	return func(row *compare.Row) string {
-		label := row.Name
-		if len(procs) > 1 {
-			label = row.FullName()
-		}
-		if len(packages) > 1 && row.Package != "" {
-			label = strings.TrimPrefix(row.Package, shared) + "." + label
-		}
-		if row.Setting != "" {
-			label += " (" + row.Setting + ")"
-		}
-		return label
-	}
-}
+func rowName(row *compare.Row) string { return withUnit(row.Label, row.Unit) }
 
 func withUnit(name, unit string) string {
 	if unit == results.Time {
 		return name
 	}
 	return name + " " + unit
-}
-
-// sharedFolder returns the longest start of all import paths that ends in a slash.
-func sharedFolder(packages map[string]bool) string {
-	names := slices.Sorted(maps.Keys(packages))
-	if len(names) == 0 {
-		return ""
-	}
-	shared := names[0]
-	for !strings.HasPrefix(names[len(names)-1], shared) { // What the first and the last share, all do.
-		shared = shared[:len(shared)-1]
-	}
-	return shared[:strings.LastIndex(shared, "/")+1]
 }
 
 func sideCell(s compare.Side, unit string) string {

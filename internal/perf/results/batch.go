@@ -10,26 +10,15 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
-// A batch holds the runs of one package, machine and version until it is known
-// which package that is: its name may come only in the last line.
-type batch struct {
-	runs       []*Benchmark
-	byName     map[string]*Benchmark
-	hasResults bool
-}
-
 // benchmark returns the batch's benchmark of a name. Unless the name is exact,
 // it may lack its GOMAXPROCS suffix, and the benchmark's Procs is 0.
 func (s *stream) benchmark(name string, exact bool) *Benchmark {
-	b := s.batch.byName[name]
+	config := s.applyConfig()
+	b := s.batch[name]
 	if b == nil {
-		b = &Benchmark{Name: strings.Clone(name), Config: s.config, line: s.line}
-		if s.batch.byName == nil {
-			s.batch.byName = map[string]*Benchmark{}
-		}
-		s.batch.byName[b.Name] = b
-		s.batch.runs = append(s.batch.runs, b)
-		s.batched++
+		s.begun++
+		b = &Benchmark{Name: strings.Clone(name), Config: config, order: s.begun}
+		s.batch[b.Name] = b
 	}
 	if exact && !b.procsStated {
 		procs := s.statedProcs(name)
@@ -51,11 +40,6 @@ func (s *stream) statedProcs(name string) int {
 	return 0
 }
 
-func (s *stream) fail(name string, failure Failure, exact bool) {
-	s.applyConfig()
-	s.benchmark(name, exact).fail(failure)
-}
-
 // record adds one result line.
 func (s *stream) record(name string, result *benchfmt.Result) {
 	s.beginRun()
@@ -67,19 +51,15 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 	if result.Iters == 0 && math.IsNaN(result.Values[0].Value) {
 		// It stopped early: b.Skip, or a panic that has yet to be printed.
 		s.suspect = name
-		s.fail(name, Skipped, true)
+		s.benchmark(name, true).fail(Skipped)
 		return
 	}
 	if failure := statedFailure(result); failure != "" {
-		s.fail(name, failure, true)
-		return
-	}
-	s.applyConfig()
-	s.batch.hasResults, s.anyResult = true, true
-	if !s.filter.keep(result, s.config) {
+		s.benchmark(name, true).fail(failure)
 		return
 	}
 	b := s.benchmark(name, true)
+	s.hasResults, s.anyResult = true, true
 	run := Run{Iterations: result.Iters, Round: s.round, Config: s.config, Slowdown: slowdown}
 	for _, v := range result.Values {
 		unit := NormalUnit(v.Unit) // benchfmt leaves the unit of a zero as it was
@@ -99,9 +79,7 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 		s.pairedRuns[key]++
 		run.Round = Round{experiment, s.pairedRuns[key]}
 	}
-	if len(run.Values) > 0 {
-		b.Add(run)
-	}
+	b.Add(run)
 }
 
 // statedFailure returns the failure that a line such as "BenchmarkX 1 1 wrong" states, or "".
@@ -118,37 +96,38 @@ func statedFailure(result *benchfmt.Result) (failure Failure) {
 	return failure
 }
 
-// applyConfig puts the configuration lines since the last run into force.
-func (s *stream) applyConfig() {
+// applyConfig puts the configuration lines since the last run into force, and returns the configuration.
+func (s *stream) applyConfig() *Config {
 	if len(s.changes) == 0 {
-		return
+		return s.config
 	}
 	next := s.config.with(s.changes)
 	// Failures that came before their package's header stay in its batch.
-	if !next.sameSetting(s.config) && (s.batch.hasResults || s.hasPkg) {
+	if !next.sameSetting(s.config) && (s.hasResults || s.hasPkg) {
 		s.flush("")
 	}
 	s.hasPkg = s.hasPkg || s.changes["pkg"] != ""
 	s.config = next
 	clear(s.changes)
+	return next
 }
 
 // flush moves the batch into the file, and returns its package. The go
 // command's name for the package is pkg, if it gave one.
 func (s *stream) flush(pkg string) string {
-	if header := s.config.Get("pkg"); s.hasPkg || s.batch.hasResults {
+	if header := s.config.Get("pkg"); s.hasPkg || s.hasResults {
 		pkg = cmp.Or(s.jsonPkg, header, pkg)
 	} else {
 		pkg = cmp.Or(s.jsonPkg, pkg, header) // the header is an earlier binary's
 	}
-	for _, b := range s.batch.runs {
+	for _, b := range s.batch {
 		b.Package = pkg
 		if !b.sameSetting(s.config) {
 			b.Config = s.config
 		}
 		s.collect(b)
 	}
-	s.batched -= len(s.batch.runs)
-	s.batch = batch{}
+	s.flushed += len(s.batch)
+	s.batch, s.hasResults = map[string]*Benchmark{}, false
 	return pkg
 }

@@ -40,31 +40,31 @@ func (c *Config) Platform() string { return strings.Trim(c.Get("goos")+"/"+c.Get
 
 // with returns c with some keys changed, and c itself if that changes nothing.
 func (c *Config) with(changes map[string]string) *Config {
-	next := c
+	next := &Config{values: map[string]string{}}
+	maps.Copy(next.values, c.values)
 	for key, value := range changes {
-		old, known := c.values[key]
-		if old == value || !known && !hasRoom(c.values, key) {
-			continue
+		if c.Get(key) != value {
+			set(next.values, key, value)
 		}
-		if next == c {
-			next = &Config{values: map[string]string{}}
-			maps.Copy(next.values, c.values)
-		}
-		next.values[key] = value
 	}
-	if next != c {
-		next.Machine = strings.TrimSpace(next.Get("cpu") + " " + next.Platform())
-		for _, key := range versionKeys {
-			if value := next.Get(key); value != "" {
-				next.Version = strings.TrimSpace(next.Version + " " + key + "=" + value)
-			}
+	if maps.Equal(next.values, c.values) {
+		return c
+	}
+	next.Machine = strings.TrimSpace(next.Get("cpu") + " " + next.Platform())
+	for _, key := range versionKeys {
+		if value := next.Get(key); value != "" {
+			next.Version = strings.TrimSpace(next.Version + " " + key + "=" + value)
 		}
 	}
 	return next
 }
 
-func hasRoom(values map[string]string, key string) bool {
-	return len(values) < maxKeys || key == PairingKey || slices.Contains(settingKeys, key)
+// set gives a key a value, unless it is one key too many and keeps no runs apart.
+func set(values map[string]string, key, value string) {
+	_, known := values[key]
+	if known || len(values) < maxKeys || key == PairingKey || slices.Contains(settingKeys, key) {
+		values[key] = value
+	}
 }
 
 func (c *Config) sameSetting(other *Config) bool {

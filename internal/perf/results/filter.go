@@ -1,55 +1,86 @@
 package results
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchproc"
 )
 
-// A filter applies a benchproc filter. Without one it keeps everything.
-type filter struct {
-	query  *benchproc.Filter
-	config *Config         // what probe was built from
-	probe  benchfmt.Result // carries the configuration to query
-}
-
-// keep removes the values that do not match, and reports whether any is left.
-func (f *filter) keep(result *benchfmt.Result, config *Config) bool {
-	if f.query == nil {
-		return true
+// matcher returns a function that reports whether a filter keeps a benchmark's results in a unit.
+// A filter may spell the unit in either way, so the function takes both.
+func matcher(query *benchproc.Filter, n Name, config *Config) func(normal, printed string) bool {
+	result := &benchfmt.Result{Name: benchfmt.Name(n.Name)}
+	for key, value := range config.values {
+		result.SetConfig(key, value)
 	}
-	if f.config != config {
-		f.config, f.probe = config, benchfmt.Result{}
-		for key, value := range config.values {
-			f.probe.SetConfig(key, value)
-		}
+	result.SetConfig("pkg", n.Package)
+	return func(normal, printed string) bool {
+		result.Values = []benchfmt.Value{{Unit: normal, OrigUnit: printed}}
+		kept, _ := query.Apply(result) // Its error is always nil.
+		return kept
 	}
-	f.probe.Name, f.probe.Values = result.Name, result.Values
-	kept, _ := f.query.Apply(&f.probe) // its error is always nil
-	result.Values = f.probe.Values
-	return kept
 }
 
 // Matches reports whether a filter, which may be nil, keeps b's results in a normalised unit.
 func (b *Benchmark) Matches(query *benchproc.Filter, unit string) bool {
-	if query == nil {
-		return true
-	}
-	printed := strings.NewReplacer("sec", "ns", "B/s", "MB/s").Replace(unit)
-	result := benchfmt.Result{Name: benchfmt.Name(b.Name), Values: []benchfmt.Value{{Unit: unit, OrigUnit: printed}}}
-	return (&filter{query: query}).keep(&result, b.with(map[string]string{"pkg": b.Package}))
+	return query == nil || matcher(query, b.ID(), b.Config)(unit, asPrinted.Replace(unit))
 }
 
-// covers reports whether the filter would keep some result of b, if b were in
-// pkg. A failed run has no units, so it is tried with every unit in question.
-func (f *filter) covers(b *Benchmark, pkg string, units []string) bool {
-	if f.query == nil {
+var asPrinted = strings.NewReplacer("sec", "ns", "B/s", "MB/s")
+
+// covers reports whether a filter would keep some result of a benchmark.
+// A failed run has no units, so go test's own are tried beside those given.
+func covers(query *benchproc.Filter, n Name, config *Config, units []string) bool {
+	matches := matcher(query, n, config)
+	units = append([]string{timeUnit, "MB/s", "B/op", "allocs/op"}, units...)
+	return slices.ContainsFunc(units, func(unit string) bool { return matches(NormalUnit(unit), unit) })
+}
+
+// filterRuns removes the values that a filter rejects, and the runs that are left with none.
+func (b *Benchmark) filterRuns(query *benchproc.Filter) {
+	runs := b.Runs
+	b.Runs, b.Units, b.Samples = nil, nil, nil
+	for _, run := range runs {
+		matches := matcher(query, b.ID(), run.Config)
+		run.Values = slices.DeleteFunc(run.Values, func(v Value) bool { return !matches(NormalUnit(v.Unit), v.Unit) })
+		b.Add(run)
+	}
+	if len(b.Runs) > 0 {
+		b.Config = b.Runs[0].Config
+	}
+}
+
+// filter removes what a filter rejects. A failed package stays unless it is the package's name that is rejected.
+func (f *File) filter(query *benchproc.Filter) {
+	units := map[string]bool{}
+	f.Benchmarks = slices.DeleteFunc(f.Benchmarks, func(b *Benchmark) bool {
+		hadOnlyResults := len(b.Runs) > 0 && b.Failure == ""
+		b.filterRuns(query)
+		for _, unit := range b.Units {
+			units[unit] = true
+		}
+		return hadOnlyResults && len(b.Runs) == 0
+	})
+	known := slices.Collect(maps.Keys(units))
+	f.Benchmarks = slices.DeleteFunc(f.Benchmarks, func(b *Benchmark) bool {
+		rejected := len(b.Runs) == 0 && !covers(query, b.ID(), b.Config, known)
+		if rejected {
+			f.FilteredOut = append(f.FilteredOut, b)
+		}
+		return rejected
+	})
+	f.Unreached = slices.DeleteFunc(f.Unreached, func(n Name) bool { return !covers(query, n, &Config{}, known) })
+	f.FailedPackages = slices.DeleteFunc(f.FailedPackages, func(pkg string) bool {
+		covered := func(b *Benchmark) bool {
+			return b.Package == pkg || covers(query, Name{pkg, b.Name}, b.Config, b.Units)
+		}
+		if pkg == "" || len(f.Benchmarks) == 0 || slices.ContainsFunc(f.Benchmarks, covered) {
+			return false
+		}
+		f.notef("package %s failed, but the filter leaves it out", pkg)
 		return true
-	}
-	result := benchfmt.Result{Name: benchfmt.Name(b.Name)}
-	for _, unit := range append([]string{timeUnit, "MB/s", "B/op", "allocs/op"}, units...) {
-		result.Values = append(result.Values, benchfmt.Value{Unit: NormalUnit(unit), OrigUnit: unit})
-	}
-	return f.keep(&result, b.with(map[string]string{"pkg": pkg}))
+	})
 }

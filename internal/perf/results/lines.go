@@ -1,7 +1,7 @@
 package results
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/lazyregexp"
@@ -20,28 +20,19 @@ type LineSplitter struct {
 }
 
 func (s *LineSplitter) Write(p []byte) (int, error) {
-	for rest := p; len(rest) > 0; {
-		end := bytes.IndexAny(rest, "\r\n")
-		if end < 0 {
-			s.keep(rest)
-			break
-		}
-		s.keep(rest[:end])
-		if rest[end] == '\r' || !s.afterCR {
+	for _, c := range p {
+		switch {
+		case c == '\n' && s.afterCR: // The CR has ended the line.
+		case c == '\n' || c == '\r':
 			s.endLine()
+		case len(s.partial) == maxLine:
+			s.partial = append(slices.Delete(s.partial, maxLine/4, maxLine-maxLine/4), c)
+		default:
+			s.partial = append(s.partial, c)
 		}
-		s.afterCR = rest[end] == '\r'
-		rest = rest[end+1:]
+		s.afterCR = c == '\r'
 	}
 	return len(p), nil
-}
-
-func (s *LineSplitter) keep(text []byte) {
-	s.afterCR = s.afterCR && len(text) == 0
-	s.partial = append(s.partial, text...)
-	if n := len(s.partial); n > maxLine {
-		s.partial = append(s.partial[:maxLine/4], s.partial[n-maxLine/4:]...)
-	}
 }
 
 func (s *LineSplitter) endLine() {

@@ -13,11 +13,9 @@ type Part struct {
 }
 
 // Parts returns the parts of the benchmark's Path. The function's name comes first.
-func (b *Benchmark) Parts() []Part { return splitPath(b.Path()) }
-
-func splitPath(path string) []Part {
+func (b *Benchmark) Parts() []Part {
 	var parts []Part
-	for text := range strings.SplitSeq(path, "/") {
+	for text := range strings.SplitSeq(b.Path(), "/") {
 		if key, value, found := strings.Cut(text, "="); found && key != "" && parts != nil {
 			parts = append(parts, Part{key, value})
 		} else {
@@ -25,15 +23,6 @@ func splitPath(path string) []Part {
 		}
 	}
 	return parts
-}
-
-// JoinParts returns the path that the parts make up.
-func JoinParts(parts []Part) string {
-	texts := make([]string, len(parts))
-	for i, part := range parts {
-		texts[i] = part.String()
-	}
-	return strings.Join(texts, "/")
 }
 
 func (p Part) String() string {

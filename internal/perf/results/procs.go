@@ -36,12 +36,9 @@ func inferProcs(all []*Benchmark) {
 		return // the whole file ran on one core
 	}
 	for _, benchmarks := range packages {
-		list := cpuList(benchmarks)
-		names := map[string]bool{}
-		if list[1] {
-			for _, b := range benchmarks {
-				names[b.Name] = true
-			}
+		list, names := cpuList(benchmarks), map[string]bool{}
+		for _, b := range benchmarks {
+			names[b.Name] = true
 		}
 		for _, b := range benchmarks {
 			// With 1 in the list, a name also occurs without a suffix.
@@ -70,31 +67,28 @@ func looksLikeCPUList(sorted []int) bool {
 // suffix that every benchmark has.
 func cpuList(benchmarks []*Benchmark) map[int]bool {
 	list := map[int]bool{}
+	suffixes := map[string][]int{}
 	cutShort := map[string]bool{} // by path: it failed, so it may lack some values
 	for _, b := range benchmarks {
 		path, procs := cutProcs(b.Name)
-		cutShort[path] = cutShort[path] || b.Failure != ""
+		suffixes[path] = append(suffixes[path], procs)
+		if b.Failure != "" {
+			cutShort[path] = true
+		}
 		if !strings.Contains(path, "/") {
 			list[procs] = true
 		}
 	}
-	complete := 0
-	for _, short := range cutShort {
-		if !short {
-			complete++
-		}
+	if len(cutShort) < len(suffixes) {
+		maps.DeleteFunc(suffixes, func(path string, _ []int) bool { return cutShort[path] })
 	}
-	paths, seen := map[int]int{}, map[string]bool{} // the number of paths with each suffix
-	for _, b := range benchmarks {
-		if path, procs := cutProcs(b.Name); !seen[b.Name] && (complete == 0 || !cutShort[path]) {
-			seen[b.Name] = true
+	paths := map[int]int{} // the number of paths with each suffix
+	for _, all := range suffixes {
+		for _, procs := range slices.Compact(slices.Sorted(slices.Values(all))) {
 			paths[procs]++
 		}
 	}
-	if complete == 0 {
-		complete = len(cutShort)
-	}
-	maps.DeleteFunc(paths, func(_, count int) bool { return count < complete })
+	maps.DeleteFunc(paths, func(_, count int) bool { return count < len(suffixes) })
 	common := slices.Sorted(maps.Keys(paths))
 	if looksLikeCPUList(common) {
 		for _, procs := range common {

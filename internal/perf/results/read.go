@@ -31,44 +31,50 @@ func Read(r io.Reader, name string) (*File, error) { return ReadFiltered(r, name
 // ReadFiltered is Read for the results that match a filter, which may be nil.
 // A filter that matches nothing gives a File without benchmarks.
 func ReadFiltered(text io.Reader, name string, filter *benchproc.Filter) (*File, error) {
-	r := &reader{collector: newCollector(name, filter), packages: map[string]*stream{}}
+	r := &reader{
+		file: &File{Name: name, Units: Units{}}, packages: map[string]*stream{},
+		index: map[identity]*Benchmark{}, failedPackages: map[string]bool{}, pairedRuns: map[[3]string]int{},
+	}
 	r.results = benchfmt.NewReader(&r.resultLine, name)
 	r.plain = r.newStream(&Config{}, "")
 
 	lines := LineSplitter{Emit: r.readLine}
 	text = transform.NewReader(text, unicode.BOMOverride(transform.Nop))
-	tooMany := fmt.Errorf("%s: too large: benchmark text may have %d distinct benchmarks", name, maxBenchmarks)
-	for size := int64(0); ; {
+	for size, atEnd := int64(0), false; !atEnd; {
 		n, err := io.CopyN(&lines, text, 1<<20)
-		switch size += n; {
-		case err != nil && !errors.Is(err, io.EOF):
+		size, atEnd = size+n, errors.Is(err, io.EOF)
+		if atEnd {
+			lines.Flush()
+			r.plain.close()
+			for _, pkg := range slices.Sorted(maps.Keys(r.packages)) {
+				r.packages[pkg].close()
+			}
+		}
+		switch {
+		case err != nil && !atEnd:
 			return nil, err
 		case size > maxText:
 			return nil, fmt.Errorf("%s: too large: benchmark text may have %d GiB", name, maxText>>30)
-		case max(r.batched, len(r.file.Benchmarks)) > maxBenchmarks:
-			return nil, tooMany
-		}
-		if err != nil {
-			break
+		case max(r.begun-r.flushed, len(r.index)) > maxBenchmarks:
+			return nil, fmt.Errorf("%s: too large: benchmark text may have %d distinct benchmarks", name, maxBenchmarks)
 		}
 	}
-	lines.Flush()
-	r.plain.close()
-	for _, pkg := range slices.Sorted(maps.Keys(r.packages)) {
-		r.packages[pkg].close()
-	}
-	if len(r.file.Benchmarks) > maxBenchmarks {
-		return nil, tooMany
-	}
-	return r.finish()
+	return r.finish(filter)
 }
 
-// A reader hands each line to the stream that it belongs to.
+// A reader hands each line to the stream that it belongs to, and builds a File from what the streams find.
 type reader struct {
-	*collector
 	line     int
 	plain    *stream            // the lines that are not JSON
 	packages map[string]*stream // the output events of go test -json, which may interleave
+
+	file           *File
+	index          map[identity]*Benchmark
+	failedPackages map[string]bool
+	pairedRuns     map[[3]string]int // counts the runs by value of PairingKey, package and name
+	begun, flushed int               // count the benchmarks that have entered and left batches
+	lineNotes      int
+	anyResult      bool
 
 	results    *benchfmt.Reader
 	resultLine bytes.Buffer // the input of results, one line at a time
@@ -94,8 +100,7 @@ func (r *reader) readEvent(line string) bool {
 	switch {
 	case event.Action == "output":
 		if s == nil {
-			r.plain.applyConfig()
-			s = r.newStream(r.plain.config, event.Package)
+			s = r.newStream(r.plain.applyConfig(), event.Package)
 			r.packages[event.Package] = s
 		}
 		_, _ = io.WriteString(&s.output, event.Output) // a LineSplitter never fails
@@ -106,7 +111,7 @@ func (r *reader) readEvent(line string) bool {
 			delete(r.packages, event.Package)
 		}
 		if event.Action == "fail" && event.Package != "" {
-			r.failPackage(event.Package)
+			r.failedPackages[event.Package] = true
 		}
 	default:
 		return event.Package != "" || event.Test != "" || strings.HasPrefix(event.Action, "build-")

@@ -258,6 +258,21 @@ func TestFilter(t *testing.T) {
 	}
 }
 
+// A filter chooses among the benchmarks, and changes neither their names nor their failures.
+func TestFilterKeepsWhatOtherLinesShow(t *testing.T) {
+	filter, err := benchproc.NewFilter(".name:B")
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := ReadFiltered(strings.NewReader("BenchmarkA-2 1 1 ns/op\n--- FAIL: BenchmarkB\n"), "in", filter)
+	if err != nil || len(file.Benchmarks) != 1 {
+		t.Fatal(file, err)
+	}
+	if b := file.Benchmarks[0]; b.Name != "B-2" || b.Failure != Failed {
+		t.Errorf("got %+v", b)
+	}
+}
+
 // No text may cause a panic or an unusable sample, or cost a later run its result.
 func FuzzRead(f *testing.F) {
 	f.Add(
@@ -309,7 +324,7 @@ func TestNames(t *testing.T) {
 	path, procs := cutProcs("Fold/dots=1e3/fast-8")
 	if diff := cmp.Diff(
 		[]Part{{"", "Fold"}, {"dots", "1e3"}, {"", "fast"}},
-		splitPath(path),
+		(&Benchmark{Name: path}).Parts(),
 	); diff != "" ||
 		procs != 8 {
 		t.Errorf("GOMAXPROCS is %d, and the parts differ by: %s", procs, diff)

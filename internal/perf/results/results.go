@@ -8,6 +8,7 @@
 //	read.go     unwrap go test -json into one stream of lines for each package
 //	stream.go   follow each test binary: what is running, and how it ended
 //	collect.go  gather samples and failures into benchmarks
+//	filter.go   leave out what the user did not ask for
 //
 // Result lines and Unit lines are parsed by x/perf's benchfmt.
 package results
@@ -78,7 +79,7 @@ func (f Failure) Declined() bool {
 type File struct {
 	Name           string
 	Benchmarks     []*Benchmark // in order of first appearance
-	FailedPackages []string     // "" stands for a package that the text does not name
+	FailedPackages []string     // sorted; "" stands for a package that the text does not name
 	Unreached      []Name       // the benchmark functions that a change cannot reach
 	FilteredOut    []*Benchmark // failures that the filter rejects, whose sub-benchmarks it might have kept
 	Unaccounted    []Doubt
@@ -86,7 +87,7 @@ type File struct {
 	Notes          []string // about lines that were left out, and runs that differ
 }
 
-// A Name is a benchmark of a package, without "Benchmark" before it or GOMAXPROCS behind it.
+// A Name is a benchmark of a package, without "Benchmark" before it.
 type Name struct {
 	Package string `json:"package"`
 	Name    string `json:"name"`
@@ -117,7 +118,7 @@ type Benchmark struct {
 	// Times and rates are corrected for their run's Slowdown.
 	Samples map[string][]float64
 
-	line        int  // of its first appearance
+	order       int  // of its first appearance
 	procsStated bool // the text states Procs, so it need not be inferred
 }
 
@@ -132,6 +133,9 @@ func (b *Benchmark) Path() string {
 	return strings.TrimSuffix(b.Name, "-"+strconv.Itoa(b.Procs))
 }
 
+// ID returns the benchmark's package and its name, with the GOMAXPROCS suffix.
+func (b *Benchmark) ID() Name { return Name{b.Package, b.Name} }
+
 // RunsWith returns the run behind each of Samples[unit].
 func (b *Benchmark) RunsWith(unit string) []Run {
 	runs := make([]Run, 0, len(b.Runs))
@@ -145,8 +149,11 @@ func (b *Benchmark) RunsWith(unit string) []Run {
 	return runs
 }
 
-// Add appends a run and its samples.
+// Add appends a run and its samples, if it has any.
 func (b *Benchmark) Add(run Run) {
+	if len(run.Values) == 0 {
+		return
+	}
 	if b.Samples == nil {
 		b.Samples = map[string][]float64{}
 	}
@@ -174,12 +181,16 @@ func (b *Benchmark) fail(f Failure) {
 // Varies reports whether some name occurs in the file with two values of an
 // aspect, such as the package.
 func (f *File) Varies(aspect func(*Benchmark) string) bool {
-	values := map[string]string{}
+	return varies(f, func(b *Benchmark) Name { return Name{Name: b.Name} }, aspect)
+}
+
+func varies(f *File, name func(*Benchmark) Name, aspect func(*Benchmark) string) bool {
+	values := map[Name]string{}
 	for _, b := range f.Benchmarks {
-		if value, seen := values[b.Name]; seen && value != aspect(b) {
+		if value, seen := values[name(b)]; seen && value != aspect(b) {
 			return true
 		}
-		values[b.Name] = aspect(b)
+		values[name(b)] = aspect(b)
 	}
 	return false
 }

@@ -21,9 +21,13 @@ type stream struct {
 
 	config    *Config
 	changes   map[string]string // configuration lines since the last run
-	batch     batch
-	logIndent int // of the b.Log message being read, or 0
+	logIndent int               // of the b.Log message being read, or 0
 	process
+
+	// The batch holds the benchmarks of one package, machine and version by name, until it
+	// is known which package that is: its name may come only in the last line.
+	batch      map[string]*Benchmark
+	hasResults bool // some run in the batch gave numbers
 }
 
 // A process is what is known of the test binary that is printing.
@@ -57,6 +61,7 @@ type openRun struct {
 
 func (r *reader) newStream(config *Config, jsonPkg string) *stream {
 	s := &stream{reader: r, jsonPkg: jsonPkg, config: config, changes: map[string]string{}}
+	s.batch = map[string]*Benchmark{}
 	s.output.Emit = func(line string) { s.readLine(undecorate(line)) }
 	return s
 }
@@ -202,10 +207,6 @@ func (s *stream) readDetachedNumbers(raw string) bool {
 func (s *stream) readComment(line string) bool {
 	keyword, rest, _ := strings.Cut(strings.TrimPrefix(line, "# "), " ")
 	first, rest, _ := strings.Cut(rest, " ")
-	pkg := func() string {
-		s.applyConfig()
-		return s.config.Get("pkg")
-	}
 	number, err := strconv.Atoi(first)
 	switch experiment, isRound := strings.CutPrefix(rest, "of "); {
 	case keyword == "round" && err == nil && isRound:
@@ -217,11 +218,11 @@ func (s *stream) readComment(line string) bool {
 			s.slowdown = factor
 		}
 	case keyword == "unreached" && first != "" && rest == "":
-		s.file.Unreached = append(s.file.Unreached, Name{pkg(), first})
+		s.file.Unreached = append(s.file.Unreached, Name{s.applyConfig().Get("pkg"), first})
 	case keyword == "unaccounted":
 		// A reason that was damaged on its way still stands.
 		reason, _ := strconv.Unquote(rest)
-		doubt := Doubt{pkg(), strings.TrimPrefix(first, wholePackage), cmp.Or(reason, rest)}
+		doubt := Doubt{s.applyConfig().Get("pkg"), strings.TrimPrefix(first, wholePackage), cmp.Or(reason, rest)}
 		s.file.Unaccounted = append(s.file.Unaccounted, doubt)
 	default:
 		return false
@@ -241,7 +242,7 @@ func (s *stream) readConfig(line string) bool {
 	}
 	switch {
 	case key == "goos":
-		if s.hasHeader || s.finished || s.traced || s.open != nil || s.batch.hasResults {
+		if s.hasHeader || s.finished || s.traced || s.open != nil || s.hasResults {
 			s.endProcess("")
 		}
 		s.hasHeader, s.died = true, false
@@ -249,7 +250,7 @@ func (s *stream) readConfig(line string) bool {
 		// This is the benchmark's own output. It printed the same key in its trial run, before
 		// its name, where that was taken for configuration. That is undone, unless the key
 		// is one of go test's own header, which stands in the same place.
-		inHeader := !s.batch.hasResults && s.hasHeader && slices.Contains([]string{"goarch", "pkg", "cpu"}, key)
+		inHeader := !s.hasResults && s.hasHeader && slices.Contains([]string{"goarch", "pkg", "cpu"}, key)
 		if !inHeader {
 			delete(s.changes, key)
 		}
@@ -257,9 +258,7 @@ func (s *stream) readConfig(line string) bool {
 	case s.announced != "" && s.hasHeader && !s.finished && key != "pkg" && key != "commit":
 		return true // Under -v too, this is the output of the benchmark that was announced.
 	}
-	if hasRoom(s.changes, key) {
-		s.changes[key] = value
-	}
+	set(s.changes, key, value)
 	return true
 }
 
@@ -308,10 +307,10 @@ func (s *stream) readVerdict(failed bool, fullName string) {
 	s.beginRun()
 	s.answered = true
 	if s.open != nil && sameBenchmark(s.open.name, name) {
-		s.fail(s.open.name, failure, true)
+		s.benchmark(s.open.name, true).fail(failure)
 		s.open = nil
 	} else {
-		s.fail(name, failure, false)
+		s.benchmark(name, false).fail(failure)
 	}
 }
 
@@ -324,19 +323,19 @@ func sameBenchmark(full, name string) bool {
 // readPackage reads the line with which the go command sums up a package.
 func (s *stream) readPackage(failed bool, pkg string, unbuilt bool) {
 	if failed {
-		s.failPackage(pkg)
+		s.failedPackages[pkg] = true
 	}
 	if unbuilt {
 		return // another package may be running
 	}
-	s.applyConfig()
+	config := s.applyConfig()
 	if !s.finished && s.hasHeader {
 		s.answered = false // Under -v, the binary ended in a later run of the announced benchmark.
 		if !failed && s.open == nil && s.announced == "" {
 			s.noteLine(s.line, pkg+" ended without PASS: a benchmark may have ended the process")
 		}
 	}
-	s.died = failed && (!s.hasPkg || pkg == s.config.Get("pkg"))
+	s.died = failed && (!s.hasPkg || pkg == config.Get("pkg"))
 	s.failed = false
 	s.endProcess(pkg)
 }
@@ -364,12 +363,12 @@ func (s *stream) abandonRun() {
 	s.open = nil
 	if run.certain || run.damaged && s.died {
 		s.noteLine(run.line, namePrefix+run.name+" started and never got its numbers")
-		s.fail(run.name, Crashed, true)
+		s.benchmark(run.name, true).fail(Crashed)
 		return
 	}
 	s.noteLine(run.line, run.problem+"; line left out")
 	if run.damaged {
-		s.fail(run.name, "", true) // it exists, even if no line of it can be used
+		s.benchmark(run.name, true) // it exists, even if no line of it can be used
 	}
 }
 
@@ -378,20 +377,20 @@ func (s *stream) abandonRun() {
 func (s *stream) endProcess(pkg string) {
 	s.applyConfig()
 	crashed := s.died && !s.finished
-	switch started := s.hasHeader || s.batch.hasResults; {
+	switch started := s.hasHeader || s.hasResults; {
 	case s.open != nil:
 		s.abandonRun()
 	case s.finished:
 	case s.announced != "" && (crashed || started && !s.answered):
-		s.fail(s.announced, Crashed, false)
+		s.benchmark(s.announced, false).fail(Crashed)
 	case s.suspect != "" && crashed:
-		s.fail(s.suspect, Crashed, false)
+		s.benchmark(s.suspect, false).fail(Crashed)
 	}
 	// After "FAIL pkg", the go command ends with a FAIL that belongs to no package.
-	isSummary := !s.hasHeader && len(s.batch.runs) == 0 && len(s.file.FailedPackages) > 0
+	isSummary := !s.hasHeader && len(s.batch) == 0 && len(s.failedPackages) > 0
 	owner := s.flush(pkg)
 	if pkg == "" && (s.failed || crashed) && !isSummary {
-		s.failPackage(owner)
+		s.failedPackages[owner] = true
 	}
 	s.process = process{}
 }

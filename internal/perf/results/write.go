@@ -4,27 +4,22 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/perf/benchfmt"
 )
 
 // A Writer writes Go benchmark text. Each line goes out at once, so a crash
 // loses nothing. After the first error it writes no more, and Err reports it.
 type Writer struct {
-	w       io.Writer
-	records *benchfmt.Writer
-	config  map[string]string
-	units   Units
-	err     error
-
-	slowdown float64
+	w      io.Writer
+	err    error
+	config map[string]string
+	units  Units
 
 	// wanted applies to the next result, and written is what the text has said so far.
 	wanted, written comments
+	slowdown        float64
 }
 
 // comments holds what the text says about results in comment lines. As
@@ -36,31 +31,32 @@ type comments struct {
 
 // NewWriter returns a Writer that writes to w.
 func NewWriter(w io.Writer) *Writer {
-	return &Writer{w: w, records: benchfmt.NewWriter(w), config: map[string]string{}, units: Units{}}
+	return &Writer{w: w, config: map[string]string{}, units: Units{}}
 }
 
 // Config sets a key, such as "pkg", for the results that follow. It writes a
 // line only if that changes the key's value. An empty value removes the key.
 func (w *Writer) Config(key, value string) {
 	value = strings.Join(strings.Fields(value), " ")
-	if w.err != nil || w.config[key] == value {
+	if w.config[key] == value {
 		return
 	}
 	w.config[key] = value
 	w.written = comments{} // a new header ends their effect
-	_, w.err = fmt.Fprintln(w.w, strings.TrimSpace(key+": "+value))
+	w.printf("%s\n", strings.TrimSpace(key+": "+value))
 }
 
 // Units writes the Unit lines of a file, except those that it has written before.
 func (w *Writer) Units(units Units) {
-	for _, key := range slices.SortedFunc(maps.Keys(units), func(a, b benchfmt.UnitMetadataKey) int {
-		return cmp.Or(cmp.Compare(a.Unit, b.Unit), cmp.Compare(a.Key, b.Key))
-	}) {
+	var lines []string
+	for key, unit := range units {
 		if w.units[key] == nil {
-			w.units[key] = units[key]
-			w.write(units[key])
+			w.units[key] = unit
+			lines = append(lines, fmt.Sprintf("Unit %s %s=%s\n", unit.OrigUnit, unit.Key, unit.Value))
 		}
 	}
+	slices.Sort(lines)
+	w.printf("%s", strings.Join(lines, ""))
 }
 
 // Round says that the results that follow belong to a round of an experiment.
@@ -101,11 +97,11 @@ func (w *Writer) Result(name string, iterations int, values ...Value) {
 	if w.slowdown != 0 && w.slowdown != 1 {
 		w.printf("# slowdown %.4g\n", w.slowdown)
 	}
-	result := &benchfmt.Result{Name: benchfmt.Name(oneField(name)), Iters: iterations}
+	line := fmt.Sprint(namePrefix, oneField(name), " ", iterations)
 	for _, v := range values {
-		result.Values = append(result.Values, benchfmt.Value{Value: v.Value, Unit: oneField(v.Unit)})
+		line += fmt.Sprintf(" %v %s", v.Value, oneField(v.Unit))
 	}
-	w.write(result)
+	w.printf("%s\n", line)
 }
 
 // Failure writes a run that has no time, as in "BenchmarkFold-2 1 1 wrong".
@@ -131,12 +127,6 @@ func (w *Writer) Err() error { return w.err }
 func (w *Writer) printf(format string, args ...any) {
 	if w.err == nil {
 		_, w.err = fmt.Fprintf(w.w, format, args...)
-	}
-}
-
-func (w *Writer) write(record benchfmt.Record) {
-	if w.err == nil {
-		w.err = w.records.Write(record)
 	}
 }
 
