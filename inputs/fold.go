@@ -25,14 +25,15 @@ type FoldRecipe struct {
 	Seed uint64 `json:"seed"`
 	// Area is the least number of cells, width times height, of the unfolded
 	// sheet. Each fold doubles the sheet, so it may come out up to twice as
-	// large. Zero leaves the size to the shape.
+	// large. Zero leaves the size to the shape. At most about 40% of the cells
+	// can hold a dot: half as many if none merge, and fewer for a short message.
 	Area int64 `json:"area,omitempty"`
 	// Merge is the share of the dots that vanish at the first fold, from 0 to
 	// 0.5, as in new(0.25). Part 1 is Dots × (1 − Merge), to the nearest that
 	// can be. If it is nil, about 15% vanish, as in real inputs.
 	Merge *float64 `json:"merge,omitempty"`
 	// Repeat adds Dots × Repeat lines, to the nearest, that repeat dots.
-	// At 1 every dot is listed twice.
+	// At 1 every dot is listed twice. It never changes which dots there are.
 	Repeat float64 `json:"repeat,omitempty"`
 	// Order is one of [FoldOrders]. Empty means "random".
 	Order string `json:"order,omitempty"`
@@ -53,7 +54,7 @@ type FoldRecipe struct {
 //     odd coordinates lie next to a multiple.
 //   - mural: six folds, into a large picture that keeps a third of the dots
 //
-// In the first three every fold halves the sheet, as most solvers assume.
+// Every fold halves the sheet, as most solvers assume, except in lopsided, overhang and stride.
 func FoldShapes() []string {
 	return []string{shapePuzzle, shapeDense, shapeSparse, shapeLopsided,
 		shapeOverhang, shapeClustered, shapeStride, shapeMural}
@@ -67,6 +68,7 @@ func FoldShapes() []string {
 //
 // Up to 2^20 dots, the order changes nothing else. A larger sheet has the same
 // size, folds and answer in every order, but its dots lie elsewhere.
+// From about 1e10 dots, sorting takes longer for each dot as the sheet grows.
 func FoldOrders() []string { return []string{orderRandom, orderRows, orderColumns} }
 
 // Validate reports why the sheet cannot be made and what would work, or nil.

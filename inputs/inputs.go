@@ -52,18 +52,14 @@ func choose(field, asked string, choices []string) (string, error) {
 }
 
 // collect gathers what write produces, at most size bytes, in one allocation.
-func collect[A any](size int64, write func(context.Context, io.Writer) (A, error)) ([]byte, A, error) {
-	var none A
+func collect[A any](size int64, write func(context.Context, io.Writer) (A, error)) (_ []byte, answer A, err error) {
 	if size > maxInMemory {
-		return nil, none, fmt.Errorf("the text may take %d bytes and Bytes holds at most %d: stream it with Write",
+		return nil, answer, fmt.Errorf("the text may take %d bytes and Bytes holds at most %d: stream it with Write",
 			size, int64(maxInMemory))
 	}
 	text := bytes.NewBuffer(make([]byte, 0, size))
-	answer, err := write(context.Background(), text)
-	if err != nil {
-		return nil, none, err
-	}
-	return text.Bytes(), answer, nil
+	answer, err = write(context.Background(), text)
+	return text.Bytes(), answer, err
 }
 
 // send writes one batch of text, unless ctx is done.

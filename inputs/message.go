@@ -2,13 +2,11 @@ package inputs
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/foldhex/foldhex/internal/font"
-	"github.com/foldhex/foldhex/paper"
 )
 
 const (
@@ -66,27 +64,4 @@ func pickMessage(n counts, rng random) (string, error) {
 }
 
 // inkOf counts the pixels of a message.
-func inkOf(message string) int64 {
-	var ink int64
-	for _, letter := range []byte(message) {
-		glyph, _ := font.Lookup(letter) // a space has no glyph and no ink
-		ink += int64(bits.OnesCount32(uint32(glyph)))
-	}
-	return ink
-}
-
-// drawMessage returns the pixels of a message, letter by letter.
-func drawMessage(message string) []paper.Dot {
-	var pixels []paper.Dot
-	for i, letter := range []byte(message) {
-		glyph, _ := font.Lookup(letter)
-		for y := range font.Height {
-			for x := range font.Width {
-				if glyph.Ink(x, y) {
-					pixels = append(pixels, paper.Dot{X: int32(i*font.Width + x), Y: int32(y)})
-				}
-			}
-		}
-	}
-	return pixels
-}
+func inkOf(message string) int64 { return int64(len(font.Pixels(message))) }

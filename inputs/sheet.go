@@ -219,9 +219,4 @@ func (s sheet) folds(rng *random) []paper.Fold {
 	return append(folds, s.tile.folds...)
 }
 
-func otherAxis(axis paper.Axis) paper.Axis {
-	if axis == paper.X {
-		return paper.Y
-	}
-	return paper.X
-}
+func otherAxis(axis paper.Axis) paper.Axis { return paper.X + paper.Y - axis }

@@ -23,10 +23,9 @@ func newTile(shape, message string) tile {
 	if shape == shapePuzzle || shape == shapeSparse || shape == shapeLopsided {
 		letters = max(letters, puzzleLetters)
 	}
-	t := tile{
-		size:   [2]int64{paper.X: int64(letters) * font.Width, paper.Y: font.Height},
-		gap:    1,
-		pixels: drawMessage(message),
+	t := tile{size: [2]int64{paper.X: int64(letters) * font.Width, paper.Y: font.Height}, gap: 1}
+	for _, p := range font.Pixels(message) {
+		t.pixels = append(t.pixels, paper.Dot{X: int32(p[0]), Y: int32(p[1])})
 	}
 	if shape == shapeOverhang {
 		t.addOverhang()

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,10 +39,7 @@ and part 2 what they spell after the last. Without FILE, or with -, it reads sta
 		if cmd.Flags().Changed("max-memory") && flags.solver.MaxMemory < memory.MinLimit {
 			return usageErrorf("--max-memory must be at least 128MiB, which is %d bytes", memory.MinLimit)
 		}
-		solve := func(ctx context.Context, s foldhex.Solver, r io.Reader) (paper.Answer, error) {
-			return solveFoldWithImage(ctx, s, r, image)
-		}
-		return solveAndPrint(cmd, args, flags, solve, func(a paper.Answer) string {
+		return solveAndPrint(cmd, args, flags, image.solveFold, func(a paper.Answer) string {
 			if a.Picture == nil {
 				cmd.PrintErrf("foldhex: no picture: it would have more than %d cells; --image draws one of any size\n",
 					paper.MaxPictureCells)

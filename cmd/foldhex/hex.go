@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -28,10 +26,7 @@ the greatest distance on the way. Without FILE, or with -, it reads standard inp
 	image := addImageFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		solve := func(ctx context.Context, s foldhex.Solver, r io.Reader) (hex.Answer, error) {
-			return solveHexWithImage(ctx, s, r, image)
-		}
-		return solveAndPrint(cmd, args, flags, solve, func(a hex.Answer) string {
+		return solveAndPrint(cmd, args, flags, image.solveHex, func(a hex.Answer) string {
 			return fmt.Sprintf("part 1: %d\npart 2: %d\n", a.Part1, a.Part2)
 		})
 	}

@@ -60,31 +60,31 @@ func addFoldImageFlags(cmd *cobra.Command) *imageFlags {
 	return f
 }
 
-func solveFoldWithImage(ctx context.Context, s foldhex.Solver, r io.Reader, image *imageFlags) (paper.Answer, error) {
-	if image.name == "" {
+func (f *imageFlags) solveFold(ctx context.Context, s foldhex.Solver, r io.Reader) (paper.Answer, error) {
+	if f.name == "" {
 		return s.FoldReader(ctx, r)
 	}
-	return solveAndDraw(ctx, s, r, image.name, s.FoldReader, func(s foldhex.Solver, r io.Reader, w io.Writer) error {
-		sheet := picture.Sheet{EachFold: image.eachFold}
+	return solveAndDraw(ctx, s, r, f.name, s.FoldReader, func(s foldhex.Solver, r io.Reader, w io.Writer) error {
+		sheet := picture.Sheet{EachFold: f.eachFold}
 		defer sheet.Close()
 		folds, err := s.ReadDots(ctx, r, sheet.Add)
 		if err != nil {
 			return err
 		}
-		return sheet.Write(ctx, w, image.format, folds)
+		return sheet.Write(ctx, w, f.format, folds)
 	})
 }
 
-func solveHexWithImage(ctx context.Context, s foldhex.Solver, r io.Reader, image *imageFlags) (hex.Answer, error) {
-	if image.name == "" {
+func (f *imageFlags) solveHex(ctx context.Context, s foldhex.Solver, r io.Reader) (hex.Answer, error) {
+	if f.name == "" {
 		return s.HexReader(ctx, r)
 	}
-	return solveAndDraw(ctx, s, r, image.name, s.HexReader, func(s foldhex.Solver, r io.Reader, w io.Writer) error {
+	return solveAndDraw(ctx, s, r, f.name, s.HexReader, func(s foldhex.Solver, r io.Reader, w io.Writer) error {
 		var walk picture.Walk
 		if err := s.ReadMoves(ctx, r, walk.Add); err != nil {
 			return err
 		}
-		return walk.Write(w, image.format)
+		return walk.Write(w, f.format)
 	})
 }
 

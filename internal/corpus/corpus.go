@@ -53,9 +53,17 @@ func ReadFS[A any](fsys fs.FS, dir string) ([]Case[A], error) {
 		if entry.IsDir() || !strings.EqualFold(path.Ext(entry.Name()), ".txt") {
 			continue
 		}
-		c, err := readCase[A](fsys, path.Join(dir, entry.Name()))
-		if err != nil {
+		input := path.Join(dir, entry.Name())
+		c := Case[A]{Name: entry.Name()}
+		if c.Text, err = fs.ReadFile(fsys, input); err != nil {
 			return nil, err
+		}
+		data, err := fs.ReadFile(fsys, AnswerName(input))
+		if err != nil {
+			return nil, fmt.Errorf("answer to %s: %w", input, err)
+		}
+		if c.Want, err = decode[A](data); err != nil {
+			return nil, fmt.Errorf("%s: %w", AnswerName(input), err)
 		}
 		cases = append(cases, c)
 	}
@@ -65,27 +73,17 @@ func ReadFS[A any](fsys fs.FS, dir string) ([]Case[A], error) {
 	return cases, nil
 }
 
-func readCase[A any](fsys fs.FS, input string) (Case[A], error) {
-	text, err := fs.ReadFile(fsys, input)
-	if err != nil {
-		return Case[A]{}, err
-	}
-	data, err := fs.ReadFile(fsys, AnswerName(input))
-	if err != nil {
-		return Case[A]{}, fmt.Errorf("answer to %s: %w", input, err)
-	}
-	want, err := decode[A](AnswerName(input), data)
-	return Case[A]{Name: path.Base(input), Text: text, Want: want}, err
-}
-
 // ReadAnswer reads the answer file that stands beside the named input.
 // If there is none, the error matches [fs.ErrNotExist].
-func ReadAnswer[A any](input string) (Want[A], error) {
+func ReadAnswer[A any](input string) (want Want[A], err error) {
 	data, err := os.ReadFile(AnswerName(input))
 	if err != nil {
-		return Want[A]{}, err
+		return want, err
 	}
-	return decode[A](AnswerName(input), data)
+	if want, err = decode[A](data); err != nil {
+		return want, fmt.Errorf("%s: %w", AnswerName(input), err)
+	}
+	return want, nil
 }
 
 // AnswerName returns the name of the answer file that belongs to an input.

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,32 +14,28 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// decode reads the content of the named answer file.
-func decode[A any](name string, data []byte) (Want[A], error) {
+// readMembers returns the members of an answer file's object, by their keys in lower case.
+func readMembers(data []byte) (map[string]json.RawMessage, error) {
 	// PowerShell redirects into UTF-16, and Notepad may add a byte order mark.
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return Want[A]{}, fmt.Errorf("%s: %w", name, err)
-	}
 	var object map[string]json.RawMessage
-	err = json.Unmarshal(data, &object)
+	err = cmp.Or(err, json.Unmarshal(data, &object))
 	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return Want[A]{}, fmt.Errorf(`%s: expected an object such as {"part1": 17, "part2": 42}`, name)
-	} else if err != nil {
-		return Want[A]{}, fmt.Errorf("%s: %w", name, err)
+		return nil, errors.New(`expected an object such as {"part1": 17, "part2": 42}`)
 	}
 	members := map[string]json.RawMessage{}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		members[strings.ToLower(key)] = object[key]
 	}
-	want, err := decodeMembers[A](members)
-	if err != nil {
-		return Want[A]{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return want, nil
+	return members, err
 }
 
-func decodeMembers[A any](members map[string]json.RawMessage) (want Want[A], err error) {
+// decode reads the content of an answer file.
+func decode[A any](data []byte) (want Want[A], err error) {
+	members, err := readMembers(data)
+	if err != nil {
+		return want, err
+	}
 	if text := members["error"]; text != nil && json.Unmarshal(text, &want.Error) != nil {
 		return want, unexpected("error", text, "text in quotes")
 	}

@@ -48,7 +48,7 @@ func checkNames(input string) ([]string, error) {
 func isAnswerFile(name string) bool {
 	const maxBytes = 16 << 20 // more than the largest picture takes
 	data := readStart(name, maxBytes)
-	want, err := decode[json.RawMessage](name, data)
+	want, err := decode[json.RawMessage](data)
 	if want.Error != "" {
 		// Many files that are not ours have an "error" among their keys.
 		var keys map[string]json.RawMessage

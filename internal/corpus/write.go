@@ -56,7 +56,7 @@ func WritePrivate(input string, write Producer) error {
 	return store(input, 0o077, write)
 }
 
-func store(input string, withheld fs.FileMode, write func(text io.Writer) (AnswerFile, error)) error {
+func store(input string, withheld fs.FileMode, write Producer) error {
 	answerNames, err := checkNames(input)
 	if err != nil {
 		return err

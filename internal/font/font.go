@@ -36,16 +36,18 @@ var glyphs = func() (all [len(Letters)]Glyph) {
 	return all
 }()
 
-// Ink reports whether the glyph has a dot at x, y.
-func (g Glyph) Ink(x, y int) bool { return g>>(y*Width+x)&1 != 0 }
-
-// Lookup returns the glyph of an upper-case letter.
-func Lookup(letter byte) (Glyph, bool) {
-	i := strings.IndexByte(Letters, letter)
-	if i < 0 {
-		return 0, false
+// Pixels returns the x and y of each dot of a text, letter by letter. Anything but the [Letters] stays blank.
+func Pixels(text string) [][2]int {
+	pixels := make([][2]int, 0, len(text)*Width*Height/2)
+	for i, letter := range []byte(text) {
+		at := strings.IndexByte(Letters, letter)
+		for bit := range Width * Height {
+			if at >= 0 && glyphs[at]>>bit&1 != 0 {
+				pixels = append(pixels, [2]int{i*Width + bit%Width, bit / Width})
+			}
+		}
 	}
-	return glyphs[i], true
+	return pixels
 }
 
 // Letter returns the letter that g matches exactly.

@@ -97,14 +97,9 @@ func letteredSheets(g *foldGroup) {
 	add := func(text string, corner point, extra ...point) {
 		for _, creases := range [][]crease{{{1, 20}}, halvings(1, point{62, 7}, [2]int{2, 2})} {
 			s := sheet{slices.Clip(extra), creases}
-			for i := range len(text) {
-				glyph, _ := font.Lookup(text[i])
-				for bit := range font.Width * font.Height {
-					if x, y := bit%font.Width, bit/font.Width; glyph.Ink(x, y) {
-						p := point{corner[0] + int64(i*font.Width+x), corner[1] + int64(y)}
-						s.dots = append(s.dots, creases[0].mirror(p))
-					}
-				}
+			for _, pixel := range font.Pixels(text) {
+				p := point{corner[0] + int64(pixel[0]), corner[1] + int64(pixel[1])}
+				s.dots = append(s.dots, creases[0].mirror(p))
 			}
 			g.add(s, "%q at %d with the dots %d, %d folds", text, corner, extra, len(creases))
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/foldhex/foldhex"
@@ -158,17 +159,10 @@ func wantOf(answer any, message string) Want {
 }
 
 func drawLetters(letters string) readout.Picture {
-	rows := make([]string, font.Height)
-	for _, letter := range []byte(letters) {
-		glyph, _ := font.Lookup(letter) // a space has no glyph, and no ink
-		for i := range font.Width * font.Height {
-			x, y := i%font.Width, i/font.Width
-			if glyph.Ink(x, y) {
-				rows[y] += "#"
-			} else {
-				rows[y] += "."
-			}
-		}
+	rows := slices.Repeat([]string{strings.Repeat(".", len(letters)*font.Width)}, font.Height)
+	for _, pixel := range font.Pixels(letters) {
+		x, y := pixel[0], pixel[1]
+		rows[y] = rows[y][:x] + "#" + rows[y][x+1:]
 	}
 	return readout.Crop(rows)
 }

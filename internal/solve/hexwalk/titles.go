@@ -1,6 +1,7 @@
 package hexwalk
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ var format = scan.Format{
 		if start := scan.LastLineStart(text[near:]); start > 0 {
 			return near + start
 		}
-		return scan.LastWordStart(text)
+		return bytes.LastIndexAny(text, scan.Separators+"\r\n") + 1
 	},
 	StartsWithData: startsWithMove,
 }
@@ -47,10 +48,9 @@ func skipBlanks(text []byte) []byte {
 
 // titles keeps track of the lines before the first move.
 type titles struct {
-	note     func(string)
-	ended    bool // A line that is neither empty nor a title has been seen.
-	hasTitle bool
-	hasDot   bool // A title looked like a line of the other puzzle.
+	note   func(string)
+	ended  bool // A line that is neither empty nor a title has been seen.
+	hasDot bool // A title looked like a line of the other puzzle.
 }
 
 // skipTitles returns text from its first line that is neither empty nor a title.
@@ -66,22 +66,21 @@ func (t *titles) skipTitles(text []byte) []byte {
 			t.ended = true
 			break
 		}
-		if len(content) > 0 {
-			if !t.hasTitle && t.note != nil {
-				t.note("skipped the title " + scan.Quote(line))
-			}
-			t.hasTitle = true
-			t.hasDot = t.hasDot || looksLikeDot(content)
+		if len(content) > 0 && t.note != nil {
+			t.note("skipped the title " + scan.Quote(line))
+			t.note = nil // Only the first title is told of.
 		}
+		t.hasDot = t.hasDot || looksLikeDot(content)
 		text = text[min(len(line)+1, len(text)):]
 	}
 	return text
 }
 
-// isTitle reports whether a line is prose rather than moves, even damaged ones.
+// isTitle reports whether a line of at most [maxTitle] bytes is prose rather than moves, even damaged ones.
+// It is not if it has a direction among its words, has only the letters n, s, e and w, is one short word,
+// or has no letters but those of directions, whether abbreviated or spelled out.
 func isTitle(line []byte) bool {
-	isSeparator := func(r rune) bool { return r < utf8.RuneSelf && scan.IsSeparator(byte(r)) }
-	words := strings.FieldsFunc(string(line), isSeparator)
+	words := strings.FieldsFunc(string(line), func(r rune) bool { return strings.ContainsRune(scan.Separators, r) })
 	switch {
 	case slices.ContainsFunc(words, isAbbreviation):
 		return false // Input: ne,s
@@ -112,13 +111,10 @@ func isShortWord(word string) bool {
 	return utf8.RuneCountInString(word) <= 2 && !strings.ContainsFunc(word, hasNoCase)
 }
 
+// looksLikeDot reports whether a line has several numbers, and nothing else.
 func looksLikeDot(line []byte) bool {
-	for _, c := range line {
-		if c-'0' > 9 && !scan.IsSeparator(c) {
-			return false
-		}
-	}
-	return scan.SkipSeparators(line, len(scan.Word(line))) < len(line)
+	hasSecondWord := scan.SkipSeparators(line, len(scan.Word(line))) < len(line)
+	return hasSecondWord && len(bytes.Trim(line, "0123456789"+scan.Separators)) == 0
 }
 
 func (t *titles) noMoves() error {

@@ -1,3 +1,5 @@
+//go:build cgo
+
 package memory
 
 import (
@@ -24,7 +26,7 @@ var sharedCHeap bool
 // heaps take all the address space that they can get, and leave the Go heap none to grow into.
 // There, and nowhere else, it starts the program again with one C heap for all threads.
 func ReclaimAddressSpace() {
-	if !withCgo || resourceLimit(syscall.RLIMIT_AS) == unlimited {
+	if resourceLimit(syscall.RLIMIT_AS) == unlimited {
 		return
 	}
 	// Setenv fails only for a malformed name.
@@ -53,9 +55,6 @@ func threadsToCome(running int64) (data, space int64) {
 		usualStack   = 8 << 20
 		cHeap        = 64 << 20
 	)
-	if !withCgo {
-		return 0, 0
-	}
 	stack := resourceLimit(syscall.RLIMIT_STACK)
 	if stack == unlimited {
 		stack = usualStack

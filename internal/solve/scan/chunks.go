@@ -90,9 +90,6 @@ func needsDecoding(head []byte) bool {
 	return err != nil || !bytes.Equal(decoded, head)
 }
 
-// needsBuffer reports whether chunks have to be copied from somewhere.
-func (c *cutter) needsBuffer() bool { return c.stream != nil || c.source.file != nil }
-
 // next returns the following chunk and sets done at the last. Calls must not overlap.
 func (c *cutter) next(buf []byte) (chunk, error) {
 	if c.stream != nil {
@@ -143,36 +140,16 @@ func (c *cutter) nextOfStream(buf []byte) (chunk, error) {
 	return ch, nil
 }
 
-// load returns the text of a chunk. Calls may overlap.
-func (c *cutter) load(ch chunk, buf []byte) ([]byte, error) {
-	if c.stream != nil {
-		return ch.text, nil
-	}
-	return c.source.section(ch.from, ch.to, buf)
-}
-
-// locate gives a fault in a loaded chunk its line and column. It fails if the text before cannot be read again.
+// locate gives a fault in a loaded chunk its line and column. Unless the chunk
+// comes from a stream, it counts the lines before it, and fails if they cannot be read again.
 func (c *cutter) locate(fault *Fault, ch chunk) error {
-	start, err := c.startOf(ch)
-	if err != nil {
-		return err
-	}
-	return fault.In(ch.text, start)
-}
-
-// startOf returns where a chunk starts, and counts the lines before it unless it comes from a stream.
-func (c *cutter) startOf(ch chunk) (Position, error) {
-	if c.stream != nil {
-		return ch.start, nil
-	}
-	var p Position
 	buf := make([]byte, min(ChunkSize, ch.from))
-	for from := int64(0); from < ch.from; from += ChunkSize {
+	for from := int64(0); c.stream == nil && from < ch.from; from += ChunkSize {
 		text, err := c.source.section(from, min(from+ChunkSize, ch.from), buf)
 		if err != nil {
-			return p, err
+			return err
 		}
-		p = p.After(text)
+		ch.start = ch.start.After(text)
 	}
-	return p, nil
+	return fault.In(ch.text, ch.start)
 }

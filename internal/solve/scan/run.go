@@ -101,7 +101,7 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 // work handles chunks until there are no more, and calls between after each.
 func (r *run) work(ctx context.Context, w Worker, between func()) {
 	var buf []byte
-	if r.cutter.needsBuffer() {
+	if r.cutter.stream != nil || r.cutter.source.IsFile() { // Text in memory is not copied.
 		array := buffers.Get().(*[ChunkSize]byte)
 		defer buffers.Put(array)
 		buf = array[:]
@@ -148,8 +148,12 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 	return ok
 }
 
+// prepare loads a chunk, unless it came from a stream with its text, and has the worker prepare it.
 func (r *run) prepare(w Worker, ch *chunk, buf []byte) (err error) {
-	if ch.text, err = r.cutter.load(*ch, buf); err == nil {
+	if r.cutter.stream == nil {
+		ch.text, err = r.cutter.source.section(ch.from, ch.to, buf)
+	}
+	if err == nil {
 		w.Prepare(ch.text)
 	}
 	return err

@@ -4,7 +4,10 @@ package scan
 
 import "unicode"
 
-// separators marks what may stand between two numbers or two moves.
+// Separators may stand between two numbers or two moves.
+const Separators = ",; \t\""
+
+// separators marks the [Separators].
 var separators = [256]bool{',': true, ';': true, ' ': true, '\t': true, '"': true}
 
 // IsSeparator reports whether c separates two values on a line.
@@ -52,15 +55,6 @@ func Line(text []byte) []byte {
 func LastLineStart(text []byte) int {
 	i := len(text)
 	for i > 0 && !IsLineEnd(text[i-1]) {
-		i--
-	}
-	return i
-}
-
-// LastWordStart returns the offset after the last separator or line end in text, or 0.
-func LastWordStart(text []byte) int {
-	i := len(text)
-	for i > 0 && !separators[text[i-1]] && !IsLineEnd(text[i-1]) {
 		i--
 	}
 	return i

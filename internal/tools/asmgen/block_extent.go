@@ -54,8 +54,7 @@ func extent(s isa) {
 	ADDQ(U8(2*s.lanes()), list)
 	SUBQ(U8(s.lanes()), left)
 	JG(LabelRef("blocks"))
-	VZEROUPPER()
-	RET()
+	finish()
 }
 
 // transposeRuns takes each block's vectors from [codeReader.slots].

@@ -83,7 +83,5 @@ func eachPiece(size int, body func(text Mem, out reg.Register)) {
 	SUBQ(U8(size), pairs)
 	JG(LabelRef("piece"))
 	SUBQ(param("moves"), out)
-	Store(out, Return("n"))
-	VZEROUPPER()
-	RET()
+	finish(out)
 }

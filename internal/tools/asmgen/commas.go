@@ -40,13 +40,10 @@ func findCommas() {
 	JLE(LabelRef("vector"))
 
 	Label("done")
-	none := GP64()
-	XORQ(none, none)
+	none := cleared()
 	VPTEST(s.splat(^uint32(2*found-1)), all)
 	CMOVQNE(none, filled)
-	Store(filled, Return("commas"))
-	VZEROUPPER()
-	RET()
+	finish(filled)
 }
 
 // parseAtCommas reads four dots at a time, whose numbers have up to width digits. It returns how many
@@ -60,8 +57,7 @@ func parseAtCommas(name string, width int) {
 	s := avx2
 	TEXT(name, NOSPLIT, "func(out *uint64, text *byte, offsets *uint32, dots int, afterY byte) (digits int)")
 	out, text := param("out"), param("text")
-	offsets, dots, result := param("offsets"), param("dots"), GP64()
-	MOVQ(I32(-1), result)
+	offsets, dots, result := param("offsets"), param("dots"), copyOf(I32(-1))
 
 	// byAxis fills the elements, of which even ones hold an x and odd ones a y.
 	byAxis := func(x, y []int) Mem {
@@ -168,7 +164,5 @@ func parseAtCommas(name string, width int) {
 	IMUL3Q(U32(1<<32/perDigit+1), result, result)
 	SHRQ(U8(32), result)
 	Label("done")
-	Store(result, Return("digits"))
-	VZEROUPPER()
-	RET()
+	finish(result)
 }

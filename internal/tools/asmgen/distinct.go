@@ -29,8 +29,7 @@ func distinct(s isa) {
 		CMPQ(at, n)
 		JB(LabelRef(label))
 	}
-	shift := GP64()
-	MOVQ(U32(32-slotBits), shift)
+	shift := copyOf(U32(32 - slotBits))
 
 	Comment("Copies of the first cell fill the last vector.")
 	VMOVUPS(s.apply(VPBROADCASTD, Mem{Base: cells}), Mem{Base: cells, Index: n, Scale: 4})
@@ -56,9 +55,7 @@ func distinct(s isa) {
 		}
 	})
 
-	won, undecided, hashBits := GP64(), GP64(), s.splat(1<<32-1<<positionBits)
-	XORQ(won, won)
-	XORQ(undecided, undecided)
+	hashBits, won, undecided := s.splat(1<<32-1<<positionBits), cleared(), cleared()
 	var zero vector
 	if s == avx2 {
 		zero = s.zero()
@@ -91,10 +88,7 @@ func distinct(s isa) {
 		addCount(winners, won)
 		addCount(others, undecided)
 	})
-	Store(won, Return("won"))
-	Store(undecided, Return("undecided"))
-	VZEROUPPER()
-	RET()
+	finish(won, undecided)
 }
 
 // loadEach fills the 32-bit elements of a vector one by one.

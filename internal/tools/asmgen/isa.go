@@ -145,10 +145,18 @@ func pattern(n int, at func(i int) int) Mem {
 	return constant(data)
 }
 
-func copyOf(r reg.Register) reg.GPVirtual {
+// copyOf moves a register, a word of memory or a number into a fresh register.
+func copyOf(from Op) reg.GPVirtual {
 	c := GP64()
-	MOVQ(r, c)
+	MOVQ(from, c)
 	return c
+}
+
+// cleared returns a fresh register that holds 0.
+func cleared() reg.GPVirtual {
+	r := GP64()
+	XORQ(r, r)
+	return r
 }
 
 func shifted(shift func(...Op), r reg.Register, by int) reg.GPVirtual {
@@ -165,12 +173,19 @@ func slice(name string) (base, length reg.Register) {
 	return Load(Param(name).Base(), GP64()), Load(Param(name).Len(), GP64())
 }
 
+// finish ends a kernel that has used vectors, and returns the results.
+func finish(results ...reg.Register) {
+	for i, result := range results {
+		Store(result, ReturnIndex(i))
+	}
+	VZEROUPPER()
+	RET()
+}
+
 // returnIsZero ends a kernel whose result tells whether a vector is 0.
 func (s isa) returnIsZero(v vector) {
 	lane, isZero := s.foldLanes(VORPS, v), GP8()
 	VPTEST(lane, lane)
 	SETEQ(isZero)
-	Store(isZero, ReturnIndex(0))
-	VZEROUPPER()
-	RET()
+	finish(isZero)
 }

@@ -59,12 +59,9 @@ func scatter(size uint8) {
 	l := beginItems(size)
 	cursors, factor, shift := param("cursors"), param("factor"), param("shift")
 	current := l.current("items")
-	move := func(from, to Op) {
-		if size == 4 {
-			MOVL(from, to)
-		} else {
-			MOVQ(from, to)
-		}
+	move := MOVQ
+	if size == 4 {
+		move = MOVL
 	}
 	load := func(i int) (whole reg.GPVirtual, item Op) {
 		whole = GP64()
@@ -80,8 +77,8 @@ func scatter(size uint8) {
 			IMULQ(factor, bucket)
 		}
 		SHRXQ(shift, bucket, bucket)
-		cursor, next, entry := GP64(), GP64(), Mem{Base: cursors, Index: bucket, Scale: 8}
-		MOVQ(entry, cursor)
+		entry := Mem{Base: cursors, Index: bucket, Scale: 8}
+		cursor, next := copyOf(entry), GP64()
 		TESTW(cursor.As16(), cursor.As16())
 		JZ(LabelRef(ifFull))
 		LEAQ(Mem{Base: cursor, Disp: int(size)<<roomBits - 1}, next)
@@ -160,8 +157,7 @@ func claim() {
 	slots, factor, shift := param("slots"), param("factor"), param("shift")
 	current, ahead := l.current("keys"), l.current("next")
 	slotOf := func(key Mem) Mem {
-		slot := GP64()
-		MOVQ(key, slot)
+		slot := copyOf(key)
 		IMULQ(factor, slot)
 		SHRXQ(shift, slot, slot)
 		return Mem{Base: slots, Index: slot, Scale: 8}
@@ -183,9 +179,7 @@ func claim() {
 			differences[i] = held
 		}
 		for i, difference := range differences {
-			key := GP64()
-			MOVQ(current.Offset(8*i), key)
-			MOVQ(key, Mem{Base: slots, Index: left, Scale: 8})
+			MOVQ(copyOf(current.Offset(8*i)), Mem{Base: slots, Index: left, Scale: 8})
 			ADDQ(I8(-1), difference)
 			ADCQ(U8(0), left)
 		}

@@ -64,10 +64,7 @@ func (l parseLoop) next(dots, last reg.Register) {
 func (l parseLoop) end() {
 	Label("done")
 	SUBQ(Load(Param("text").Base(), GP64()), l.text)
-	Store(l.filled, Return("dots"))
-	Store(l.text, Return("used"))
-	VZEROUPPER()
-	RET()
+	finish(l.filled, l.text)
 }
 
 // A joiner turns elements of 4 or 8 bytes into numbers. Each element holds

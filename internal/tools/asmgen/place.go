@@ -47,8 +47,7 @@ func place(s isa) {
 		VMOVD(foldElements(VPMAXUD, s.foldLanes(VPMAXUD, far[i])), value)
 		Store(value, Return(result))
 	}
-	VZEROUPPER()
-	RET()
+	finish()
 }
 
 // foldAll takes each step of the named parameter: a line, then the period and reciprocal of a wave, or zeros.
@@ -194,8 +193,7 @@ func placeHalved(s isa) {
 	sheet := Mem{Base: param("sheet")}
 	centre, reach, period, reciprocal := s.field(sheet, 0), s.field(sheet, 1), s.field(sheet, 2), s.field(sheet, 3)
 	firstWeights, lastWeights := s.field(sheet, 4), s.field(sheet, 5)
-	far, at := s.zero(), GP64()
-	XORQ(at, at)
+	far, at := s.zero(), cleared()
 
 	Label("dots")
 	pairs := s.narrowed(Mem{Base: dots, Index: at, Scale: 8})

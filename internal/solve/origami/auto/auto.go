@@ -15,6 +15,7 @@
 package auto
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,16 +35,16 @@ type Options struct {
 	MaxMemory int64
 	Note      func(string)
 
-	room int64 // replaces what MaxMemory leaves for dots, so that tests can be small
+	kernel kernel.Kernel // set by check
+	room   int64         // replaces what MaxMemory leaves for dots, so that tests can be small
 }
 
-// check returns the kernel that the options choose, or what is wrong with them.
-func (o *Options) check() (kernel.Kernel, error) {
-	k, err := kernel.Choose(o.Kernel)
-	if err != nil {
-		return k, err
+// check chooses the kernel, or says what is wrong with the options. Every entry point calls it first.
+func (o *Options) check() (err error) {
+	if o.kernel, err = kernel.Choose(o.Kernel); err != nil {
+		return err
 	}
-	return k, memory.Check(o.MaxMemory)
+	return memory.Check(o.MaxMemory)
 }
 
 // errWrongGuess ends an attempt that assumed too much about the text.
@@ -51,7 +52,7 @@ var errWrongGuess = errors.New("the text is not as its tail suggested")
 
 // Text solves an input in memory. One that is short and plain costs no allocation but its answer.
 func Text(text []byte, o Options) (answer paper.Answer, err error) {
-	if len(text) <= scan.ChunkSize && solveShort(&answer, text, &o) {
+	if len(text) <= scan.ChunkSize && o.check() == nil && solveShort(&answer, text, &o) {
 		return answer, nil
 	}
 	source := scan.FromText(text)
@@ -61,29 +62,22 @@ func Text(text []byte, o Options) (answer paper.Answer, err error) {
 // solveShort takes only a text with nothing but dots before its folds, which leaves nothing to check.
 // It declines any other, and leaves all errors to [Source].
 func solveShort(answer *paper.Answer, text []byte, o *Options) (ok bool) {
-	k, err := o.check()
-	if err != nil {
-		return false
-	}
 	h := halvedSolvers.Get().(*halvedSolver)
 	defer halvedSolvers.Put(h)
 	var before int
 	if h.folds, before = reader.TrailingFolds(h.folds[:0], text); len(h.folds) == 0 {
 		return false
 	}
-	if h.solve(answer, k, text, before) {
+	if h.solve(answer, o.kernel, text, before) {
 		return true
 	}
 
-	s, err := newSolver(*o)
-	if err != nil {
-		return false
-	}
+	s := newSolver(*o, h.folds)
 	s.options.Threads = 1
 	defer s.release()
-	s.folds = append(s.folds, h.folds...)
 	source := scan.FromText(text)
 	s.planText(&source, int64(before))
+	var err error
 	*answer, err = s.solve(context.Background(), func() error {
 		// The kernels get the folds too, so that they can look ahead up to the last dot.
 		for w, rest := s.workers[0], text; w.parse(&rest); {
@@ -101,6 +95,9 @@ const tailSize = 32 * paper.MaxFolds
 
 // Source solves an input of any kind and size.
 func Source(ctx context.Context, source *scan.Source, o Options) (answer paper.Answer, err error) {
+	if err := o.check(); err != nil {
+		return answer, err
+	}
 	tail := source.Tail(tailSize)
 	isSmallFile := source.IsFile() && int64(len(tail)) == source.Size()
 	if isSmallFile && ctx.Err() == nil && solveShort(&answer, tail, &o) {
@@ -127,12 +124,8 @@ var errChanged = errors.New("the file changed while it was being read")
 // rereadAndSolve reads source once a pass. It also returns the folds that it read, which should be those guessed.
 func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, guess []paper.Fold, o Options,
 ) (_ paper.Answer, folds []paper.Fold, _ error) {
-	s, err := newSolver(o)
-	if err != nil {
-		return paper.Answer{}, nil, err
-	}
+	s := newSolver(o, guess)
 	defer s.release()
-	s.folds = append(s.folds, guess...)
 	s.planText(&source, dotBytes)
 	answer, err := s.solve(ctx, func() (err error) {
 		folds, err = s.read(ctx, &source, s.threads, (*worker).fold)
@@ -146,10 +139,7 @@ func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, gue
 
 // keepAndSolve reads source once, and keeps its dots until the folds arrive.
 func keepAndSolve(ctx context.Context, source *scan.Source, o Options) (paper.Answer, error) {
-	s, err := newSolver(o)
-	if err != nil {
-		return paper.Answer{}, err
-	}
+	s := newSolver(o, nil)
 	defer s.release()
 	dots := &store{solver: s}
 	defer dots.close()
@@ -162,13 +152,10 @@ func keepAndSolve(ctx context.Context, source *scan.Source, o Options) (paper.An
 
 // Sheet solves a sheet that is already parsed.
 func Sheet(sheet paper.Sheet, o Options) (paper.Answer, error) {
-	if err := sheet.Validate(); err != nil {
+	if err := cmp.Or(sheet.Validate(), o.check()); err != nil {
 		return paper.Answer{}, err
 	}
-	s, err := newSolver(o)
-	if err != nil {
-		return paper.Answer{}, err
-	}
+	s := newSolver(o, nil)
 	defer s.release()
 	dots := store{solver: s, blocks: slices.Collect(slices.Chunk(sheet.Dots, slabWords))}
 	return dots.solve(context.Background(), sheet.Folds)

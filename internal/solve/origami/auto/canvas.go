@@ -65,7 +65,9 @@ func (s *solver) mergeCanvases() (merged *canvas) {
 		case merged == nil:
 			merged = &w.canvas
 		default:
-			merged.merge(&w.canvas)
+			for i, word := range w.canvas.words {
+				merged.words[i] = ((merged.words[i] ^ emptyCells) | (word ^ emptyCells)) ^ emptyCells
+			}
 		}
 	}
 	if merged == nil || !s.afterLast.tookKeys() {
@@ -79,12 +81,6 @@ func (s *solver) mergeCanvases() (merged *canvas) {
 		}
 	}
 	return nil
-}
-
-func (c *canvas) merge(other *canvas) {
-	for i, word := range other.words {
-		c.words[i] = ((c.words[i] ^ emptyCells) | (word ^ emptyCells)) ^ emptyCells
-	}
 }
 
 // answer crops the canvas, whose box starts at 0,0, and reads it.

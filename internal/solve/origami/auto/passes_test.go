@@ -27,12 +27,8 @@ func wideSheet(dots int) paper.Sheet {
 // run solves text with one thread, and returns the passes that it took and the most slabs that it held.
 func run(t *testing.T, text []byte, folds []paper.Fold, room int64) (s *solver, passes, slabs int) {
 	t.Helper()
-	s, err := newSolver(Options{Threads: 1, MaxGrid: 1 << 28, room: room})
-	if err != nil {
-		t.Fatal(err)
-	}
+	s = newSolver(Options{Threads: 1, MaxGrid: 1 << 28, kernel: kernel.Available()[0], room: room}, folds)
 	t.Cleanup(s.release)
-	s.folds = append(s.folds, folds...)
 	source := scan.FromText(text)
 	s.planText(&source, int64(bytes.IndexByte(text, 'f')))
 	if _, err := s.solve(t.Context(), func() error {

@@ -51,15 +51,13 @@ var (
 	workers = sync.Pool{New: func() any { return new(worker) }}
 )
 
-func newSolver(o Options) (*solver, error) {
-	k, err := o.check()
-	if err != nil {
-		return nil, err
-	}
+// newSolver takes options that have been checked, and the folds if they are known yet.
+func newSolver(o Options, folds []paper.Fold) *solver {
 	s := solvers.Get().(*solver)
-	s.kernel, s.options, s.budget, s.folds = k, o, memory.Budget{Max: o.MaxMemory}, s.folds[:0]
+	s.kernel, s.options, s.budget = o.kernel, o, memory.Budget{Max: o.MaxMemory}
+	s.folds = append(s.folds[:0], folds...)
 	s.worker(0)
-	return s, nil
+	return s
 }
 
 func (s *solver) release() {
@@ -125,13 +123,6 @@ func (w *worker) parse(text *[]byte) bool {
 	}
 	*text = w.batch.Parse(w.solver.kernel, *text, reader.ParseDotLines)
 	return len(w.batch.Dots()) > 0
-}
-
-func (w *worker) foldAll(dots []paper.Dot) {
-	for len(dots) > 0 {
-		dots = w.batch.Load(dots)
-		w.fold()
-	}
 }
 
 // fold sends the batch through all folds, into the sets and onto the canvas.

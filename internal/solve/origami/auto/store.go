@@ -120,8 +120,9 @@ func (st *store) solve(ctx context.Context, folds []paper.Fold) (paper.Answer, e
 	return s.solve(ctx, func() error {
 		return s.spread(ctx, blocks, func(w *worker, i int) error {
 			block, err := st.block(w, i)
-			if err == nil {
-				w.foldAll(block)
+			for err == nil && len(block) > 0 {
+				block = w.batch.Load(block)
+				w.fold()
 			}
 			return err
 		})

@@ -46,9 +46,8 @@ type Grammar struct {
 	// Folds holds the folds read so far.
 	Folds []paper.Fold
 
-	hasDots  bool
-	hasTitle bool
-	hint     string // for a text that looks like the other puzzle
+	hasDots bool
+	hint    string // for a text that looks like the other puzzle
 }
 
 // Started reports whether any data has been read.
@@ -59,19 +58,16 @@ func (g *Grammar) Started() bool { return g.hasDots || len(g.Folds) > 0 }
 func (g *Grammar) SkipTitles(text []byte) []byte {
 	for len(text) > 0 && !g.Started() && !isDigit(text[0]) {
 		line := scan.Line(text)
-		if content := line[scan.SkipSeparators(line, 0):]; len(content) > 0 {
-			if looksLikeWalk(content) {
-				g.hint = "; this looks like a hex walk, for foldhex hex"
-			}
-			if len(line) > MaxLine || !isTitle(content) {
-				break
-			}
-			if !g.hasTitle && g.Note != nil {
-				g.Note("skipped the title " + scan.Quote(line))
-			}
-			g.hasTitle = true
-		} else if len(line) > MaxLine {
+		content := line[scan.SkipSeparators(line, 0):]
+		if looksLikeWalk(content) {
+			g.hint = "; this looks like a hex walk, for foldhex hex"
+		}
+		if len(line) > MaxLine || len(content) > 0 && !isTitle(content) {
 			break
+		}
+		if len(content) > 0 && g.Note != nil {
+			g.Note("skipped the title " + scan.Quote(line))
+			g.Note = nil // Only the first title is told of.
 		}
 		text = text[min(len(line)+1, len(text)):]
 	}
@@ -158,17 +154,16 @@ func TrailingFolds(folds []paper.Fold, tail []byte) (_ []paper.Fold, before int)
 		}
 		start := scan.LastLineStart(tail[:end])
 		line := tail[start:end]
-		if first := scan.SkipSeparators(line, 0); first < len(line) {
-			if lower(line[first]) != 'f' || len(line) > MaxLine {
-				break
-			}
+		first := scan.SkipSeparators(line, 0)
+		if len(line) > MaxLine || first < len(line) && lower(line[first]) != 'f' {
+			break
+		}
+		if first < len(line) {
 			f, fault := parseFold(line)
 			if fault != nil {
 				break
 			}
 			folds = append(folds, f)
-		} else if len(line) > MaxLine {
-			break
 		}
 		before, end = start, start-1
 	}

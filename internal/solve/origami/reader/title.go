@@ -2,6 +2,7 @@ package reader
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/foldhex/foldhex/internal/solve/scan"
@@ -9,6 +10,9 @@ import (
 
 // isTitle reports whether a line, without its leading separators, is prose rather than data.
 // A line that could be a damaged dot is no title, since skipping it would change the answer.
+//
+// A line that starts with "#" is a title. So is one that starts with a letter or a non-ASCII
+// character, unless it is a fold, ends like a dot, or would be a dot without its invisible characters.
 func isTitle(content []byte) bool {
 	switch first := content[0]; {
 	case first == '#':
@@ -40,15 +44,5 @@ func endsLikeDot(line []byte) bool {
 
 // looksLikeWalk reports whether a line starts with a move of the other puzzle.
 func looksLikeWalk(content []byte) bool {
-	word := scan.Word(content)
-	switch len(word) {
-	case 1:
-	case 2:
-		if side := lower(word[1]); side != 'e' && side != 'w' {
-			return false
-		}
-	default:
-		return false
-	}
-	return lower(word[0]) == 'n' || lower(word[0]) == 's'
+	return slices.Contains([]string{"n", "ne", "se", "s", "sw", "nw"}, string(bytes.ToLower(scan.Word(content))))
 }

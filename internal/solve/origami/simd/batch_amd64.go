@@ -174,10 +174,12 @@ func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box)
 func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box) (farX, farY uint32)
 
 //go:noescape
-func placeNarrowAVX512(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox, wave *narrowWave) (inside bool)
+func placeNarrowAVX512(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair,
+	boxes *[2]narrowBox, wave *narrowWave) (inside bool)
 
 //go:noescape
-func placeNarrowAVX2(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair, boxes *[2]narrowBox, wave *narrowWave) (inside bool)
+func placeNarrowAVX2(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair,
+	boxes *[2]narrowBox, wave *narrowWave) (inside bool)
 
 //go:noescape
 func placeHalvedAVX512(dots *paper.Dot, afterFirst, afterLast *uint32, n int, sheet *halvedPlan) (inside bool)

@@ -1,5 +1,0 @@
-//go:build cgo
-
-package memory
-
-const withCgo = true
