@@ -93,6 +93,10 @@ func TestRead(t *testing.T) {
 			[]string{"A-2 10", "B-2 crashed", "FAIL x/y"},
 		},
 		"a name whose tab was trimmed": {"BenchmarkA-2\nhello\n   100\t10 ns/op\n", []string{"A-2 10"}},
+		"spaces behind the names that -v announces": {
+			"goos: linux \nBenchmarkA \nBenchmarkA-2 \t1\t10 ns/op \nBenchmarkB   \nok  \tx\t0.1s \n",
+			[]string{"A-2 10", "B-2 crashed"},
+		},
 		"cut off in a line": {
 			"BenchmarkA-2 \t 1\t10 ns/op\nBenchmarkA-2 \t  1\t1", []string{"A-2 crashed 10"},
 		},

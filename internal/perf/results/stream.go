@@ -118,7 +118,7 @@ func (s *stream) readName(line string) bool {
 	if !padded(rest) && !nameSyntax().MatchString(name) || name == "" {
 		return false
 	}
-	if rest == "" {
+	if strings.Trim(rest, " ") == "" && !tabBecameSpaces(name, rest) { // Copying may have added spaces.
 		if !s.running() {
 			s.abandonRun()
 			s.beginRun()
@@ -145,10 +145,8 @@ func newOpenRun(name, rest string, line int, err error) *openRun {
 	if err != nil {
 		run.problem = err.Error()
 	}
-	_, procs := cutProcs(name)
 	run.damaged = strings.Contains(rest, timeUnit)
-	tabBecameSpaces := procs > 1 && strings.HasPrefix(rest, "  ")
-	run.certain = !run.damaged && (padded(rest) || rest[0] == '\t' || tabBecameSpaces)
+	run.certain = !run.damaged && (padded(rest) || rest[0] == '\t' || tabBecameSpaces(name, rest))
 	return run
 }
 

@@ -48,6 +48,12 @@ func padded(rest string) bool {
 	return strings.HasPrefix(rest, " ") && strings.HasPrefix(strings.TrimLeft(rest, " "), "\t")
 }
 
+// tabBecameSpaces reports whether a name and what follows it look padded, but for the tab.
+func tabBecameSpaces(name, rest string) bool {
+	_, procs := cutProcs(name)
+	return procs > 1 && strings.HasPrefix(rest, "  ")
+}
+
 // surelyNumbers reports whether text that parses as a count and measurements
 // cannot be a benchmark's own output, such as "5 10 apples". It must have a
 // time, a failure, or the tab that go test puts after the count.
