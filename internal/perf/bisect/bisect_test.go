@@ -263,7 +263,7 @@ func TestInterruptionLeavesNoStepOut(t *testing.T) {
 			break
 		}
 		for step := range h.a {
-			holds := func(r Range) bool { return r.span.from < step && step <= r.span.to }
+			holds := func(r Range) bool { return r.from < step && step <= r.to }
 			if !errors.Is(err, context.Canceled) || r.Outcome != Interrupted ||
 				!slices.ContainsFunc(slices.Concat(r.steps(), r.Left), holds) {
 				t.Fatalf("comparison %d: %v\n%s", at, err, r.text())
