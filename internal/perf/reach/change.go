@@ -127,11 +127,12 @@ func (c *Change) MayStartPrograms(benchmark string) bool { return c.leads(benchm
 func (c *Change) MayOpenFiles(benchmark string) bool { return c.leads(benchmark, c.toFiles) }
 
 // Written returns the changed functions that a reader would look for in the source: neither
-// the compiler's own nor those of test files.
+// the compiler's own nor those of test files. A package's init counts, as it sets the variables.
 func (c *Change) Written() []string {
 	return slices.DeleteFunc(slices.Clone(c.Functions), func(name string) bool {
 		file := c.start(name).file
-		return !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go")
+		isWritten := strings.HasSuffix(file, ".go") || strings.HasSuffix(name, ".init")
+		return !isWritten || strings.HasSuffix(file, "_test.go") || strings.HasSuffix(name, "_test.init")
 	})
 }
 
