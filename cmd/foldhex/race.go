@@ -164,7 +164,7 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 			return nil, usageErrorf("--%s %q: %w", o.puzzle.Unit, text, err)
 		}
 		if sizes[i] < 1 || float64(sizes[i])*(1+o.sheets.Repeat) > race.MaxSize {
-			return nil, usageErrorf("--%s %q: a race holds its inputs in memory: give 1 to %d, with any repeats",
+			return nil, usageErrorf("--%s %q: inputs are held in memory, so give 1 to %d, counting any --repeat",
 				o.puzzle.Unit, text, race.MaxSize)
 		}
 	}

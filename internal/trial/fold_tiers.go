@@ -13,56 +13,53 @@ import (
 // reads letters may know no others.
 var realMessages = [realInputs]string{"HZKEFJAC", "BLURGPEZ", "CJHAKLFU", "PGRZBEAJ", "UFKCRHLB"}
 
-// FoldTiers returns the plans of origami's tiers.
-func FoldTiers() (plans []Plan) {
+// FoldTiers returns the inputs of origami's tiers.
+func FoldTiers() (all []Input) {
 	const realDots = 850
-	add := func(tier, name, about string, input func() Model) {
-		plans = append(plans, Plan{tier, name, about, input, nil})
-	}
+	add := func(tier, name, about string, m Model) { all = append(all, Input{tier, name, about, m, nil}) }
 	for i, message := range realMessages {
-		recipe := inputs.FoldRecipe{Dots: realDots + 20*int64(i), Message: message, Seed: uint64(i + 1)}
-		add(Real, fmt.Sprint("puzzle-", i+1), "", func() Model { return realSheet{generatedSheet(recipe)} })
+		s := spelling(message, "puzzle", realDots+20*int64(i), uint64(i+1))
+		add(Real, fmt.Sprint("puzzle-", i+1), "", realSheet{s})
 	}
-	spelling := func(message, shape string, dots int64) func() Model {
-		recipe := inputs.FoldRecipe{Dots: dots, Shape: shape, Message: message, Seed: 1}
-		return func() Model { return generatedSheet(recipe) }
-	}
-	usual := spelling(realMessages[0], "puzzle", realDots)
-	changed := func(change func(sheet) sheet) func() Model {
-		return func() Model { return change(usual().(sheet)) }
-	}
+	usual := all[0].Model.(realSheet).sheet
+	dots, folds := usual.dots, usual.creases // The folds are x and y by turns, each through the middle.
+	withFolds := func(parts ...[]crease) sheet { return sheet{dots, slices.Concat(parts...)} }
+	withDots := func(first ...point) sheet { return sheet{slices.Concat(first, dots), folds} }
+	// The corners rely on the message's first letter having a dot at 0,0.
+	corners := folded(withDots(point{}, point{2 * folds[0].line, 2 * folds[1].line}).dots)
 	// Each of these lacks something that the real inputs all have, and that the rules do not require.
-	add(Rules, "short-of-edge", "no dot near the far edges", changed(shortOfEdge))
-	add(Rules, "corners", "dots at 0,0 and in the far corner", changed(corners))
-	add(Rules, "y-first", "the first fold is along y", changed(yFirst))
-	add(Rules, "x-only", "every fold is along x", changed(xOnly))
-	add(Rules, "one-fold", "a single fold, along y", changed(lastFolds(1)))
-	add(Rules, "few-folds", "a small sheet with four folds", changed(lastFolds(4)))
-	add(Rules, "many-folds", "82 folds", changed(manyFolds))
-	add(Rules, "idle-fold", "the first fold is past every dot", changed(idleFold))
-	add(Rules, "repeated-fold", "a fold is listed twice", changed(repeatedFold))
-	add(Rules, "off-centre", "folds away from the middle", spelling(realMessages[0], "lopsided", realDots))
-	add(Rules, "wide", "x past 16 bits", changed(stretched(0, 1<<16)))
-	add(Rules, "tall", "y past 16 bits", changed(stretched(1, 1<<15)))
-	add(Rules, "large", "100,000 dots", spelling(realMessages[0], "puzzle", 100_000))
-	add(Rules, "fewer-letters", "a picture of three letters", spelling("LEG", "puzzle", 300))
-	add(Rules, "wider-picture", "a picture of 32 letters", spelling(strings.Join(realMessages[1:], ""), "puzzle", 3200))
+	add(Rules, "short-of-edge", "no dot near the far edges", shortOfEdge(usual))
+	add(Rules, "corners", "dots at 0,0 and in the far corner", sheet{corners, folds})
+	add(Rules, "y-first", "the first fold is along y", withFolds(folds[1:2], folds[:1], folds[2:]))
+	add(Rules, "x-only", "every fold is along x", usual.foldedAlong(1, 0))
+	add(Rules, "one-fold", "a single fold, along y", lastFolds(usual, 1))
+	add(Rules, "few-folds", "a small sheet with four folds", lastFolds(usual, 4))
+	add(Rules, "many-folds", "82 folds", manyFolds(usual))
+	add(Rules, "idle-fold", "the first fold is past every dot", withFolds([]crease{folds[0].doubled()}, folds))
+	add(Rules, "repeated-fold", "a fold is listed twice", withFolds(folds[:3], folds[2:]))
+	add(Rules, "off-centre", "folds away from the middle", spelling(realMessages[0], "lopsided", realDots, 1))
+	add(Rules, "wide", "x past 16 bits", stretched(usual, 0, 1<<16))
+	add(Rules, "tall", "y past 16 bits", stretched(usual, 1, 1<<15))
+	add(Rules, "large", "100,000 dots", spelling(realMessages[0], "puzzle", 100_000, 1))
+	add(Rules, "fewer-letters", "a picture of three letters", spelling("LEG", "puzzle", 300, 1))
+	add(Rules, "wider-picture", "a picture of 32 letters",
+		spelling(strings.Join(realMessages[1:], ""), "puzzle", 3200, 1))
 	add(Rules, "taller-picture", "a picture of 70 rows", scribble(point{}, 24, 70, -1))
 	add(Rules, "no-letters", "a picture of 40 by 6 that spells nothing", scribble(point{}, 40, 6, -1))
 	add(Rules, "empty-row", "a picture with a row that has no dot", scribble(point{}, 24, 6, 2))
 	add(Rules, "margins", "a picture away from the top and the left edge", scribble(point{7, 2}, 24, 4, -1))
 
-	plans = append(plans, awkwardSaves(plans[0].Make)...)
-	add(Awkward, "repeated-dot", "a dot is listed twice", changed(repeatedDot))
-	add(Awkward, "on-the-line", "a dot lies on a fold line, and stays", changed(onTheLine))
+	all = append(all, awkwardSaves(all[0].Model)...)
+	add(Awkward, "repeated-dot", "a dot is listed twice", withDots(dots[0]))
+	add(Awkward, "on-the-line", "a dot lies on a fold line, and stays", withDots(point{folds[0].line, 0}))
 	add(Awkward, "rare-letters", "I, O, S and Y, which not every reader of letters knows",
-		spelling("YOSISOYI", "puzzle", 800))
-	add(Awkward, "overhang", "a fold reaches past the edge", spelling(realMessages[0], "overhang", realDots))
-	return plans
+		spelling("YOSISOYI", "puzzle", 800, 1))
+	add(Awkward, "overhang", "a fold reaches past the edge", spelling(realMessages[0], "overhang", realDots, 1))
+	return all
 }
 
-func generatedSheet(recipe inputs.FoldRecipe) sheet {
-	text, _ := generated(recipe)
+func spelling(message, shape string, dots int64, seed uint64) sheet {
+	text, _ := generated(inputs.FoldRecipe{Dots: dots, Shape: shape, Message: message, Seed: seed})
 	m, _ := ParseSheet(text) // The generator writes valid text.
 	return m.(sheet)
 }
@@ -70,21 +67,19 @@ func generatedSheet(recipe inputs.FoldRecipe) sheet {
 // scribble returns a sheet that folds into random dots, which spell nothing. They lie in
 // a box, whose row emptyRow has none. Every other row has a dot at both ends, since output
 // with a short row such as "1" or "o" need not look like a picture.
-func scribble(origin point, width, height, emptyRow int64) func() Model {
-	return func() Model {
-		rng := seeded(uint64(width))
-		var s sheet
-		for y := range height {
-			for x := range width {
-				if inked := x == 0 || x == width-1 || rng.IntN(5) < 2; inked && y != emptyRow {
-					s.dots = append(s.dots, point{origin[0] + x, origin[1] + y})
-				}
+func scribble(origin point, width, height, emptyRow int64) sheet {
+	rng := seeded(uint64(width))
+	var s sheet
+	for y := range height {
+		for x := range width {
+			if inked := x == 0 || x == width-1 || rng.IntN(5) < 2; inked && y != emptyRow {
+				s.dots = append(s.dots, point{origin[0] + x, origin[1] + y})
 			}
 		}
-		const room = 10 // between the picture and the last folds
-		_, corner := bounds(s.dots)
-		return s.unfolded(halvings(0, point{corner[0] + room, corner[1] + room}, [2]int{3, 3}))
 	}
+	const room = 10 // between the picture and the last folds
+	_, corner := bounds(s.dots)
+	return s.unfolded(halvings(0, point{corner[0] + room, corner[1] + room}, [2]int{3, 3}))
 }
 
 // unfold moves dots to places from which the creases fold them back. On each
@@ -131,12 +126,12 @@ func (s sheet) foldedAlong(axis, keep int) sheet {
 	return s
 }
 
-// The changes below take a sheet with the real folds: x and y by turns, each
-// through the middle. All but onTheLine keep its message.
+// The changes below take a sheet with the real folds, and keep its message.
 
 // shortOfEdge moves the dots near the far edges to where the folds will take them.
 func shortOfEdge(s sheet) sheet {
 	const margin = 25
+	s.dots = slices.Clone(s.dots)
 	for _, c := range s.creases[:2] {
 		for i, p := range s.dots {
 			if p[c.axis] > 2*c.line-margin {
@@ -147,24 +142,9 @@ func shortOfEdge(s sheet) sheet {
 	return sheet{folded(s.dots), s.creases}
 }
 
-// corners relies on the message's first letter having a dot at 0,0.
-func corners(s sheet) sheet {
-	far := point{2 * s.creases[0].line, 2 * s.creases[1].line}
-	return sheet{folded(slices.Insert(s.dots, 0, point{}, far)), s.creases}
-}
-
-func yFirst(s sheet) sheet {
-	slices.Reverse(s.creases[:2])
-	return s
-}
-
-func xOnly(s sheet) sheet { return s.foldedAlong(1, 0) }
-
-func lastFolds(n int) func(sheet) sheet {
-	return func(s sheet) sheet {
-		made := len(s.creases) - n
-		return sheet{folded(s.dots, s.creases[:made]...), s.creases[made:]}
-	}
+func lastFolds(s sheet, n int) sheet {
+	made := len(s.creases) - n
+	return sheet{folded(s.dots, s.creases[:made]...), s.creases[made:]}
 }
 
 // manyFolds adds folds that each take a narrow strip off the right edge.
@@ -176,25 +156,14 @@ func manyFolds(s sheet) sheet {
 	return s.unfolded(creases)
 }
 
-func idleFold(s sheet) sheet {
-	return sheet{s.dots, slices.Insert(s.creases, 0, s.creases[0].doubled())}
-}
-func repeatedFold(s sheet) sheet { return sheet{s.dots, slices.Insert(s.creases, 2, s.creases[2])} }
-func repeatedDot(s sheet) sheet  { return sheet{slices.Insert(s.dots, 0, s.dots[0]), s.creases} }
-func onTheLine(s sheet) sheet {
-	return sheet{slices.Insert(s.dots, 0, point{s.creases[0].line, 0}), s.creases}
-}
-
 // stretched unfolds the sheet along an axis until its first line reaches the given one.
 // It first makes the other axis's folds but the last, so that a solver with a grid of cells still has room.
-func stretched(axis int, line int64) func(sheet) sheet {
-	return func(s sheet) sheet {
-		first := s.creases[axis]
-		var creases []crease
-		for first.line < line {
-			first = first.doubled()
-			creases = slices.Insert(creases, 0, first)
-		}
-		return s.foldedAlong(1-axis, 1).unfolded(creases)
+func stretched(s sheet, axis int, line int64) sheet {
+	first := s.creases[axis]
+	var creases []crease
+	for first.line < line {
+		first = first.doubled()
+		creases = slices.Insert(creases, 0, first)
 	}
+	return s.foldedAlong(1-axis, 1).unfolded(creases)
 }

@@ -12,10 +12,10 @@ const (
 // realInputs is the size of the tier [Real].
 const realInputs = 5
 
-// A Plan says how to make one input of a tier.
-type Plan struct {
+// An Input is one input of a tier.
+type Input struct {
 	Tier, Name, About string
-	Make              func() Model
+	Model             Model
 	// Save turns a model's text into the bytes of a file. It is nil if they are the same.
 	Save func(text []byte) []byte
 }
@@ -23,17 +23,16 @@ type Plan struct {
 // NoFinalNewline returns text without the end of its last line.
 func NoFinalNewline(text []byte) []byte { return bytes.TrimSuffix(text, []byte("\n")) }
 
-// awkwardSaves returns plans that save a real input as editors do.
-func awkwardSaves(input func() Model) []Plan {
-	return []Plan{
+// awkwardSaves returns a real input as editors save it.
+func awkwardSaves(input Model) []Input {
+	crlf := func(text []byte) []byte { return replace(text, "\n", "\r\n") }
+	blankLine := func(text []byte) []byte { return insert(text, len(text), "\n") }
+	marked := func(text []byte) []byte { return insert(text, 0, byteOrderMark) }
+	return []Input{
 		{Awkward, "no-final-newline", "the last line has no end", input, NoFinalNewline},
-		{Awkward, "crlf", "Windows line ends", input, func(text []byte) []byte { return replace(text, "\n", "\r\n") }},
-		{Awkward, "blank-last-line", "an empty line at the end", input, func(text []byte) []byte {
-			return insert(text, len(text), "\n")
-		}},
-		{Awkward, "bom", "a byte order mark at the start", input, func(text []byte) []byte {
-			return insert(text, 0, byteOrderMark)
-		}},
+		{Awkward, "crlf", "Windows line ends", input, crlf},
+		{Awkward, "blank-last-line", "an empty line at the end", input, blankLine},
+		{Awkward, "bom", "a byte order mark at the start", input, marked},
 	}
 }
 

@@ -19,7 +19,7 @@ func TestSheetsKeepTheRules(t *testing.T) {
 			}
 			return true
 		}
-		m := p.Make()
+		m := p.Model
 		keepsThem(m)
 		smallest := string(Shrink(m, keepsThem).Text())
 		folds := map[string]int{Real: 12, Rules: 1}[p.Tier]
@@ -62,7 +62,7 @@ func TestWhatTheRulesTierSpells(t *testing.T) {
 		if !found {
 			want = realMessages[0]
 		}
-		if got := Fold.answer(p.Make()); got.Part2 != want || got.Picture == nil {
+		if got := Fold.answer(p.Model); got.Part2 != want || got.Picture == nil {
 			t.Errorf("%s spells %q in %d rows, want %q", p.Name, got.Part2, len(got.Picture), want)
 		}
 	}

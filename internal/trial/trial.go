@@ -40,7 +40,7 @@ type Solver[A any] = func(text []byte) (A, error)
 
 // A Puzzle knows the answer to any input, so it can judge a solver on inputs that it shrinks.
 type Puzzle[A any] struct {
-	tiers func() []Plan
+	tiers func() []Input
 	parse func(text []byte) (Model, error)
 	// sized returns an input whose data, the dots or the moves, takes size bytes with end after each.
 	sized func(rng *rand.Rand, size int, end string) ([]byte, A)
@@ -55,10 +55,9 @@ func (Puzzle[A]) answer(m Model) A { return m.(interface{ answer() A }).answer()
 // CheckAnswers runs solve on the tiers [Real] and [Rules].
 func (p Puzzle[A]) CheckAnswers(solve Solver[A]) error {
 	var groups []Group[A]
-	for _, plan := range p.tiers() {
-		if plan.Tier != Awkward {
-			m := plan.Make()
-			groups = append(groups, Group[A]{plan.Name, []Trial[A]{answered(plan.About, m.Text(), p.answer(m))}})
+	for _, in := range p.tiers() {
+		if in.Tier != Awkward {
+			groups = append(groups, p.group(in.Name, func(g *builder[A]) { g.add(in.Model, "%s", in.About) }))
 		}
 	}
 	// With no room behind the text, a solver may append to it.

@@ -75,7 +75,7 @@ func runAs[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A
 			if c.Large && !env.large || !env.match.MatchString(function+"/"+name) {
 				continue
 			}
-			t := &timing[A]{pool: pool, solve: impl.Solve, timeout: env.timeout, listOnly: env.list}
+			t := &timing[A]{pool: pool, environment: env, solve: impl.Solve}
 			useFirstCPUCount()
 			b.Run(name, func(b *testing.B) {
 				selected = true
@@ -108,7 +108,9 @@ func useFirstCPUCount() {
 
 // An environment holds the values of the FOLDHEX_BENCH variables.
 type environment struct {
-	large   bool
+	large bool
+	// list asks for the names alone. Other ways to list sub-benchmarks call each
+	// of them once, which takes minutes on the largest cases.
 	list    bool
 	match   *regexp.Regexp
 	round   int

@@ -48,11 +48,8 @@ func (p *pool[A]) fill() error {
 // A timing is the benchmark of one implementation on one case.
 type timing[A any] struct {
 	*pool[A]
-	solve   func([]byte) (A, error)
-	timeout time.Duration
-	// listOnly asks for the name alone. Other ways to list sub-benchmarks call each
-	// of them once, which takes minutes on the largest cases.
-	listOnly bool
+	environment
+	solve func([]byte) (A, error)
 	// go test calls run again for each -count and -cpu. runs counts those calls,
 	// and failed says whether any of them failed.
 	runs   int
@@ -66,7 +63,7 @@ func (t *timing[A]) run(b *testing.B) {
 		return
 	}
 	t.runs++
-	if t.listOnly {
+	if t.list {
 		fmt.Println(b.Name())
 		b.SkipNow()
 	}

@@ -45,24 +45,16 @@ type Check struct {
 // An input is one case of a tier.
 type input struct {
 	judge.Case
-	tier  string
-	about string
-	model trial.Model         // what Text was written from; nil if it cannot be shrunk
-	save  func([]byte) []byte // see [trial.Plan]
+	from trial.Input // Its Model is nil if the input cannot be shrunk.
 }
 
-func planned(puzzle *judge.Puzzle, p trial.Plan) input {
-	return input{Case: judge.Case{Name: p.Name}, tier: p.Tier, about: p.About, save: p.Save}.with(puzzle, p.Make())
-}
-
-// with returns the input with another model, saved in the same way.
-func (t input) with(puzzle *judge.Puzzle, m trial.Model) input {
-	t.model, t.Text = m, m.Text()
-	if t.save != nil {
-		t.Text = t.save(t.Text)
+func written(puzzle *judge.Puzzle, from trial.Input) input {
+	text := from.Model.Text()
+	if from.Save != nil {
+		text = from.Save(text)
 	}
-	t.Want, _ = puzzle.Reference(t.Text) // A model always writes a valid input.
-	return t
+	want, _ := puzzle.Reference(text) // A model always writes a valid input.
+	return input{judge.Case{Name: from.Name, Text: text, Want: want}, from}
 }
 
 // A failure is an input and what went wrong in it.
@@ -86,7 +78,7 @@ func (c *Check) run(ctx context.Context, w io.Writer, tiers [][]input) (Result, 
 	result := Result{Name: c.Solver.Name, Verdict: Pass, Part: int(c.Solver.Part), Tiers: map[string]Score{}}
 	var ran, failed, warned int
 	for _, inputs := range tiers {
-		tier := inputs[0].tier
+		tier := inputs[0].from.Tier
 		failures, err := c.runTier(ctx, w, inputs)
 		if err != nil {
 			return Result{}, err
@@ -116,7 +108,7 @@ func (c Check) warnsOnly(tier string) bool { return tier == trial.Awkward && !c.
 // runTier returns the tier's failures. If the solver cannot be built or started, that is the only one.
 func (c *Check) runTier(ctx context.Context, w io.Writer, inputs []input) ([]failure, error) {
 	// The title waits for the first line below it.
-	title := sync.OnceFunc(func() { fmt.Fprintf(w, "%s: %s\n", inputs[0].tier, tierTitles[inputs[0].tier]) })
+	title := sync.OnceFunc(func() { fmt.Fprintf(w, "%s: %s\n", inputs[0].from.Tier, tierTitles[inputs[0].from.Tier]) })
 	var failures []failure
 	for _, t := range inputs {
 		f, err := c.attempt(ctx, t)
@@ -150,10 +142,10 @@ func (c *Check) runTier(ctx context.Context, w io.Writer, inputs []input) ([]fai
 func (c Check) attempt(ctx context.Context, t input) (failure, error) {
 	verdict, err := c.Puzzle.Try(ctx, c.Solver, t.Case)
 	f := failure{input: t, verdict: verdict}
-	if err != nil || verdict.Outcome == judge.Right || t.save == nil {
+	if err != nil || verdict.Outcome == judge.Right || t.from.Save == nil {
 		return f, err
 	}
-	plain := judge.Case{Text: t.model.Text(), Want: t.Want}
+	plain := judge.Case{Text: t.from.Model.Text(), Want: t.Want}
 	if verdict, err = c.Puzzle.Try(ctx, c.Solver, plain); verdict.Outcome != judge.Right {
 		f.unrelated, f.verdict.Why = true, "fails, but so does the same input saved plainly"
 	}
@@ -165,7 +157,7 @@ func (c Check) inputs() (tiers [][]input, err error) {
 	tiers = make([][]input, len(Tiers()))
 	for _, p := range c.Puzzle.Tiers() {
 		if i := slices.Index(Tiers(), p.Tier); c.Only == "" || c.Only == p.Tier {
-			tiers[i] = append(tiers[i], planned(c.Puzzle, p))
+			tiers[i] = append(tiers[i], written(c.Puzzle, p))
 		}
 	}
 	var cases []judge.Case
@@ -174,7 +166,7 @@ func (c Check) inputs() (tiers [][]input, err error) {
 	}
 	var own []input
 	for _, stored := range cases {
-		own = append(own, input{Case: stored, tier: Corpus, model: c.modelOf(stored)})
+		own = append(own, input{stored, trial.Input{Tier: Corpus, Name: stored.Name, Model: c.modelOf(stored)}})
 	}
 	return slices.DeleteFunc(append(tiers, own), func(tier []input) bool { return tier == nil }), err
 }
@@ -185,7 +177,7 @@ func (c Check) inputs() (tiers [][]input, err error) {
 func RealCases(puzzle *judge.Puzzle) (cases []judge.Case) {
 	for _, p := range puzzle.Tiers() {
 		if p.Tier == trial.Real || strings.HasPrefix(p.Name, trial.WedgePrefix) {
-			cases = append(cases, planned(puzzle, p).Case)
+			cases = append(cases, written(puzzle, p).Case)
 		}
 	}
 	return cases

@@ -18,10 +18,10 @@ import (
 )
 
 func (c Check) resultLine(t input, v judge.Verdict) string {
-	mark, remarks := "FAIL", []string{t.about, v.Why}
+	mark, remarks := "FAIL", []string{t.from.About, v.Why}
 	if v.Outcome == judge.Right {
 		mark = "ok"
-	} else if c.warnsOnly(t.tier) {
+	} else if c.warnsOnly(t.from.Tier) {
 		mark = "warn"
 	}
 	remarks = slices.DeleteFunc(remarks, func(s string) bool { return s == "" })
@@ -94,7 +94,7 @@ func (c Check) explain(ctx context.Context, w io.Writer, original failure) error
 
 // newlineHint tells if the input's final newline causes the failure, which a quoted input cannot show.
 func (c Check) newlineHint(ctx context.Context, f failure) (string, error) {
-	if f.tier == trial.Awkward || f.verdict.Stopped() || f.Want.Refusal {
+	if f.from.Tier == trial.Awkward || f.verdict.Stopped() || f.Want.Refusal {
 		return "", nil
 	}
 	f.Text = trial.NoFinalNewline(f.Text)
@@ -130,9 +130,9 @@ func (c Check) store(t input) (repeat string, err error) {
 		return "", err
 	}
 	// The tier in the name keeps a shrunk input from replacing the user's original.
-	path := filepath.Join(dir, t.tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
+	path := filepath.Join(dir, t.from.Tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
 	write := corpus.Write
-	if t.tier == Corpus {
+	if t.from.Tier == Corpus {
 		write = corpus.WritePrivate
 	}
 	repeat = "  repeat with:\n    " + render.Printable(c.repeatCommand(path)) + "\n"

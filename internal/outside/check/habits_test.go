@@ -28,9 +28,9 @@ func TestEachAssumptionIsCaught(t *testing.T) {
 			t.Run(mistake, func(t *testing.T) {
 				t.Parallel()
 				solver := newCheck(t, puzzle, mistake).Solver
-				catcher := slices.IndexFunc(plans, func(p trial.Plan) bool { return p.Name == input })
-				for _, p := range []trial.Plan{plans[1], plans[catcher]} {
-					v, err := puzzle.Try(t.Context(), solver, planned(puzzle, p).Case)
+				catcher := slices.IndexFunc(plans, func(p trial.Input) bool { return p.Name == input })
+				for _, p := range []trial.Input{plans[1], plans[catcher]} {
+					v, err := puzzle.Try(t.Context(), solver, written(puzzle, p).Case)
 					if err != nil || (v.Outcome == judge.Right) != (p.Tier == trial.Real) || p.Tier == trial.Awkward {
 						t.Errorf("on %s: %s, %q, %v", p.Name, v.Outcome, v.Why, err)
 					}

@@ -58,7 +58,7 @@ func (c Check) Rank(ctx context.Context, w io.Writer, solvers []judge.Solver) (*
 	}
 	board := &Leaderboard{Pass: true, Puzzle: c.Puzzle.Name}
 	for _, inputs := range tiers {
-		board.tiers = append(board.tiers, inputs[0].tier)
+		board.tiers = append(board.tiers, inputs[0].from.Tier)
 	}
 	for _, solver := range solvers {
 		own := c

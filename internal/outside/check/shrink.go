@@ -16,15 +16,17 @@ const shrinkTime = 20 * time.Second
 // shrink returns the smallest input it finds on which the solver fails in the same way.
 func (c Check) shrink(ctx context.Context, f failure) (_ failure, err error) {
 	// An ambiguous output is clearest on a whole input, where the numbers differ.
-	if f.model == nil || f.verdict.Stopped() || f.verdict.Ambiguous {
+	if f.from.Model == nil || f.verdict.Stopped() || f.verdict.Ambiguous {
 		return f, nil
 	}
 	deadline := time.Now().Add(shrinkTime)
-	trial.Shrink(f.model, func(m trial.Model) bool {
+	trial.Shrink(f.from.Model, func(m trial.Model) bool {
 		if err != nil || time.Now().After(deadline) {
 			return false
 		}
-		smaller := failure{input: f.with(c.Puzzle, m)}
+		from := f.from
+		from.Model = m
+		smaller := failure{input: written(c.Puzzle, from)}
 		smaller.verdict, err = c.Puzzle.Try(ctx, c.Solver, smaller.Case)
 		if err != nil || symptom(smaller.verdict) != symptom(f.verdict) {
 			return false

@@ -46,8 +46,8 @@ type Puzzle struct {
 	Shapes []string // of generated inputs, the default first
 	Sizes  []string // a short sweep that starts near the size of a real input
 
-	// Tiers plans the inputs of a check, and Parse makes any other input fit for shrinking.
-	Tiers func() []trial.Plan
+	// Tiers makes the inputs of a check, and Parse makes any other input fit for shrinking.
+	Tiers func() []trial.Input
 	Parse func(text []byte) (trial.Model, error)
 	// ReadCorpus reads a folder of inputs with their answer files.
 	ReadCorpus func(dir string) ([]Case, error)
