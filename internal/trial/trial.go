@@ -72,7 +72,7 @@ func (p Puzzle[A]) Check(groups []Group[A], solve Solver[A]) error {
 	for _, group := range groups {
 		byLength := func(a, b Trial[A]) int { return len(a.Text) - len(b.Text) }
 		for i, t := range slices.SortedStableFunc(slices.Values(group.Trials), byLength) {
-			run := func(t Trial[A]) fault { return judge(solve, t, i%vectorSize) }
+			run := func(t Trial[A]) fault { return p.judge(solve, t, i%vectorSize) }
 			if f := run(t); f != nil {
 				if failed == nil {
 					details = p.explain(group.Name, t, f, run)
@@ -105,7 +105,7 @@ var margin = bytes.Repeat([]byte("7"), 2*vectorSize)
 
 // judge returns nil if the solver passes. It gives the solver a copy of the text, so that one that
 // writes to its input is found out and spoils no later trial. The offset sets the copy's alignment.
-func judge[A any](solve Solver[A], t Trial[A], offset int) (f fault) {
+func (Puzzle[A]) judge(solve Solver[A], t Trial[A], offset int) (f fault) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			f = faultf("panic at %s: %.200v", panicSite(), cause)

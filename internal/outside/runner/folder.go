@@ -26,7 +26,7 @@ type Folder struct {
 type build struct {
 	dir     string
 	scratch string // holds dir, if that is a copy
-	remove  func() error
+	remove  func()
 	embeds  []byte // the input that was compiled in
 }
 
@@ -39,7 +39,7 @@ func (f *Folder) Close() {
 		return
 	}
 	for _, b := range f.builds {
-		_ = b.remove()
+		b.remove()
 	}
 	f.builds = nil
 }
@@ -62,7 +62,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 	if f.failure.Ending != Finished {
 		return "", f.failure, nil
 	}
-	b := build{remove: func() error { return nil }}
+	b := build{remove: func() {}}
 	if f.Embeds {
 		b.embeds = input
 	}
@@ -70,7 +70,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 		b = f.builds[i]
 		f.builds = slices.Delete(f.builds, i, i+1)
 	} else if failure, err := f.make(ctx, &b, input); failure.Ending != Finished || err != nil {
-		_ = b.remove()
+		b.remove()
 		if f.builds == nil {
 			f.failure = failure
 		} else { // The build worked for other inputs, so this one is the cause.
@@ -79,7 +79,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 		return "", failure, err
 	}
 	if f.builds = append(f.builds, b); len(f.builds) > keptBuilds {
-		_ = f.builds[0].remove()
+		f.builds[0].remove()
 		f.builds = f.builds[1:]
 	}
 	if f.Input != "" && !f.Embeds { // The last run may have changed the input.

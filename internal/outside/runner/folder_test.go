@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
 func TestEmbeddedInputsEachGetABuild(t *testing.T) {
@@ -36,6 +38,9 @@ func TestEmbeddedInputsEachGetABuild(t *testing.T) {
 	f.Build.Args = solverArgs("fail", "overflow")
 	if got := run(t, c); got.Ending != Crashed || !strings.Contains(got.Failure, "build") {
 		t.Errorf("a build that fails for one input: got %+v", got)
+	}
+	if listed := command.Temporaries(); len(listed) != keptBuilds {
+		t.Errorf("a clean-up that is cut short would know of %v, want each build", listed)
 	}
 	f.Close()
 	for _, folder := range []string{dir, temp} {

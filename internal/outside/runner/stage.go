@@ -23,14 +23,15 @@ const scratchPrefix = "foldhex-run-"
 var errEmpty = errors.New("the command is empty")
 
 // MakeScratch makes a temporary folder and returns its absolute path. The caller calls remove.
-func MakeScratch() (dir string, remove func() error, err error) {
+func MakeScratch() (dir string, remove func(), err error) {
 	if dir, err = filepath.Abs(os.TempDir()); err == nil {
 		dir, err = os.MkdirTemp(dir, scratchPrefix)
 	}
 	if err != nil {
 		return "", nil, err
 	}
-	return dir, command.Temporary(dir), nil
+	tryRemove := command.Temporary(dir)
+	return dir, func() { _ = tryRemove() }, nil // What stays is still among the command.Temporaries.
 }
 
 // Split returns the words of a command. Quotes group them as in a shell.
