@@ -127,7 +127,8 @@ func TestAKernelIsComparedWithThePeerOfItsOwnRace(t *testing.T) {
 			steady(name, "avx512", 100) + steady(name, "avx2", 300),
 		"peer-avx2.txt": "date: 2020-01-02\n" + steady(name, peerName, 2000) + steady(name, "avx2", 500),
 	})
-	for _, want := range []string{"| 9.00× | 4.00× |", "|\n\nThe avx512 column is from an earlier race, of commit abc "} {
+	const note = "|\n\nThe avx512 column is from an earlier race, of commit abc "
+	for _, want := range []string{"| 9.00× | 4.00× |", note} {
 		if !strings.Contains(page, want) {
 			t.Errorf("no %q in\n%s", want, page)
 		}
