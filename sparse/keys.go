@@ -75,17 +75,19 @@ func takeBuffer[K key](n int) *[]K {
 	return new(make([]K, n))
 }
 
-// foldAndPack sets keys to the folded dots. It takes the lower of each coordinate and
-// its mirror image, and on the other axis a line past every dot leaves them as they are.
+// foldAndPack sets keys to the folded dots. Folding takes the lower of a coordinate and its mirror image.
 func foldAndPack[K key](keys []K, dots []paper.Dot, fold paper.Fold, l layout) {
-	lines := [2]int64{paper.MaxCoordinate, paper.MaxCoordinate}
-	lines[fold.Axis] = int64(fold.Line)
-	twiceX, twiceY, row := 2*lines[paper.X], 2*lines[paper.Y], K(1)<<l.xBits
+	twice, row := 2*int64(fold.Line), K(1)<<l.xBits
 	corner := K(l.corner.Y)*row + K(l.corner.X)
 	keys = keys[:len(dots)]
+	if fold.Axis == paper.X {
+		for i, d := range dots {
+			keys[i] = K(d.Y)*row + K(min(int64(d.X), twice-int64(d.X))) - corner
+		}
+		return
+	}
 	for i, d := range dots {
-		x, y := int64(d.X), int64(d.Y)
-		keys[i] = K(min(y, twiceY-y))*row + K(min(x, twiceX-x)) - corner
+		keys[i] = K(min(int64(d.Y), twice-int64(d.Y)))*row + K(d.X) - corner
 	}
 }
 

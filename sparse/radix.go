@@ -35,11 +35,14 @@ func radixDistinct[K key](keys, spare []K, l layout) []K {
 }
 
 const (
-	fewKeys      = 48      // Below this, comparing is quicker than counting.
-	cachedKeys   = 1 << 16 // So many keys fit the cache.
-	maxDigitBits = 11      // Wider digits scatter to more places than the cache holds.
+	fewKeys      = 48        // Below this, comparing is quicker than counting.
+	cachedKeys   = 1<<16 - 1 // So many keys fit the cache, and can be counted in 16 bits.
+	maxDigitBits = 11        // Wider digits scatter to more places than the cache holds.
 	maxBuckets   = 1 << maxDigitBits
 )
+
+// A count is a number of keys. It is as narrow as their total allows (BenchmarkTrickNarrowCounts).
+type count interface{ uint16 | int }
 
 // A digit is a range of a key's bits, at most maxDigitBits wide.
 type digit struct{ shift, mask uint64 }
@@ -56,29 +59,29 @@ func sortDistinct[K key](keys, spare []K, keyBits int) []K {
 	case len(keys) > cachedKeys:
 		return splitAndSort(keys, spare, keyBits)
 	}
-	sortKeys(keys, spare, keyBits)
+	sortKeys[uint16](keys, spare, keyBits)
 	return compact(keys)
 }
 
 // sortKeys sorts by the two highest digits, the lower of them first. That leaves few keys out of order
 // unless they are clustered, so the other bits are looked at only where some are (BenchmarkTrickTwoDigits).
-func sortKeys[K key](keys, spare []K, keyBits int) {
+func sortKeys[N count, K key](keys, spare []K, keyBits int) {
 	if len(keys) < fewKeys {
 		slices.Sort(keys)
 		return
 	}
 	width := min(maxDigitBits, bits.Len(uint(len(keys))), (keyBits+1)/2) // More buckets than keys would be a waste.
 	lowBits := max(0, keyBits-2*width)
-	var counts [maxBuckets]int
+	var counts [maxBuckets]N
 	sortByDigit(spare, keys, counts[:], newDigit(lowBits, width))
 	sortByDigit(keys, spare[:len(keys)], counts[:], newDigit(lowBits+width, width))
 	if lowBits > 0 {
-		sortRuns(keys, spare, lowBits)
+		sortRuns[N](keys, spare, lowBits)
 	}
 }
 
 // sortByDigit moves keys to sorted in the order of one digit. It leaves in next the end of each bucket.
-func sortByDigit[K key](sorted, keys []K, next []int, d digit) {
+func sortByDigit[N count, K key](sorted, keys []K, next []N, d digit) {
 	next = next[:d.mask+1]
 	_ = next[d.mask] // This bounds check serves for all keys.
 	clear(next)
@@ -86,7 +89,7 @@ func sortByDigit[K key](sorted, keys []K, next []int, d digit) {
 	for _, k := range keys {
 		next[d.of(uint64(k))]++
 	}
-	start := 0
+	var start N
 	for bucket, count := range next {
 		next[bucket], start = start, start+count
 	}
@@ -99,7 +102,7 @@ func sortByDigit[K key](sorted, keys []K, next []int, d digit) {
 
 // sortRuns finishes keys that are sorted but for their lowest lowBits bits.
 // Each run of keys that share the other bits is sorted if it needs it.
-func sortRuns[K key](keys, spare []K, lowBits int) {
+func sortRuns[N count, K key](keys, spare []K, lowBits int) {
 	for i := 1; i < len(keys); i++ {
 		if keys[i-1] <= keys[i] {
 			continue
@@ -111,7 +114,7 @@ func sortRuns[K key](keys, spare []K, lowBits int) {
 		for i < len(keys) && keys[i]>>lowBits == shared {
 			i++
 		}
-		sortKeys(keys[start:i], spare, lowBits)
+		sortKeys[N](keys[start:i], spare, lowBits)
 	}
 }
 

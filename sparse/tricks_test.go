@@ -43,12 +43,22 @@ func BenchmarkTrickTwoDigits(b *testing.B) {
 	}))
 }
 
+func BenchmarkTrickNarrowCounts(b *testing.B) {
+	testsheet.Trick(b, realSize, Radix, withDistinct(func(keys, spare []uint32, l layout) []uint32 {
+		if l.keyBits() <= maxDigitBits {
+			return tickOff(keys, l.keyBits())
+		}
+		sortKeys[int](keys, spare, l.keyBits())
+		return compact(keys)
+	}))
+}
+
 func BenchmarkTrickSplit(b *testing.B) {
 	testsheet.Trick(b, largeWide, Radix, withDistinct(func(keys, spare []uint64, l layout) []uint64 {
 		if l.keyBits() <= maxDigitBits {
 			return tickOff(keys, l.keyBits())
 		}
-		sortKeys(keys, spare, l.keyBits())
+		sortKeys[int](keys, spare, l.keyBits())
 		return compact(keys)
 	}))
 }
@@ -56,7 +66,7 @@ func BenchmarkTrickSplit(b *testing.B) {
 func BenchmarkTrickTickOff(b *testing.B) {
 	crowded := inputs.FoldRecipe{Dots: 50_000}
 	testsheet.Trick(b, crowded, Radix, withDistinct(func(keys, spare []uint32, l layout) []uint32 {
-		sortKeys(keys, spare, l.keyBits())
+		sortKeys[uint16](keys, spare, l.keyBits())
 		return compact(keys)
 	}))
 }
@@ -67,7 +77,7 @@ func BenchmarkTrickCompact(b *testing.B) {
 		if l.keyBits() <= maxDigitBits {
 			return tickOff(keys, l.keyBits())
 		}
-		sortKeys(keys, spare, l.keyBits())
+		sortKeys[uint16](keys, spare, l.keyBits())
 		return slices.Compact(keys)
 	}))
 }
