@@ -85,7 +85,7 @@ func totals(s isa) {
 		for at := group; at < group+4*s.bytes; at += s.bytes {
 			Comment("Check and look up a vector of pairs. The sum of steps saturates at an invalid one.")
 			if at%64 == 0 {
-				PREFETCHT0(Mem{Base: text, Disp: at + 4*blockSize})
+				PREFETCHT0(Mem{Base: text, Disp: at + 4096}) // The CPU does not prefetch past the end of a page.
 			}
 			step, flags := pairs.read(Mem{Base: text, Disp: at}, bad)
 			steps, counts = s.accumulate(VPADDUSB, steps, step), s.accumulate(VPADDB, counts, flags)

@@ -23,7 +23,7 @@ TEXT ·totalsAVX512(SB), NOSPLIT, $0-25
 
 block:
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1024(AX)
+	PREFETCHT0 4096(AX)
 	VMOVUPS    (AX), Z8
 	VPERMB     Z0, Z8, Z9
 	VPTERNLOGD $0xf6, Z9, Z8, Z6
@@ -32,7 +32,7 @@ block:
 	VPERMB     Z1, Z8, Z8
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1088(AX)
+	PREFETCHT0 4160(AX)
 	VMOVUPS    64(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
@@ -43,7 +43,7 @@ block:
 	VPADDB     Z11, Z9, Z9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1152(AX)
+	PREFETCHT0 4224(AX)
 	VMOVUPS    128(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
@@ -54,7 +54,7 @@ block:
 	VPADDB     Z11, Z9, Z9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1216(AX)
+	PREFETCHT0 4288(AX)
 	VMOVUPS    192(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
@@ -573,7 +573,7 @@ TEXT ·totalsAVX2(SB), NOSPLIT, $0-25
 
 block:
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1024(AX)
+	PREFETCHT0 4096(AX)
 	VMOVUPS    1(AX), Y9
 	VPSHUFB    (AX), Y2, Y10
 	VPSHUFB    Y9, Y3, Y11
@@ -598,7 +598,7 @@ block:
 	VPADDB   Y12, Y10, Y10
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1088(AX)
+	PREFETCHT0 4160(AX)
 	VMOVUPS    65(AX), Y11
 	VPSHUFB    64(AX), Y2, Y12
 	VPSHUFB    Y11, Y3, Y13
@@ -637,7 +637,7 @@ block:
 	VPACKUSDW Y9, Y11, Y9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1152(AX)
+	PREFETCHT0 4224(AX)
 	VMOVUPS    129(AX), Y10
 	VPSHUFB    128(AX), Y2, Y11
 	VPSHUFB    Y10, Y3, Y12
@@ -662,7 +662,7 @@ block:
 	VPADDB   Y13, Y11, Y11
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 1216(AX)
+	PREFETCHT0 4288(AX)
 	VMOVUPS    193(AX), Y12
 	VPSHUFB    192(AX), Y2, Y13
 	VPSHUFB    Y12, Y3, Y14
