@@ -119,7 +119,7 @@ func (r longRun) prepare(t *testing.T) (sandbox, *exec.Cmd) {
 	}
 	// The limit of 4 GB keeps a command that misses its signal from filling the disk.
 	cmd := s.command("ulimit -f 8000000; exec foldhex " + strings.ReplaceAll(r.line, "HANG", hang))
-	cmd.Env = append(cmd.Env, "SANDBOX_HANG="+s.path("hang.sh"))
+	cmd.Env = append(cmd.Env, "SANDBOX_HANG=/."+s.path("hang.sh")) // Spelled so, ab does not lead it to a copy.
 	return s, cmd
 }
 
