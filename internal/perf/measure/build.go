@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // layTests gives the sides the same test files, since a change to a benchmark is no change to the code.
@@ -62,14 +64,9 @@ func (c *Comparison) inspect(ctx context.Context, side int, b *build) (err error
 	return c.addNativeInputs(side, b)
 }
 
-func testFilesIn(dir string) (files []string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if isTest, _ := filepath.Match("*_test.go", entry.Name()); isTest {
-			files = append(files, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return files
+func testFilesIn(dir string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), "*_test.go")
+	return lists.Each(names, func(name string) string { return filepath.Join(dir, name) })
 }
 
 // link links an inspected build, unless it is linked already, with as many of the laid files as compile there.

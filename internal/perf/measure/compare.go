@@ -11,7 +11,9 @@ import (
 	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
+	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
 // Judging says which results count, and what makes one worse.
@@ -64,7 +66,7 @@ func (c *Comparison) applyFilter(filter *benchproc.Filter) error {
 	}
 	anyDropped := false
 	for _, b := range c.benchmarks() {
-		if b.group != nil && !chosen[fullName{b.pkg.path, b.name()}] {
+		if b.group != nil && !chosen[b.fullName()] {
 			b.group, anyDropped = nil, true
 			b.variants = make([]*variant, len(b.variants))
 		}
@@ -94,7 +96,10 @@ func (c *Comparison) judge(j Judging) (*compare.Comparison, error) {
 	named := c.byName()
 	for _, row := range verdicts.Rows {
 		if b := named[fullName{row.Package, row.FullName()}]; b != nil && b.group != nil && row.Compared() {
-			row.Method, row.MethodReason = method(b.group)
+			row.Method, row.MethodReason = compare.Alternating, b.group.Why
+			if b.group.Way == run.SideBySide {
+				row.Method = compare.SideBySide
+			}
 			row.Spent = b.variants[oldSide].Spent + b.variants[newSide].Spent
 		}
 	}
@@ -133,11 +138,8 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 	if c.partial || c.Shard.Of > 1 || c.history != nil {
 		return
 	}
-	for _, name := range verdicts.ChangedFunctions {
-		if !c.executed[name] {
-			verdicts.UnexecutedFunctions = append(verdicts.UnexecutedFunctions, name)
-		}
-	}
+	isUnexecuted := func(name string) bool { return !c.executed[name] }
+	verdicts.UnexecutedFunctions = lists.Where(verdicts.ChangedFunctions, isUnexecuted)
 	unbuilt := slices.DeleteFunc(slices.Clone(c.differing), func(name string) bool {
 		isForTests := strings.HasSuffix(name, "_test.go") || strings.Contains(name, "testdata/")
 		return path.Ext(name) != ".go" || isForTests || c.compiled[name]

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/profile"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
@@ -26,9 +27,9 @@ type Profiles struct {
 // The profiled runs are never samples.
 func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, all bool) (kept []Profiles, err error) {
 	const worst = 3
-	rows := slices.DeleteFunc(slices.Clone(verdicts.Rows), func(row *compare.Row) bool {
+	rows := lists.Where(verdicts.Rows, func(row *compare.Row) bool {
 		wanted := row.Verdict == compare.Worse || all && (row.Unit == results.Time || row.Verdict == compare.Better)
-		return !wanted || row.Method == "" || profile.Runs(row.Unit) == 0
+		return wanted && row.Method != "" && profile.Runs(row.Unit) > 0
 	})
 	if !all {
 		rows = rows[:min(worst, len(rows))]

@@ -10,6 +10,7 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A History compares commits for package bisect, each as foldhex ab would, with the benchmarks of the
@@ -83,7 +84,7 @@ func (h *History) Compare(ctx context.Context, r bisect.Request) (*compare.Compa
 	verdicts, err := c.Run(ctx, judging)
 	if err == nil && r.Explain && h.Explain {
 		counted := *verdicts
-		counted.Rows = slices.DeleteFunc(slices.Clone(verdicts.Rows), func(r *compare.Row) bool { return !r.Counts })
+		counted.Rows = lists.Where(verdicts.Rows, func(row *compare.Row) bool { return row.Counts })
 		_, err = c.Explain(ctx, &counted, false)
 	}
 	return verdicts, err

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -62,10 +63,11 @@ type benchmark struct {
 // A variant is a benchmark on one side.
 type variant struct {
 	run.Variant
-	test     *gotest.Benchmark
-	function *gotest.Function
-	build    *build
-	note     string // This is the last thing that the user was told about it.
+	benchmark *benchmark
+	test      *gotest.Benchmark
+	function  *gotest.Function
+	build     *build
+	note      string // This is the last thing that the user was told about it.
 	// These runs had the same b.N on both sides. They stand in for the samples in the units that they have.
 	atEqualN []run.Sample
 }
@@ -76,11 +78,13 @@ func (v *variant) wentWrong() bool { return v.Failure != nil && !v.Failure.Kind.
 
 func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
 
+func (b *benchmark) fullName() fullName { return fullName{b.pkg.path, b.name()} }
+
 func (b *benchmark) newest() *variant { return b.variants[len(b.variants)-1] }
 
 // present returns the benchmark's variants on the sides that have it.
 func (b *benchmark) present() []*variant {
-	return slices.DeleteFunc(slices.Clone(b.variants), func(v *variant) bool { return v == nil })
+	return without(b.variants, []*variant{nil})
 }
 
 // functionOf returns the benchmark function to which a name belongs. A function's name has no hyphen.
@@ -162,11 +166,9 @@ func (p *testPackage) addBenchmarks(functions []string) {
 			}
 			for _, m := range matchVariants(sides[oldSide], sides[newSide]) {
 				b := &benchmark{pkg: p, path: m.name, variants: m.variants[2-len(p.builds):]}
+				b.procs = cmp.Or(m.variants[newSide], m.variants[oldSide]).test.Procs
 				for _, v := range b.present() {
-					b.procs = v.test.Procs
-				}
-				for _, v := range b.present() {
-					v.Name = b.name()
+					v.Name, v.benchmark = b.name(), b
 				}
 				p.benchmarks = append(p.benchmarks, b)
 			}

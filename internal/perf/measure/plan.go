@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -30,26 +31,17 @@ func testFilesOf(folder string, paths []string) []string {
 
 // blamed returns the laid files that a compiler's message names, such as the tests of a new function, or else all.
 func blamed(message string, laid []string) []string {
-	named := slices.DeleteFunc(slices.Clone(laid), func(name string) bool {
-		return !slices.ContainsFunc(strings.Fields(message), func(word string) bool {
-			file, _, _ := strings.Cut(word[strings.LastIndexAny(word, `/\`)+1:], ":")
-			return file == path.Base(name)
-		})
-	})
-	if len(named) == 0 {
-		return laid
+	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" \t\n/\\:", r) })
+	named := lists.Where(laid, func(name string) bool { return slices.Contains(words, path.Base(name)) })
+	if len(named) > 0 {
+		return named
 	}
-	return named
+	return laid
 }
 
 // edited returns the functions of one side whose text the other does not have.
-func edited(declared, other []gotest.Declaration) (names []string) {
-	for _, d := range declared {
-		if !slices.Contains(other, d) {
-			names = append(names, d.Name)
-		}
-	}
-	return names
+func edited(declared, other []gotest.Declaration) []string {
+	return lists.Each(without(declared, other), func(d gotest.Declaration) string { return d.Name })
 }
 
 // machineFault returns an error if some output shows that the machine has failed, and not the code.
@@ -99,8 +91,8 @@ func sameCode(before, after gotest.Inputs, differing []string) bool {
 		firstOf(differing, after.GoFiles) == ""
 }
 
-func without(names, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+func without[T comparable](items, others []T) []T {
+	return lists.Where(items, func(item T) bool { return !slices.Contains(others, item) })
 }
 
 // isData reports whether a file may well be a program's input. Source code, prose and the settings
@@ -261,8 +253,7 @@ func groupOf(old, current *variant) *run.Group {
 // doubtAbout says why a benchmark's runs do not account for it, or returns "".
 // Lacks is what the old side's copy is known to lack.
 func doubtAbout(old, current *variant, lacks []string) string {
-	hint := strings.Join(append([]string{""}, lacks...), "\n")
-	switch {
+	switch hint := onLines(lacks); {
 	case current == nil || current.Failure != nil:
 		return "" // It is missing, failed, or declined by both sides.
 	case old == nil && hint != "":
@@ -279,6 +270,9 @@ func doubtAbout(old, current *variant, lacks []string) string {
 	}
 	return ""
 }
+
+// onLines starts a new line for each text.
+func onLines(texts []string) string { return strings.Join(append([]string{""}, texts...), "\n") }
 
 // crashOf returns the first run of a variant that went wrong and was repeated, or nil.
 func crashOf(v *variant) *run.Failure {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -126,7 +127,7 @@ func (c *Comparison) remark(format string, args ...any) {
 
 // preparePackage gives each selected benchmark of a package its runs, or the reason why it has none.
 func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
-	before, after := p.builds[oldSide], p.builds[newSide]
+	after := p.newest()
 	if after.err = c.attempt.destructive[p.path]; after.err != nil {
 		c.remark("%v", after.err)
 		return nil
@@ -165,7 +166,7 @@ func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 			c.compiled[name] = true
 		}
 	}
-	return c.addDoubts(p, before.err, after.err)
+	return c.addDoubts(p)
 }
 
 // ownTests tells what became of the old side's own benchmark functions.
@@ -236,15 +237,9 @@ func (c *Comparison) list(ctx context.Context, p *testPackage, own ownTests) (re
 	return reached, err
 }
 
-func countFailures(functions []*gotest.Function) (n int) {
-	for _, f := range functions {
-		for _, b := range f.Benchmarks {
-			if b.Failure != nil {
-				n++
-			}
-		}
-	}
-	return n
+func countFailures(functions []*gotest.Function) int {
+	all := lists.Flat(functions, func(f *gotest.Function) []*gotest.Benchmark { return f.Benchmarks })
+	return len(lists.Where(all, func(b *gotest.Benchmark) bool { return b.Failure != nil }))
 }
 
 // mend tries a remedy for what went wrong in a package, and reports whether the package should be listed again.
@@ -290,7 +285,8 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 
 // addDoubts records why a package's results cannot account for it. Where the old side's
 // own settings may be to blame for its failure, that is an error instead.
-func (c *Comparison) addDoubts(p *testPackage, oldErr, newErr error) error {
+func (c *Comparison) addDoubts(p *testPackage) error {
+	oldErr, newErr := p.builds[oldSide].err, p.builds[newSide].err
 	switch name := c.borrowedInput(p); {
 	case newErr != nil:
 		c.remark("%v", newErr)
@@ -298,10 +294,7 @@ func (c *Comparison) addDoubts(p *testPackage, oldErr, newErr error) error {
 		return oldErr
 	case oldErr != nil:
 		reason := fmt.Sprintf("%v\nChoose another --base, or give --prepare what this one needs.", oldErr)
-		for _, lack := range c.copies[oldSide].Lacks {
-			reason += "\n" + lack
-		}
-		p.doubts = append(p.doubts, doubt{reason: reason})
+		p.doubts = append(p.doubts, doubt{reason: reason + onLines(c.copies[oldSide].Lacks)})
 	case name != "":
 		p.unreached = nil // The code only looks the same.
 		p.doubts = append(p.doubts, doubt{reason: "it is built from " + name + ", which git ignores, so its version " +

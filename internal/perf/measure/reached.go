@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/reach"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
@@ -47,9 +49,7 @@ func (c *Comparison) findReached(ctx context.Context, p *testPackage) (reached [
 	why := blind()
 	if why == "" {
 		s := &search{Comparison: c, binary: after.binary, differing: c.differingFor(p)}
-		shared := slices.DeleteFunc(slices.Clone(p.selected), func(name string) bool {
-			return !before.declares(name) || !after.declares(name)
-		})
+		shared := lists.Where(lists.Where(p.selected, before.declares), after.declares)
 		listing := before.listing
 		if same {
 			listing = after.listing
@@ -83,10 +83,7 @@ type search struct {
 func (s *search) unreached(
 	ctx context.Context, old *reach.Listing, b *build, functions []string,
 ) ([]string, string, error) {
-	var symbols []string
-	for _, name := range functions {
-		symbols = append(symbols, "Benchmark"+name)
-	}
+	symbols := lists.Each(functions, func(name string) string { return "Benchmark" + name })
 	change, err := reach.Compare(old, b.listing, symbols, func(path string) bool { return b.inputs.Opens[path] })
 	if err != nil {
 		return nil, err.Error(), nil
@@ -144,30 +141,27 @@ func (s *search) fileChange(listing *reach.Listing) (worst fileChange) {
 
 // tryAll makes the trials that some functions need. Nothing is timed, so they use all cores.
 func (s *search) tryAll(ctx context.Context, tests map[string]test) (map[string]trial, error) {
-	var names []string
-	for name, t := range tests {
-		if t == briefTrial || t == fullTrial {
-			names = append(names, name)
-		}
-	}
+	isFull := func(name string) bool { return tests[name] == fullTrial }
+	names := lists.Where(slices.Sorted(maps.Keys(tests)), func(name string) bool {
+		return tests[name] == briefTrial || isFull(name)
+	})
 	path, trials := s.binary.Path, map[string]trial{}
 	if len(names) > 0 && len(s.change.Functions) > 0 {
 		var err error
 		if s.image, err = s.change.ReadImage(path); err != nil {
 			s.Note("the benchmarks that could execute a changed function are all measured: " + err.Error())
 			names = slices.DeleteFunc(names, func(name string) bool {
-				trials[name] = trial{trapped: tests[name] == fullTrial}
-				return trials[name].trapped
+				trials[name] = trial{trapped: isFull(name)}
+				return isFull(name)
 			})
 		} else if path, err = s.withTraps(s.change.Functions); err != nil {
 			return nil, err
 		}
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return tests[name] == fullTrial }) {
-		s.Note("watching " + render.Plural(len(names), "benchmark function") + " that may reach the change")
+	if full := lists.Where(names, isFull); len(full) > 0 {
+		s.Note("watching " + render.Plural(len(full), "benchmark function") + " that may reach the change")
 	}
 	var mutex sync.Mutex
-	slices.Sort(names)
 	return trials, inParallel(names, func(name string) error {
 		var seen gotest.Trial
 		// Another trial may open a file meanwhile, which costs only a needless measurement.
@@ -210,7 +204,7 @@ func (s *search) findExecuted(ctx context.Context, reached []string) error {
 	deadline := time.Now().Add(s.Time / 4)
 	isOpen := func(function string) bool { return !s.executed[reach.Generic(function)] }
 	for len(reached) > 0 && slices.ContainsFunc(s.change.Written(), isOpen) {
-		traps := slices.DeleteFunc(slices.Clone(s.change.Functions), func(f string) bool { return !isOpen(f) })
+		traps := lists.Where(s.change.Functions, isOpen)
 		if !s.change.MayExecuteAny("Benchmark"+reached[0], traps) {
 			reached = reached[1:]
 			continue

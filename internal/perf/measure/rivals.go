@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
+	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
@@ -138,23 +138,20 @@ func (c *Contest) groupRivals(o compare.RankOptions) error {
 
 // noteMethods says which benchmarks ran side by side, and quotes the runs that had to be repeated.
 func (c *Contest) noteMethods() {
-	together, alone := false, map[string][]string{}
-	for _, b := range c.benchmarks() {
+	measured := lists.Where(c.benchmarks(), func(b *benchmark) bool { return b.group != nil })
+	for _, b := range measured {
 		if crash := crashOf(b.newest()); crash != nil {
 			c.Note(b.path + " failed in a run that was repeated: " + crash.Reason)
 		}
-		if b.group != nil && b.group.Way == run.SideBySide {
-			together = true
-		} else if b.group != nil {
-			why := cmp.Or(b.group.Why, "it has no rival")
-			alone[why] = append(alone[why], b.path)
+	}
+	method := func(b *benchmark) string {
+		if b.group.Way == run.SideBySide {
+			return "side by side"
 		}
+		return "alternating: " + cmp.Or(b.group.Why, "it has no rival")
 	}
-	if together {
-		c.Note("the rivals ran side by side")
-	}
-	for _, why := range slices.Sorted(maps.Keys(alone)) {
-		c.Note(fmt.Sprintf("these ran one at a time, alternating (%s): %s", why, some(alone[why])))
+	for _, same := range lists.Partition(measured, method) {
+		c.Note(fmt.Sprintf("%s ran %s", render.Plural(len(same), "benchmark"), method(same[0])))
 	}
 }
 

@@ -33,6 +33,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
@@ -161,19 +162,16 @@ func inParallel[T any](items []T, work func(T) error) error {
 	return group.Wait()
 }
 
-func (s *session) benchmarks() (all []*benchmark) {
-	for _, p := range s.packages {
-		all = append(all, p.benchmarks...)
-	}
-	return all
+func (s *session) benchmarks() []*benchmark {
+	return lists.Flat(s.packages, func(p *testPackage) []*benchmark { return p.benchmarks })
 }
+
+func (s *session) variants() []*variant { return lists.Flat(s.benchmarks(), (*benchmark).present) }
 
 // checkSelection fails if there is nothing to show: no benchmark that runs or is left out, and no broken package.
 func (s *session) checkSelection(root string) error {
 	newest := s.sides[len(s.sides)-1]
-	anyRuns := slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
-		return slices.ContainsFunc(b.present(), func(v *variant) bool { return !v.skipped() })
-	})
+	anyRuns := slices.ContainsFunc(s.variants(), func(v *variant) bool { return !v.skipped() })
 	anyLeftOut := slices.ContainsFunc(s.packages, func(p *testPackage) bool {
 		return len(p.unreached)+len(p.doubts) > 0
 	})

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -21,10 +22,7 @@ func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byt
 	var text bytes.Buffer
 	w := results.NewWriter(&text)
 	run.WriteMachine(w)
-	var versions []string
-	for _, s := range s.sides {
-		versions = append(versions, s.tools.Version)
-	}
+	versions := lists.Each(s.sides, goVersion)
 	w.Config("go", strings.Join(slices.Compact(versions), " against "))
 	w.Config("date", s.started.UTC().Format(time.DateOnly))
 	for _, label := range s.Labels {
@@ -52,6 +50,8 @@ func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byt
 	}
 	return text.Bytes()
 }
+
+func goVersion(s *side) string { return s.tools.Version }
 
 // write writes one variant. Its samples outlast a later failure, if they are enough for a verdict.
 func (s *session) write(w *results.Writer, b *benchmark, v *variant) {
@@ -113,7 +113,7 @@ func (s *session) readListing(side int, filter *benchproc.Filter) (*results.File
 func (s *session) byName() map[fullName]*benchmark {
 	named := map[fullName]*benchmark{}
 	for _, b := range s.benchmarks() {
-		named[fullName{b.pkg.path, b.name()}] = b
+		named[b.fullName()] = b
 	}
 	return named
 }
