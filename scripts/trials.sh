@@ -5,7 +5,7 @@
 # line for every run in bench/results/trials, and renews their table in RESULTS.md.
 # With no argument it runs all kinds, which takes about an hour on an idle machine.
 #
-#   time     20 runs of ab with 10% more work in one of four benchmarks, and 2 of go test -count 10
+#   time     20 runs of ab --all with 10% more work in one of four benchmarks, and 2 of go test -count 10
 #   small    10 runs of ab --threshold 1 on a benchmark with 3% more work
 #   cost     ab, and then alternating runs of go test, on each cost-* case that takes default flags
 #   rivals   10 runs of bench on two rivals that differ by 10%, beside a busy loop
@@ -63,7 +63,7 @@ record() {
 verdicts() {
 	awk -F, -v planted="$1" '
 		NR > 1 && $2 == planted && $3 == "sec/op" { hit = $7 == "worse"; change = $4; together = $18 == "side by side" }
-		NR > 1 && $2 != planted { others[$2] += $7 == "worse" }
+		NR > 1 && $2 != planted && $3 != "" { others[$2] += $7 == "worse" }
 		END {
 			for (name in others) { count++; alarms += others[name] > 0 }
 			printf "%d hits %.1f change %d side-by-side %d unchanged %d alarms", hit, change, together, count, alarms
@@ -76,7 +76,7 @@ try_time() {
 		name=${names[run % 4]}
 		start_from "$subject"
 		plant plant.go "extra$name" 10
-		measure ab --bench "$four" --format csv
+		measure ab --all --bench "$four" --format csv
 		record "Time/planted=$name" "$(verdicts "$name") $seconds seconds $status status"
 		if ((run % 10 == 5)); then
 			start=$SECONDS

@@ -267,7 +267,7 @@ func TestCountsAreComparedAtEqualN(t *testing.T) {
 }
 
 func TestCodeThatNamesAPostponedFolderNeedsIt(t *testing.T) {
-	for text, want := range map[string]bool{"data": true, "../data/*.json": true, "metadata": false, "database": false} {
+	for text, want := range map[string]bool{"data": true, "../data/*.go": true, "metadata": false, "database": false} {
 		b := build{listing: reach.NewListing()}
 		b.listing.Add(`go:string."` + text + `" SRODATA dupok size=4`)
 		if got := b.namesAny([]string{"big/data"}); got != want {
