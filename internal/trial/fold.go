@@ -9,6 +9,7 @@ import (
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/font"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -96,11 +97,10 @@ func everyCrease(g *foldGroup) {
 func letteredSheets(g *foldGroup) {
 	add := func(text string, corner point, extra ...point) {
 		for _, creases := range [][]crease{{{1, 20}}, halvings(1, point{62, 7}, [2]int{2, 2})} {
-			s := sheet{slices.Clip(extra), creases}
-			for _, pixel := range font.Pixels(text) {
-				p := point{corner[0] + int64(pixel[0]), corner[1] + int64(pixel[1])}
-				s.dots = append(s.dots, creases[0].mirror(p))
-			}
+			dots := lists.Each(font.Pixels(text), func(pixel [2]int) point {
+				return creases[0].mirror(point{corner[0] + int64(pixel[0]), corner[1] + int64(pixel[1])})
+			})
+			s := sheet{slices.Concat(extra, dots), creases}
 			g.add(s, "%q at %d with the dots %d, %d folds", text, corner, extra, len(creases))
 		}
 	}
@@ -155,8 +155,8 @@ func numberWidths(g *foldGroup) {
 		for _, p := range s.dots {
 			text = fmt.Appendf(text, "%0*d,%0*d\n", width, p[0], pick(g.rng, 1, width), p[1])
 		}
-		text = append(text, replace(s.foldLines("\n"), "=", "=00")...)
-		g.accept(text, s.answer(), "padded with zeros to %d digits", width)
+		folds := replace(sheet{creases: s.creases}.Text(), "=", "=00")
+		g.accept(append(text, folds...), s.answer(), "padded with zeros to %d digits", width)
 	}
 }
 
@@ -176,10 +176,7 @@ func surprisingSheets(g *foldGroup) {
 		add("idle folds first", usual.dots, crease{0, largestNumber}, crease{1, largestNumber}, crease{0, 655})
 		add("every dot is the same", slices.Repeat([]point{{1000, 500}}, len(usual.dots)), usual.creases...)
 		add("every dot twice", slices.Concat(usual.dots, usual.dots), usual.creases...)
-		var lattice []point
-		for _, p := range usual.dots {
-			lattice = append(lattice, point{p[0] << 20, p[1] << 21})
-		}
+		lattice := lists.Each(usual.dots, func(p point) point { return point{p[0] << 20, p[1] << 21} })
 		add("dots that differ only in high bits", lattice, crease{0, 655 << 20}, crease{1, 447 << 21})
 		add("small numbers after large ones", slices.Concat(lattice[:len(lattice)/3], usual.dots), usual.creases...)
 		byRow := func(a, b point) int { return slices.Compare([]int64{a[1], a[0]}, []int64{b[1], b[0]}) }

@@ -1,8 +1,6 @@
 package trial
 
-import (
-	"slices"
-)
+import "slices"
 
 // halvings returns folds that each halve the sheet exactly: so many on each axis, ending at the lines in last.
 // The axes take turns, starting with firstAxis.

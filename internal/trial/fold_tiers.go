@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // realMessages use the letters that real inputs spell, since a solver that
@@ -32,8 +33,8 @@ func FoldTiers() (all []Input) {
 	add(Rules, "corners", "dots at 0,0 and in the far corner", sheet{corners, folds})
 	add(Rules, "y-first", "the first fold is along y", withFolds(folds[1:2], folds[:1], folds[2:]))
 	add(Rules, "x-only", "every fold is along x", usual.foldedAlong(1, 0))
-	add(Rules, "one-fold", "a single fold, along y", lastFolds(usual, 1))
-	add(Rules, "few-folds", "a small sheet with four folds", lastFolds(usual, 4))
+	add(Rules, "one-fold", "a single fold, along y", usual.lastFolds(1))
+	add(Rules, "few-folds", "a small sheet with four folds", usual.lastFolds(4))
 	add(Rules, "many-folds", "82 folds", manyFolds(usual))
 	add(Rules, "idle-fold", "the first fold is past every dot", withFolds([]crease{folds[0].doubled()}, folds))
 	add(Rules, "repeated-fold", "a fold is listed twice", withFolds(folds[:3], folds[2:]))
@@ -112,18 +113,18 @@ func (s sheet) unfolded(creases []crease) sheet {
 // doubled returns the fold through the middle that comes before c.
 func (c crease) doubled() crease { return crease{c.axis, 2*c.line + 1} }
 
-// foldedAt returns the sheet with fold i already made. It must be the first on its axis.
-func (s sheet) foldedAt(i int) sheet {
-	return sheet{folded(s.dots, s.creases[i]), slices.Concat(s.creases[:i], s.creases[i+1:])}
+// lastFolds returns the sheet with all but its last n folds already made.
+func (s sheet) lastFolds(n int) sheet {
+	made := len(s.creases) - n
+	return sheet{folded(s.dots, s.creases[:made]...), s.creases[made:]}
 }
 
 // foldedAlong returns the sheet with its folds along an axis already made, except for the last keep of them.
 func (s sheet) foldedAlong(axis, keep int) sheet {
-	along := func(c crease) bool { return c.axis == axis }
-	for len(s.creases)-len(slices.DeleteFunc(slices.Clone(s.creases), along)) > keep {
-		s = s.foldedAt(slices.IndexFunc(s.creases, along))
-	}
-	return s
+	along := lists.Where(s.creases, func(c crease) bool { return c.axis == axis })
+	made := along[:len(along)-keep]
+	left := lists.Where(s.creases, func(c crease) bool { return !slices.Contains(made, c) })
+	return sheet{folded(s.dots, made...), left}
 }
 
 // The changes below take a sheet with the real folds, and keep its message.
@@ -140,11 +141,6 @@ func shortOfEdge(s sheet) sheet {
 		}
 	}
 	return sheet{folded(s.dots), s.creases}
-}
-
-func lastFolds(s sheet, n int) sheet {
-	made := len(s.creases) - n
-	return sheet{folded(s.dots, s.creases[:made]...), s.creases[made:]}
 }
 
 // manyFolds adds folds that each take a narrow strip off the right edge.

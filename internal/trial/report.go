@@ -28,10 +28,8 @@ func (p Puzzle[A]) explain(group string, t Trial[A], f fault, run func(Trial[A])
 	}
 	// A model writes only clean text, so it cannot show a fault that lies in the spelling.
 	if err != nil || !bytes.Equal(m.Text(), t.Text) && !stillFails(m) {
-		const hint = "This input tests the parser. TestFoldAnswers and TestHexAnswers ask only for right answers."
-		return slices.Concat([]string{title}, quoteInput(t.Text), f, []string{hint})
-	}
-	if size := len(t.Text); len(Shrink(m, stillFails).Text()) < size {
+		f = append(f, "This input tests the parser. TestFoldAnswers and TestHexAnswers ask only for right answers.")
+	} else if size := len(t.Text); len(Shrink(m, stillFails).Text()) < size {
 		title = "shrunk from " + title
 	}
 	return slices.Concat([]string{title}, quoteInput(t.Text), f)

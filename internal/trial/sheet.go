@@ -10,6 +10,7 @@ import (
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/font"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -40,14 +41,9 @@ type sheet struct {
 // ParseSheet returns the model of an origami input.
 func ParseSheet(text []byte) (Model, error) {
 	parsed, err := foldhex.ParseSheet(text)
-	var s sheet
-	for _, d := range parsed.Dots {
-		s.dots = append(s.dots, point{int64(d.X), int64(d.Y)})
-	}
-	for _, f := range parsed.Folds {
-		s.creases = append(s.creases, crease{int(f.Axis), int64(f.Line)})
-	}
-	return s, err
+	dots := lists.Each(parsed.Dots, func(d paper.Dot) point { return point{int64(d.X), int64(d.Y)} })
+	creases := lists.Each(parsed.Folds, func(f paper.Fold) crease { return crease{int(f.Axis), int64(f.Line)} })
+	return sheet{dots, creases}, err
 }
 
 func (c crease) mirror(p point) point {
@@ -59,15 +55,6 @@ func (p point) line(end string) string {
 	return strconv.FormatInt(p[0], 10) + "," + strconv.FormatInt(p[1], 10) + end
 }
 
-// foldLines writes what follows the dots: an empty line and the folds.
-func (s sheet) foldLines(end string) []byte {
-	text := []byte(end)
-	for _, c := range s.creases {
-		text = fmt.Appendf(text, "fold along %c=%d%s", "xy"[c.axis], c.line, end)
-	}
-	return text
-}
-
 func (s sheet) Text() []byte { return s.text("\n") }
 
 func (s sheet) text(end string) []byte {
@@ -75,7 +62,11 @@ func (s sheet) text(end string) []byte {
 	for _, p := range s.dots {
 		text = append(text, p.line(end)...)
 	}
-	return append(text, s.foldLines(end)...)
+	text = append(text, end...)
+	for _, c := range s.creases {
+		text = fmt.Appendf(text, "fold along %c=%d%s", "xy"[c.axis], c.line, end)
+	}
+	return text
 }
 
 // randomDots returns n dots in a box of that size. Some may be the same.

@@ -59,7 +59,7 @@ func (w walk) anySmaller(try func(Model) bool) bool {
 // anySmaller makes the first fold beforehand, or drops dots. Neither can put a dot
 // on a fold line, repeat one or cause an overhang.
 func (s sheet) anySmaller(try func(Model) bool) bool {
-	if next := s.foldedAt(0); len(next.creases) > 0 && !next.overhangs() && try(next) {
+	if next := s.lastFolds(len(s.creases) - 1); len(next.creases) > 0 && !next.overhangs() && try(next) {
 		return true
 	}
 	return anySubset(s.dots, func(dots []point) bool { return try(sheet{dots, s.creases}) })

@@ -67,8 +67,7 @@ func (p Puzzle[A]) CheckAnswers(solve Solver[A]) error {
 // Check runs solve on every group. The error shows the shortest failing input of
 // the first group that has one, and names other groups that fail.
 func (p Puzzle[A]) Check(groups []Group[A], solve Solver[A]) error {
-	var failed []string
-	var details []string
+	var failed, details []string
 	for _, group := range groups {
 		byLength := func(a, b Trial[A]) int { return len(a.Text) - len(b.Text) }
 		for i, t := range slices.SortedStableFunc(slices.Values(group.Trials), byLength) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A cell is a place on the hex grid, in axial coordinates.
@@ -45,11 +46,8 @@ type walk []heading
 // ParseWalk returns the model of a hex input.
 func ParseWalk(text []byte) (Model, error) {
 	moves, err := foldhex.ParseMoves(text)
-	w := make(walk, len(moves))
-	for i, move := range moves {
-		w[i] = heading(move - hex.N) // Package hex also lists the moves clockwise.
-	}
-	return w, err
+	// Package hex also lists the moves clockwise.
+	return walk(lists.Each(moves, func(move hex.Move) heading { return heading(move - hex.N) })), err
 }
 
 func straight(h heading, steps int) walk { return slices.Repeat(walk{h}, steps) }
