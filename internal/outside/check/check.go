@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/trial"
 )
@@ -153,22 +154,23 @@ func (c Check) attempt(ctx context.Context, t input) (failure, error) {
 }
 
 // inputs returns the inputs of each tier that is to run.
-func (c Check) inputs() (tiers [][]input, err error) {
-	tiers = make([][]input, len(Tiers()))
-	for _, p := range c.Puzzle.Tiers() {
-		if i := slices.Index(Tiers(), p.Tier); c.Only == "" || c.Only == p.Tier {
-			tiers[i] = append(tiers[i], written(c.Puzzle, p))
+func (c Check) inputs() ([][]input, error) {
+	var all []input
+	for _, from := range c.Puzzle.Tiers() {
+		if c.Only == "" || c.Only == from.Tier {
+			all = append(all, written(c.Puzzle, from))
 		}
 	}
-	var cases []judge.Case
 	if c.Corpus != "" && (c.Only == "" || c.Only == Corpus) {
-		cases, err = c.Puzzle.ReadCorpus(c.Corpus)
+		cases, err := c.Puzzle.ReadCorpus(c.Corpus)
+		if err != nil {
+			return nil, err
+		}
+		for _, own := range cases {
+			all = append(all, input{own, trial.Input{Tier: Corpus, Name: own.Name, Model: c.modelOf(own)}})
+		}
 	}
-	var own []input
-	for _, stored := range cases {
-		own = append(own, input{stored, trial.Input{Tier: Corpus, Name: stored.Name, Model: c.modelOf(stored)}})
-	}
-	return slices.DeleteFunc(append(tiers, own), func(tier []input) bool { return tier == nil }), err
+	return lists.Partition(all, func(t input) string { return t.from.Tier }), nil
 }
 
 // RealCases returns the inputs that any solver of the real puzzle must get right.

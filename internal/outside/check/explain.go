@@ -13,6 +13,7 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/trial"
 )
@@ -144,7 +145,6 @@ func (c Check) store(t input) (repeat string, err error) {
 
 // repeatCommand returns a shell command that runs the solver on a saved input.
 func (c Check) repeatCommand(path string) string {
-	args := slices.Clone(c.Solver.Args)
 	again := []string{"foldhex", "check", c.Puzzle.Name, "--tier", Corpus, "--corpus", filepath.Dir(path)}
 	if c.Solver.Folder != nil {
 		return render.ShellWords(append(again, "--roster", c.Roster, "--only", c.Solver.Name)...)
@@ -157,11 +157,10 @@ func (c Check) repeatCommand(path string) string {
 		if c.Solver.Extract != nil {
 			again = append(again, "--extract", c.Solver.Extract.String())
 		}
-		return render.ShellWords(slices.Concat(again, []string{"--"}, args)...)
+		return render.ShellWords(slices.Concat(again, []string{"--"}, c.Solver.Args)...)
 	}
-	for i, arg := range args {
-		args[i] = strings.ReplaceAll(arg, runner.Placeholder, path)
-	}
+	withPath := strings.NewReplacer(runner.Placeholder, path)
+	args := lists.Each(c.Solver.Args, withPath.Replace)
 	if slices.Equal(args, c.Solver.Args) {
 		return render.ShellWords(args...) + " < " + render.ShellWords(path)
 	}

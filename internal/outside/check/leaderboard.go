@@ -13,6 +13,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/lazyregexp"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
@@ -57,9 +58,7 @@ func (c Check) Rank(ctx context.Context, w io.Writer, solvers []judge.Solver) (*
 		return nil, err
 	}
 	board := &Leaderboard{Pass: true, Puzzle: c.Puzzle.Name}
-	for _, inputs := range tiers {
-		board.tiers = append(board.tiers, inputs[0].from.Tier)
-	}
+	board.tiers = lists.Each(tiers, func(tier []input) string { return tier[0].from.Tier })
 	for _, solver := range solvers {
 		own := c
 		own.Solver, own.failuresOnly = solver, true

@@ -17,6 +17,7 @@ import (
 	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/font"
 	"github.com/foldhex/foldhex/internal/outside/readout"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/internal/trial"
 	"github.com/foldhex/foldhex/paper"
@@ -78,15 +79,13 @@ func readAnswer[A any](input string) (Want, error) {
 	return wantOf(stored.Answer, stored.Error), err
 }
 
-func readCorpus[A any](dir string) (cases []Case, err error) {
+func readCorpus[A any](dir string) ([]Case, error) {
 	stored, err := corpus.ReadDir[A](dir)
 	if err != nil {
 		return nil, fmt.Errorf("corpus %w", err)
 	}
-	for _, c := range stored {
-		cases = append(cases, Case{c.Name, c.Text, wantOf(c.Answer, c.Error)})
-	}
-	return cases, nil
+	asCase := func(c corpus.Case[A]) Case { return Case{c.Name, c.Text, wantOf(c.Answer, c.Error)} }
+	return lists.Each(stored, asCase), nil
 }
 
 // ReadFile reads an input. Its answer is that of its answer file, or else of the plain reference.

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex"
-
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
 )

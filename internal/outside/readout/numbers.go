@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/lazyregexp"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // aside matches numbers that say what they are, and are no answer: times, dates,
@@ -73,14 +74,14 @@ func plainNumber(text string) []string {
 // readNumbers finds a number for each part that is asked for. numeric lists the
 // puzzle's parts that have one.
 func (s *search) readNumbers(sections []section, numeric []Part) (numbers [Part2 + 1]string, err error) {
-	sections = slices.DeleteFunc(slices.Clone(sections), func(s section) bool {
-		return s.part == unlabelled && !strings.ContainsAny(s.text, "0123456789")
+	sections = lists.Where(sections, func(s section) bool {
+		return s.isLabelled() || strings.ContainsAny(s.text, "0123456789")
 	})
 	before := leadingUnlabelled(sections)
 	if len(before) == len(sections) {
 		return s.readInOrder(sections, numeric)
 	}
-	for _, part := range s.askedOf(numeric) {
+	for _, part := range lists.Where(numeric, s.asked.Includes) {
 		candidates, hasLabel := s.labelled(sections, part, finder{numbersIn, loneNumber, numbersIn})
 		// A solver may label the other part alone.
 		if first := sections[len(before)]; !hasLabel && part == Part1 {
@@ -95,15 +96,8 @@ func (s *search) readNumbers(sections []section, numeric []Part) (numbers [Part2
 	return numbers, nil
 }
 
-func (s *search) askedOf(parts []Part) []Part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return !s.asked.Includes(p) })
-}
-
-func (s *search) valuesIn(sections []section, find func(string) []string) (values []string) {
-	for _, section := range s.afford(sections) {
-		values = append(values, find(section.text)...)
-	}
-	return values
+func (s *search) valuesIn(sections []section, find func(string) []string) []string {
+	return lists.Flat(s.afford(sections), func(section section) []string { return find(section.text) })
 }
 
 var errOneNumber = fmt.Errorf("%w: one number for two parts; if the solver does one part, say which with --part",
@@ -112,7 +106,7 @@ var errOneNumber = fmt.Errorf("%w: one number for two parts; if the solver does 
 // readInOrder reads output without labels. It must hold one number for each part
 // that is asked for, or for each of the puzzle's, or call so many of them answers.
 func (s *search) readInOrder(sections []section, numeric []Part) (numbers [Part2 + 1]string, err error) {
-	parts := s.askedOf(numeric)
+	parts := lists.Where(numeric, s.asked.Includes)
 	var found, called []string
 	var withNumbers []section
 	for _, section := range s.afford(sections) {

@@ -103,16 +103,13 @@ func (s *search) fold(lines []string) (answer Answer, err error) {
 	sections := s.splitSections(lines)
 	if s.asked.Includes(Part1) {
 		numbers, err := s.readNumbers(sections, []Part{Part1})
-		if err != nil {
-			return Answer{}, err
-		}
 		answer.Part1 = numbers[Part1]
-	}
-	if !s.asked.Includes(Part2) {
-		return answer, nil
+		if err != nil || s.asked == Part1 {
+			return answer, err
+		}
 	}
 	if answer.Pictures, err = chooseDrawing(drawings, sections); err != nil {
-		return Answer{}, err
+		return answer, err
 	}
 	answer.Part2, err = s.readLetters(sections, answer.Pictures != nil)
 	return answer, err
