@@ -43,6 +43,8 @@ type Case[A any] struct {
 	// Load generates an input and its answer, and Equal compares answers.
 	Load  func(seed uint64) (text []byte, want A, err error)
 	Equal func(got, want A) bool
+
+	inputs []input[A]
 }
 
 // Run times every implementation on every case that go test's flags and the
@@ -60,22 +62,22 @@ func runAs[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A
 	run func(*timing[A], *testing.B)) (selected bool) {
 	b.Helper()
 	env := readEnvironment(b)
+	asksForSweeps := env.large || env.match.String() != "" || strings.Contains(testFlag("bench"), "/")
 	first := env.round % len(impls)
 	impls = slices.Concat(impls[first:], impls[:first])
+	// The inputs belong to the loop's copy of a case. So only one case's inputs are alive, and the
+	// collector's pace does not depend on what ran before. They are generated on first use, so a
+	// process that runs one benchmark pays for no other's inputs.
 	for _, c := range cases {
-		if c.Sweep && len(impls) > 1 && !env.asksForSweeps() {
+		if c.Sweep && len(impls) > 1 && !asksForSweeps {
 			continue
 		}
-		// Only this case's inputs are alive, so that the collector's pace does
-		// not depend on what ran before. They are generated on first use, so a
-		// process that runs one benchmark pays for no other's inputs.
-		pool := &pool[A]{Case: c}
 		for _, impl := range impls {
 			name := c.Name + "/" + impl.Name
 			if c.Large && !env.large || !env.match.MatchString(function+"/"+name) {
 				continue
 			}
-			t := &timing[A]{pool: pool, environment: env, solve: impl.Solve}
+			t := &timing[A]{Case: &c, environment: env, solve: impl.Solve}
 			useFirstCPUCount()
 			b.Run(name, func(b *testing.B) {
 				selected = true
@@ -130,8 +132,4 @@ func readEnvironment(b *testing.B) environment {
 		list:  os.Getenv("FOLDHEX_BENCH_LIST") != "",
 		match: match, round: int(round), timeout: timeout,
 	}
-}
-
-func (env environment) asksForSweeps() bool {
-	return env.large || env.match.String() != "" || strings.Contains(testFlag("bench"), "/")
 }

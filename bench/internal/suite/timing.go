@@ -28,26 +28,21 @@ type input[A any] struct {
 	checksum uint32
 }
 
-// A pool holds the inputs of a case, once they are generated.
-type pool[A any] struct {
-	Case[A]
-	inputs []input[A]
-}
-
-func (p *pool[A]) fill() error {
-	for int64(len(p.inputs))*p.Items < rotationItems {
-		text, want, err := p.Load(uint64(len(p.inputs)) + 1)
+// fill generates the case's inputs, unless it has them already.
+func (c *Case[A]) fill() error {
+	for int64(len(c.inputs))*c.Items < rotationItems {
+		text, want, err := c.Load(uint64(len(c.inputs)) + 1)
 		if err != nil {
 			return err
 		}
-		p.inputs = append(p.inputs, input[A]{text, want, crc32.ChecksumIEEE(text)})
+		c.inputs = append(c.inputs, input[A]{text, want, crc32.ChecksumIEEE(text)})
 	}
 	return nil
 }
 
 // A timing is the benchmark of one implementation on one case.
 type timing[A any] struct {
-	*pool[A]
+	*Case[A]
 	environment
 	solve func([]byte) (A, error)
 	// go test calls run again for each -count and -cpu. runs counts those calls,
