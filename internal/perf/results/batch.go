@@ -48,17 +48,17 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 	if s.announced != "" && !sameBenchmark(name, s.announced) {
 		s.announced = ""
 	}
+	b := s.benchmark(name, true)
 	if result.Iters == 0 && math.IsNaN(result.Values[0].Value) {
 		// It stopped early: b.Skip, or a panic that has yet to be printed.
 		s.suspect = name
-		s.benchmark(name, true).fail(Skipped)
+		b.fail(Skipped)
 		return
 	}
 	if failure := statedFailure(result); failure != "" {
-		s.benchmark(name, true).fail(failure)
+		b.fail(failure)
 		return
 	}
-	b := s.benchmark(name, true)
 	s.hasResults, s.anyResult = true, true
 	run := Run{Iterations: result.Iters, Round: s.round, Config: s.config, Slowdown: slowdown}
 	for _, v := range result.Values {
@@ -68,10 +68,8 @@ func (s *stream) record(name string, result *benchfmt.Result) {
 			s.noteLine(s.line, fmt.Sprintf("found a time of %v seconds, expected a positive one; left out", v.Value))
 		case v.Value != 0 && !Plausible(math.Abs(v.Value)):
 			s.noteLine(s.line, fmt.Sprintf("%v %s left out", v.Value, unit))
-		case v.OrigUnit != "":
-			run.Values = append(run.Values, Value{v.OrigValue, v.OrigUnit})
-		default:
-			run.Values = append(run.Values, Value{v.Value, v.Unit})
+		default: // benchfmt keeps the original only where it has changed the unit.
+			run.Values = append(run.Values, Value{cmp.Or(v.OrigValue, v.Value), cmp.Or(v.OrigUnit, v.Unit)})
 		}
 	}
 	if experiment := s.config.Get(PairingKey); experiment != "" && run.Round == (Round{}) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/perf/benchproc"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // An identity is what runs must share to be pooled.
@@ -68,8 +70,9 @@ func (r *reader) finish(filter *benchproc.Filter) (*File, error) {
 			b.fail(Untimed)
 		}
 	}
+	namesakes := lists.Partition(f.Benchmarks, (*Benchmark).ID)
 	for _, key := range slices.Concat(machineKeys, versionKeys) {
-		if varies(f, (*Benchmark).ID, func(b *Benchmark) string { return b.Get(key) }) {
+		if differ(namesakes, func(b *Benchmark) string { return b.Get(key) }) {
 			f.notef("runs of one benchmark differ in %q, and are kept apart", key)
 		}
 	}

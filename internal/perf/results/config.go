@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A Config is the "key: value" lines in force at some place in a file. It never
@@ -51,12 +53,13 @@ func (c *Config) with(changes map[string]string) *Config {
 		return c
 	}
 	next.Machine = strings.TrimSpace(next.Get("cpu") + " " + next.Platform())
-	for _, key := range versionKeys {
-		if value := next.Get(key); value != "" {
-			next.Version = strings.TrimSpace(next.Version + " " + key + "=" + value)
-		}
-	}
+	next.Version = next.label(lists.Where(versionKeys, func(key string) bool { return next.Get(key) != "" }))
 	return next
+}
+
+// label gives some keys with their values, as in "codec=a level=9".
+func (c *Config) label(keys []string) string {
+	return strings.Join(lists.Each(keys, func(key string) string { return key + "=" + c.Get(key) }), " ")
 }
 
 // set gives a key a value, unless it is one key too many and keeps no runs apart.

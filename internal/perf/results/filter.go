@@ -1,12 +1,13 @@
 package results
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchproc"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // matcher returns a function that reports whether a filter keeps a benchmark's results in a unit.
@@ -39,33 +40,21 @@ func covers(query *benchproc.Filter, n Name, config *Config, units []string) boo
 	return slices.ContainsFunc(units, func(unit string) bool { return matches(NormalUnit(unit), unit) })
 }
 
-// filterRuns removes the values that a filter rejects, and the runs that are left with none.
-func (b *Benchmark) filterRuns(query *benchproc.Filter) {
-	runs := b.Runs
-	b.Runs, b.Units, b.Samples = nil, nil, nil
-	for _, run := range runs {
-		matches := matcher(query, b.ID(), run.Config)
-		run.Values = slices.DeleteFunc(run.Values, func(v Value) bool { return !matches(NormalUnit(v.Unit), v.Unit) })
-		b.Add(run)
-	}
-	if len(b.Runs) > 0 {
-		b.Config = b.Runs[0].Config
-	}
-}
-
 // filter removes what a filter rejects. A failed package stays unless it is the package's name that is rejected.
 func (f *File) filter(query *benchproc.Filter) {
-	units := map[string]bool{}
-	f.Benchmarks = slices.DeleteFunc(f.Benchmarks, func(b *Benchmark) bool {
-		hadOnlyResults := len(b.Runs) > 0 && b.Failure == ""
-		b.filterRuns(query)
-		for _, unit := range b.Units {
-			units[unit] = true
+	var left []*Benchmark
+	for _, b := range f.Benchmarks {
+		kept := b.withRuns(lists.Each(b.Runs, func(run Run) Run {
+			matches := matcher(query, b.ID(), run.Config)
+			run.Values = lists.Where(run.Values, func(v Value) bool { return matches(NormalUnit(v.Unit), v.Unit) })
+			return run
+		}))
+		if hadOnlyResults := len(b.Runs) > 0 && b.Failure == ""; !hadOnlyResults || len(kept.Runs) > 0 {
+			left = append(left, kept)
 		}
-		return hadOnlyResults && len(b.Runs) == 0
-	})
-	known := slices.Collect(maps.Keys(units))
-	f.Benchmarks = slices.DeleteFunc(f.Benchmarks, func(b *Benchmark) bool {
+	}
+	known := lists.Unique(lists.Flat(left, func(b *Benchmark) []string { return b.Units }))
+	f.Benchmarks = slices.DeleteFunc(left, func(b *Benchmark) bool {
 		rejected := len(b.Runs) == 0 && !covers(query, b.ID(), b.Config, known)
 		if rejected {
 			f.FilteredOut = append(f.FilteredOut, b)

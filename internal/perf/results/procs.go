@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // cutProcs splits off what could be a GOMAXPROCS suffix. Without one, procs is
@@ -22,20 +24,11 @@ func cutProcs(name string) (path string, procs int) {
 // inferProcs sets the Procs of every benchmark whose name is exact. The "-256"
 // of "Sum/sha-256" is GOMAXPROCS only if the file bears that out.
 func inferProcs(all []*Benchmark) {
-	packages := map[string][]*Benchmark{}
-	functionProcs := map[int]bool{}
-	for _, b := range all {
-		if b.Procs > 0 {
-			packages[b.Package] = append(packages[b.Package], b)
-			if path, procs := cutProcs(b.Name); !strings.Contains(path, "/") {
-				functionProcs[procs] = true
-			}
-		}
-	}
-	if len(functionProcs) == 1 && functionProcs[1] {
+	exact := lists.Where(all, func(b *Benchmark) bool { return b.Procs > 0 })
+	if procs := functionProcs(exact); len(procs) == 1 && procs[1] {
 		return // the whole file ran on one core
 	}
-	for _, benchmarks := range packages {
+	for _, benchmarks := range lists.Partition(exact, func(b *Benchmark) string { return b.Package }) {
 		list, names := cpuList(benchmarks), map[string]bool{}
 		for _, b := range benchmarks {
 			names[b.Name] = true
@@ -62,11 +55,21 @@ func looksLikeCPUList(sorted []int) bool {
 	return len(sorted) <= 1 || sorted[0] == 1 || sorted[0] <= maxFirstProcs && slices.Max(sorted) <= maxLastProcs
 }
 
-// cpuList returns the values of GOMAXPROCS that one package ran with. A suffix
-// on a function's name is one, since Go identifiers have no hyphen. So is a
-// suffix that every benchmark has.
-func cpuList(benchmarks []*Benchmark) map[int]bool {
+// functionProcs returns the suffixes on the names of functions. Each is a value
+// of GOMAXPROCS, since Go identifiers have no hyphen.
+func functionProcs(benchmarks []*Benchmark) map[int]bool {
 	list := map[int]bool{}
+	for _, b := range benchmarks {
+		if path, procs := cutProcs(b.Name); !strings.Contains(path, "/") {
+			list[procs] = true
+		}
+	}
+	return list
+}
+
+// cpuList returns the values of GOMAXPROCS that one package ran with: those on
+// the names of its functions, and any suffix that every benchmark has.
+func cpuList(benchmarks []*Benchmark) map[int]bool {
 	suffixes := map[string][]int{}
 	cutShort := map[string]bool{} // by path: it failed, so it may lack some values
 	for _, b := range benchmarks {
@@ -75,22 +78,17 @@ func cpuList(benchmarks []*Benchmark) map[int]bool {
 		if b.Failure != "" {
 			cutShort[path] = true
 		}
-		if !strings.Contains(path, "/") {
-			list[procs] = true
-		}
 	}
 	if len(cutShort) < len(suffixes) {
 		maps.DeleteFunc(suffixes, func(path string, _ []int) bool { return cutShort[path] })
 	}
 	paths := map[int]int{} // the number of paths with each suffix
-	for _, all := range suffixes {
-		for _, procs := range slices.Compact(slices.Sorted(slices.Values(all))) {
-			paths[procs]++
-		}
+	for _, procs := range lists.Flat(slices.Collect(maps.Values(suffixes)), lists.Unique) {
+		paths[procs]++
 	}
 	maps.DeleteFunc(paths, func(_, count int) bool { return count < len(suffixes) })
-	common := slices.Sorted(maps.Keys(paths))
-	if looksLikeCPUList(common) {
+	list := functionProcs(benchmarks)
+	if common := slices.Sorted(maps.Keys(paths)); looksLikeCPUList(common) {
 		for _, procs := range common {
 			list[procs] = true
 		}

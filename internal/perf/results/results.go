@@ -19,6 +19,8 @@ import (
 	"strings"
 
 	"golang.org/x/perf/benchunit"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // Time is the unit of time per operation, once "ns/op" has been normalised.
@@ -172,6 +174,18 @@ func (b *Benchmark) Add(run Run) {
 	}
 }
 
+// withRuns returns a copy of b that has other runs, and the configuration of the first.
+func (b *Benchmark) withRuns(runs []Run) *Benchmark {
+	part := &Benchmark{Name: b.Name, Procs: b.Procs, Package: b.Package, Config: b.Config, Failure: b.Failure}
+	for _, run := range runs {
+		part.Add(run)
+	}
+	if len(part.Runs) > 0 {
+		part.Config = part.Runs[0].Config
+	}
+	return part
+}
+
 func (b *Benchmark) fail(f Failure) {
 	if f != "" && (b.Failure == "" || slices.Index(bySeverity, f) < slices.Index(bySeverity, b.Failure)) {
 		b.Failure = f
@@ -181,16 +195,12 @@ func (b *Benchmark) fail(f Failure) {
 // Varies reports whether some name occurs in the file with two values of an
 // aspect, such as the package.
 func (f *File) Varies(aspect func(*Benchmark) string) bool {
-	return varies(f, func(b *Benchmark) Name { return Name{Name: b.Name} }, aspect)
+	return differ(lists.Partition(f.Benchmarks, func(b *Benchmark) string { return b.Name }), aspect)
 }
 
-func varies(f *File, name func(*Benchmark) Name, aspect func(*Benchmark) string) bool {
-	values := map[Name]string{}
-	for _, b := range f.Benchmarks {
-		if value, seen := values[name(b)]; seen && value != aspect(b) {
-			return true
-		}
-		values[name(b)] = aspect(b)
-	}
-	return false
+// differ reports whether an aspect has two values within one of the groups.
+func differ(groups [][]*Benchmark, aspect func(*Benchmark) string) bool {
+	return slices.ContainsFunc(groups, func(group []*Benchmark) bool {
+		return slices.ContainsFunc(group[1:], func(b *Benchmark) bool { return aspect(b) != aspect(group[0]) })
+	})
 }

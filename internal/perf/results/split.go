@@ -2,18 +2,16 @@ package results
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // KeyValues returns the values that each configuration key has among b's runs, sorted.
 // The package and the old marker of rounds are left out.
 func (b *Benchmark) KeyValues() map[string][]string {
 	all := map[string][]string{}
-	for i, run := range b.Runs {
-		if i > 0 && run.Config == b.Runs[i-1].Config {
-			continue
-		}
-		for key, value := range run.Config.values {
+	for _, config := range slices.Compact(lists.Each(b.Runs, func(run Run) *Config { return run.Config })) {
+		for key, value := range config.values {
 			if value != "" && key != "pkg" && key != PairingKey {
 				all[key] = append(all[key], value)
 			}
@@ -28,23 +26,11 @@ func (b *Benchmark) KeyValues() map[string][]string {
 // Split divides b's runs by their values of some keys. Each part has a label such as "codec=a".
 func (b *Benchmark) Split(keys []string) map[string]*Benchmark {
 	parts := map[string]*Benchmark{}
-	partFor := func(config *Config) *Benchmark {
-		var words []string
-		for _, key := range keys {
-			words = append(words, key+"="+config.Get(key))
-		}
-		label := strings.Join(words, " ")
-		if parts[label] == nil {
-			parts[label] = &Benchmark{Name: b.Name, Procs: b.Procs, Package: b.Package, Failure: b.Failure}
-			parts[label].Config = config
-		}
-		return parts[label]
-	}
-	for _, run := range b.Runs {
-		partFor(run.Config).Add(run)
+	for _, runs := range lists.Partition(b.Runs, func(run Run) string { return run.Config.label(keys) }) {
+		parts[runs[0].Config.label(keys)] = b.withRuns(runs)
 	}
 	if len(parts) == 0 {
-		partFor(b.Config)
+		parts[b.label(keys)] = b.withRuns(nil)
 	}
 	return parts
 }

@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,9 +55,9 @@ type process struct {
 type openRun struct {
 	name    string
 	line    int
-	certain bool   // it has go test's form, and is no prose or damaged result
-	damaged bool   // what follows it was meant as numbers
-	problem string // why that is no result
+	certain bool  // it has go test's form, and is no prose or damaged result
+	damaged bool  // what follows it was meant as numbers
+	problem error // why that is no result
 }
 
 func (r *reader) newStream(config *Config, jsonPkg string) *stream {
@@ -126,7 +127,9 @@ func (s *stream) readName(line string) bool {
 		}
 		return true
 	}
-	run := newOpenRun(name, rest, s.line, err)
+	run := &openRun{name: name, line: s.line, problem: cmp.Or(err, errors.New("no numbers follow the name"))}
+	run.damaged = strings.Contains(rest, timeUnit)
+	run.certain = !run.damaged && (padded(rest) || rest[0] == '\t' || tabBecameSpaces(name, rest))
 	if !run.certain && !run.damaged && s.running() {
 		return false
 	}
@@ -138,16 +141,6 @@ func (s *stream) readName(line string) bool {
 		s.readConfig(strings.TrimSpace(rest))
 	}
 	return true
-}
-
-func newOpenRun(name, rest string, line int, err error) *openRun {
-	run := &openRun{name: name, line: line, problem: "no numbers follow the name"}
-	if err != nil {
-		run.problem = err.Error()
-	}
-	run.damaged = strings.Contains(rest, timeUnit)
-	run.certain = !run.damaged && (padded(rest) || rest[0] == '\t' || tabBecameSpaces(name, rest))
-	return run
 }
 
 // readNumbers reports whether text ends in the numbers of the named benchmark.
@@ -263,15 +256,13 @@ func (s *stream) readConfig(line string) bool {
 // readStatus reports whether a line tells how a benchmark, a test binary or a
 // package ended.
 func (s *stream) readStatus(line string) bool {
-	if match := verdictLine().FindStringSubmatch(line); match != nil {
-		s.readVerdict(match[1] == "FAIL", match[2])
-		return true
-	}
-	if match := packageLine().FindStringSubmatch(line); match != nil {
-		s.readPackage(match[1] != "ok", cmp.Or(match[2], match[5], match[6]), match[3] != "")
-		return true
-	}
-	switch {
+	switch verdict, pkg := verdictLine().FindStringSubmatch(line), packageLine().FindStringSubmatch(line); {
+	case verdict != nil && verdict[1] == "FAIL":
+		s.readVerdict(verdict[2], Failed)
+	case verdict != nil:
+		s.readVerdict(verdict[2], Skipped)
+	case pkg != nil:
+		s.readPackage(pkg[1] != "ok", cmp.Or(pkg[2], pkg[5], pkg[6]), pkg[3] != "")
 	case line == "PASS" || line == "FAIL":
 		if !s.running() {
 			s.abandonRun()
@@ -289,15 +280,11 @@ func (s *stream) readStatus(line string) bool {
 	return true
 }
 
-func (s *stream) readVerdict(failed bool, fullName string) {
+func (s *stream) readVerdict(fullName string, failure Failure) {
 	name, isBenchmark := strings.CutPrefix(fullName, namePrefix)
 	if !isBenchmark {
-		s.failed = s.failed || failed
+		s.failed = s.failed || failure == Failed
 		return
-	}
-	failure := Skipped
-	if failed {
-		failure = Failed
 	}
 	if s.finished && s.announced == "" {
 		s.endProcess("") // This verdict is the next binary's, which has yet to print its header.
@@ -364,7 +351,7 @@ func (s *stream) abandonRun() {
 		s.benchmark(run.name, true).fail(Crashed)
 		return
 	}
-	s.noteLine(run.line, run.problem+"; line left out")
+	s.noteLine(run.line, run.problem.Error()+"; line left out")
 	if run.damaged {
 		s.benchmark(run.name, true) // it exists, even if no line of it can be used
 	}
