@@ -106,9 +106,9 @@ func (panel Panel) height() int {
 
 func (panel Panel) draw(s *svg, height float64, looks map[string]look) {
 	const width, quiet = panelWidth - 2*padding, `fill="#666"`
-	s.text(padding, 28, fit(panel.Title, titleSize, width), `font-weight="bold"`)
-	s.text(padding, 48, fit(panel.Subtitle, labelSize, width), quiet)
-	s.text(padding, height-12, fit(panel.Footnote, 11, width), quiet)
+	s.text(padding, 28, titleSize, width, panel.Title, `font-weight="bold"`)
+	s.text(padding, 48, labelSize, width, panel.Subtitle, quiet)
+	s.text(padding, height-12, 11, width, panel.Footnote, quiet)
 	if len(panel.Curves) > 0 {
 		panel.drawCurves(s, height-footer, looks)
 	} else {
@@ -128,7 +128,7 @@ func (panel Panel) drawBars(s *svg, looks map[string]look) {
 	scale := (panelWidth - padding - textRoom - left) / cmp.Or(most, 1)
 	for i, bar := range panel.Bars {
 		look, y := looks[bar.Name], float64(axesTop+i*barRow+barRow/2)
-		s.text(left-8, y+4, fit(bar.Name, labelSize, nameWidth), `text-anchor="end" `+look.font())
+		s.text(left-8, y+4, labelSize, nameWidth, bar.Name, `text-anchor="end" `+look.font())
 		if bar.Y > 0 {
 			s.printf(`<rect x="%.1f" y="%g" width="%.1f" height="18" fill="%s"/>`,
 				left, y-9, max(1.5, bar.Y*scale), look.colour())
@@ -137,7 +137,7 @@ func (panel Panel) drawBars(s *svg, looks map[string]look) {
 			s.printf(`<path d="M%.1f,%gv8v-4H%.1fv-4v8" fill="none" stroke="#111"/>`,
 				left+bar.Low*scale, y-4, left+bar.High*scale)
 		}
-		s.text(left+max(bar.Y, bar.High)*scale+8, y+4, label{bar.Text, tickSize}, look.font())
+		s.text(left+max(bar.Y, bar.High)*scale+8, y+4, tickSize, panelWidth, bar.Text, look.font())
 	}
 }
 
@@ -158,7 +158,7 @@ func (panel Panel) drawCurves(s *svg, bottom float64, looks map[string]look) {
 
 	x, y := newAxis(xs, axesLeft, legendLeft-padding), newAxis(ys, bottom-belowAxes, axesTop)
 	panel.drawAxes(s, x, y)
-	s.text((x.from+x.to)/2, bottom-4, fit(panel.XLabel, labelSize, x.to-x.from), `text-anchor="middle"`)
+	s.text((x.from+x.to)/2, bottom-4, labelSize, x.to-x.from, panel.XLabel, `text-anchor="middle"`)
 	for i, curve := range curves {
 		look, row := looks[curve.Name], float64(axesTop+i*legendRow+legendRow/2)
 		s.printf(`<g stroke="%[1]s" fill="%[1]s" stroke-width="1.5">`, look.colour())
@@ -166,7 +166,7 @@ func (panel Panel) drawCurves(s *svg, bottom float64, looks map[string]look) {
 		s.line(legendLeft, row, legendLeft+legendSample, row, look.line())
 		s.marker(legendLeft+legendSample/2, row, look)
 		s.printf("</g>")
-		s.text(legendLeft+legendSample+6, row+4, fit(curve.Name, labelSize, nameWidth), look.font())
+		s.text(legendLeft+legendSample+6, row+4, labelSize, nameWidth, curve.Name, look.font())
 	}
 }
 
@@ -178,11 +178,11 @@ func (panel Panel) drawAxes(s *svg, x, y axis) {
 	}
 	for _, value := range x.ticks(textWidth("100M", tickSize) + 4) {
 		s.line(x.place(value), y.from+4, x.place(value), y.to, grid)
-		s.text(x.place(value), y.from+19, label{count(value), tickSize}, `text-anchor="middle"`)
+		s.text(x.place(value), y.from+19, tickSize, panelWidth, count(value), `text-anchor="middle"`)
 	}
 	for _, value := range y.ticks(1.5 * tickSize) {
 		s.line(x.from-4, y.place(value), x.to, y.place(value), grid)
-		s.text(x.from-8, y.place(value)+4, label{yText(value), tickSize}, `text-anchor="end"`)
+		s.text(x.from-8, y.place(value)+4, tickSize, panelWidth, yText(value), `text-anchor="end"`)
 	}
 	s.line(x.from, y.from, x.to, y.from, frame)
 	s.line(x.from, y.from, x.from, y.to, frame)

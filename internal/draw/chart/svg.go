@@ -29,15 +29,11 @@ func (s *svg) marker(x, y float64, look look) {
 	s.printf(`<path d="M%.1f,%.1f%s" fill="%s"/>`, x, y, marker.path, marker.fill)
 }
 
-// A label is a line of text, which may be a user's, and its font size in pixels.
-type label struct {
-	text string
-	size float64
-}
-
-func (s *svg) text(x, y float64, l label, attributes string) {
-	text := html.EscapeString(strings.Map(inXML, l.text))
-	s.printf(`<text x="%.1f" y="%.1f" font-size="%.3g" %s>%s</text>`, x, y, l.size, attributes, text)
+// text writes a line, which may be a user's, at a font size in pixels, or smaller if it would not fit its room.
+func (s *svg) text(x, y, size, room float64, text, attributes string) {
+	size = size * room / max(room, textWidth(text, size), 1)
+	text = html.EscapeString(strings.Map(inXML, text))
+	s.printf(`<text x="%.1f" y="%.1f" font-size="%.3g" %s>%s</text>`, x, y, size, attributes, text)
 }
 
 // inXML replaces the characters that XML forbids even when they are escaped.
@@ -46,11 +42,6 @@ func inXML(r rune) rune {
 		return unicode.ReplacementChar
 	}
 	return r
-}
-
-// fit returns text at the given size, or smaller if it would be wider than maxWidth.
-func fit(text string, size, maxWidth float64) label {
-	return label{text, size * maxWidth / max(maxWidth, textWidth(text, size), 1)}
 }
 
 // textWidth estimates generously, since the viewer picks the font.

@@ -96,8 +96,8 @@ func (b Block) text() string {
 func (b Block) markdown(size int) string {
 	var items []string
 	if len(b.Table.Rows) > 0 {
-		header, rows := b.Table.markdown()
-		items, rows[0] = rows, "\n"+header+rows[0]
+		lines := slices.Collect(strings.Lines(b.Table.Markdown()))
+		items = slices.Replace(lines, 0, 3, "\n"+strings.Join(lines[:3], "")) // The header stays with a row.
 	}
 	for i, sentence := range b.Sentences {
 		first, quotation, _ := strings.Cut(sentence, "\n")

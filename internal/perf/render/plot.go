@@ -26,15 +26,12 @@ var puzzleSubjects = map[string]string{
 
 // Plot draws a ranking as SVG: curves for each sweep, and ranked bars for each case that is in none.
 func Plot(w io.Writer, r *compare.Ranking) error {
-	var panels []chart.Panel
-	var regulars map[string]int
+	panels := lists.Each(r.Sweeps, func(s compare.Sweep) chart.Panel { return curves(s, r.Unit) })
 	swept := map[*compare.Case]bool{}
-	for _, sweep := range r.Sweeps {
-		panels = append(panels, curves(sweep, r.Unit))
-		for _, c := range sweep.Cases {
-			swept[c] = true
-		}
+	for _, c := range lists.Flat(r.Sweeps, func(s compare.Sweep) []*compare.Case { return s.Cases }) {
+		swept[c] = true
 	}
+	var regulars map[string]int
 	for _, c := range r.Cases {
 		if !swept[c] {
 			panels = append(panels, bars(c, r.Unit))

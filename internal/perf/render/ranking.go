@@ -44,7 +44,9 @@ func caseBlock(c *compare.Case, unit string) Block {
 	} else if c.Entries[0].Status != compare.Best {
 		last = ""
 	}
-	others := unitsOtherThan(c, unit)
+	metrics := lists.Flat(c.Entries, func(e *compare.Entry) []compare.Metric { return e.Metrics })
+	units := lists.Each(metrics, func(m compare.Metric) string { return m.Unit })
+	others := extraColumns(slices.DeleteFunc(units, func(other string) bool { return other == unit }))
 	t := Table{Columns: []Column{Left(first), Right(heading(unit)), Right("±"), Right("n"), Left(last)}}
 	t.Columns = append(t.Columns, lists.Each(lists.Each(others, heading), Right)...)
 	for _, e := range c.Entries {
@@ -84,12 +86,6 @@ func spread(e compare.Estimate) string {
 		return fmt.Sprintf("%.0f%%", 100*max(*e.High/e.Value-1, 1-*e.Low/e.Value))
 	}
 	return "?"
-}
-
-func unitsOtherThan(c *compare.Case, unit string) []string {
-	metrics := lists.Flat(c.Entries, func(e *compare.Entry) []compare.Metric { return e.Metrics })
-	units := lists.Each(metrics, func(m compare.Metric) string { return m.Unit })
-	return extraColumns(slices.DeleteFunc(units, func(other string) bool { return other == unit }))
 }
 
 // rankCell words an entry's rank. Against the best it reads "2.00× slower".

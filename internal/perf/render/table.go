@@ -91,7 +91,11 @@ func textRow(cells []string, columns []Column, widths []int) (out string) {
 		line := make([]string, len(cells))
 		for i := range cells {
 			line[i], cells[i] = cut(cells[i], widths[i])
-			line[i] = pad(line[i], widths[i], columns[i].Right)
+			if fill := strings.Repeat(" ", max(0, widths[i]-uniseg.StringWidth(line[i]))); columns[i].Right {
+				line[i] = fill + line[i]
+			} else {
+				line[i] += fill
+			}
 		}
 		out += strings.TrimRight(margin+strings.Join(line, gap), " ") + "\n"
 	}
@@ -100,11 +104,6 @@ func textRow(cells []string, columns []Column, widths []int) (out string) {
 
 // Markdown returns the table in GitHub's dialect.
 func (t *Table) Markdown() string {
-	header, rows := t.markdown()
-	return header + strings.Join(rows, "")
-}
-
-func (t *Table) markdown() (header string, rows []string) {
 	rule := lists.Each(t.Columns, func(c Column) string {
 		if c.Right {
 			return "--:"
@@ -115,9 +114,8 @@ func (t *Table) markdown() (header string, rows []string) {
 		escaped := strings.Join(lists.Each(strings.Split(cell, "\n"), escapeMarkdown), "<br>")
 		return strings.ReplaceAll(escaped, "|", `\|`) // A bar needs its backslash even in a code span.
 	})
-	cells = slices.Insert(cells, 1, rule)
-	rows = lists.Each(cells, func(row []string) string { return "| " + strings.Join(row, " | ") + " |\n" })
-	return rows[0] + rows[1], rows[2:]
+	line := func(row []string) string { return "| " + strings.Join(row, " | ") + " |\n" }
+	return strings.Join(lists.Each(slices.Insert(cells, 1, rule), line), "")
 }
 
 func total(widths []int) int {
@@ -126,14 +124,6 @@ func total(widths []int) int {
 		sum += width
 	}
 	return sum
-}
-
-func pad(s string, width int, right bool) string {
-	fill := strings.Repeat(" ", max(0, width-uniseg.StringWidth(s)))
-	if right {
-		return fill + s
-	}
-	return s + fill
 }
 
 // cut splits off as much of s as fits in width, after a space or slash if there
