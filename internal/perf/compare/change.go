@@ -36,6 +36,7 @@ type change struct {
 	// slowdown is the factor that difference and standardError have been multiplied by.
 	slowdown float64
 
+	unit           string
 	tested, paired bool
 	count          int     // This is the number of pairs, or the size of the smaller side.
 	noise          float64 // This is the standard deviation of a new sample less an old one, untrimmed.
@@ -54,6 +55,7 @@ func measureChange(before, after *results.Benchmark, unit string) (c change) {
 	} else {
 		c = unpairedChange(x, y)
 	}
+	c.unit = unit
 	// Running side by side adds the same time to both sides, which shrinks a change by that factor.
 	c.slowdown = max(slowdown(before, unit), slowdown(after, unit))
 	c.difference *= c.slowdown
@@ -231,30 +233,25 @@ func (c change) p(minNoise float64) float64 {
 	return min(1, 2*c.penalty*stats.TDist{V: c.freedom}.CDF(-math.Abs(c.difference)/standardError))
 }
 
-// correctedPs returns the p-values of a family of changes, each in its unit, with Holm's correction.
+// correctedPs returns the p-values of a family of changes, with Holm's correction.
 //
 // Among many benchmarks that flip between two speeds, one will by chance have a few fast runs
 // on one side and a few slow ones on the other. Only the others show that. So one with few
 // samples is taken to have at least half the variance of the typical one in its unit.
-func correctedPs(family []*change, units []string) []float64 {
-	noises, minNoise := map[string][]float64{}, map[string]float64{}
-	for i, c := range family {
-		if c.logarithmic {
-			noises[units[i]] = append(noises[units[i]], c.noise)
+func correctedPs(family []*change) []float64 {
+	minNoise := map[string]float64{}
+	logarithmic := lists.Where(family, func(c *change) bool { return c.logarithmic })
+	for _, peers := range lists.Partition(logarithmic, func(c *change) string { return c.unit }) {
+		if noises := lists.Each(peers, func(c *change) float64 { return c.noise }); len(noises) > 2 {
+			minNoise[peers[0].unit] = Median(noises).Value / math.Sqrt2
 		}
 	}
-	for unit, all := range noises {
-		if len(all) > 2 {
-			minNoise[unit] = Median(all).Value / math.Sqrt2
+	return holm(lists.Each(family, func(c *change) float64 {
+		if c.logarithmic && c.count < fewSamples {
+			return c.p(minNoise[c.unit])
 		}
-	}
-	ps := make([]float64, len(family))
-	for i, c := range family {
-		if ps[i] = c.p(0); c.logarithmic && c.count < fewSamples {
-			ps[i] = c.p(minNoise[units[i]])
-		}
-	}
-	return holm(ps)
+		return c.p(0)
+	}))
 }
 
 // A trimmed describes a set of samples without its extremes.
@@ -267,8 +264,7 @@ type trimmed struct {
 
 // trim leaves out a share of the values at each end.
 func trim(values []float64, share float64) trimmed {
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
+	sorted := slices.Sorted(slices.Values(values))
 	cut := int(share * float64(len(sorted)))
 	kept := sorted[cut : len(sorted)-cut]
 	t := trimmed{count: float64(len(sorted)), kept: float64(len(kept)), mean: stats.Mean(kept)}

@@ -124,9 +124,10 @@ type Row struct {
 	Untimed bool   `json:"-"` // Its benchmark has no sec/op.
 
 	direction results.Direction
-	change    *change // It is nil unless both sides have samples.
-	fromTime  bool    // It is a throughput, whose change is that of its time.
-	time      *Row    // This is that time's row, if both count.
+	filter    *benchproc.Filter // This chose its threshold, unless that holds for every result.
+	change    *change           // It is nil unless both sides have samples.
+	fromTime  bool              // It is a throughput, whose change is that of its time.
+	time      *Row              // This is that time's row, if both count.
 }
 
 // A Side is what one file has for a row.
@@ -169,7 +170,7 @@ type Comparison struct {
 	Unreached      []Name          // The change cannot reach these, so they were left out.
 	Unaccounted    []results.Doubt // Nothing accounts for these, whatever the rows say.
 	Options        Options
-	notes
+	reading
 
 	// Whoever measured may fill in the rest, which is only shown. The sides are at first named after their files.
 	OldName, NewName    string
@@ -181,9 +182,7 @@ type Comparison struct {
 	// Remarks are sentences to print with the verdicts. Lines after a remark's first are a quotation.
 	Remarks []string
 
-	newBenchmarks  []*results.Benchmark
-	units          results.Units
-	usedThresholds map[int]bool
+	newBenchmarks []*results.Benchmark
 }
 
 // Compare judges every benchmark in either file. A nil file has no benchmarks.
@@ -196,12 +195,10 @@ func Compare(before, after *results.File, o Options) *Comparison {
 	c := &Comparison{
 		FailedPackages: after.FailedPackages, Options: o, OldName: before.Name, NewName: after.Name,
 		Unreached: after.Unreached, Unaccounted: lists.Unique(slices.Concat(before.Unaccounted, after.Unaccounted)),
-		newBenchmarks: after.Benchmarks, units: results.Units{}, usedThresholds: map[int]bool{},
+		reading: newReading(), newBenchmarks: after.Benchmarks,
 	}
-	for _, file := range []*results.File{before, after} {
-		c.noteFile(file)
-		maps.Copy(c.units, file.Units)
-	}
+	c.read(before)
+	c.read(after)
 	matches := c.match(c.baseOf(before, after), after)
 	c.noteSettings(before, after, matches)
 	for _, m := range c.explainAbsences(before, after, matches) {
@@ -209,8 +206,8 @@ func Compare(before, after *results.File, o Options) *Comparison {
 			c.addRows(part)
 		}
 	}
-	for i, threshold := range o.Thresholds {
-		if threshold.Filter != nil && !c.usedThresholds[i] {
+	for _, threshold := range o.Thresholds {
+		if threshold.Filter != nil && !c.anyRow(func(row *Row) bool { return row.filter == threshold.Filter }) {
 			c.notef("the threshold for %s holds for no result; of several that match, the last holds", threshold.Text)
 		}
 	}
@@ -225,15 +222,14 @@ func Compare(before, after *results.File, o Options) *Comparison {
 
 // compareRows puts what fails the run first, and larger worsenings before smaller.
 func compareRows(a, b *Row) int {
-	if a.Fails != b.Fails {
-		if a.Fails {
-			return -1
-		}
-		return 1
+	switch {
+	case a.Fails == b.Fails:
+		byVerdict := cmp.Compare(slices.Index(WorstFirst, a.Verdict), slices.Index(WorstFirst, b.Verdict))
+		return cmp.Or(byVerdict, cmp.Compare(b.Worsening(), a.Worsening()))
+	case a.Fails:
+		return -1
 	}
-	return cmp.Or(
-		cmp.Compare(slices.Index(WorstFirst, a.Verdict), slices.Index(WorstFirst, b.Verdict)),
-		cmp.Compare(b.Worsening(), a.Worsening()))
+	return 1
 }
 
 // labelRows adds the package and GOMAXPROCS to the names where the rows differ in them.
@@ -263,28 +259,31 @@ func sharedFolder(packages []string) string {
 	return folder
 }
 
-// notes collects remarks for standard error. Of the formats, only JSON includes them.
-type notes struct {
-	Notes []string `json:"notes"`
+// A reading is what comparing and ranking both gather from their files, beside the benchmarks.
+type reading struct {
+	Notes []string `json:"notes"` // They are for standard error. Of the formats, only JSON includes them.
 	noted map[string]bool
+	units results.Units
+}
+
+func newReading() reading {
+	return reading{Notes: []string{}, noted: map[string]bool{}, units: results.Units{}}
 }
 
 // notef adds a note, unless it is there already.
-func (n *notes) notef(format string, args ...any) {
-	if n.noted == nil {
-		n.noted = map[string]bool{}
-	}
-	if note := fmt.Sprintf(format, args...); !n.noted[note] {
-		n.noted[note] = true
-		n.Notes = append(n.Notes, note)
+func (r *reading) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !r.noted[note] {
+		r.noted[note] = true
+		r.Notes = append(r.Notes, note)
 	}
 }
 
-func (n *notes) noteFile(file *results.File) {
+func (r *reading) read(file *results.File) {
+	maps.Copy(r.units, file.Units)
 	for _, note := range file.Notes {
-		n.notef("%s", note)
+		r.notef("%s", note)
 	}
 	for _, pkg := range file.FailedPackages {
-		n.notef("%s: package %s failed", file.Name, cmp.Or(pkg, "of unknown name"))
+		r.notef("%s: package %s failed", file.Name, cmp.Or(pkg, "of unknown name"))
 	}
 }

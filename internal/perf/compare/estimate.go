@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -62,19 +61,16 @@ func quotient(a, b Estimate) Estimate {
 // holm adjusts a family of p-values. Calling those at or below α significant
 // raises any false alarm with a probability of at most α.
 func holm(ps []float64) []float64 {
-	order := make([]int, len(ps))
-	for i := range order {
-		order[i] = i
+	sorted := slices.Sorted(slices.Values(ps))
+	adjusted, highest := make([]float64, len(ps)), 0.0
+	for rank, p := range sorted {
+		highest = max(highest, min(1, p*float64(len(ps)-rank)))
+		adjusted[rank] = highest
 	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(ps[i], ps[j]) })
-
-	adjusted := make([]float64, len(ps))
-	highest := 0.0
-	for rank, i := range order {
-		highest = max(highest, min(1, ps[i]*float64(len(ps)-rank)))
-		adjusted[i] = highest
-	}
-	return adjusted
+	return lists.Each(ps, func(p float64) float64 {
+		rank, _ := slices.BinarySearch(sorted, p)
+		return adjusted[rank]
+	})
 }
 
 // slope returns the k for which y = c·xᵏ fits best, by least squares on the

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -13,62 +12,52 @@ import (
 )
 
 // group sorts the benchmarks into cases, in order of first appearance.
-func group(by, unit string, files []*results.File) ([]*Case, error) {
-	var cases []*Case
+func (r *Ranking) group(by string, files []*results.File) {
 	index := map[string]*Case{}
 	setting := settings(files)
-	keyFound := by == "" || by == ByNone || by == ByFullName
 	for _, file := range files {
 		severalPackages := len(lists.Partition(file.Benchmarks, packageOf)) > 1
 		for _, b := range file.Benchmarks {
-			var parts []results.Part
-			impl, at := results.Part{Value: b.Path()}, 0
-			if by != ByNone {
-				parts = b.Parts()
-				if _, below, _ := strings.Cut(b.Path(), "/"); by == ByFullName && below != "" {
-					parts = []results.Part{parts[0], {Value: below}}
-				}
-				at = implPart(parts, cmp.Or(by, "impl"))
-				impl, keyFound = parts[at], keyFound || parts[at].Key == by
-				parts = slices.Delete(parts, at, at+1)
-			}
-			where := setting(b, severalPackages && at == 0) // functions of two packages are no rivals
+			parts, at := splitName(b, by)
+			e := newEntry(parts[at], r.Unit, file, b)
+			parts = slices.Delete(parts, at, at+1)
+			where := setting(b, severalPackages && at == 0) // Functions of two packages are no rivals.
 			c := index[title(parts, where)]
 			if c == nil {
 				c = newCase(parts, where)
-				if c.Unranked = by == ByNone; at > 0 {
+				c.Unranked = by == ByNone
+				if at > 0 {
 					c.Family = parts[0].Value
 				}
 				index[c.Name] = c
-				cases = append(cases, c)
+				r.Cases = append(r.Cases, c)
 			}
-			e := newEntry(implName(impl), unit, file, b)
-			e.part = impl
 			c.Entries = append(c.Entries, e)
 		}
 	}
-	if !keyFound && len(cases) > 0 {
-		return nil, fmt.Errorf("no benchmark has /%s= in its name", by)
-	}
-	labelByKey(cases)
-	labelByFile(cases)
-	return cases, nil
+	tellApart(r.Cases)
 }
 
-// implPart returns the index of the part that names the implementation.
-func implPart(parts []results.Part, key string) int {
-	if key == ByFullName {
-		return len(parts) - 1
+// splitName returns the parts of b's name, and the index of the one that names the implementation.
+func splitName(b *results.Benchmark, by string) (parts []results.Part, at int) {
+	parts = b.Parts()
+	switch _, below, _ := strings.Cut(b.Path(), "/"); {
+	case by == ByNone:
+		return []results.Part{{Value: b.Path()}}, 0
+	case by == ByFullName && below != "":
+		return []results.Part{parts[0], {Value: below}}, 1
+	case by == ByFullName:
+		return parts, len(parts) - 1
 	}
-	if i := slices.IndexFunc(parts, func(p results.Part) bool { return p.Key == key }); i >= 0 {
-		return i
+	if i := slices.IndexFunc(parts, func(p results.Part) bool { return p.Key == cmp.Or(by, "impl") }); i >= 0 {
+		return parts, i
 	}
 	for i, part := range slices.Backward(parts) {
 		if _, isSize := part.Size(); !isSize && part.Value != "0" {
-			return i
+			return parts, i
 		}
 	}
-	return 0
+	return parts, 0
 }
 
 // implName undoes the percent-encoding that lets the value of impl= hold a space
@@ -126,25 +115,18 @@ func settings(files []*results.File) func(b *results.Benchmark, withPackage bool
 	}
 }
 
-// labelByKey shows the keys of rivals that have different ones, as in "min=1" and "max=1".
-func labelByKey(cases []*Case) {
-	for _, c := range cases {
-		if keys := lists.Distinct(c.Entries, func(e *Entry) string { return e.part.Key }); len(keys) > 1 {
-			for _, e := range c.Entries {
-				e.Impl = e.part.String()
-			}
-		}
-	}
-}
-
-// labelByFile adds the file to the name of each implementation that several
-// files measured in one case. Pooling them would blur an old and a new version.
-// It then indexes each case by those names.
-func labelByFile(cases []*Case) {
+// tellApart gives rivals different names, and indexes each case by them. Rivals under different keys
+// show those, as in "min=1" and "max=1". An implementation that several files measured in one case
+// shows its file in every case: pooling them would blur an old and a new version.
+func tellApart(cases []*Case) {
 	repeated := map[string]bool{}
 	for _, c := range cases {
+		keys := lists.Distinct(c.Entries, func(e *Entry) string { return e.part.Key })
 		seen := map[string]bool{}
 		for _, e := range c.Entries {
+			if len(keys) > 1 {
+				e.Impl = e.part.String()
+			}
 			repeated[e.Impl] = repeated[e.Impl] || seen[e.Impl]
 			seen[e.Impl] = true
 		}

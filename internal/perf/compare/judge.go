@@ -3,6 +3,7 @@ package compare
 import (
 	"math"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -10,23 +11,20 @@ import (
 // or to the rest. Only those that needed a test share Alpha.
 func (c *Comparison) judgeFamily(counts bool) {
 	var tested, restated []*Row
-	var family []*change
-	var units []string
-	for _, row := range c.Rows {
+	for _, row := range lists.Where(c.Rows, func(row *Row) bool { return row.Compared() && row.Counts == counts }) {
+		row.Change, row.Paired = finite(row.Percent()), row.change.paired
 		switch {
-		case row.change == nil || row.Counts != counts:
 		case row.Exact:
 			c.judge(row, row.change.p(0))
 		case !row.change.tested:
-			row.Change, row.Paired = finite(row.Percent()), row.change.paired
 			row.Verdict, row.Reason, row.Fails = Undecided, TooFewSamples, row.Counts
 		case row.time != nil:
 			restated = append(restated, row)
 		default:
-			tested, family, units = append(tested, row), append(family, row.change), append(units, row.Unit)
+			tested = append(tested, row)
 		}
 	}
-	for i, p := range correctedPs(family, units) {
+	for i, p := range correctedPs(lists.Each(tested, func(row *Row) *change { return row.change })) {
 		c.judge(tested[i], p)
 	}
 	for _, row := range restated {
@@ -37,8 +35,7 @@ func (c *Comparison) judgeFamily(counts bool) {
 // judge gives a row its verdict, from its corrected p-value.
 func (c *Comparison) judge(row *Row, p float64) {
 	low, high := row.Interval()
-	row.Change, row.Low, row.High = finite(row.Percent()), finite(low), finite(high)
-	row.Verdict, row.P, row.Paired = Undecided, &p, row.change.paired
+	row.Verdict, row.Low, row.High, row.P = Undecided, finite(low), finite(high), &p
 
 	limit := row.Threshold + 1e-9 // Exactly the threshold is not past it.
 	large := math.Abs(row.Percent()) > limit
@@ -112,11 +109,6 @@ func (row *Row) meanWorsening() float64 {
 
 // tolerance returns the worsening that an undecided result may hide in a run that passes.
 func (row *Row) tolerance() float64 { return max(2*row.Threshold, 10) }
-
-// Inconclusive reports whether the row counts, is undecided, and could be much worse.
-func (row *Row) Inconclusive() bool {
-	return row.Verdict == Undecided && !row.Fails && !row.accountedFor()
-}
 
 // Open reports whether more rounds could change the row's verdict in a way that matters.
 func (row *Row) Open() bool {

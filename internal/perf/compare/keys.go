@@ -12,7 +12,7 @@ import (
 // separatingKeys returns the configuration keys, such as "codec", under whose values the runs
 // of some benchmark must be kept apart, and notes each. The runs are pooled where a key is a date,
 // changes with every run, or is turned down by accept.
-func (n *notes) separatingKeys(benchmarks []*results.Benchmark, accept func(key string) bool) []string {
+func (r *reading) separatingKeys(benchmarks []*results.Benchmark, accept func(key string) bool) []string {
 	keys := map[string]bool{}
 	for _, b := range benchmarks {
 		for key, values := range b.KeyValues() {
@@ -23,10 +23,10 @@ func (n *notes) separatingKeys(benchmarks []*results.Benchmark, accept func(key 
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(keys)), func(key string) bool {
 		if keys[key] && accept(key) {
-			n.notef("runs of one benchmark differ in %q, and are taken value by value", key)
+			r.notef("runs of one benchmark differ in %q, and are taken value by value", key)
 			return false
 		}
-		n.notef("runs of one benchmark differ in %q, and are pooled; choose some with --filter %[1]s:VALUE", key)
+		r.notef("runs of one benchmark differ in %q, and are pooled; choose some with --filter %[1]s:VALUE", key)
 		return true
 	})
 }
@@ -49,8 +49,10 @@ func (c *Comparison) splitMatch(m match) []match {
 	})
 }
 
-// splitFile keeps runs apart in a ranking, by adding their values of the separating keys to their version.
-func (r *Ranking) splitFile(file *results.File) *results.File {
+// readApart reads a file, and returns it with the values of the separating keys added to the
+// versions of its runs, which keeps those apart in a ranking.
+func (r *Ranking) readApart(file *results.File) *results.File {
+	r.read(file)
 	keys := r.separatingKeys(file.Benchmarks, func(string) bool { return true })
 	if len(keys) == 0 {
 		return file

@@ -23,7 +23,7 @@ const (
 // The benchmarks that the change cannot reach are, and so are those that both sides skip, which have no rows.
 func (c *Comparison) Outcome() Outcome {
 	anySelected := len(c.Rows)+len(c.Unreached)+len(c.Unaccounted) > 0
-	anyDoubt := len(c.Unaccounted) > 0 || c.anyRow(func(row *Row) bool { return !row.accountedFor() })
+	anyDoubt := len(c.Unaccounted) > 0 || c.anyRow((*Row).Inconclusive)
 	switch {
 	case len(c.FailedPackages) > 0, len(c.UnitsWithoutData()) > 0, c.anyRow(func(row *Row) bool { return row.Fails }):
 		return Fail
@@ -33,21 +33,19 @@ func (c *Comparison) Outcome() Outcome {
 	return Inconclusive
 }
 
-// accountedFor reports whether a row may be part of a pass.
-func (row *Row) accountedFor() bool {
+// Inconclusive reports whether the row neither fails the run nor is accounted for.
+// It then counts, is undecided, and could be much worse.
+func (row *Row) Inconclusive() bool {
 	switch {
-	case row.Fails:
-		return false
-	case !row.Counts || row.Restates():
-		return true // Its unit cannot fail the run, or it restates one that can.
-	case row.Verdict == New, row.Verdict == Missing:
-		return true // The old side is known not to have it, or it is allowed to be missing.
-	case row.Verdict == Same, row.Verdict == Better:
-		return true
-	case row.P == nil, row.Reason == SomeRuns, row.Reason == OldFailed:
-		return false
+	case row.Fails, !row.Counts, row.Restates():
+		return false // It settles the run, or its unit cannot fail the run, or it restates one that can.
+	case row.Verdict == Same, row.Verdict == Better, row.Verdict == New, row.Verdict == Missing:
+		return false // A missing one that does not fail is allowed to be missing.
 	}
-	return row.worstCase() <= row.tolerance() // Both sides measured it, and it cannot be much worse.
+	// Both sides must have measured it, and it must be shown not to be much worse.
+	wasTested := row.P != nil && row.Reason != OldFailed
+	accountedFor := wasTested && row.Reason != SomeRuns && row.worstCase() <= row.tolerance()
+	return !accountedFor
 }
 
 func (c *Comparison) anyRow(test func(*Row) bool) bool { return slices.ContainsFunc(c.Rows, test) }

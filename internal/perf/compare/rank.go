@@ -114,21 +114,18 @@ func standing(e, best *Entry, lag *Estimate) Verdict {
 	unit := e.score.Unit
 	a, b := e.source.Samples[unit], best.source.Samples[unit]
 	overlap := slices.Min(a) <= slices.Max(b) && slices.Min(b) <= slices.Max(a)
-	status := Slower
+	isNoiseless := !isTiming(unit) && constant(a) && constant(b)
 	switch {
-	case !isTiming(unit) && constant(a) && constant(b):
-		if overlap {
-			return Tie
-		}
+	case overlap && isNoiseless:
+		return Tie
 	case overlap && (lag == nil || !lag.Bounded()):
 		return Undecided
-	case lag != nil:
-		status = Standing(*lag)
+	case !isNoiseless && lag != nil && Standing(*lag) != Slower:
+		return Standing(*lag)
+	case isTiming(unit):
+		return Slower
 	}
-	if status == Slower && !isTiming(unit) {
-		return Worse
-	}
-	return status
+	return Worse
 }
 
 // ratio returns one entry's score over another's, or nil if that has no meaning.
@@ -173,21 +170,17 @@ func (r *Ranking) rebase(name string) error {
 		choices := strings.Join(impls[:min(len(impls), 20)], ", ")
 		return fmt.Errorf("no implementation is named %q; choose from %s", name, choices)
 	}
-	lacking := 0
 	for _, c := range r.Cases {
 		c.Base = &Entry{Impl: name}
 		if i := slices.IndexFunc(c.Entries, isBase); i >= 0 {
 			c.Base = c.Entries[i]
-		}
-		if !c.Base.hasScore() {
-			lacking++
 		}
 		for _, e := range c.Entries {
 			e.Ratio = ratio(e, c.Base)
 			c.Base.open = c.Base.open || e.open
 		}
 	}
-	if lacking > 0 {
+	if lacking := len(lists.Where(r.Cases, func(c *Case) bool { return !c.Base.hasScore() })); lacking > 0 {
 		r.notef("%s has no result in %d of %d cases, which therefore have no ratios", name, lacking, len(r.Cases))
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type Ranking struct {
 	Cases     []*Case   `json:"cases"`
 	Summaries []Summary `json:"summaries"`
 	Sweeps    []Sweep   `json:"sweeps"`
-	notes
+	reading
 }
 
 // A Case is one workload and the implementations that ran it.
@@ -107,26 +106,20 @@ type RankOptions struct {
 
 // Rank ranks the benchmarks of some files.
 func Rank(o RankOptions, files ...*results.File) (*Ranking, error) {
-	r := &Ranking{Unit: cmp.Or(results.NormalUnit(o.Unit), timeUnitOf(files))}
-	r.Notes, r.Summaries = []string{}, []Summary{} // JSON shows them as [], and not as null.
-	units := results.Units{}
-	files = slices.Clone(files)
-	for i, file := range files {
-		maps.Copy(units, file.Units)
-		r.noteFile(file)
-		files[i] = r.splitFile(file)
-	}
-	var err error
-	if r.Cases, err = group(o.By, r.Unit, files); err != nil {
-		return nil, err
-	}
+	r := &Ranking{Unit: cmp.Or(results.NormalUnit(o.Unit), timeUnitOf(files)), reading: newReading()}
+	r.Summaries = []Summary{} // JSON shows it as [], and not as null.
+	r.group(o.By, lists.Each(files, r.readApart))
 	if len(r.Cases) == 0 {
 		return nil, errors.New(strings.Join(append([]string{"no benchmark results to show"}, r.Notes...), "; "))
+	}
+	byKey := o.By != "" && o.By != ByNone && o.By != ByFullName
+	if byKey && !r.any(func(e *Entry) bool { return e.part.Key == o.By }) {
+		return nil, fmt.Errorf("no benchmark has /%s= in its name", o.By)
 	}
 	if o.Unit != "" && !r.any((*Entry).hasScore) {
 		return nil, fmt.Errorf("no benchmark has results in %s", o.Unit)
 	}
-	direction := units.Direction(r.Unit)
+	direction := r.units.Direction(r.Unit)
 	if o.By != ByNone && direction != results.UnknownDirection {
 		for _, c := range r.Cases {
 			c.rank(direction)
@@ -134,7 +127,7 @@ func Rank(o RankOptions, files ...*results.File) (*Ranking, error) {
 		if err := r.rebase(o.Base); err != nil {
 			return nil, err
 		}
-		r.Summaries = summarize(r.Cases, direction)
+		r.summarize(direction)
 	}
 	r.Sweeps = findSweeps(r.Cases)
 	r.warn(o, direction)
@@ -158,8 +151,8 @@ func (r *Ranking) any(test func(*Entry) bool) bool {
 	return slices.ContainsFunc(entriesOf(r.Cases), test)
 }
 
-func newEntry(impl, unit string, file *results.File, b *results.Benchmark) *Entry {
-	e := &Entry{Impl: impl, Benchmark: b.Name, File: file.Name, Package: b.Package, source: b}
+func newEntry(impl results.Part, unit string, file *results.File, b *results.Benchmark) *Entry {
+	e := &Entry{Impl: implName(impl), Benchmark: b.Name, File: file.Name, Package: b.Package, source: b, part: impl}
 	e.Status, e.Metrics = Verdict(b.Failure), []Metric{}
 	if b.Failure != "" && b.Failure != results.Untimed {
 		return e

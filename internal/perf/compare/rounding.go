@@ -29,28 +29,26 @@ const (
 // go test's rounding explains.
 func onlyRounding(m match, row *Row) bool {
 	all := slices.Concat(m.before.Samples[row.Unit], m.after.Samples[row.Unit])
-	moved := max(math.Abs(*row.New.Median-*row.Old.Median), math.Abs(*row.New.Mean-*row.Old.Mean))
-	if constant(all) {
+	spread := slices.Max(all) - slices.Min(all)
+	switch {
+	case spread == 0:
 		return false
-	}
-	if (row.Unit == allocations || row.Unit == allocatedBytes) &&
-		onlyStrays(m, allocations, strayAllocations) && onlyStrays(m, allocatedBytes, strayBytes) {
+	case row.Unit == throughput:
+		return spread <= throughputStep
+	case row.Unit != allocations && row.Unit != allocatedBytes:
+		return false
+	case onlyStrays(m, allocations, strayAllocations) && onlyStrays(m, allocatedBytes, strayBytes):
 		return true
+	case row.Unit == allocations:
+		return spread <= 1 && bytesShowNoAllocation(m, slices.Max(all))
 	}
-	switch row.Unit {
-	case throughput:
-		return slices.Max(all)-slices.Min(all) <= throughputStep
-	case allocatedBytes:
-		counts := slices.Concat(m.before.Samples[allocations], m.after.Samples[allocations])
-		// Whoever tolerates nothing wants to hear of a one-off cost too.
-		amortized := len(counts) > 0 && slices.Max(counts) == 0 && row.Threshold > 0
-		// Two sides that are noisy can have the same mean by chance, and need the test.
-		steady := slices.Max(all)-slices.Min(all) <= 4*amortizedBytes
-		return steady && (moved <= 1 || amortized && moved <= amortizedBytes)
-	case allocations:
-		return slices.Max(all)-slices.Min(all) <= 1 && bytesShowNoAllocation(m, slices.Max(all))
-	}
-	return false
+	moved := max(math.Abs(*row.New.Median-*row.Old.Median), math.Abs(*row.New.Mean-*row.Old.Mean))
+	counts := slices.Concat(m.before.Samples[allocations], m.after.Samples[allocations])
+	// Whoever tolerates nothing wants to hear of a one-off cost too.
+	amortized := len(counts) > 0 && slices.Max(counts) == 0 && row.Threshold > 0
+	// Two sides that are noisy can have the same mean by chance, and need the test.
+	steady := spread <= 4*amortizedBytes
+	return steady && (moved <= 1 || amortized && moved <= amortizedBytes)
 }
 
 // onlyStrays reports whether most runs of both sides have one value, and no other

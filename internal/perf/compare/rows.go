@@ -28,10 +28,8 @@ func declined(b *results.Benchmark) bool {
 // declinedByBoth reports whether neither side chose to run a benchmark. Without -v,
 // go test does not mention most of those that skip.
 func declinedByBoth(m match) bool {
-	if !declined(m.before) || measured(m.before) || measured(m.after) {
-		return false
-	}
-	return m.after == nil || m.after.Failure == m.before.Failure
+	neverRan := declined(m.before) && !measured(m.before) && !measured(m.after)
+	return neverRan && (m.after == nil || m.after.Failure == m.before.Failure)
 }
 
 // addRows adds a row for each unit of a benchmark that both files measured, and
@@ -93,21 +91,13 @@ func (c *Comparison) addRow(m match, unit string) *Row {
 	chosen := func(unit string) bool { return slices.Contains(c.Options.Units, unit) }
 	standsInForTime := row.Untimed && chosen(results.Time)
 	row.Counts = chosen(unit) || row.direction != results.UnknownDirection && (chosen(AllUnits) || standsInForTime)
-	if i := c.thresholdFor(m.either(), unit); i >= 0 {
-		row.Threshold, c.usedThresholds[i] = c.Options.Thresholds[i].Percent, true
+	for _, threshold := range c.Options.Thresholds {
+		if m.either().Matches(threshold.Filter, unit) {
+			row.Threshold, row.filter = threshold.Percent, threshold.Filter
+		}
 	}
 	c.Rows = append(c.Rows, row)
 	return row
-}
-
-// thresholdFor returns the index of the last threshold that matches a result, or -1.
-func (c *Comparison) thresholdFor(b *results.Benchmark, unit string) int {
-	for i, threshold := range slices.Backward(c.Options.Thresholds) {
-		if b.Matches(threshold.Filter, unit) {
-			return i
-		}
-	}
-	return -1
 }
 
 func newSide(b *results.Benchmark, unit string) Side {
@@ -142,11 +132,11 @@ func (c *Comparison) compareUnit(m match, unit string, time *Row) *Row {
 	case unit == throughput && time != nil && time.change != nil && time.change.logarithmic && sameBytes(m):
 		// The time says the same without the rounding, and only one of the two needs a test.
 		inverse := *time.change
-		inverse.difference = -inverse.difference
+		inverse.difference, inverse.unit = -inverse.difference, unit
 		row.change, row.fromTime = &inverse, true
 		if time.Counts && row.Counts {
 			row.time = time
-			if i := c.thresholdFor(m.after, unit); i < 0 || c.Options.Thresholds[i].Filter == nil {
+			if row.filter == nil {
 				row.Threshold = time.Threshold
 			}
 		}

@@ -153,7 +153,7 @@ func overOnePercent(t *testing.T, cells []cell) (over []string) {
 
 // alarms reports whether a family of changes would fail a run. The threshold is 0, since any other fails fewer.
 func alarms(family []*change) bool {
-	for i, p := range correctedPs(family, make([]string, len(family))) {
+	for i, p := range correctedPs(family) {
 		if p <= Alpha && family[i].difference > 1e-9 {
 			return true
 		}

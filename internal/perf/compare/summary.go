@@ -27,9 +27,8 @@ type Mean struct {
 	Completed int     `json:"completed_cases"`
 }
 
-func summarize(cases []*Case, direction results.Direction) []Summary {
-	summaries := []Summary{}
-	for _, family := range lists.Partition(cases, familyName) {
+func (r *Ranking) summarize(direction results.Direction) {
+	for _, family := range lists.Partition(r.Cases, familyName) {
 		impls := implsOf(family)
 		common := slices.DeleteFunc(slices.Clone(family), func(c *Case) bool {
 			return slices.ContainsFunc(impls, func(impl string) bool { return c.scored(impl) == nil })
@@ -38,23 +37,22 @@ func summarize(cases []*Case, direction results.Direction) []Summary {
 			continue
 		}
 		means := lists.Each(impls, func(impl string) Mean {
-			return Mean{impl, stats.GeoMean(scoresOf(impl, common)), len(scoresOf(impl, family))}
+			scores := lists.Each(common, func(c *Case) float64 { return c.scored(impl).score.Value })
+			completed := lists.Where(family, func(c *Case) bool { return c.scored(impl) != nil })
+			return Mean{impl, stats.GeoMean(scores), len(completed)}
 		})
 		slices.SortStableFunc(means, func(a, b Mean) int { return compareScores(a.Ratio, b.Ratio, direction) })
-		reference := means[0].Ratio
-		if base := common[0].Base; base != nil {
-			i := slices.IndexFunc(means, func(m Mean) bool { return m.Impl == base.Impl })
-			if i < 0 {
-				continue
-			}
-			reference = means[i].Ratio
+		base := common[0].Base
+		at := slices.IndexFunc(means, func(m Mean) bool { return base == nil || m.Impl == base.Impl })
+		if at < 0 {
+			continue // The base did not run in this family.
 		}
+		reference := means[at].Ratio
 		for i := range means {
 			means[i].Ratio /= reference
 		}
-		summaries = append(summaries, Summary{familyName(family[0]), len(family), len(common), means})
+		r.Summaries = append(r.Summaries, Summary{familyName(family[0]), len(family), len(common), means})
 	}
-	return summaries
 }
 
 // familyName keeps the kinds of timing apart, so that no mean mixes them.
@@ -64,14 +62,4 @@ func familyName(c *Case) string {
 		parts = append(parts, results.Part{Key: "timing", Value: timing})
 	}
 	return title(parts, c.Setting)
-}
-
-func scoresOf(impl string, cases []*Case) []float64 {
-	var scores []float64
-	for _, c := range cases {
-		if e := c.scored(impl); e != nil {
-			scores = append(scores, e.score.Value)
-		}
-	}
-	return scores
 }

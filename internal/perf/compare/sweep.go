@@ -72,6 +72,7 @@ func findSweeps(cases []*Case) []Sweep {
 		series = slices.CompactFunc(series, func(a, b sizedCase) bool { return math.Abs(a.size/b.size-1) < 1e-9 })
 		first := series[0]
 		sweep := Sweep{Name: first.sweep, Key: cmp.Or(first.Parts[first.part].Key, "size"), Part: first.part}
+		sweep.Cases = lists.Each(series, func(s sizedCase) *Case { return s.Case })
 		sweep.Curves = curvesOf(series)
 		if slices.ContainsFunc(sweep.Curves, func(c Curve) bool { return c.Slope != nil }) {
 			sweep.followWinner(series)
@@ -107,11 +108,7 @@ func (sweep *Sweep) followWinner(series []sizedCase) {
 	const maxLookBack = 100 // This keeps the cost linear in the number of sizes.
 	sweep.Changes = []Crossover{}
 	var wins []sizedCase // the sizes since the last change
-	for _, s := range series {
-		sweep.Cases = append(sweep.Cases, s.Case)
-		if s.winner() == "" {
-			continue
-		}
+	for _, s := range lists.Where(series, func(s sizedCase) bool { return s.winner() != "" }) {
 		for _, won := range slices.Backward(wins) {
 			if from, to := won.winner(), s.winner(); from != to && won.clearlyBehind(to) && s.clearlyBehind(from) {
 				sweep.Changes = append(sweep.Changes, Crossover{from, to, won.size, s.size, crossing(from, to, won, s)})
