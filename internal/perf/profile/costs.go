@@ -3,26 +3,18 @@ package profile
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
-// costs holds the profiles of one side, and adds them up by function.
+// costs holds the profiles of one side.
 type costs struct {
 	Side
-	lines     map[string][]string // These are its source files, by their names in a profile.
-	runs      []recording
-	functions map[string]functionCost // by name
-}
-
-// A functionCost is what one function costs for each operation.
-type functionCost struct {
-	byRun []float64
-	mean  float64
-	// sampling is the variance of the mean that comes from taking random samples.
-	sampling float64
-	samples  []sample // Their costs add up to the mean.
+	lines map[string][]string // These are its source files, by their names in a profile.
+	runs  []recording
 }
 
 func load(side Side, unit string) (*costs, error) {
@@ -30,19 +22,16 @@ func load(side Side, unit string) (*costs, error) {
 		return nil, errors.New("there is no profile of " + unit)
 	}
 	c := &costs{Side: side, lines: map[string][]string{}}
-	var setUp recording
-	if side.SetUp != "" {
-		var err error
-		if setUp, err = c.read(Run{File: side.SetUp, Iterations: 1}, unit); err != nil {
-			return nil, err
-		}
+	setUp, err := c.read(Run{File: side.SetUp, Iterations: 1}, unit)
+	if err != nil {
+		return nil, err
 	}
 	for _, run := range side.Runs {
 		r, err := c.read(run, unit)
 		if err != nil {
 			return nil, err
 		}
-		r.subtract(setUp)
+		r.subtract(setUp.samples)
 		switch unit {
 		case timeUnit:
 			r.addCollector()
@@ -68,68 +57,46 @@ func (c *costs) busy() (cores float64) {
 // scaleTo makes each run's samples add up to total.
 func (c *costs) scaleTo(total float64) {
 	for _, r := range c.runs {
-		factor := total / r.total()
-		for i := range r.samples {
-			r.samples[i].cost *= factor
-		}
+		r.scale(total / r.total())
 	}
 }
 
-// addUp fills in c.functions.
-func (c *costs) addUp() {
-	c.functions = map[string]functionCost{}
-	for i, r := range c.runs {
-		for _, s := range r.samples {
-			f := c.functions[s.owner.function]
-			if f.byRun == nil {
-				f.byRun = make([]float64, len(c.runs))
-			}
-			f.byRun[i] += s.cost
-			s.cost /= float64(len(c.runs))
-			f.mean, f.sampling, f.samples = f.mean+s.cost, f.sampling+s.cost*s.cost/s.count, append(f.samples, s)
-			c.functions[s.owner.function] = f
-		}
-	}
+// pooled returns the samples of all runs, with costs that add up to the mean of a run.
+func (c *costs) pooled() samples {
+	all := samples(lists.Flat(c.runs, func(r recording) []sample { return r.samples }))
+	all.scale(1 / float64(len(c.runs)))
+	return all
 }
 
 // variance returns the variance of a function's mean cost: what sampling must
 // cause, or what the runs show, whichever is more. If the costs are shares of a
 // fixed total, one function's luck is the others' loss.
-func (c *costs) variance(name string, fixedTotal bool) float64 {
-	f := c.functions[name]
-	sampling := f.sampling
-	if fixedTotal && f.mean > 0 {
-		var total, others float64
-		for _, g := range c.functions {
-			total, others = total+g.mean, others+g.sampling
-		}
-		share := f.mean / total
-		sampling = (1-share)*(1-share)*f.sampling + share*share*max(0, others-f.sampling)
+func (c *costs) variance(function string, pooled samples, fixedTotal bool) float64 {
+	own := pooled.chargedTo(function)
+	mean, sampling := own.total(), own.variance()
+	if fixedTotal && mean > 0 {
+		share, others := mean/pooled.total(), max(0, pooled.variance()-sampling)
+		sampling = (1-share)*(1-share)*sampling + share*share*others
 	}
 	var squares float64
-	for _, cost := range f.byRun {
-		squares += (cost - f.mean) * (cost - f.mean)
+	for _, r := range c.runs {
+		squares += math.Pow(r.chargedTo(function).total()-mean, 2)
 	}
 	n := float64(len(c.runs))
 	return max(sampling, squares/max(1, n-1)/n)
 }
 
-// location says where in a function its cost exceeds that of other the most.
-func (c *costs) location(f, other functionCost) compare.Location {
+// location says where a function's samples exceed those of the other side the most.
+func (c *costs) location(own, other samples) compare.Location {
 	largestExcess := func(key func(sample) string) (sample, float64) {
-		excess := map[string]float64{}
-		for _, s := range f.samples {
-			excess[key(s)] += s.cost
-		}
-		for _, s := range other.samples {
-			excess[key(s)] -= s.cost
-		}
-		s := slices.MaxFunc(f.samples, func(x, y sample) int { return cmp.Compare(excess[key(x)], excess[key(y)]) })
-		return s, excess[key(s)]
+		ours, theirs := totalsBy(own, key), totalsBy(other, key)
+		excess := func(s sample) float64 { return ours[key(s)] - theirs[key(s)] }
+		s := slices.MaxFunc(own, func(x, y sample) int { return cmp.Compare(excess(x), excess(y)) })
+		return s, excess(s)
 	}
 	s, _ := largestExcess(func(s sample) string { return s.text })
-	at := compare.Location{Function: s.owner.function, File: c.display(s.owner.file), Line: s.owner.line}
-	if s, excess := largestExcess(func(s sample) string { return s.callee }); excess > (f.mean-other.mean)/2 {
+	at := compare.Location{Function: s.function(), File: c.display(s.owner.file), Line: s.owner.line}
+	if s, excess := largestExcess(func(s sample) string { return s.callee }); excess > (own.total()-other.total())/2 {
 		at.Callee = s.callee
 	}
 	return at

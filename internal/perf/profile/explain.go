@@ -3,11 +3,11 @@ package profile
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // An Explanation holds either causes, largest first, or a note on why there are none.
@@ -53,18 +53,15 @@ func Explain(before, after Side, unit string) (Explanation, error) {
 		e.Note = noteWaits
 		return e, nil
 	}
-	a.addUp()
-	b.addUp()
-	var total float64
-	for _, name := range names(a, b) {
-		was, is := a.functions[name], b.functions[name]
-		total += is.mean - was.mean
-		noise := minDeviations * math.Sqrt(a.variance(name, unit == timeUnit)+b.variance(name, unit == timeUnit))
+	allA, allB, areShares := a.pooled(), b.pooled(), unit == timeUnit
+	for _, name := range lists.Distinct(slices.Concat(allA, allB), sample.function) {
+		was, is := allA.chargedTo(name), allB.chargedTo(name)
+		noise := minDeviations * math.Sqrt(a.variance(name, allA, areShares)+b.variance(name, allB, areShares))
 		switch least := max(noise, minShareOfChange*math.Abs(change), minShareOfCost*size, kinds[unit].resolution); {
-		case is.mean-was.mean > least:
-			e.Causes = append(e.Causes, compare.Cause{Location: b.location(is, was), Old: was.mean, New: is.mean})
-		case was.mean-is.mean > least:
-			e.Causes = append(e.Causes, compare.Cause{Location: a.location(was, is), Old: was.mean, New: is.mean})
+		case is.total()-was.total() > least:
+			e.Causes = append(e.Causes, compare.Cause{Location: b.location(is, was), Old: was.total(), New: is.total()})
+		case was.total()-is.total() > least:
+			e.Causes = append(e.Causes, compare.Cause{Location: a.location(was, is), Old: was.total(), New: is.total()})
 		}
 	}
 	slices.SortStableFunc(e.Causes, func(x, y compare.Cause) int {
@@ -72,7 +69,7 @@ func Explain(before, after Side, unit string) (Explanation, error) {
 	})
 	e.Causes = e.Causes[:min(len(e.Causes), maxFunctions)]
 	switch {
-	case changed && total/change < 0.25:
+	case changed && (allB.total()-allA.total())/change < 0.25:
 		e.Causes, e.Note = nil, noteUnexplained
 	case changed && !slices.ContainsFunc(e.Causes, func(c compare.Cause) bool { return (c.New-c.Old)*change > 0 }):
 		e.Causes, e.Note = nil, noteUnexplained+": "+noteNoise
@@ -80,12 +77,6 @@ func Explain(before, after Side, unit string) (Explanation, error) {
 		e.Note = noteNoise
 	}
 	return e, nil
-}
-
-func names(a, b *costs) []string {
-	all := maps.Clone(a.functions)
-	maps.Copy(all, b.functions)
-	return slices.Sorted(maps.Keys(all))
 }
 
 // scaleTimes scales two sides' samples to their measured times, less what the
@@ -160,12 +151,11 @@ func Costliest(side Side) ([]compare.Cost, error) {
 		return nil, err
 	}
 	c.scaleTo(side.Value * timeShare(c.busy(), 0))
-	c.addUp()
 	const minShare = 0.02
 	var list []compare.Cost
-	for _, name := range names(c, c) {
-		if f := c.functions[name]; f.mean > minShare*side.Value {
-			list = append(list, compare.Cost{Location: c.location(f, functionCost{}), Seconds: f.mean})
+	for _, function := range lists.Partition(c.pooled(), sample.function) {
+		if seconds := samples(function).total(); seconds > minShare*side.Value {
+			list = append(list, compare.Cost{Location: c.location(function, nil), Seconds: seconds})
 		}
 	}
 	slices.SortStableFunc(list, func(x, y compare.Cost) int { return cmp.Compare(y.Seconds, x.Seconds) })

@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // This file reads and writes the little that is needed of pprof's format, a gzipped
@@ -54,12 +56,7 @@ func parseMessage(data []byte) message {
 	}
 }
 
-func (m message) messages(field uint64) (list []message) {
-	for _, data := range m[field] {
-		list = append(list, parseMessage(data))
-	}
-	return list
-}
+func (m message) messages(field uint64) []message { return lists.Each(m[field], parseMessage) }
 
 func (m message) numbers(field uint64) (list []uint64) {
 	for data := slices.Concat(m[field]...); ; {
@@ -75,7 +72,7 @@ func (m message) numbers(field uint64) (list []uint64) {
 func (m message) number(field uint64) uint64 { return append(m.numbers(field), 0)[0] }
 
 // readProfile returns a profile's samples, with their values of one kind as costs, and its sampling period.
-func readProfile(file, kind string) (samples []sample, period float64, err error) {
+func readProfile(file, kind string) (all samples, period float64, err error) {
 	data, err := readGzip(file)
 	if err != nil {
 		return nil, 0, err
@@ -117,9 +114,9 @@ func readProfile(file, kind string) (samples []sample, period float64, err error
 				s.objectSize = float64(label.number(labelNumber))
 			}
 		}
-		samples = append(samples, s)
+		all = append(all, s)
 	}
-	return samples, float64(p.number(profilePeriod)), nil
+	return all, float64(p.number(profilePeriod)), nil
 }
 
 func readGzip(file string) ([]byte, error) {
@@ -178,14 +175,12 @@ func (c *costs) encode(kind, unit string, factor float64) ([]byte, error) {
 	text(0, "") // The table of strings must start with the empty one.
 	add(profileTypes, text(typeName, kind), text(typeUnit, unit))
 	add(profileMappings, numberField(ownID, 1), numberField(mappingHasFunctions, 1)) // So pprof looks for no binary.
-	for _, r := range c.runs {
-		for _, s := range r.samples {
-			fields := numberField(sampleValues, uint64(s.cost*factor/float64(len(c.runs))+0.5))
-			for _, f := range s.stack {
-				fields = append(fields, numberField(sampleLocations, location(f))...)
-			}
-			add(profileSamples, fields)
+	for _, s := range c.pooled() {
+		fields := numberField(sampleValues, uint64(s.cost*factor+0.5))
+		for _, f := range s.stack {
+			fields = append(fields, numberField(sampleLocations, location(f))...)
 		}
+		add(profileSamples, fields)
 	}
 	var data bytes.Buffer
 	w := gzip.NewWriter(&data)

@@ -42,7 +42,7 @@ type Side struct {
 	// values should be that of the verdict.
 	Value float64
 	Runs  []Run
-	// SetUp is the file of a profile that was made as [PlanSetUp] says. It may be empty.
+	// SetUp is the file of a profile that was made as [PlanSetUp] says.
 	SetUp string
 	// Modules are the user's own. Their source files must still be in place.
 	Modules []Module

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A frame is one call on a stack.
@@ -35,21 +37,52 @@ type site struct {
 	from     frame
 }
 
-func (s sample) site() site { return site{s.owner.function, s.from} }
+func (s sample) function() string { return s.owner.function }
+func (s sample) site() site       { return site{s.function(), s.from} }
+
+// samples are some or all of a profile.
+type samples []sample
+
+func (list samples) chargedTo(function string) samples {
+	return lists.Where(list, func(s sample) bool { return s.function() == function })
+}
+
+func (list samples) total() (sum float64) {
+	for _, s := range list {
+		sum += s.cost
+	}
+	return sum
+}
+
+// variance returns the variance of the total that comes from taking random samples.
+func (list samples) variance() (sum float64) {
+	for _, s := range list {
+		sum += s.cost * s.cost / s.count
+	}
+	return sum
+}
+
+func (list samples) scale(factor float64) {
+	for i := range list {
+		list[i].cost *= factor
+	}
+}
+
+// totalsBy adds up the costs of the samples that have the same key.
+func totalsBy[K comparable](list samples, key func(sample) K) map[K]float64 {
+	totals := map[K]float64{}
+	for _, s := range list {
+		totals[key(s)] += s.cost
+	}
+	return totals
+}
 
 // A recording is the timed part of one run's profile.
 type recording struct {
 	Run
-	samples []sample
+	samples
 	// collecting is the garbage collector's background work, and allocating is all the work that causes it.
 	collecting, allocating float64
-}
-
-func (r *recording) total() (sum float64) {
-	for _, s := range r.samples {
-		sum += s.cost
-	}
-	return sum
 }
 
 func (c *costs) read(run Run, unit string) (recording, error) {
@@ -131,38 +164,29 @@ func (s sample) isHarness() bool {
 		"testing.(*B).StopTimer", "testing.(*B).StartTimer", "testing.(*B).ResetTimer")
 }
 
-// bySite returns the cost of each site in the whole run, and the variance that sampling gives it.
-func (r *recording) bySite() (costs, variances map[site]float64) {
-	costs, variances = map[site]float64{}, map[site]float64{}
-	for _, s := range r.samples {
-		at, cost := s.site(), s.cost*float64(r.Iterations)
-		costs[at] += cost
-		variances[at] += cost * cost / s.count
-	}
-	return costs, variances
-}
-
 // subtract removes the work that is done only once, which a run of one iteration shows.
-func (r *recording) subtract(setUp recording) {
-	if r.Iterations < minIterations || setUp.samples == nil {
+func (r *recording) subtract(setUp samples) {
+	if r.Iterations < minIterations || setUp == nil {
 		return
 	}
 	// Set-up does not take equally long in two runs, so a small remainder is no timed work.
 	const drift, deviations = 0.3, 2
-	whole, variances := r.bySite()
-	once, _ := setUp.bySite()
-	iterations := float64(r.Iterations)
-	for i, s := range r.samples {
-		at := s.site()
-		share := 1 - once[at]/whole[at]
-		noise := drift*once[at] + deviations*math.Sqrt(2*variances[at])
-		if isSetUp := share < 0.5 && variances[at] > 0 && whole[at]-once[at] < noise; isSetUp {
-			share = 0
+	iterations, setUpBySite := float64(r.Iterations), totalsBy(setUp, sample.site)
+	var timed samples
+	for _, group := range lists.Partition(r.samples, sample.site) {
+		whole, once := samples(group).total()*iterations, setUpBySite[group[0].site()]
+		luck := deviations * math.Sqrt(2*samples(group).variance()) * iterations
+		share := 1 - once/whole
+		if isNoise := share < 0.5 && luck > 0 && whole-once < drift*once+luck; isNoise || share <= 0 {
+			continue
 		}
-		r.samples[i].cost *= share * iterations / (iterations - 1)
-		r.samples[i].count *= share * share // The noise stays as large as it was.
+		for _, s := range group {
+			s.cost *= share * iterations / (iterations - 1)
+			s.count *= share * share // The noise stays as large as it was.
+			timed = append(timed, s)
+		}
 	}
-	r.samples = slices.DeleteFunc(r.samples, func(s sample) bool { return s.cost <= 0 })
+	r.samples = timed
 }
 
 const allocate = "runtime.mallocgc"
@@ -185,12 +209,7 @@ const tinyBlock = 16
 
 // addTinyObjects shares the allocations that the profile lacks among the samples of tiny blocks.
 func (r *recording) addTinyObjects() {
-	var blocks float64
-	for _, s := range r.samples {
-		if s.objectSize == tinyBlock {
-			blocks += s.cost
-		}
-	}
+	blocks := totalsBy(r.samples, func(s sample) float64 { return s.objectSize })[tinyBlock]
 	lacking := max(0, r.Value-r.total())
 	for i, s := range r.samples {
 		if s.objectSize == tinyBlock {
