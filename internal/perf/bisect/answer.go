@@ -17,15 +17,11 @@ func resultOf(row *compare.Row) result {
 	return result{Benchmark{row.Package, row.FullName()}, row.Unit}
 }
 
-func (r result) String() string { return r.Name + " " + r.unit }
+func (r result) benchmark() Benchmark { return r.Benchmark }
+func (r result) String() string       { return r.Name + " " + r.unit }
 
 // functionOf returns the name of the top-level function that runs a benchmark.
-func functionOf(name string) string {
-	if end := strings.IndexAny(name, "/-"); end >= 0 {
-		return name[:end]
-	}
-	return name
-}
+func functionOf(name string) string { return name[:strings.IndexAny(name+"/", "/-")] }
 
 // A question asks how a result changed over a span.
 type question struct {

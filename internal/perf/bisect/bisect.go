@@ -16,6 +16,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A Comparer builds and measures two commits with the same benchmarks.
@@ -132,7 +133,7 @@ func (s *search) examine(ctx context.Context, in span, results []result) {
 	narrowed := s.narrow(ctx, in, leader)
 	if !s.isStep(narrowed, leader) || !s.confirm(ctx, narrowed, leader, suspects) {
 		s.deadEnds = append(s.deadEnds, question{narrowed, leader})
-		s.examine(ctx, narrowed, where(suspects, func(r result) bool { return r != leader }))
+		s.examine(ctx, narrowed, lists.Where(suspects, func(r result) bool { return r != leader }))
 	}
 	s.examine(ctx, span{in.from, narrowed.from}, suspects)
 	s.examine(ctx, span{narrowed.to, in.to}, suspects)
@@ -213,7 +214,7 @@ func (s *search) worseHalf(ctx context.Context, left, right span, r result, loss
 // confirm compares a step with its parent, in each suspect unit of the
 // leader's benchmark. It reports whether the step is a culprit.
 func (s *search) confirm(ctx context.Context, step span, leader result, suspects []result) bool {
-	units := where(suspects, func(r result) bool { return r.Benchmark == leader.Benchmark })
+	units := lists.Where(suspects, func(r result) bool { return r.Benchmark == leader.Benchmark })
 	s.measure(ctx, step, units...)
 	if len(s.having(step, units, answer.isWorse)) == 0 && s.answer(step, leader).isUndecided() {
 		s.compare(ctx, step, units, true)
@@ -226,9 +227,4 @@ func (s *search) confirm(ctx context.Context, step span, leader result, suspects
 	s.reportCulprit(step, worse)
 	s.note("found " + title(s.commits[step.to]))
 	return true
-}
-
-// where returns the items that pass a test.
-func where[T any](items []T, test func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
@@ -19,7 +20,7 @@ func (s *search) answer(in span, r result) answer {
 
 // having returns the results whose answers pass a test, the worst first.
 func (s *search) having(in span, results []result, test func(answer) bool) []result {
-	kept := where(results, func(r result) bool { return test(s.answer(in, r)) })
+	kept := lists.Where(results, func(r result) bool { return test(s.answer(in, r)) })
 	slices.SortStableFunc(kept, func(a, b result) int { return worstFirst(s.answer(in, a).Row, s.answer(in, b).Row) })
 	return kept
 }
@@ -37,13 +38,8 @@ func (s *search) decide(ctx context.Context, in span, results ...result) {
 // noisy machine all may be undecided, and more time for each would take hours.
 func firstBenchmarks(results []result) []result {
 	const few = 2
-	var kept []Benchmark
-	return where(results, func(r result) bool {
-		if len(kept) < few {
-			addNew(&kept, r.Benchmark)
-		}
-		return slices.Contains(kept, r.Benchmark)
-	})
+	groups := lists.Partition(results, result.benchmark)
+	return slices.Concat(groups[:min(few, len(groups))]...)
 }
 
 // measure makes sure that each result has an answer. One that names a culprit must have its causes too.
@@ -87,27 +83,24 @@ func (s *search) compare(ctx context.Context, in span, results []result, patient
 // ask has the comparer measure some results, and remembers the answers. Between
 // the ends the results are nil at first, which stands for all. It returns them.
 func (s *search) ask(ctx context.Context, in span, results []result, patient bool) ([]result, error) {
-	request := Request{Old: s.commits[in.from], New: s.commits[in.to], Patient: patient}
-	request.Exact, request.Explain = results != nil, in.to == in.from+1
-	for _, r := range results {
-		addNew(&request.Benchmarks, r.Benchmark)
-		addNew(&request.Units, r.unit)
-		request.Exact = request.Exact && s.answer(s.report.Ends.span, r).isExact()
-		request.Explain = request.Explain || s.isStep(in, r)
+	request := Request{Old: s.commits[in.from], New: s.commits[in.to], Patient: patient, Explain: in.to == in.from+1}
+	if results != nil {
+		request.Benchmarks = lists.Unique(lists.Each(results, result.benchmark))
+		request.Units = lists.Distinct(results, func(r result) string { return r.unit })
+		request.Exact = len(s.having(s.report.Ends.span, results, answer.isExact)) == len(results)
+		request.Explain = slices.ContainsFunc(results, func(r result) bool { return s.isStep(in, r) })
 	}
 	c, err := s.comparer.Compare(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	counted := where(c.Rows, func(row *compare.Row) bool { return row.Compared() && row.Counts && !row.Restates() })
+	counted := lists.Where(c.Rows, func(row *compare.Row) bool { return row.Compared() && row.Counts && !row.Restates() })
 	s.tell(request, counted, len(c.Unreached) > 0)
 	if results == nil {
 		if len(counted)+len(c.Unreached)+len(c.Unaccounted) == 0 {
 			return nil, errors.New("no benchmark has a result at both ends, in a unit that counts")
 		}
-		for _, row := range counted {
-			results = append(results, resultOf(row))
-		}
+		results = lists.Each(counted, resultOf)
 		s.report.noteEnds(c)
 	}
 	for _, r := range results {
@@ -118,7 +111,7 @@ func (s *search) ask(ctx context.Context, in span, results []result, patient boo
 			s.sameAs[version{r.Benchmark, in.to}] = in.from
 		}
 		if a.isWorse() && a.explained {
-			addNew(&s.report.Notes, c.Remarks...)
+			s.report.Notes = append(s.report.Notes, c.Remarks...)
 		}
 	}
 	return results, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
@@ -27,7 +28,8 @@ type Report struct {
 	Comparisons int      `json:"comparisons"`
 	Notes       []string `json:"notes"`
 
-	doubts []string // They say why some comparisons could clear nothing, whatever their results.
+	doubts     []string // They say why some comparisons could clear nothing, whatever their results.
+	conclusion string   // It gives the outcome in words.
 }
 
 // A Range is a run of commits, and how the last compares with the parent of the first.
@@ -79,56 +81,44 @@ const (
 
 // rangeOf returns a span with the rows of some results.
 func (s *search) rangeOf(in span, results ...result) Range {
-	base, last, rows := s.commits[in.from], s.commits[in.to], []*compare.Row{}
-	for _, r := range results {
-		rows = append(rows, s.answer(in, r).Row)
-	}
+	base, last := s.commits[in.from], s.commits[in.to]
+	rows := render.NotNil(lists.Each(results, func(r result) *compare.Row { return s.answer(in, r).Row }))
 	slices.SortStableFunc(rows, worstFirst)
 	return Range{base.Commit, last.Commit, in.to - in.from, rows, nil, in, base, last}
 }
 
-func addNew[T comparable](list *[]T, items ...T) {
-	for _, item := range items {
-		if !slices.Contains(*list, item) {
-			*list = append(*list, item)
-		}
-	}
-}
-
 // noteEnds records what the comparison of the ends says, besides its results.
 func (r *Report) noteEnds(c *compare.Comparison) {
-	addNew(&r.Notes, c.Remarks...)
+	r.Notes = append(r.Notes, c.Remarks...)
 	for _, doubt := range c.Unaccounted {
-		addNew(&r.doubts, doubt.Reason)
+		r.doubts = append(r.doubts, doubt.Reason)
 	}
 	for _, name := range c.FailedPackages {
-		addNew(&r.doubts, name+" fails at the bad end")
+		r.doubts = append(r.doubts, name+" fails at the bad end")
 	}
 	for _, row := range c.Rows {
 		if row.Verdict == compare.Failed {
-			addNew(&r.doubts, row.FullName()+" fails at the bad end")
+			r.doubts = append(r.doubts, row.FullName()+" fails at the bad end")
 		} else if row.Reason == compare.OldFailed {
-			addNew(&r.doubts, row.FullName()+" fails or is skipped at the good end")
+			r.doubts = append(r.doubts, row.FullName()+" fails or is skipped at the good end")
 		}
 	}
 }
 
 // reportOpen lists a span as undecided, for those of some results that are neither worse nor cleared there.
 func (s *search) reportOpen(in span, results ...result) {
-	open, list := s.having(in, results, answer.isOpen), &s.report.Undecided
+	open := s.having(in, results, answer.isOpen)
 	if len(open) == 0 || s.err != nil {
 		return
 	}
-	if i := slices.IndexFunc(*list, func(r Range) bool { return r.span == in }); i >= 0 {
-		addNew(&(*list)[i].Results, s.rangeOf(in, open...).Results...)
+	found, listed := s.rangeOf(in, open...), s.report.Undecided
+	if i := slices.IndexFunc(listed, func(r Range) bool { return r.span == in }); i >= 0 {
+		listed[i].Results = lists.Unique(append(listed[i].Results, found.Results...))
 	} else {
-		*list = append(*list, s.rangeOf(in, open...))
+		s.report.Undecided = append(listed, found)
 	}
-	for _, r := range open {
-		if doubt := s.answer(in, r).doubt; doubt != "" {
-			addNew(&s.report.doubts, doubt)
-		}
-	}
+	doubts := lists.Distinct(open, func(r result) string { return s.answer(in, r).doubt })
+	s.report.doubts = append(s.report.doubts, doubts...)
 }
 
 // reportCulprit lists a step at which some results are worse.
@@ -150,11 +140,8 @@ func (s *search) reportCulprit(in span, worse []result) {
 
 // reportDrifts lists the stretches between culprits that are worse, although the search found only dead ends in them.
 func (s *search) reportDrifts(ctx context.Context) {
-	var stretches []question
-	for _, q := range s.deadEnds {
-		addNew(&stretches, question{s.betweenCulprits(q.span), q.result})
-	}
-	for _, q := range stretches {
+	widen := func(q question) question { return question{s.betweenCulprits(q.span), q.result} }
+	for _, q := range lists.Unique(lists.Each(s.deadEnds, widen)) {
 		if s.measure(ctx, q.span, q.result); s.err == nil && s.answers[q].isWorse() && !s.hidesStep(q) {
 			drift := s.rangeOf(q.span, q.result)
 			drift.Steps = s.largestSteps(q)
@@ -191,7 +178,7 @@ func (s *search) hidesStep(drift question) bool {
 // largestSteps returns the few parts of a drift that have worsened most, of those that were not halved further.
 func (s *search) largestSteps(drift question) (steps []Range) {
 	const few = 3
-	parts := where(slices.Collect(maps.Keys(s.answers)), func(q question) bool {
+	parts := lists.Where(slices.Collect(maps.Keys(s.answers)), func(q question) bool {
 		return q != drift && q.result == drift.result && drift.holds(q.span) && s.answers[q].hasSurelyWorsened()
 	})
 	for _, part := range parts {
@@ -215,19 +202,30 @@ func (r *Report) conclude(interrupted bool) {
 	for _, doubt := range r.doubts {
 		r.Notes = append(r.Notes, "Not accounted for: "+doubt)
 	}
+	r.Notes = lists.Unique(r.Notes)
+	r.Outcome, r.conclusion = r.sumUp(interrupted)
+}
+
+// sumUp returns the outcome, and a sentence that gives it to the user.
+func (r *Report) sumUp(interrupted bool) (Outcome, string) {
 	isUnexplained := func(row *compare.Row) bool { return row.Verdict == compare.Worse || mayBeWorse(row) }
 	switch {
 	case interrupted:
-		r.Outcome = Interrupted
+		return Interrupted, "The search did not finish."
 	case len(r.Culprits) > 0:
-		r.Outcome = Found
+		steps, comparisons := render.Plural(len(r.Culprits), "step"), render.Plural(r.Comparisons, "comparison")
+		return Found, "Found " + steps + ", in " + comparisons + "."
 	case len(r.Drifts) > 0:
-		r.Outcome = Drift
-	case len(r.doubts) > 0, slices.ContainsFunc(r.Ends.Results, isUnexplained):
-		r.Outcome = Inconclusive
-	default:
-		r.Outcome = NotWorse
+		return Drift, "No single commit is worse than its parent by the threshold. A lower --threshold may name some."
+	case len(r.doubts) > 0:
+		return Inconclusive, "Bisect cannot tell, because something is not accounted for."
+	case slices.ContainsFunc(r.Ends.Results, isUnexplained):
+		return Inconclusive,
+			"The comparisons are too noisy to name a commit. Give a longer --time, or use a quieter machine."
+	case len(r.Ends.Results) == 0:
+		return NotWorse, "The benchmarks reach no change between the two ends, so the bad end is no worse."
 	}
+	return NotWorse, "The bad end is no worse than the good end."
 }
 
 // title returns a commit's short hash and its subject.
