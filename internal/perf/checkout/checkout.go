@@ -100,10 +100,10 @@ func (c Checkout) list(ctx context.Context, flags ...string) ([]string, error) {
 }
 
 // commonDir returns the folder that holds the objects, which linked worktrees share.
-func (c Checkout) commonDir(ctx context.Context) (string, error) {
-	dir, err := c.git(ctx, "rev-parse", "--git-common-dir")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(c.root, dir)
+func (c Checkout) commonDir() string {
+	dir := strings.TrimSpace(readText(filepath.Join(c.gitDir, "commondir"))) // Only a linked worktree has this file.
+	if filepath.IsAbs(dir) {
+		return dir
 	}
-	return dir, err
+	return filepath.Join(c.gitDir, dir)
 }

@@ -89,10 +89,9 @@ func (c *Copy) fill(ctx context.Context, repo Checkout, dir, commit string) erro
 // it also shares the objects of a shallow clone, as CI jobs have.
 func (c Checkout) mirror(ctx context.Context, dir, commit string) (Checkout, error) {
 	own := Checkout{dir, filepath.Join(dir, ".git")}
-	common, commonErr := c.commonDir(ctx)
 	const format = "--format=%(objectname) %(refname)"
 	refs, err := c.command("for-each-ref", format, "refs/heads", "refs/tags").Output(ctx)
-	if err := cmp.Or(commonErr, err); err != nil {
+	if err != nil {
 		return own, err
 	}
 	if commit == "" {
@@ -103,14 +102,14 @@ func (c Checkout) mirror(ctx context.Context, dir, commit string) (Checkout, err
 	files := map[string]string{
 		"HEAD":                    commit + "\n",
 		"packed-refs":             refs,
-		"objects/info/alternates": filepath.ToSlash(filepath.Join(common, "objects")) + "\n",
+		"objects/info/alternates": filepath.ToSlash(filepath.Join(c.commonDir(), "objects")) + "\n",
 	}
 	const sha256Digits = 64
 	if len(commit) == sha256Digits {
 		files["config"] = "[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
 	}
-	if shallow, err := os.ReadFile(filepath.Join(common, "shallow")); err == nil {
-		files["shallow"] = string(shallow)
+	if shallow := readText(filepath.Join(c.commonDir(), "shallow")); shallow != "" {
+		files["shallow"] = shallow
 	}
 	for _, folder := range []string{"refs", "objects/info"} {
 		err = cmp.Or(err, os.MkdirAll(filepath.Join(own.gitDir, folder), 0o777))

@@ -53,12 +53,10 @@ func sameFile(a, b *Copy, name string, infoA, infoB fs.FileInfo) bool {
 	switch base := filepath.Base(name); {
 	case infoA == nil || infoB == nil || infoA.Mode()&kind != infoB.Mode()&kind:
 		return false
-	case infoA.Mode().Type() == fs.ModeSymlink:
-		return a.portable(os.Readlink, name) == b.portable(os.Readlink, name)
-	case !infoA.Mode().IsRegular():
-		return true
-	case base == "go.mod" || base == "go.work":
-		return a.portable(readText, name) == b.portable(readText, name)
+	case infoA.Mode().Type()&^fs.ModeSymlink != 0:
+		return true // A pipe or a socket has no content.
+	case infoA.Mode().Type() == fs.ModeSymlink || base == "go.mod" || base == "go.work":
+		return a.portable(name) == b.portable(name)
 	case infoA.Size() != infoB.Size():
 		return false
 	case a.predates(infoA) && b.predates(infoB) && infoA.ModTime().Equal(infoB.ModTime()):
@@ -83,16 +81,18 @@ func (c *Copy) read(name string, into io.Writer) error {
 // margin allows for file systems that round times down.
 func (c *Copy) predates(info fs.FileInfo) bool { return c.made.Sub(info.ModTime()).Seconds() > 5 }
 
-// portable reads a text that may hold redirected paths, and undoes the redirection.
-func (c *Copy) portable(read func(path string) (string, error), name string) string {
-	text, err := read(filepath.Join(c.to, name))
+// portable reads a link or a file that may hold redirected paths, and undoes the redirection.
+func (c *Copy) portable(name string) string {
+	path := filepath.Join(c.to, name)
+	text, err := os.Readlink(path)
 	if err != nil {
-		return err.Error()
+		text = readText(path)
 	}
 	return strings.ReplaceAll(text, c.to, c.from)
 }
 
-func readText(path string) (string, error) {
-	text, err := os.ReadFile(path)
-	return string(text), err
+// readText returns "" for a file that cannot be read.
+func readText(path string) string {
+	text, _ := os.ReadFile(path)
+	return string(text)
 }

@@ -16,10 +16,6 @@ import (
 // fails, even if it finds its files by listing a folder.
 func (c *Copy) replacePointers(ctx context.Context, repo, own Checkout) error {
 	names, err := own.list(ctx, "--", ":(attr:filter=lfs)")
-	if err != nil || len(names) == 0 {
-		return err
-	}
-	common, err := repo.commonDir(ctx)
 	for _, name := range names {
 		path := filepath.Join(own.root, name)
 		hash := pointerHash(path)
@@ -27,7 +23,7 @@ func (c *Copy) replacePointers(ctx context.Context, repo, own Checkout) error {
 			continue
 		}
 		err = os.Remove(path)
-		if stored := filepath.Join(common, "lfs", "objects", hash[:2], hash[2:4], hash); exists(stored) {
+		if stored := filepath.Join(repo.commonDir(), "lfs", "objects", hash[:2], hash[2:4], hash); exists(stored) {
 			err = cmp.Or(err, filetree.Copy(ctx, withoutLinks(stored), path, nil))
 		} else {
 			c.lack("This clone lacks the content of %s; git lfs fetch --all gets it.", c.relative(path))
@@ -44,8 +40,7 @@ var pointer = lazyregexp.New(`(?s)^version .*?\noid sha256:([[:xdigit:]]{64})`)
 func pointerHash(path string) string {
 	const maxPointerBytes = 1024
 	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxPointerBytes {
-		text, _ := readText(path)
-		if match := pointer().FindStringSubmatch(text); match != nil && isDirect(path) {
+		if match := pointer().FindStringSubmatch(readText(path)); match != nil && isDirect(path) {
 			return match[1]
 		}
 	}

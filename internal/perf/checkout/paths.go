@@ -127,7 +127,7 @@ func (c *Copy) Workspace(ctx context.Context, original string) (string, error) {
 // shareVendor links the vendor folder of a workspace above the checkout into the
 // folder to. One that records replacements by folders holds only in its own place.
 func shareVendor(workspace, to string) error {
-	list, _ := readText(filepath.Join(workspace, "vendor", "modules.txt"))
+	list := readText(filepath.Join(workspace, "vendor", "modules.txt"))
 	namesFolders := strings.Contains(list, "=> .") || strings.Contains(list, "=> /")
 	if list == "" || namesFolders || exists(filepath.Join(to, "vendor")) {
 		return nil

@@ -128,13 +128,8 @@ func isVendor(dir string) bool {
 // isStaleVendor reports whether dir is a vendor folder that was made for other
 // requirements than the copy has. The go command would refuse to build with it.
 func (c *Copy) isStaleVendor(dir string) bool {
-	if !isVendor(dir) {
-		return false
-	}
 	module := filepath.Join(filepath.Dir(dir), "go.mod")
-	today, _ := readText(module)
-	then, _ := readText(c.target(module))
-	return today != then
+	return isVendor(dir) && readText(module) != readText(c.target(module))
 }
 
 // AddUntracked adds the data files that git neither tracks nor ignores, and

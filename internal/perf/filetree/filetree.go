@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -31,10 +32,7 @@ func Copy(ctx context.Context, from, to string, keep func(path string, isDir boo
 		if err != nil || running.Err() != nil {
 			return cmp.Or(running.Err(), unlessUnreadable(err))
 		}
-		name, err := filepath.Rel(from, path)
-		if err != nil {
-			return err
-		}
+		name, _ := filepath.Rel(from, path) // Every path of the walk lies below from.
 		target, wanted := filepath.Join(to, name), keep == nil || keep(path, entry.IsDir())
 		switch {
 		case entry.IsDir() && !wanted:
@@ -69,7 +67,7 @@ func copyLink(from, to string) error {
 	if err != nil {
 		return unlessUnreadable(err)
 	}
-	return unlessTaken(os.Symlink(text, to))
+	return except(os.Symlink(text, to), fs.ErrExist)
 }
 
 // copyFile makes a new file. Where the file system can, the two share their blocks until one is written.
@@ -86,22 +84,18 @@ func copyFile(from, to string) error {
 	// O_EXCL refuses a link too.
 	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
 	if err != nil {
-		return unlessTaken(err)
+		return except(err, fs.ErrExist)
 	}
 	_, err = io.Copy(target, source)
 	return cmp.Or(err, target.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
-func unlessUnreadable(err error) error {
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+// except returns err, unless it is of one of some harmless kinds.
+func except(err error, harmless ...error) error {
+	if slices.ContainsFunc(harmless, func(kind error) bool { return errors.Is(err, kind) }) {
 		return nil
 	}
 	return err
 }
 
-func unlessTaken(err error) error {
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	return err
-}
+func unlessUnreadable(err error) error { return except(err, fs.ErrNotExist, fs.ErrPermission) }
