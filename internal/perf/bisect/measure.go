@@ -94,7 +94,8 @@ func (s *search) ask(ctx context.Context, in span, results []result, patient boo
 	if err != nil {
 		return nil, err
 	}
-	counted := lists.Where(c.Rows, func(row *compare.Row) bool { return row.Compared() && row.Counts && !row.Restates() })
+	counts := func(row *compare.Row) bool { return row.Compared() && row.Counts && !row.Restates() }
+	counted := lists.Where(c.Rows, counts)
 	s.tell(request, counted, len(c.Unreached) > 0)
 	if results == nil {
 		if len(counted)+len(c.Unreached)+len(c.Unaccounted) == 0 {

@@ -154,6 +154,13 @@ func TestCopyIsARepositoryEvenInAHook(t *testing.T) {
 	h.expect(WorkingTree, "", script, "COPY v1 M file")
 }
 
+func TestLinkedWorktree(t *testing.T) {
+	h := newHome(t, `echo old >file; commit; cd ..; mv repo first; git -C first worktree add -q ../repo
+		echo new >repo/file`)
+	h.expect("HEAD", "", "cat file; git log --format=%s", "old test")
+	h.expect(WorkingTree, "", "cat file; git show HEAD:file", "new old")
+}
+
 func TestSparseCheckout(t *testing.T) {
 	for _, flag := range []string{"--no-sparse-index", "--sparse-index"} {
 		h := newHome(t, `mkdir a b; echo old | tee a/f a/gone >b/f; commit
