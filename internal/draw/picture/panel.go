@@ -73,15 +73,17 @@ func (p *panel) binned() bool { return p.x.binWidth > 1 || p.y.binWidth > 1 }
 
 func (p *panel) size() xy { return xy{float64(p.x.bins() * p.square), float64(p.y.bins() * p.square)} }
 
-func (p *panel) extent() string {
-	return fmt.Sprintf("x from %d to %d, y from %d to %d", p.x.low, p.x.high, p.y.low, p.y.high)
-}
-
-func (p *panel) scale() string {
-	if p.binned() {
-		return "a square is " + grouped(p.x.binWidth) + " × " + grouped(p.y.binWidth) + " cells, darker for more dots"
+// captions returns the lines above the panel: its stage among all the folds, its extent and its scale.
+func (p *panel) captions(folds []paper.Fold) (stage, extent, scale string) {
+	stage, scale = "unfolded", "a square is one cell"
+	if p.folds > 0 {
+		last := folds[p.folds-1]
+		stage = fmt.Sprintf("after fold %d of %d, along %s=%d", p.folds, len(folds), last.Axis, last.Line)
 	}
-	return "a square is one cell"
+	if p.binned() {
+		scale = "a square is " + grouped(p.x.binWidth) + " × " + grouped(p.y.binWidth) + " cells, darker for more dots"
+	}
+	return stage, fmt.Sprintf("x from %d to %d, y from %d to %d", p.x.low, p.x.high, p.y.low, p.y.high), scale
 }
 
 // pixels paints a square for each bin. A single cell is inked or not. A larger

@@ -15,22 +15,18 @@ import (
 	"strings"
 )
 
-// A Format is a kind of image file.
-type Format string
-
-// The formats, named by their extensions.
-const (
-	PNG Format = ".png"
-	SVG Format = ".svg"
-)
+// A Format is a kind of image file. It starts a picture of a given size.
+type Format func(size xy) canvas
 
 // FormatOf returns the format that a file's name asks for.
 func FormatOf(name string) (Format, error) {
-	format := Format(strings.ToLower(filepath.Ext(name)))
-	if format != PNG && format != SVG {
-		return "", fmt.Errorf("%q ends in neither %s nor %s", name, PNG, SVG)
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".png":
+		return newPNGCanvas, nil
+	case ".svg":
+		return newSVGCanvas, nil
 	}
-	return format, nil
+	return nil, fmt.Errorf("%q ends in neither .png nor .svg", name)
 }
 
 // For colour-blind readers, red and green differ in lightness and mark different shapes.
@@ -69,13 +65,6 @@ type canvas interface {
 	text(c color.NRGBA, corner xy, line string)
 	paste(img image.Image, corner xy)
 	write(w io.Writer) error
-}
-
-func newCanvas(format Format, size xy) canvas {
-	if format == PNG {
-		return newPNGCanvas(size)
-	}
-	return newSVGCanvas(size)
 }
 
 // textWidth is room enough for a line in whichever font a viewer picks.

@@ -20,7 +20,7 @@ type pngCanvas struct {
 	face   font.Face
 }
 
-func newPNGCanvas(size xy) *pngCanvas {
+func newPNGCanvas(size xy) canvas {
 	pixels := image.NewRGBA(image.Rectangle{Max: size.pixel()})
 	draw.Draw(pixels, pixels.Rect, image.NewUniform(background), image.Point{}, draw.Src)
 	// The font is compiled in, so it always loads. At 72 dots to the inch, a point is a pixel.
@@ -34,21 +34,13 @@ func (at xy) pixel() image.Point { return image.Pt(int(at.x), int(at.y)) }
 // stroke inks each pixel by its distance from the nearest segment, which gives
 // round ends and smooth edges.
 func (p *pngCanvas) stroke(c color.NRGBA, width float64, lines ...[]xy) {
-	// around holds every pixel that a segment can touch.
-	around := func(from, to xy) image.Rectangle {
-		return image.Rectangle{from.pixel(), to.pixel()}.Canon().Inset(-int(width) - 2)
-	}
-	var area image.Rectangle
-	for _, line := range lines {
-		for _, at := range line {
-			area = area.Union(around(at, at))
-		}
-	}
-	mask := image.NewAlpha(area)
+	mask := image.NewAlpha(p.pixels.Rect)
+	var area image.Rectangle // the part of the mask that is in use
 	for _, line := range lines {
 		for i, to := range line {
 			from := line[max(i-1, 0)]
-			near := around(from, to)
+			near := image.Rectangle{from.pixel(), to.pixel()}.Canon().Inset(-int(width) - 2).Intersect(mask.Rect)
+			area = area.Union(near)
 			for y := near.Min.Y; y < near.Max.Y; y++ {
 				for x := near.Min.X; x < near.Max.X; x++ {
 					cover := width/2 + 0.5 - distanceToSegment(xy{float64(x) + 0.5, float64(y) + 0.5}, from, to)

@@ -3,7 +3,6 @@ package picture
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/foldhex/foldhex/paper"
@@ -20,18 +19,12 @@ type Sheet struct {
 	// the last have none.
 	EachFold bool
 
-	dots spool
+	spool
 }
 
-// Add puts dots on the unfolded sheet. If it fails, [Sheet.Write] says why.
-func (s *Sheet) Add(dots []paper.Dot) { s.dots.add(dots) }
-
-// Close removes the temporary file.
-func (s *Sheet) Close() { s.dots.close() }
-
 // Write folds the sheet and draws it.
-func (s *Sheet) Write(ctx context.Context, out io.Writer, format Format, folds []paper.Fold) error {
-	if len(s.dots.latest) == 0 {
+func (s *Sheet) Write(ctx context.Context, out io.Writer, newCanvas Format, folds []paper.Fold) error {
+	if len(s.latest) == 0 {
 		return errors.New("no dots to draw")
 	}
 	maxSize, columns := xy{960, 640}, 1
@@ -54,12 +47,12 @@ func (s *Sheet) Write(ctx context.Context, out io.Writer, format Format, folds [
 	if err := s.pass(ctx, folds, panels, (*panel).count); err != nil {
 		return err
 	}
-	return layOut(format, folds, panels, columns).write(out)
+	return layOut(newCanvas, folds, panels, columns).write(out)
 }
 
 // pass calls visit for each panel with every batch of dots, after that panel's folds.
 func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, visit func(*panel, []paper.Dot)) error {
-	return s.dots.replay(ctx, func(dots []paper.Dot) {
+	return s.replay(ctx, func(dots []paper.Dot) {
 		done := 0
 		for _, p := range panels {
 			for ; done < p.folds; done++ {
@@ -76,10 +69,11 @@ func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, v
 const captionHeight = 3*lineHeight + 4
 
 // layOut draws the panels in rows, each row as high as its highest.
-func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) canvas {
+func layOut(newCanvas Format, folds []paper.Fold, panels []*panel, columns int) canvas {
 	width := 0.0
 	for _, p := range panels {
-		width = max(width, p.size().x, textWidth(title(folds, p.folds)), textWidth(p.extent()), textWidth(p.scale()))
+		stage, extent, scale := p.captions(folds)
+		width = max(width, p.size().x, textWidth(stage), textWidth(extent), textWidth(scale))
 	}
 	corners := make([]xy, len(panels))
 	top, bottom := 0.0, 0.0
@@ -91,12 +85,13 @@ func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) can
 		bottom = max(bottom, top+captionHeight+p.size().y)
 	}
 
-	c := newCanvas(format, xy{margin + float64(columns)*(width+margin), bottom + margin})
+	c := newCanvas(xy{margin + float64(columns)*(width+margin), bottom + margin})
 	for i, p := range panels {
 		at := corners[i]
-		c.text(ink, at, title(folds, p.folds))
-		c.text(grey, xy{at.x, at.y + lineHeight}, p.extent())
-		c.text(grey, xy{at.x, at.y + 2*lineHeight}, p.scale())
+		stage, extent, scale := p.captions(folds)
+		c.text(ink, at, stage)
+		c.text(grey, xy{at.x, at.y + lineHeight}, extent)
+		c.text(grey, xy{at.x, at.y + 2*lineHeight}, scale)
 		at.y += captionHeight
 		c.paste(p.pixels(), at)
 		if p.folds < len(folds) {
@@ -104,12 +99,4 @@ func layOut(format Format, folds []paper.Fold, panels []*panel, columns int) can
 		}
 	}
 	return c
-}
-
-func title(folds []paper.Fold, done int) string {
-	if done == 0 {
-		return "unfolded"
-	}
-	last := folds[done-1]
-	return fmt.Sprintf("after fold %d of %d, along %s=%d", done, len(folds), last.Axis, last.Line)
 }

@@ -109,7 +109,7 @@ func TestSheetMatchesTheAnswersPicture(t *testing.T) {
 			folded[d] = true
 		}
 		want := paper.NewAnswer(0, maps.Keys(folded)).Picture
-		got := cells(decodePNG(t, drawSheet(t, PNG, false, sheet.Dots, sheet.Folds...)), 24)
+		got := cells(decodePNG(t, drawSheet(t, newPNGCanvas, false, sheet.Dots, sheet.Folds...)), 24)
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: drew\n%s\nwant\n%s", name, strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
@@ -119,7 +119,7 @@ func TestSheetMatchesTheAnswersPicture(t *testing.T) {
 func TestOneDotShowsBesideMany(t *testing.T) {
 	// The lone dot comes first, so it has to come back from the temporary file.
 	dots := append([]paper.Dot{{X: math.MaxInt32, Y: math.MaxInt32}}, make([]paper.Dot, 2*spoolBatch)...)
-	rows := cells(decodePNG(t, drawSheet(t, PNG, false, dots, paper.Fold{})), 2)
+	rows := cells(decodePNG(t, drawSheet(t, newPNGCanvas, false, dots, paper.Fold{})), 2)
 	want := slices.Repeat([]string{strings.Repeat(".", 320)}, 320)
 	want[0], want[319] = want[0][1:]+"#", "+"+want[319][1:]
 	if !slices.Equal(rows, want) {
@@ -128,7 +128,7 @@ func TestOneDotShowsBesideMany(t *testing.T) {
 }
 
 func TestLargeSheetMakesSmallSVG(t *testing.T) {
-	file := drawSheet(t, SVG, false, scattered(300_000, 3e6, 2e6), paper.Fold{Line: math.MaxInt32})
+	file := drawSheet(t, newSVGCanvas, false, scattered(300_000, 3e6, 2e6), paper.Fold{Line: math.MaxInt32})
 	if len(file) > 500<<10 {
 		t.Errorf("the file has %d bytes", len(file))
 	}
@@ -147,7 +147,8 @@ func TestLargeSheetMakesSmallSVG(t *testing.T) {
 
 func TestEachFold(t *testing.T) {
 	dots := []paper.Dot{{}, {X: 6}, {X: 4, Y: 4}}
-	got := decodeSVG(t, drawSheet(t, SVG, true, dots, paper.Fold{Line: 3}, paper.Fold{Axis: paper.Y, Line: 1})).Captions
+	folds := []paper.Fold{{Line: 3}, {Axis: paper.Y, Line: 1}}
+	got := decodeSVG(t, drawSheet(t, newSVGCanvas, true, dots, folds...)).Captions
 	want := []string{
 		"unfolded", "x from 0 to 6, y from 0 to 4", "a square is one cell",
 		"after fold 1 of 2, along x=3", "x from 0 to 2, y from 0 to 4", "a square is one cell",
@@ -158,7 +159,7 @@ func TestEachFold(t *testing.T) {
 	}
 
 	mostFolds := slices.Repeat([]paper.Fold{{Line: 9}}, paper.MaxFolds)
-	got = decodeSVG(t, drawSheet(t, SVG, true, dots, mostFolds...)).Captions
+	got = decodeSVG(t, drawSheet(t, newSVGCanvas, true, dots, mostFolds...)).Captions
 	if len(got) != 3*MaxPanels || got[len(got)-3] != "after fold 1024 of 1024, along x=9" {
 		t.Errorf("got %d captions, ending in %q", len(got), got[len(got)-3:])
 	}
@@ -177,10 +178,10 @@ func TestSheetCleansUpAfterCancel(t *testing.T) {
 
 	var sheet Sheet
 	sheet.Add(make([]paper.Dot, 3*spoolBatch))
-	if held := len(sheet.dots.latest); held > spoolBatch {
+	if held := len(sheet.latest); held > spoolBatch {
 		t.Errorf("%d dots are in memory", held)
 	}
-	if err := sheet.Write(ctx, io.Discard, PNG, []paper.Fold{{}}); !errors.Is(err, context.Canceled) {
+	if err := sheet.Write(ctx, io.Discard, newPNGCanvas, []paper.Fold{{}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want context.Canceled", err)
 	}
 	sheet.Close()
@@ -194,7 +195,7 @@ func TestSheetReportsDotsItCouldNotKeep(t *testing.T) {
 	var sheet Sheet
 	defer sheet.Close()
 	sheet.Add(make([]paper.Dot, spoolBatch+1))
-	if err := sheet.Write(t.Context(), io.Discard, PNG, []paper.Fold{{}}); !errors.Is(err, os.ErrNotExist) {
+	if err := sheet.Write(t.Context(), io.Discard, newPNGCanvas, []paper.Fold{{}}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("got %v, want the missing folder", err)
 	}
 }

@@ -26,13 +26,14 @@ func bytesOf(dots []paper.Dot) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&dots[0])), len(dots)*int(unsafe.Sizeof(dots[0])))
 }
 
-func (s *spool) add(dots []paper.Dot) {
+// Add puts dots on the unfolded sheet. If it fails, [Sheet.Write] says why.
+func (s *spool) Add(dots []paper.Dot) {
 	if s.latest = append(s.latest, dots...); len(s.latest) <= spoolBatch {
 		return
 	}
 	if s.file == nil && s.err == nil {
 		if s.file, s.err = os.CreateTemp("", "foldhex-dots-"); s.err == nil {
-			// Unlinking it now leaves nothing behind after a crash. Windows refuses, so close tries again.
+			// Unlinking it now leaves nothing behind after a crash. Windows refuses, so Close tries again.
 			_ = os.Remove(s.file.Name())
 		}
 	}
@@ -60,7 +61,8 @@ func (s *spool) replay(ctx context.Context, each func([]paper.Dot)) error {
 	return ctx.Err()
 }
 
-func (s *spool) close() {
+// Close removes the temporary file.
+func (s *spool) Close() {
 	if s.file != nil {
 		_ = s.file.Close()
 		_ = os.Remove(s.file.Name())

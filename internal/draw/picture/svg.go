@@ -14,7 +14,7 @@ import (
 // An svgCanvas collects the elements of an SVG file.
 type svgCanvas struct{ svg bytes.Buffer }
 
-func newSVGCanvas(size xy) *svgCanvas {
+func newSVGCanvas(size xy) canvas {
 	s := new(svgCanvas)
 	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" `+
 		`width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" stroke-linecap="round" stroke-linejoin="round" `+

@@ -64,7 +64,7 @@ func (w *Walk) route() []visit {
 
 // Write draws the walk so far, from pale to dark, and marks its start, its end
 // and the first of its furthest points.
-func (w *Walk) Write(out io.Writer, format Format) error {
+func (w *Walk) Write(out io.Writer, newCanvas Format) error {
 	const (
 		side   = 560 // of the square that the route is fitted into
 		inset  = margin + 16
@@ -75,7 +75,7 @@ func (w *Walk) Write(out io.Writer, format Format) error {
 	)
 	route := w.route()
 	place, height := fit(route, xy{inset, legend + inset}, side)
-	c := newCanvas(format, xy{side + 2*inset, legend + height + 2*inset})
+	c := newCanvas(xy{side + 2*inset, legend + height + 2*inset})
 
 	points := make([]xy, len(route))
 	for i, v := range route {
@@ -115,9 +115,9 @@ func drawRoute(c canvas, points []xy, joined bool) {
 		colour := blend(paleInk, ink, float64(shade)/(shades-1))
 		if joined {
 			c.stroke(colour, 1.5, segment)
-			continue
+		} else {
+			c.stroke(colour, spot, slices.Collect(slices.Chunk(segment, 1))...)
 		}
-		c.stroke(colour, spot, slices.Collect(slices.Chunk(segment, 1))...)
 	}
 }
 

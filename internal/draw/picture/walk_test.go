@@ -70,7 +70,7 @@ func TestNorthIsUp(t *testing.T) {
 	for move, want := range map[hex.Move]image.Point{
 		hex.N: {0, -60}, hex.NE: {52, -30}, hex.SE: {52, 30}, hex.S: {0, 60}, hex.SW: {-52, 30}, hex.NW: {-52, -30},
 	} {
-		img := decodePNG(t, drawWalk(t, PNG, move))
+		img := decodePNG(t, drawWalk(t, newPNGCanvas, move))
 		got := middleOf(t, img, red).Sub(middleOf(t, img, green))
 		if !got.Sub(want).In(image.Rect(-2, -2, 3, 3)) {
 			t.Errorf("%v: the furthest point is drawn at %v from the start, want %v", move, got, want)
@@ -80,7 +80,7 @@ func TestNorthIsUp(t *testing.T) {
 
 func TestLongWalkMakesSmallSVG(t *testing.T) {
 	out, back := slices.Repeat([]hex.Move{hex.NE}, 700_001), slices.Repeat([]hex.Move{hex.SW}, 300_000)
-	file := drawWalk(t, SVG, slices.Concat(out, back)...)
+	file := drawWalk(t, newSVGCanvas, slices.Concat(out, back)...)
 	if len(file) > 100<<10 {
 		t.Errorf("the file has %d bytes", len(file))
 	}
@@ -99,7 +99,7 @@ func TestThinningInventsNoShortcut(t *testing.T) {
 	for side := range hex.Move(6) {
 		lap = append(lap, slices.Repeat([]hex.Move{side}, 25)...)
 	}
-	img := decodePNG(t, drawWalk(t, PNG, slices.Repeat(lap, 1500)...))
+	img := decodePNG(t, drawWalk(t, newPNGCanvas, slices.Repeat(lap, 1500)...))
 	middle := image.Pt(img.Bounds().Dx()/2, (img.Bounds().Dy()+margin+4*lineHeight)/2)
 	for x := -150; x <= 150; x++ {
 		if c := color.NRGBAModel.Convert(img.At(middle.X+x, middle.Y)); c != background {
