@@ -60,7 +60,7 @@ be compared, or if noise could hide a large loss. ARGS are passed to the test bi
 }
 
 func (o *abOptions) run(cmd *cobra.Command, args []string) error {
-	ctx := cmd.Context()
+	ctx, log := cmd.Context(), &o.measuring.log
 	options, err := o.measuring.check(cmd, args)
 	if err != nil {
 		return err
@@ -70,7 +70,6 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	log := logMeasuring(cmd, &options)
 	source, older, newer, err := checkout.Open(ctx, o.before, o.after)
 	if err != nil {
 		return err

@@ -39,15 +39,12 @@ func keepProfiles(folder string, all []measure.Profiles, note func(string)) erro
 
 // checkFolder checks the files of an output folder, which need not exist yet.
 func checkFolder(folder string, names, inputs []string) error {
-	if _, err := os.Stat(folder); !os.IsNotExist(err) {
-		return atomicfile.Check(names, inputs)
+	clean := filepath.Clean(folder)
+	if _, err := os.Stat(folder); os.IsNotExist(err) && folder != filepath.Dir(clean) {
+		// A folder that must be made has to be as writable as a file of its name.
+		return checkFolder(filepath.Dir(clean), []string{clean}, nil)
 	}
-	// The first folder that must be made has to be as writable as a file of its name.
-	for folder = filepath.Clean(folder); ; folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Dir(folder)); !os.IsNotExist(err) || folder == filepath.Dir(folder) {
-			return atomicfile.Check([]string{folder}, nil)
-		}
-	}
+	return atomicfile.Check(names, inputs)
 }
 
 // writeTogether replaces all the files or none.

@@ -48,7 +48,6 @@ func (o *benchOptions) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	log := logMeasuring(cmd, &options)
 	contest, err := measure.PrepareContest(ctx, options)
 	if err != nil {
 		return err
@@ -59,7 +58,7 @@ func (o *benchOptions) run(cmd *cobra.Command, args []string) error {
 		return failUnless(contest.Passed())
 	}
 	ranking, err := contest.Run(ctx, o.ranking.options)
-	log.finish()
+	o.measuring.log.finish()
 	if ranking == nil {
 		return err
 	}
@@ -73,11 +72,4 @@ func (o *benchOptions) run(cmd *cobra.Command, args []string) error {
 		o.ranking.plot = ""
 	}
 	return cmp.Or(err, o.ranking.print(cmd, ranking), failUnless(contest.Passed()))
-}
-
-func failUnless(passed bool) error {
-	if !passed {
-		return errVerdict
-	}
-	return nil
 }

@@ -22,7 +22,7 @@ type bisectOptions struct {
 }
 
 func newBisectCommand() *cobra.Command {
-	o := bisectOptions{measuring: measureFlags{explain: explainWorse}, format: render.Text}
+	o := bisectOptions{measuring: measureFlags{explain: explainWorse}}
 	cmd := &cobra.Command{
 		Use:   "bisect [PACKAGE] --good REV --bench REGEXP [-- ARGS]",
 		Short: "Find the commits that made a Go benchmark worse",
@@ -56,7 +56,7 @@ and 3 if it cannot tell, as for a slow drift.`,
 }
 
 func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
-	ctx := cmd.Context()
+	ctx, log := cmd.Context(), &o.measuring.log
 	options, err := o.measuring.check(cmd, args)
 	if err != nil {
 		return err
@@ -72,7 +72,6 @@ func (o *bisectOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	log := logMeasuring(cmd, &options)
 	history, err := measure.OpenHistory(ctx, source, bad, options)
 	if err != nil {
 		return err

@@ -35,7 +35,7 @@ type checkOptions struct {
 }
 
 func newCheckPuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	o := checkOptions{check: check.Check{Puzzle: puzzle}, format: render.Text}
+	o := checkOptions{check: check.Check{Puzzle: puzzle}}
 	cmd := &cobra.Command{
 		Use:   puzzle.Name + " [flags] [-- COMMAND [ARG...]]",
 		Short: "Check a solver of the " + puzzle.Name + " puzzle",
@@ -77,10 +77,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	if !many && o.format == render.Text {
 		result, err := c.Run(cmd.Context(), cmd.OutOrStdout())
-		if err == nil && result.Verdict != check.Pass {
-			return errVerdict
-		}
-		return err
+		return cmp.Or(err, failUnless(result.Verdict == check.Pass))
 	}
 	findings := cmd.OutOrStdout()
 	if o.format != render.Text { // the other formats are for programs, which want the table alone
@@ -90,8 +87,5 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err = board.Write(cmd.OutOrStdout(), o.format); err == nil && !board.Pass {
-		return errVerdict
-	}
-	return err
+	return cmp.Or(board.Write(cmd.OutOrStdout(), o.format), failUnless(board.Pass))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // version is set by the linker in release builds.
@@ -94,16 +95,12 @@ func unknownSubcommand(cmd *cobra.Command) error {
 
 // needSubcommand is the action of a command that only groups others.
 func needSubcommand(cmd *cobra.Command, args []string) error {
-	var names []string
-	for _, sub := range cmd.Commands() {
-		if sub.IsAvailableCommand() {
-			names = append(names, sub.Name())
-		}
-	}
+	available := lists.Where(cmd.Commands(), (*cobra.Command).IsAvailableCommand)
+	names := strings.Join(lists.Each(available, (*cobra.Command).Name), ", ")
 	if len(args) == 0 {
-		return usageErrorf("name a command: %s", strings.Join(names, ", "))
+		return usageErrorf("name a command: %s", names)
 	}
-	return usageErrorf("unknown command %q; choose from %s", args[0], strings.Join(names, ", "))
+	return usageErrorf("unknown command %q; choose from %s", args[0], names)
 }
 
 func describeBuild() string {

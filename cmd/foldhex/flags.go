@@ -17,18 +17,24 @@ type usageError struct{ error }
 
 func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// usageArgs makes the errors of an argument check wrong calls.
-func usageArgs(check cobra.PositionalArgs) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if err := check(cmd, args); err != nil {
-			return usageError{err}
-		}
-		return nil
-	}
+// A flagValue is a flag that a function reads. Unlike pflag's Func, it can show its kind and default in the help.
+type flagValue struct {
+	kind, initial string
+	set           func(text string) error
 }
 
-// A countValue is a flag for a count, written as 1000000, 1e6 or 1M.
-type countValue int64
+func (v flagValue) Type() string          { return v.kind }
+func (v flagValue) String() string        { return v.initial }
+func (v flagValue) Set(text string) error { return v.set(text) }
+
+// addCountFlag adds a flag whose default is *count, and which takes 1000000, 1e6 or 1M.
+func addCountFlag(cmd *cobra.Command, count *int64, name, usage string) {
+	set := func(text string) (err error) {
+		*count, err = parseCount(text)
+		return err
+	}
+	cmd.Flags().Var(flagValue{"count", strconv.FormatInt(*count, 10), set}, name, usage)
+}
 
 func parseCount(text string) (int64, error) {
 	text = strings.NewReplacer("_", "", "I", "i").Replace(strings.ToUpper(text))
@@ -43,35 +49,21 @@ func parseCount(text string) (int64, error) {
 	return n.Num().Int64(), nil
 }
 
-func (c *countValue) Set(text string) error {
-	n, err := parseCount(text)
-	*c = countValue(n)
-	return err
-}
-
-func (c *countValue) String() string { return strconv.FormatInt(int64(*c), 10) }
-func (c *countValue) Type() string   { return "count" }
-
-// A choiceValue is a flag that takes one of a few words.
-type choiceValue struct {
-	chosen  *string
-	choices []string
-}
-
-// addChoiceFlag adds a flag whose default is *chosen, and which the shell can complete.
+// addChoiceFlag adds a flag whose default is *chosen, and which takes one of a few words.
 func addChoiceFlag(cmd *cobra.Command, chosen *string, name string, choices []string, usage string) {
-	cmd.Flags().Var(choiceValue{chosen, choices}, name, usage+": "+strings.Join(choices, ", "))
+	list := strings.Join(choices, ", ")
+	set := func(text string) error {
+		if *chosen = text; !slices.Contains(choices, text) {
+			return errors.New("choose from " + list)
+		}
+		return nil
+	}
+	cmd.Flags().Var(flagValue{"name", *chosen, set}, name, usage+": "+list)
+	completeWith(cmd, name, choices)
+}
+
+// completeWith lets the shell complete a flag's value.
+func completeWith(cmd *cobra.Command, name string, choices []string) {
 	// Registering fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
-
-func (c choiceValue) Set(text string) error {
-	if !slices.Contains(c.choices, text) {
-		return fmt.Errorf("choose from %s", strings.Join(c.choices, ", "))
-	}
-	*c.chosen = text
-	return nil
-}
-
-func (c choiceValue) String() string { return *c.chosen }
-func (c choiceValue) Type() string   { return "name" }

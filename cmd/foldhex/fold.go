@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/dense"
+	"github.com/foldhex/foldhex/internal/draw/picture"
 	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -22,44 +25,52 @@ and part 2 what they spell after the last. Without FILE, or with -, it reads sta
   foldhex fold --impl bitset --json input.txt
   foldhex fold input.txt --image sheet.png
   foldhex gen fold --dots 1e7 --message HELLO | foldhex fold`,
-		Args: usageArgs(cobra.MaximumNArgs(1)),
+		Args: cobra.MaximumNArgs(1),
 	}
-	var flags solveFlags
-	flags.addTo(cmd, foldhex.FoldImpls())
-	flags.solver.MaxGrid = dense.DefaultMaxGrid
-	cmd.Flags().Var((*countValue)(&flags.solver.MaxGrid), "max-grid", "most bytes of bit grids, such as 64MiB or 1G")
-	cmd.Flags().Var((*countValue)(&flags.solver.MaxMemory), "max-memory",
+	o := solveOptions[paper.Answer]{solve: foldhex.Solver.FoldReader}
+	o.register(cmd, foldhex.FoldImpls())
+	o.solver.MaxGrid = dense.DefaultMaxGrid
+	addCountFlag(cmd, &o.solver.MaxGrid, "max-grid", "most bytes of bit grids, such as 64MiB or 1G")
+	addCountFlag(cmd, &o.solver.MaxMemory, "max-memory",
 		"most bytes of resident memory, at least 128MiB (default what the system allows)")
-	image := addFoldImageFlags(cmd)
+	eachFold := cmd.Flags().Bool("each-fold", false, "with --image, draw the sheet unfolded and after each fold")
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if flags.solver.MaxGrid == 0 {
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		switch {
+		case *eachFold && o.image == "":
+			return usageErrorf("--each-fold needs --image")
+		case o.solver.MaxGrid == 0:
 			return usageErrorf("--max-grid must be at least 1")
-		}
-		if cmd.Flags().Changed("max-memory") && flags.solver.MaxMemory < memory.MinLimit {
+		case cmd.Flags().Changed("max-memory") && o.solver.MaxMemory < memory.MinLimit:
 			return usageErrorf("--max-memory must be at least 128MiB, which is %d bytes", memory.MinLimit)
 		}
-		return solveAndPrint(cmd, args, flags, image.solveFold, func(a paper.Answer) string {
-			if a.Picture == nil {
-				cmd.PrintErrf("foldhex: no picture: it would have more than %d cells; --image draws one of any size\n",
-					paper.MaxPictureCells)
-			}
-			return formatFold(a, isTerminal(cmd.OutOrStdout()))
-		})
+		return nil
+	}
+	o.format = func(a paper.Answer) string { return formatFold(cmd, a) }
+	o.draw = func(s foldhex.Solver, input io.Reader, image io.Writer) error {
+		sheet := picture.Sheet{EachFold: *eachFold}
+		defer sheet.Close()
+		folds, err := s.ReadDots(cmd.Context(), input, sheet.Add)
+		if err != nil {
+			return err
+		}
+		return sheet.Write(cmd.Context(), image, o.imageFormat, folds)
 	}
 	return cmd
 }
 
-func formatFold(a paper.Answer, solid bool) string {
-	var text strings.Builder
-	part2 := a.Part2
-	if part2 == "" {
-		part2 = fmt.Sprintf("no letters (dots: %d)", a.Dots)
+// formatFold returns the answer and its picture as text, and notes why a picture is missing.
+func formatFold(cmd *cobra.Command, a paper.Answer) string {
+	if a.Picture == nil {
+		cmd.PrintErrf("foldhex: no picture: it would have more than %d cells; --image draws one of any size\n",
+			paper.MaxPictureCells)
 	}
+	var text strings.Builder
+	part2 := cmp.Or(a.Part2, fmt.Sprintf("no letters (dots: %d)", a.Dots))
 	fmt.Fprintf(&text, "part 1: %d\npart 2: %s\n", a.Part1, part2)
 
 	ink := strings.NewReplacer(".", " ")
-	if solid {
+	if isTerminal(cmd.OutOrStdout()) {
 		ink = strings.NewReplacer(".", " ", "#", "█")
 	}
 	for _, row := range a.Picture {

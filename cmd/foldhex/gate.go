@@ -36,7 +36,7 @@ drift in the machine. foldhex ab can.`,
   foldhex gate old.txt new.txt --filter .name:Parse --allow-missing
   foldhex gate old.txt new.txt --threshold .unit:allocs/op=0 --threshold .name:Noisy=20
   foldhex gate old.txt new.txt --noise old-again.txt`,
-		Args: usageArgs(cobra.ExactArgs(2)),
+		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if again != "" {
 				names = append(names, again)
@@ -71,7 +71,6 @@ type verdictFlags struct {
 }
 
 func (f *verdictFlags) add(cmd *cobra.Command) {
-	f.format = render.Text
 	addFormatFlag(cmd, &f.format)
 	addFilterFlag(cmd, &f.filter)
 	addLimitFlags(cmd, &f.options)

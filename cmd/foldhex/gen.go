@@ -47,22 +47,19 @@ func newGenFoldCommand() *cobra.Command {
   foldhex gen fold --dots 1e7 --area 1e15 --seed 7 -o wide.txt
   foldhex gen fold --dots 1e5 --density 0.01 --shape lopsided -o odd.txt
   foldhex gen fold --dots 1e6 --shape clustered --merge 0.5 --repeat 1 --order rows -o groups.txt`,
-		Args: usageArgs(cobra.NoArgs),
+		Args: cobra.NoArgs,
 	}
 	recipe := inputs.FoldRecipe{Shape: inputs.FoldShapes()[0]}
 	flags := cmd.Flags()
-	flags.Var((*countValue)(&recipe.Dots), "dots", "number of distinct dots, such as 1000000, 1e6 or 1M (required)")
+	addCountFlag(cmd, &recipe.Dots, "dots", "number of distinct dots, such as 1000000, 1e6 or 1M (required)")
 	flags.StringVar(&recipe.Message, "message", "", "letters to spell (default up to eight, picked by the seed)")
-	flags.Var((*countValue)(&recipe.Area), "area", "least number of cells in the sheet (default set by the shape)")
+	addCountFlag(cmd, &recipe.Area, "area", "least number of cells in the sheet (default set by the shape)")
 	density := flags.String("density", "", "most dots per cell, a `fraction` such as 0.01 or 1/100; sets the area")
 	addChoiceFlag(cmd, &recipe.Shape, "shape", inputs.FoldShapes(), "kind of sheet")
 	addFoldControlFlags(cmd, &recipe)
 	output := addGenFlags(cmd, &recipe.Seed)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if !flags.Changed("dots") {
-			return usageErrorf("say how many dots, as in --dots 1e6")
-		}
 		if flags.Changed("density") {
 			if flags.Changed("area") {
 				return usageErrorf("--area and --density both set the sheet's size: give one")
@@ -123,17 +120,14 @@ func newGenHexCommand() *cobra.Command {
   orbit     unpredictable, but within 25 cells of the start`,
 		Example: `  foldhex gen hex --steps 8223 -o walk.txt
   foldhex gen hex --shape drift --steps 1e10 | foldhex hex`,
-		Args: usageArgs(cobra.NoArgs),
+		Args: cobra.NoArgs,
 	}
 	recipe := inputs.HexRecipe{Shape: inputs.HexShapes()[0]}
-	cmd.Flags().Var((*countValue)(&recipe.Steps), "steps", "number of moves, such as 1000000, 1e6 or 1M (required)")
+	addCountFlag(cmd, &recipe.Steps, "steps", "number of moves, such as 1000000, 1e6 or 1M (required)")
 	addChoiceFlag(cmd, &recipe.Shape, "shape", inputs.HexShapes(), "kind of walk")
 	output := addGenFlags(cmd, &recipe.Seed)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if !cmd.Flags().Changed("steps") {
-			return usageErrorf("say how many steps, as in --steps 1e6")
-		}
 		return generate(cmd, recipe, *output, tally{total: recipe.Steps, unit: "steps", terminator: ','})
 	}
 	return cmd

@@ -20,6 +20,9 @@ type genRecipe[Answer any] interface {
 
 // generate writes a recipe's input and answers to the place that output names.
 func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output string, count tally) error {
+	if !cmd.Flags().Changed(count.unit) {
+		return usageErrorf("say how many %[1]s, as in --%[1]s 1e6", count.unit)
+	}
 	if err := recipe.Validate(); err != nil {
 		return usageError{err}
 	}
@@ -54,14 +57,14 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 		})
 		return err
 	}
-	return corpus.Write(output, write)
+	return corpus.Write(output, false, write)
 }
 
 // A tally passes text on, and shows how many dots or steps have gone by.
 type tally struct {
 	total      int64
-	unit       string
-	terminator byte // what follows each dot or step
+	unit       string // also the name of the flag that gives the total
+	terminator byte   // what follows each dot or step
 
 	w    io.Writer
 	bar  *progress

@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/draw/picture"
 )
 
 func newHexCommand() *cobra.Command {
@@ -19,16 +21,17 @@ the greatest distance on the way. Without FILE, or with -, it reads standard inp
   echo ne,ne,s | foldhex hex --json
   foldhex hex input.txt --image walk.svg
   foldhex gen hex --steps 1e9 | foldhex hex`,
-		Args: usageArgs(cobra.MaximumNArgs(1)),
+		Args: cobra.MaximumNArgs(1),
 	}
-	var flags solveFlags
-	flags.addTo(cmd, foldhex.HexImpls())
-	image := addImageFlags(cmd)
-
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return solveAndPrint(cmd, args, flags, image.solveHex, func(a hex.Answer) string {
-			return fmt.Sprintf("part 1: %d\npart 2: %d\n", a.Part1, a.Part2)
-		})
+	o := solveOptions[hex.Answer]{solve: foldhex.Solver.HexReader}
+	o.register(cmd, foldhex.HexImpls())
+	o.format = func(a hex.Answer) string { return fmt.Sprintf("part 1: %d\npart 2: %d\n", a.Part1, a.Part2) }
+	o.draw = func(s foldhex.Solver, input io.Reader, image io.Writer) error {
+		var walk picture.Walk
+		if err := s.ReadMoves(cmd.Context(), input, walk.Add); err != nil {
+			return err
+		}
+		return walk.Write(image, o.imageFormat)
 	}
 	return cmd
 }

@@ -30,6 +30,13 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 const errVerdict, errInconclusive = exitStatus(statusFailed), exitStatus(statusInconclusive)
 
+func failUnless(passed bool) error {
+	if !passed {
+		return errVerdict
+	}
+	return nil
+}
+
 func main() {
 	memory.ReclaimAddressSpace()
 	ctx, cancel := context.WithCancelCause(context.Background())
@@ -64,7 +71,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return statusInterrupted
 	}
 	fmt.Fprintf(stderr, "foldhex: %v\n", err)
-	if _, wrongCall := errors.AsType[usageError](err); wrongCall || errors.Is(err, atomicfile.ErrConflict) {
+	_, isUsage := errors.AsType[usageError](err)
+	hasWrongArgs := cmd.ValidateArgs(cmd.Flags().Args()) != nil // Cobra's errors for these have no type.
+	if isUsage || hasWrongArgs || errors.Is(err, atomicfile.ErrConflict) {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return statusUsage
 	}

@@ -30,6 +30,7 @@ type measureFlags struct {
 	options       measure.Options
 	tags, explain string
 	alone, list   bool
+	log           measureLog
 }
 
 // add adds the flags that select benchmarks and say how they run. The default of --explain is m.explain.
@@ -67,9 +68,12 @@ func (m *measureFlags) addOutput(cmd *cobra.Command) {
 }
 
 // check returns the options for the arguments: packages, and after "--" those of the test binary.
+// Their notes and progress go to m.log, which the caller must finish.
 func (m *measureFlags) check(cmd *cobra.Command, args []string) (measure.Options, error) {
 	const maxRounds = 1_000_000
+	m.log.stderr = cmd.ErrOrStderr()
 	o := m.options
+	o.Note, o.Progress = m.log.note, m.log.progress
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, o.Args = args[:dash], args[dash:]
 	}
@@ -130,13 +134,6 @@ type measureLog struct {
 	stderr io.Writer
 	bar    *progress
 	tenths int64
-}
-
-// logMeasuring directs the notes and progress of o to standard error. The caller must call finish.
-func logMeasuring(cmd *cobra.Command, o *measure.Options) *measureLog {
-	l := &measureLog{stderr: cmd.ErrOrStderr()}
-	o.Note, o.Progress = l.note, l.progress
-	return l
 }
 
 func (l *measureLog) note(text string) {

@@ -17,7 +17,7 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/race"
 	"github.com/foldhex/foldhex/internal/perf/compare"
-	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -56,7 +56,7 @@ type raceOptions struct {
 }
 
 func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
-	o := raceOptions{puzzle: puzzle, ranking: rankingFlags{format: render.Text}}
+	o := raceOptions{puzzle: puzzle}
 	cmd := &cobra.Command{
 		Use:   puzzle.Name + " [FILE...]",
 		Short: "Race solvers of the " + puzzle.Name + " puzzle",
@@ -69,9 +69,7 @@ func newRacePuzzleCommand(puzzle *judge.Puzzle) *cobra.Command {
 	o.outside.register(cmd)
 	cmd.Flags().StringSliceVar(&o.shapes, "shape", puzzle.Shapes[:1],
 		"`shapes` of the generated inputs, with commas between: "+strings.Join(puzzle.Shapes, ", "))
-	// Registering fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("shape",
-		cobra.FixedCompletions(puzzle.Shapes, cobra.ShellCompDirectiveNoFileComp))
+	completeWith(cmd, "shape", puzzle.Shapes)
 	if puzzle == judge.Fold {
 		addFoldControlFlags(cmd, &o.sheets)
 	}
@@ -110,27 +108,20 @@ func (o *raceOptions) run(cmd *cobra.Command, files []string) error {
 	if raced.Rounds > 0 {
 		err = o.publish(cmd, raced)
 	}
-	if err = cmp.Or(err, stopped); err == nil && raced.Faulty() {
-		return errVerdict
-	}
-	return err
-}
-
-func (o *raceOptions) validate(cmd *cobra.Command, files []string) error {
-	generatorFlags := []string{o.puzzle.Unit, "shape", "seed", "merge", "repeat", "order"}
-	switch given := slices.IndexFunc(generatorFlags, cmd.Flags().Changed); {
-	case o.rounds < 1:
-		return usageErrorf("--rounds must be at least 1")
-	case cmd.ArgsLenAtDash() >= 0:
-		return usageErrorf("give a solver as --solver 'NAME=COMMAND', not after --")
-	case len(files) > 0 && given >= 0:
-		return usageErrorf("--%s is for generated inputs, not for files", generatorFlags[given])
-	}
-	return o.ranking.check()
+	return cmp.Or(err, stopped, failUnless(!raced.Faulty()))
 }
 
 func (o *raceOptions) prepare(cmd *cobra.Command, files []string) (r race.Race, err error) {
-	if err := o.validate(cmd, files); err != nil {
+	generatorFlags := []string{o.puzzle.Unit, "shape", "seed", "merge", "repeat", "order"}
+	switch given := slices.IndexFunc(generatorFlags, cmd.Flags().Changed); {
+	case o.rounds < 1:
+		return r, usageErrorf("--rounds must be at least 1")
+	case cmd.ArgsLenAtDash() >= 0:
+		return r, usageErrorf("give a solver as --solver 'NAME=COMMAND', not after --")
+	case len(files) > 0 && given >= 0:
+		return r, usageErrorf("--%s is for generated inputs, not for files", generatorFlags[given])
+	}
+	if err := o.ranking.check(); err != nil {
 		return r, err
 	}
 	solvers, err := o.outside.solvers(cmd, o.puzzle, nil)
@@ -169,11 +160,10 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 		}
 	}
 	var generators []judge.Generator
-	for i, shape := range o.shapes {
+	for _, shape := range lists.Unique(o.shapes) {
 		switch o.sheets.Shape = shape; {
 		case !slices.Contains(o.puzzle.Shapes, shape):
 			return nil, usageErrorf("--shape %q: choose from %s", shape, strings.Join(o.puzzle.Shapes, ", "))
-		case slices.Contains(o.shapes[:i], shape):
 		case o.puzzle == judge.Hex:
 			generators = append(generators, judge.Walks(inputs.HexRecipe{Shape: shape}))
 		default:

@@ -32,7 +32,7 @@ It reads what go test prints: plain, -v or -json. A FILE of - is standard input.
   foldhex report results.txt --format markdown --plot scaling.svg
   foldhex report results.txt --by codec --base gzip --unit B/op
   foldhex report results.txt --by none --filter .name:Parse`,
-		Args: usageArgs(cobra.MinimumNArgs(1)),
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if err := flags.check(); err != nil {
 				return err
@@ -64,7 +64,6 @@ type rankingFlags struct {
 }
 
 func (f *rankingFlags) add(cmd *cobra.Command) {
-	f.format = render.Text
 	addFormatFlag(cmd, &f.format)
 	cmd.Flags().StringVar(&f.options.By, "by", "",
 		"the name `key` that tells rivals apart (default impl), .fullname, or none to rank nothing")
@@ -103,25 +102,24 @@ func addFilterFlag(cmd *cobra.Command, filter **benchproc.Filter) {
 	})
 }
 
-// addFormatFlag adds --format, whose default is *format.
+// addFormatFlag adds --format, whose default is text.
 func addFormatFlag(cmd *cobra.Command, format *render.Format) {
+	*format = render.Text
 	addChoiceFlag(cmd, (*string)(format), "format", render.Formats(), "what to write")
 }
 
 func readBenchmarkFiles(cmd *cobra.Command, names []string, filter *benchproc.Filter) ([]*results.File, error) {
-	files := make([]*results.File, len(names))
-	for i, name := range names {
-		if first := slices.Index(names, name); first < i {
-			files[i] = files[first] // a pipe can be read only once
-			continue
+	return untilInterrupted(cmd.Context(), new(progress), func() (files []*results.File, err error) {
+		files = make([]*results.File, len(names))
+		for i, name := range names {
+			if first := slices.Index(names, name); first < i {
+				files[i] = files[first] // a pipe can be read only once
+			} else if files[i], err = readBenchmarkFile(cmd, name, filter); err != nil {
+				return nil, err
+			}
 		}
-		var err error
-		read := func() (*results.File, error) { return readBenchmarkFile(cmd, name, filter) }
-		if files[i], err = untilInterrupted(cmd.Context(), newProgress(io.Discard, "", ""), read); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
+		return files, nil
+	})
 }
 
 func readBenchmarkFile(cmd *cobra.Command, name string, filter *benchproc.Filter) (*results.File, error) {

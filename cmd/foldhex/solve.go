@@ -10,70 +10,90 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/draw/picture"
 	"github.com/foldhex/foldhex/internal/safejson"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 )
 
-// solveFlags is what the fold and hex commands share.
-type solveFlags struct {
-	solver foldhex.Solver
-	json   bool
+// solveOptions are what the fold and hex commands share: their flags, and the steps that each supplies.
+type solveOptions[Answer any] struct {
+	solver      foldhex.Solver
+	json        bool
+	image       string
+	imageFormat picture.Format
+
+	solve  func(foldhex.Solver, context.Context, io.Reader) (Answer, error)
+	draw   func(s foldhex.Solver, input io.Reader, image io.Writer) error
+	format func(Answer) string
 }
 
-func (f *solveFlags) addTo(cmd *cobra.Command, impls []string) {
-	f.solver = foldhex.Solver{Impl: foldhex.Auto, Kernel: foldhex.Kernels()[0]}
-	addChoiceFlag(cmd, &f.solver.Impl, "impl", impls, "implementation")
-	addChoiceFlag(cmd, &f.solver.Kernel, "kernel", foldhex.Kernels(),
+// register gives cmd the shared flags and its action.
+func (o *solveOptions[Answer]) register(cmd *cobra.Command, impls []string) {
+	cmd.RunE = o.run
+	o.solver = foldhex.Solver{Impl: foldhex.Auto, Kernel: foldhex.Kernels()[0]}
+	addChoiceFlag(cmd, &o.solver.Impl, "impl", impls, "implementation")
+	addChoiceFlag(cmd, &o.solver.Kernel, "kernel", foldhex.Kernels(),
 		"instruction set for auto, of those this CPU runs")
-	cmd.Flags().IntVar(&f.solver.Threads, "threads", 0, "most threads for auto, up to 64 (default one a core)")
-	cmd.Flags().BoolVar(&f.json, "json", false, "print the answer as one JSON object")
+	cmd.Flags().IntVar(&o.solver.Threads, "threads", 0, "most threads for auto, up to 64 (default one a core)")
+	cmd.Flags().BoolVar(&o.json, "json", false, "print the answer as one JSON object")
+	setImage := func(name string) (err error) {
+		o.image = name
+		o.imageFormat, err = picture.FormatOf(name)
+		return err
+	}
+	cmd.Flags().Var(flagValue{kind: "file", set: setImage}, "image", "also draw a picture, into a .png or .svg file")
+	_ = cmd.MarkFlagFilename("image", "png", "svg") // It fails only for a flag that does not exist.
 
 	// Catching signals starts two threads, which takes longer than solving a real input.
 	// So quick a run has nothing to clean up, and a signal may simply kill it.
 	cmd.PersistentPreRun = func(*cobra.Command, []string) { time.AfterFunc(5*time.Millisecond, catchSignals) }
 }
 
-// solveAndPrint solves the input that args name, and prints the answer as JSON or by format.
-func solveAndPrint[Answer any](cmd *cobra.Command, args []string, f solveFlags,
-	solve func(context.Context, foldhex.Solver, io.Reader) (Answer, error), format func(Answer) string,
-) error {
-	if f.solver.Threads < 0 {
+// run solves the input that args name, and prints the answer.
+func (o *solveOptions[Answer]) run(cmd *cobra.Command, args []string) error {
+	if o.solver.Threads < 0 {
 		return usageErrorf("--threads must not be negative")
 	}
+	if len(args) == 0 {
+		args = []string{"-"}
+	}
+	solve := func(ctx context.Context, r io.Reader) (Answer, error) { return o.solve(o.solver, ctx, r) }
+	if o.image != "" {
+		solve = o.solveAndDraw
+		catchSignals()
+		if err := atomicfile.Check([]string{o.image}, args); err != nil {
+			return err
+		}
+	}
 	bar := newProgress(cmd.ErrOrStderr(), "reading", "B")
-	f.solver.Progress = bar.set
+	o.solver.Progress = bar.set
 	answer, err := untilInterrupted(cmd.Context(), bar, func() (answer Answer, err error) {
-		name, input, err := openInput(cmd, args)
-		if err != nil {
-			return answer, err
+		name, input := "stdin", cmd.InOrStdin()
+		if args[0] != "-" {
+			name = args[0]
+			if input, err = os.Open(name); err != nil { // It stays open until the exit.
+				return answer, err
+			}
 		}
 		if isTerminal(input) {
 			bar.finish()
 			cmd.PrintErrln("foldhex: reading the terminal: paste the input and press Ctrl-D, or " +
 				"press Ctrl-C and name a file")
 		}
-		f.solver.Note = func(note string) { cmd.PrintErrf("foldhex: %s: %s\n", name, note) }
-		answer, err = solve(cmd.Context(), f.solver, input)
+		o.solver.Note = func(note string) { cmd.PrintErrf("foldhex: %s: %s\n", name, note) }
+		answer, err = solve(cmd.Context(), input)
 		return answer, scan.InFile(name, err)
 	})
 	bar.finish()
 	if err != nil {
 		return err
 	}
-	if f.json {
+	if o.json {
 		return safejson.Write(cmd.OutOrStdout(), answer, "")
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), format(answer))
+	_, err = fmt.Fprint(cmd.OutOrStdout(), o.format(answer))
 	return err
-}
-
-// openInput opens the file that args name, or standard input. It stays open until the exit.
-func openInput(cmd *cobra.Command, args []string) (name string, input io.Reader, err error) {
-	if len(args) == 1 && args[0] != "-" {
-		file, err := os.Open(args[0])
-		return args[0], file, err
-	}
-	return "stdin", cmd.InOrStdin(), nil
 }
 
 // untilInterrupted runs work, which may be stuck in a read that no context can end.

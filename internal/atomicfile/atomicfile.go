@@ -44,8 +44,11 @@ func WriteAll(names []string, withheld fs.FileMode, write func(files []io.Writer
 	var files []*file
 	var writers []io.Writer
 	for _, name := range names {
-		f, err := create(name, withheld)
+		f, err := resolve(name)
 		if err != nil {
+			return err
+		}
+		if err := f.open(withheld); err != nil {
 			return err
 		}
 		defer f.discard()
@@ -64,57 +67,46 @@ func WriteAll(names []string, withheld fs.FileMode, write func(files []io.Writer
 	return nil
 }
 
-// A file collects output under a temporary name until it is committed.
-type file struct {
-	target
-	out *os.File
-}
-
-// create starts a file that will replace name. The caller must call discard in the end.
-func create(name string, withheld fs.FileMode) (*file, error) {
-	t, err := resolve(name)
-	if err != nil {
-		return nil, err
-	}
-	f := &file{target: t}
+// open makes the file ready for writing. If it succeeds, the caller must call discard in the end.
+func (f *file) open(withheld fs.FileMode) (err error) {
 	switch {
-	case t.descriptor >= 0:
-		f.out, err = duplicate(t.descriptor, t.name)
-	case t.inPlace():
-		f.out, err = os.OpenFile(t.name, os.O_WRONLY, 0)
+	case f.descriptor >= 0:
+		f.out, err = duplicate(f.descriptor, f.name)
+	case f.inPlace():
+		f.out, err = os.OpenFile(f.name, os.O_WRONLY, 0)
 	default:
 		pendingLock.Lock()
 		defer pendingLock.Unlock()
-		if f.out, err = t.createTemporary(withheld); err == nil {
+		if f.out, err = f.createTemporary(withheld); err == nil {
 			pending[f.out] = true
 		}
 	}
-	return f, t.describe(err)
+	return f.describe(err)
 }
 
-// createTemporary makes an empty file beside the target, with the target's permissions.
-func (t target) createTemporary(withheld fs.FileMode) (*os.File, error) {
+// createTemporary makes an empty file beside f, with the permissions that f has.
+func (f *file) createTemporary(withheld fs.FileMode) (*os.File, error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	name := t.folder + ".foldhex-" + strconv.FormatUint(rand.Uint64(), 36)
-	if t.info == nil {
+	name := f.folder + ".foldhex-" + strconv.FormatUint(rand.Uint64(), 36)
+	if f.info == nil {
 		return os.OpenFile(name, flags, 0o666&^withheld)
 	}
 	// A rename ignores the old file's permissions, so they are checked here.
 	// The mode is tested too, since the superuser can open anything.
-	if t.info.Mode()&0o222 == 0 {
+	if f.info.Mode()&0o222 == 0 {
 		return nil, errors.New("the file is read-only")
 	}
-	old, err := os.OpenFile(t.path(), os.O_WRONLY, 0)
+	old, err := os.OpenFile(f.path(), os.O_WRONLY, 0)
 	if err != nil {
 		return nil, err
 	}
 	_ = old.Close()
-	mode := t.info.Mode().Perm() &^ withheld
-	file, err := os.OpenFile(name, flags, mode)
+	mode := f.info.Mode().Perm() &^ withheld
+	out, err := os.OpenFile(name, flags, mode)
 	if err == nil {
-		_ = file.Chmod(mode) // undoes the umask, where the file system has modes
+		_ = out.Chmod(mode) // undoes the umask, where the file system has modes
 	}
-	return file, err
+	return out, err
 }
 
 func (f *file) Write(p []byte) (int, error) {
@@ -173,14 +165,10 @@ func Exit(status int) {
 }
 
 // describe makes an error name the file as the user did, not by its temporary name.
-func (t target) describe(err error) error {
+func (f *file) describe(err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		err = linkErr.Err
-	}
-	return &fs.PathError{Op: "write", Path: t.name, Err: err}
+	// An error from package os wraps its cause together with the names that it was given.
+	return &fs.PathError{Op: "write", Path: f.name, Err: cmp.Or(errors.Unwrap(err), err)}
 }

@@ -20,29 +20,28 @@ var ErrConflict = errors.New("name another output")
 //
 // Empty names are skipped, so that unset flags can be passed. The input "-" is standard input.
 func Check(outputs, inputs []string) error {
-	var earlier []target
+	var earlier []*file
 	for _, name := range outputs {
 		if name == "" {
 			continue
 		}
-		t, err := resolve(name)
+		f, err := resolve(name)
 		if err != nil {
 			return err
 		}
-		if err := t.checkConflicts(earlier, inputs); err != nil {
+		if err := f.checkConflicts(earlier, inputs); err != nil {
 			return err
 		}
-		if !t.inPlace() && soundsCompressed(name) {
+		if !f.inPlace() && soundsCompressed(name) {
 			return fmt.Errorf("%s would not be compressed, whatever its name says: %w", name, ErrConflict)
 		}
-		earlier = append(earlier, t)
+		earlier = append(earlier, f)
 	}
-	for _, t := range earlier {
-		if t.inPlace() && t.descriptor < 0 {
+	for _, f := range earlier {
+		if f.inPlace() && f.descriptor < 0 {
 			continue // Opening a named pipe waits for its reader, and closing it ends that reader.
 		}
-		f, err := create(t.name, 0)
-		if err != nil {
+		if err := f.open(0); err != nil {
 			return err
 		}
 		f.discard()
@@ -55,13 +54,13 @@ func soundsCompressed(name string) bool {
 	return slices.Contains(strings.Fields(extensions), strings.ToLower(filepath.Ext(name)))
 }
 
-func (t target) checkConflicts(outputs []target, inputs []string) error {
-	if t.info != nil && t.info.Mode()&(fs.ModeCharDevice|fs.ModeSocket) != 0 {
+func (f *file) checkConflicts(outputs []*file, inputs []string) error {
+	if f.info != nil && f.info.Mode()&(fs.ModeCharDevice|fs.ModeSocket) != 0 {
 		return nil // Writing to a terminal, a socket or /dev/null destroys nothing.
 	}
 	for _, other := range outputs {
-		if t.sameAs(other) && (!t.inPlace() || !other.inPlace()) {
-			return fmt.Errorf("%s and %s are the same file: %w", other.name, t.name, ErrConflict)
+		if f.sameAs(other) && (!f.inPlace() || !other.inPlace()) {
+			return fmt.Errorf("%s and %s are the same file: %w", other.name, f.name, ErrConflict)
 		}
 	}
 	for _, input := range inputs {
@@ -70,8 +69,8 @@ func (t target) checkConflicts(outputs []target, inputs []string) error {
 			input = "on standard input"
 			info, err = os.Stdin.Stat()
 		}
-		if err == nil && os.SameFile(t.info, info) {
-			return fmt.Errorf("%s would overwrite the input %s: %w", t.name, input, ErrConflict)
+		if err == nil && os.SameFile(f.info, info) {
+			return fmt.Errorf("%s would overwrite the input %s: %w", f.name, input, ErrConflict)
 		}
 	}
 	return nil

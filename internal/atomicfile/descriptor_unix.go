@@ -12,7 +12,7 @@ import (
 // descriptorNamed returns N if folder and base are a name for /dev/fd/N, and otherwise -1.
 func descriptorNamed(folder, base string) int {
 	n, err := strconv.ParseUint(base, 10, 31)
-	if err != nil || !sameFolder(folder, "/dev/fd/") {
+	if err != nil || !SameFile(folder+".", "/dev/fd/") {
 		return -1
 	}
 	return int(n)

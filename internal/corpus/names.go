@@ -38,7 +38,7 @@ func checkNames(input string) ([]string, error) {
 			other, input, own, atomicfile.ErrConflict)
 	}
 	if target, err := filepath.EvalSymlinks(input); err == nil && findNamesake(target) == "" {
-		if second := AnswerName(target); !sameFile(own, second) && isAnswerFile(second) {
+		if second := AnswerName(target); !atomicfile.SameFile(own, second) && isAnswerFile(second) {
 			return []string{own, second}, nil
 		}
 	}
@@ -65,7 +65,7 @@ func findNamesake(input string) string {
 	for _, entry := range entries {
 		other := folder + entry.Name()
 		sharesStem := other != input && AnswerName(entry.Name()) == AnswerName(base)
-		if sharesStem && !entry.IsDir() && !sameFile(input, other) && isInput(other) {
+		if sharesStem && !entry.IsDir() && !atomicfile.SameFile(input, other) && isInput(other) {
 			return other
 		}
 	}
@@ -91,10 +91,4 @@ func readStart(name string, n int64) []byte {
 	defer f.Close()
 	text, _ := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), n))
 	return text
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -37,26 +37,19 @@ func marshal[T any](value T) []byte {
 	return text
 }
 
-// A Producer writes an input, and returns its answer file.
-type Producer func(text io.Writer) (AnswerFile, error)
-
 // Write stores the input that write produces under the given name, and its
 // answer file beside it. They take their names only when both are complete.
 //
 // Before it calls write, it refuses with [atomicfile.ErrConflict] to put the answers
 // over a file that is no answer file, or where another input would find them.
-func Write(input string, write Producer) error {
-	return store(input, 0, write)
-}
-
-// WritePrivate is [Write] for text that comes from a user's file. Who may read
-// that file also depends on its group and on the folders above it, so the copy
-// and its answers are for their owner alone.
-func WritePrivate(input string, write Producer) error {
-	return store(input, 0o077, write)
-}
-
-func store(input string, withheld fs.FileMode, write Producer) error {
+//
+// Private files are for their owner alone. A copy of a user's file must be private, since
+// who may read the original also depends on its group and on the folders above it.
+func Write(input string, private bool, write func(text io.Writer) (AnswerFile, error)) error {
+	var withheld fs.FileMode
+	if private {
+		withheld = 0o077
+	}
 	answerNames, err := checkNames(input)
 	if err != nil {
 		return err

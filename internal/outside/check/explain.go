@@ -132,12 +132,9 @@ func (c Check) store(t input) (repeat string, err error) {
 	}
 	// The tier in the name keeps a shrunk input from replacing the user's original.
 	path := filepath.Join(dir, t.from.Tier+"-"+strings.TrimSuffix(t.Name, filepath.Ext(t.Name))+".txt")
-	write := corpus.Write
-	if t.from.Tier == Corpus {
-		write = corpus.WritePrivate
-	}
+	private := t.from.Tier == Corpus
 	repeat = "  repeat with:\n    " + render.Printable(c.repeatCommand(path)) + "\n"
-	return repeat, write(path, func(w io.Writer) (corpus.AnswerFile, error) {
+	return repeat, corpus.Write(path, private, func(w io.Writer) (corpus.AnswerFile, error) {
 		_, err := w.Write(t.Text)
 		return t.Want.File, err
 	})
