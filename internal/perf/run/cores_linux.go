@@ -3,7 +3,6 @@ package run
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -11,6 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // swapInterval is short beside the drift of a core's speed, and long beside the refilling of its caches.
@@ -29,52 +30,39 @@ var halves = sync.OnceValue(func() (sets [2]unix.CPUSet) {
 			cpus = append(cpus, cpu)
 		}
 	}
-	for i, half := range splitCores(cpus, topology) {
-		for _, cpu := range half {
-			sets[i].Set(cpu)
-		}
-	}
-	return sets
+	return splitCores(cpus, coreOf)
 })
 
-// topology names a CPU's physical core, and its kind. The fast and the slow cores of
-// a hybrid processor differ in their capacity or in their cache.
-func topology(cpu int) (kind, core string) {
+// A core is a physical core. The fast and the slow cores of a hybrid processor
+// are of two kinds, which differ in their capacity or in their cache.
+type core struct{ kind, threads string }
+
+func coreOf(cpu int) core {
 	read := func(name string) string {
 		value, _ := os.ReadFile(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/%s", cpu, name))
 		return string(value) // If the system does not tell, all CPUs count as one core.
 	}
-	kind = read("topology/physical_package_id") + read("cpu_capacity") + read("cache/index2/size")
-	return kind, read("topology/thread_siblings_list")
+	kind := read("topology/physical_package_id") + read("cpu_capacity") + read("cache/index2/size")
+	return core{kind, read("topology/thread_siblings_list")}
 }
 
 // splitCores deals the physical cores of one kind and socket into two halves. The threads
 // of a core slow each other down, so they stay together. A process that moved between
 // sockets would leave its memory behind.
-func splitCores(cpus []int, topology func(cpu int) (kind, core string)) (halves [2][]int) {
-	var cores []string
-	threads := map[string][]int{}
-	firstKind, _ := topology(cpus[0])
-	for _, cpu := range cpus {
-		if kind, core := topology(cpu); kind == firstKind {
-			if threads[core] == nil {
-				cores = append(cores, core)
-			}
-			threads[core] = append(threads[core], cpu)
+func splitCores(cpus []int, coreOf func(cpu int) core) (halves [2]unix.CPUSet) {
+	alike := lists.Partition(cpus, func(cpu int) string { return coreOf(cpu).kind })[0]
+	cores := lists.Partition(alike, coreOf)
+	for ; len(cores) >= 2; cores = cores[2:] {
+		for thread := range min(len(cores[0]), len(cores[1])) {
+			halves[0].Set(cores[0][thread])
+			halves[1].Set(cores[1][thread])
 		}
-	}
-	for pair := range slices.Chunk(cores[:len(cores)&^1], 2) {
-		n := min(len(threads[pair[0]]), len(threads[pair[1]]))
-		halves[0], halves[1] = append(halves[0], threads[pair[0]][:n]...), append(halves[1], threads[pair[1]][:n]...)
 	}
 	return halves
 }
 
 // CanShareCores reports whether two processes can run side by side on this machine.
-func CanShareCores() bool {
-	sets := halves()
-	return sets[0].Count() > 0
-}
+func CanShareCores() bool { return halves()[0] != unix.CPUSet{} }
 
 // swapping calls take twice at once. The two processes that it starts get half of the
 // cores each, and keep swapping them.

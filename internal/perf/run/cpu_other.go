@@ -1,4 +1,4 @@
-//go:build !darwin && !windows
+//go:build !darwin
 
 package run
 
@@ -15,5 +15,5 @@ func cpuName() string {
 			return strings.TrimSpace(name)
 		}
 	}
-	return ""
+	return os.Getenv("PROCESSOR_IDENTIFIER") // Windows sets this.
 }

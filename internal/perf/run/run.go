@@ -21,6 +21,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -50,22 +51,20 @@ type Experiment struct {
 // Run measures until no variant needs another sample. If ctx ends, the variants keep
 // the samples of the rounds that their group has finished.
 func (e *Experiment) Run(ctx context.Context) (err error) {
-	var undecided map[*Variant]bool
 	for round := 0; ; round++ {
-		if e.Undecided != nil && !slices.ContainsFunc(e.Groups, func(g *Group) bool { return len(e.short(g)) > 0 }) {
+		var undecided map[*Variant]bool
+		if e.Undecided != nil && len(lists.Flat(e.Groups, e.short)) == 0 {
 			if undecided, err = e.Undecided(); err != nil {
 				return err
 			}
 		}
-		due := make([][]*Variant, len(e.Groups))
-		for i, g := range e.Groups {
-			due[i] = e.due(g, undecided)
-		}
-		undecided = nil
-		if len(slices.Concat(due...)) == 0 {
+		// One run of a suite serves several groups, so every group's part is fixed first.
+		parts := lists.Each(e.Groups, func(g *Group) part { return e.plan(g, undecided) })
+		due := lists.Flat(parts, func(p part) []*Variant { return p.due })
+		if len(due) == 0 {
 			return nil
 		}
-		if err := e.runRound(ctx, round, due); err != nil {
+		if err := e.runRound(ctx, round, parts, due); err != nil {
 			return err
 		}
 	}
@@ -80,49 +79,50 @@ func (e *Experiment) short(g *Group) []*Variant {
 
 func (e *Experiment) rounds(g *Group) int { return cmp.Or(g.Rounds, e.Rounds) }
 
-// due returns the variants of a group that take part in the next round.
-func (e *Experiment) due(g *Group, undecided map[*Variant]bool) []*Variant {
-	if short := e.short(g); len(short) > 0 {
-		if g.Paired {
-			return live(g.Variants)
-		}
-		return short
-	}
-	open := slices.DeleteFunc(live(g.Variants), func(v *Variant) bool {
-		perRound := v.Spent / time.Duration(len(slices.Concat(v.taken[:]...)))
-		return !undecided[v] || v.extra+perRound > e.Time
-	})
-	if len(open) < 2 { // A sample with no partner decides nothing.
-		return nil
-	}
-	return open
+// A part is what a group does in one round.
+type part struct {
+	group *Group
+	due   []*Variant
+	way   Way
+	extra bool // The group already has the samples that every variant gets.
 }
 
-func (e *Experiment) runRound(ctx context.Context, round int, due [][]*Variant) error {
-	all, start := slices.Concat(due...), time.Now()
+// plan chooses the variants of a group that take part in the next round, and their way.
+func (e *Experiment) plan(g *Group, undecided map[*Variant]bool) part {
+	due := e.short(g)
+	extra := len(due) == 0
+	if extra {
+		due = lists.Where(live(g.Variants), func(v *Variant) bool {
+			perRound := v.Spent / time.Duration(len(slices.Concat(v.taken[:]...)))
+			return undecided[v] && v.extra+perRound <= e.Time
+		})
+		if len(due) < 2 { // A sample with no partner decides nothing.
+			due = nil
+		}
+	} else if g.Paired {
+		due = live(g.Variants)
+	}
+	return part{g, due, nextWay(g, e.SharedMemory, extra), extra}
+}
+
+func (e *Experiment) runRound(ctx context.Context, round int, parts []part, due []*Variant) error {
+	start := time.Now()
 	if e.Prepare != nil {
-		if err := e.Prepare(ctx, round, all); err != nil {
+		if err := e.Prepare(ctx, round, due); err != nil {
 			return err
 		}
 	}
-	spent := map[*Variant]time.Duration{}
-	share(spent, all, start)
-	// One run of a suite serves several groups, so every group's way is fixed first.
-	planned, isExtra := make([]Way, len(due)), make([]bool, len(due))
-	for i, g := range e.Groups {
-		isExtra[i] = len(e.short(g)) == 0
-		planned[i] = nextWay(g, e.SharedMemory, isExtra[i])
-	}
-	suites := map[*Suite]bool{}
-	for i, g := range e.Groups {
-		for _, batch := range batches(due[i], planned[i]) {
+	spent, suites := map[*Variant]time.Duration{}, map[*Suite]bool{}
+	share(spent, due, start)
+	for _, p := range parts {
+		for _, batch := range p.batches() {
 			start, served, err := time.Now(), batch, error(nil)
 			switch suite := batch[0].Suite; {
-			case planned[i] != Plain || suite == nil:
-				err = runBatch(ctx, batch, round, planned[i])
+			case p.way != Plain || suite == nil:
+				err = runBatch(ctx, batch, round, p.way)
 			case !suites[suite]:
 				suites[suite] = true
-				served = slices.DeleteFunc(slices.Clone(all), func(v *Variant) bool { return v.Suite != suite })
+				served = lists.Where(due, func(v *Variant) bool { return v.Suite == suite })
 				err = runSuite(ctx, suite, round)
 			}
 			if err != nil {
@@ -130,13 +130,13 @@ func (e *Experiment) runRound(ctx context.Context, round int, due [][]*Variant) 
 			}
 			share(spent, served, start)
 		}
-		e.settle(g)
+		e.settle(p.group)
 		e.report()
 	}
-	for i, g := range e.Groups {
-		e.settle(g) // A later group may have run this one's suite.
-		for _, v := range due[i] {
-			if v.Spent += spent[v]; isExtra[i] {
+	for _, p := range parts {
+		e.settle(p.group) // A later group may have run this one's suite.
+		for _, v := range p.due {
+			if v.Spent += spent[v]; p.extra {
 				v.extra += spent[v]
 			}
 		}
@@ -145,15 +145,15 @@ func (e *Experiment) runRound(ctx context.Context, round int, due [][]*Variant) 
 }
 
 // batches returns the variants in this round's order, in twos if they run side by side.
-func batches(due []*Variant, way Way) [][]*Variant {
-	if len(due) == 0 {
+func (p part) batches() [][]*Variant {
+	if len(p.due) == 0 {
 		return nil
 	}
-	first, size := len(due[0].taken[way])%len(due), 1
-	if way == SideBySide {
+	first, size := len(p.due[0].taken[p.way])%len(p.due), 1
+	if p.way == SideBySide {
 		size = 2
 	}
-	return slices.Collect(slices.Chunk(slices.Concat(due[first:], due[:first]), size))
+	return slices.Collect(slices.Chunk(slices.Concat(p.due[first:], p.due[:first]), size))
 }
 
 // settle gives a group's variants the samples that count.
@@ -176,10 +176,7 @@ func (e *Experiment) settle(g *Group) {
 func runSuite(ctx context.Context, suite *Suite, round int) error {
 	done, failed := map[*Variant]bool{}, map[*Variant]*Failure{}
 	for slices.ContainsFunc(live(suite.Variants), func(v *Variant) bool { return !done[v] }) {
-		leftOut := make([]bool, len(suite.Variants))
-		for i, v := range suite.Variants {
-			leftOut[i] = v.Failure != nil
-		}
+		leftOut := lists.Each(suite.Variants, func(v *Variant) bool { return v.Failure != nil })
 		got, err := suite.Run(ctx, Turn{Round: round}, leftOut)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
@@ -272,13 +269,12 @@ func (e *Experiment) report() {
 	if e.Progress == nil {
 		return
 	}
-	var done, total int
+	var lacking, total int
 	for _, g := range e.Groups {
 		total += e.rounds(g) * len(g.Variants)
-		done += e.rounds(g) * len(g.Variants)
 		for _, v := range e.short(g) {
-			done -= e.rounds(g) - len(v.Samples)
+			lacking += e.rounds(g) - len(v.Samples)
 		}
 	}
-	e.Progress(int64(done), int64(total))
+	e.Progress(int64(total-lacking), int64(total))
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/aclements/go-moremath/stats"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // The truth is the plain way, in which go test runs a benchmark: alone, after its
@@ -118,8 +120,8 @@ func obstacle(variants []*Variant, way Way, memory int64) string {
 
 // disagreement says how a short cut's figures differ from the plain ones, or returns "".
 func disagreement(g *Group, way Way) string {
-	variants := slices.DeleteFunc(slices.Clone(g.Variants), func(v *Variant) bool {
-		return len(v.taken[way]) == 0 || len(v.taken[Plain]) == 0
+	variants := lists.Where(g.Variants, func(v *Variant) bool {
+		return len(v.taken[way]) > 0 && len(v.taken[Plain]) > 0
 	})
 	for _, v := range variants {
 		for _, value := range v.taken[Plain][0].Values {
@@ -189,15 +191,12 @@ func logRatio(g *Group, way Way, unit string) float64 {
 	return level(g.Variants[1].taken[way], unit) - level(g.Variants[0].taken[way], unit)
 }
 
-// level returns the median logarithm of some samples. A little is added to each,
-// so that zero has a logarithm and a few stray bytes make no difference.
+// margins are added to the figures in some units, so that a few stray bytes make no difference.
+var margins = map[string]float64{"B/op": 128, "allocs/op": 1}
+
+// level returns the median logarithm of some samples.
 func level(samples []Sample, unit string) float64 {
-	margin := 1e-9
-	if unit == "B/op" {
-		margin = 128
-	} else if unit == "allocs/op" {
-		margin = 1
-	}
+	margin := cmp.Or(margins[unit], 1e-9) // Zero has no logarithm.
 	return median(samples, func(s Sample) float64 { return math.Log(math.Abs(s.Value(unit)) + margin) })
 }
 
@@ -208,9 +207,5 @@ func busyGap(g *Group, way Way) float64 {
 }
 
 func median(samples []Sample, figure func(Sample) float64) float64 {
-	var figures stats.Sample
-	for _, s := range samples {
-		figures.Xs = append(figures.Xs, figure(s))
-	}
-	return figures.Quantile(0.5)
+	return stats.Sample{Xs: lists.Each(samples, figure)}.Quantile(0.5)
 }

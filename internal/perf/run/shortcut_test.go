@@ -19,14 +19,14 @@ func timed(ns, bytes float64) Sample {
 }
 
 // pair returns the two sides of a benchmark that behaves as a model says.
-func pair(m model, bytes float64) *Group {
+func pair(m model) *Group {
 	g := &Group{Paired: true}
 	for side := range 2 {
 		var runs [ways]int
 		take := func(way Way) Result {
 			runs[way]++
 			if ns := m(side, way, runs[way]); ns > 0 {
-				return Result{Sample: new(timed(ns, bytes))}
+				return Result{Sample: new(timed(ns, 0))}
 			}
 			return Result{Failure: &Failure{Kind: results.Crashed}}
 		}
@@ -88,7 +88,7 @@ func TestShortCutCountsOnlyWhereItAgrees(t *testing.T) {
 		"it needs a sibling's state": {table(100, 800, 10, 10), "its ns/op", 6, 3},
 		"a port is taken":            {table(100, 100, 100, 0), "it fails beside", 6, 0},
 	} {
-		g := pair(test.model, 0)
+		g := pair(test.model)
 		e := Experiment{Groups: []*Group{g}, Rounds: 6, SharedMemory: 1000}
 		if err := e.Run(t.Context()); err != nil {
 			t.Fatal(err)
@@ -108,7 +108,7 @@ func TestShortCutCountsOnlyWhereItAgrees(t *testing.T) {
 
 func TestASideThatWaitsForTheOtherIsSeenInItsUseOfTheCPU(t *testing.T) {
 	for busy, want := range map[[2]float64]bool{{1, 1}: false, {1, 0.85}: true, {0.85, 0.85}: false, {1.8, 1}: false} {
-		g := pair(nil, 0)
+		g := pair(nil)
 		for way, share := range busy { // These are the old side's shares, alone and side by side.
 			waiting, working := timed(100, 0), timed(100, 0)
 			waiting.Usage.CPU, working.Usage.CPU = time.Duration(share*2e9), 2*time.Second
@@ -138,7 +138,7 @@ func TestObstacles(t *testing.T) {
 
 func TestSlowdownCorrectsOnlySmallChangesOfCodeThatAllocates(t *testing.T) {
 	for _, test := range []struct{ quickNew, bytes, want float64 }{{125, 64, 1.25}, {125, 0, 1}, {500, 64, 1}} {
-		g := pair(nil, 0)
+		g := pair(nil)
 		for side, ns := range []float64{125, test.quickNew} {
 			g.Variants[side].taken = [ways][]Sample{
 				Plain: {timed(100, test.bytes)}, SideBySide: {timed(ns, test.bytes)},
@@ -151,7 +151,7 @@ func TestSlowdownCorrectsOnlySmallChangesOfCodeThatAllocates(t *testing.T) {
 }
 
 func TestTwoFailuresEndAVariantAndKeepItsSamples(t *testing.T) {
-	g := pair(except(except(table(100, 100), 0, Plain, 4, 0), 0, Plain, 5, 0), 0)
+	g := pair(except(except(table(100, 100), 0, Plain, 4, 0), 0, Plain, 5, 0))
 	e := Experiment{Groups: []*Group{g}, Rounds: 6}
 	if err := e.Run(t.Context()); err != nil || g.Variants[0].Failure == nil || len(g.Variants[0].Samples) != 3 {
 		t.Errorf("got %+v, %v", g.Variants[0], err)
@@ -159,7 +159,7 @@ func TestTwoFailuresEndAVariantAndKeepItsSamples(t *testing.T) {
 }
 
 func TestAnUndecidedBenchmarkGoesOnWithoutItsSiblings(t *testing.T) {
-	g := pair(table(100, 100, 100, 100), 0)
+	g := pair(table(100, 100, 100, 100))
 	for _, v := range g.Variants {
 		v.Suite.Variants = append(v.Suite.Variants, &Variant{Failure: &Failure{}})
 		alone := v.Suite.Run

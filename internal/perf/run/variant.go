@@ -2,10 +2,10 @@ package run
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/command"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
@@ -111,5 +111,5 @@ type Group struct {
 
 // live returns the variants that have not failed.
 func live(variants []*Variant) []*Variant {
-	return slices.DeleteFunc(slices.Clone(variants), func(v *Variant) bool { return v.Failure != nil })
+	return lists.Where(variants, func(v *Variant) bool { return v.Failure == nil })
 }

@@ -1,5 +1,0 @@
-package run
-
-import "os"
-
-func cpuName() string { return os.Getenv("PROCESSOR_IDENTIFIER") }
