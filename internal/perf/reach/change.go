@@ -1,11 +1,15 @@
 package reach
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A Change is the difference between the old and the new code of one test binary.
@@ -53,12 +57,7 @@ func Compare(before, after *Listing, benchmarks []string, opens func(importPath 
 		}
 	}
 	// A function differs if its data does. One that only calls it is the same.
-	for name := range c.leadingTo(differing, false) {
-		if after.isFunction(name) {
-			c.Functions = append(c.Functions, name)
-		}
-	}
-	slices.Sort(c.Functions)
+	c.Functions = lists.Where(slices.Sorted(maps.Keys(c.leadingTo(differing, false))), after.isFunction)
 	c.toChange, c.toFiles = c.leadingTo(c.Functions, true), c.leadingTo(c.fileOpeners(opens), true)
 	c.toPrograms = c.leadingTo(strings.Fields(`os/exec.Command os/exec.CommandContext os/exec.(*Cmd).Run
 		os/exec.(*Cmd).Start os.StartProcess syscall.ForkExec`), true)
@@ -129,56 +128,43 @@ func (c *Change) MayOpenFiles(benchmark string) bool { return c.leads(benchmark,
 // Written returns the changed functions that a reader would look for in the source: neither
 // the compiler's own nor those of test files. A package's init counts, as it sets the variables.
 func (c *Change) Written() []string {
-	return slices.DeleteFunc(slices.Clone(c.Functions), func(name string) bool {
+	return lists.Where(c.Functions, func(name string) bool {
 		file := c.start(name).file
 		isWritten := strings.HasSuffix(file, ".go") || strings.HasSuffix(name, ".init")
-		return !isWritten || strings.HasSuffix(file, "_test.go") || strings.HasSuffix(name, "_test.init")
+		return isWritten && !strings.HasSuffix(file, "_test.go") && !strings.HasSuffix(name, "_test.init")
 	})
 }
 
-func (c *Change) start(function string) position {
-	if lines := c.listing.symbols[function][0].lines; len(lines) > 0 {
-		return lines[0]
-	}
-	return position{}
-}
+func (c *Change) lines(name string) []position { return c.listing.symbols[name][0].lines }
+
+// start returns the first line of a function. Data has none.
+func (c *Change) start(name string) position { return cmp.Or(c.lines(name)...) }
 
 // Within returns the changed functions whose code a trap stands for: the function
 // itself, its other instances if it is generic, and those that were inlined into them.
 func (c *Change) Within(trapped string) []string {
-	starts := map[string][]int{} // These are the first lines of all functions, by file.
+	isStart := map[position]bool{}
 	for name := range c.listing.symbols {
-		if c.listing.isFunction(name) {
-			start := c.start(name)
-			starts[start.file] = append(starts[start.file], start.line)
-		}
+		isStart[c.start(name)] = true
 	}
-	for lines := range maps.Values(starts) {
-		slices.Sort(lines)
-	}
+	instances := lists.Where(c.Functions, func(name string) bool { return Generic(name) == trapped })
 	inside := map[position]bool{}
-	for _, name := range c.Functions {
-		if Generic(name) != trapped {
-			continue
+	for _, p := range lists.Flat(instances, c.lines) {
+		for p.line > 0 && !isStart[p] { // A line belongs to the last function that starts at or above it.
+			p.line--
 		}
-		for _, p := range c.listing.symbols[name][0].lines {
-			if next, _ := slices.BinarySearch(starts[p.file], p.line+1); next > 0 {
-				inside[position{p.file, starts[p.file][next-1]}] = true
-			}
-		}
+		inside[p] = true
 	}
-	return slices.DeleteFunc(slices.Clone(c.Functions), func(name string) bool {
+	return lists.Where(c.Functions, func(name string) bool {
 		isWritten := strings.HasSuffix(c.start(name).file, ".go")
-		return Generic(name) != trapped && !(isWritten && inside[c.start(name)])
+		return Generic(name) == trapped || isWritten && inside[c.start(name)]
 	})
 }
+
+var typeArguments = lazyregexp.New(`\[.*\]`)
 
 // Generic returns a function's name without its type arguments, as a traceback shows it.
 func Generic(name string) string {
 	name = strings.ReplaceAll(name, "·", ".") // The linker does the same.
-	open, end := strings.Index(name, "["), strings.LastIndex(name, "]")
-	if open < 0 || end < open {
-		return name
-	}
-	return name[:open] + "[...]" + name[end+1:]
+	return typeArguments().ReplaceAllLiteralString(name, "[...]")
 }

@@ -14,10 +14,11 @@ package reach
 
 import (
 	"hash/maphash"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/lazyregexp"
 )
 
 // A Listing holds the symbols of a test binary's own packages. It reads lines such as these:
@@ -31,8 +32,6 @@ type Listing struct {
 	symbols map[string][]*symbol // Several packages may each define a type or an instance of generic code.
 	current *symbol
 	ignored bool // The current package is the one that go test generates.
-
-	header, numbered *regexp.Regexp
 }
 
 // A symbol is a function or a piece of data.
@@ -49,22 +48,19 @@ type position struct {
 	line int
 }
 
-var seed = maphash.MakeSeed()
+var (
+	seed   = maphash.MakeSeed()
+	header = lazyregexp.New(`^(.*) (S[A-Z]+)(?: [a-z]+)* (size=\d+.*)$`)
+	// The compiler numbers these through a whole package, so one new line can rename them all.
+	numbered = lazyregexp.New(`\.\.[A-Za-z]+[._]\d+$`)
+)
 
 func (s *symbol) mix(text string) {
 	s.content = maphash.Comparable(seed, [2]uint64{s.content, maphash.String(seed, text)})
 }
 
 // NewListing returns an empty listing.
-func NewListing() *Listing {
-	return &Listing{
-		symbols: map[string][]*symbol{},
-		current: &symbol{},
-		header:  regexp.MustCompile(`^(.*) (S[A-Z]+)(?: [a-z]+)* (size=\d+.*)$`),
-		// The compiler numbers these through a whole package, so one new line can rename them all.
-		numbered: regexp.MustCompile(`\.\.[A-Za-z]+[._]\d+$`),
-	}
-}
+func NewListing() *Listing { return &Listing{symbols: map[string][]*symbol{}, current: &symbol{}} }
 
 // Add reads one line of the go command's output. It reports false if the line is no part of a listing.
 func (l *Listing) Add(line string) bool {
@@ -81,7 +77,7 @@ func (l *Listing) Add(line string) bool {
 		l.ignored = strings.HasSuffix(pkg, ".test")
 		return true
 	}
-	parts := l.header.FindStringSubmatch(line)
+	parts := header().FindStringSubmatch(line)
 	if parts == nil {
 		return false
 	}
@@ -146,7 +142,7 @@ func (l *Listing) fingerprints(name string, depth int) (sums []uint64) {
 }
 
 func (l *Listing) isNumbered(name string) bool {
-	return strings.Contains(name, "..") && l.symbols[name] != nil && l.numbered.MatchString(name)
+	return strings.Contains(name, "..") && l.symbols[name] != nil && numbered().MatchString(name)
 }
 
 func (l *Listing) isFunction(name string) bool {

@@ -45,17 +45,13 @@ func (c *Change) ReadImage(path string) (*Image, error) {
 			image.entries[name] = append(image.entries[name], entry{s.Value, s.Value - section.Addr + section.Offset})
 		}
 	}
-	for name, symbols := range c.benchmarks {
-		if slices.ContainsFunc(symbols, func(symbol string) bool { return image.Has(symbol) }) {
+	for _, symbols := range c.benchmarks {
+		if slices.ContainsFunc(symbols, func(name string) bool { return image.entries[Generic(name)] != nil }) {
 			return image, nil
 		}
-		err = errors.New("the binary has no symbol for " + name)
 	}
-	return nil, err
+	return nil, errors.New("the binary has no symbol for any benchmark function")
 }
-
-// Has reports whether a function is in the binary. It is not if it is never called, or always inlined.
-func (im *Image) Has(function string) bool { return im.entries[Generic(function)] != nil }
 
 // Write makes a copy of the binary that dies as soon as it enters one of some functions.
 func (im *Image) Write(path string, functions []string) error {
