@@ -18,9 +18,13 @@ type flag struct{ name, value string }
 
 func (f flag) String() string { return "-" + f.name + "=" + f.value }
 
+// isMode reports whether the flag is a -pgo that names no file.
+func (f flag) isMode() bool { return f.name == "pgo" && (f.value == "auto" || f.value == "off") }
+
 // readFlags sorts the flags of GOFLAGS into those for the build and those for the
 // test binary. The go command reads GOFLAGS too, and a later argument overrides it.
 func (t *Toolchain) readFlags(goflags string) (err error) {
+	var others []flag
 	defaults := map[string]string{}
 	for _, field := range splitQuoted(goflags) {
 		name, value, hasValue := strings.Cut(strings.TrimLeft(field, "-"), "=")
@@ -33,7 +37,7 @@ func (t *Toolchain) readFlags(goflags string) (err error) {
 		case "short", "v", "parallel", "memprofilerate":
 			t.testArgs = append(t.testArgs, flag{"test." + name, value}.String())
 		default:
-			t.keepBuildFlag(name, value)
+			others = append(others, flag{name, value})
 		}
 	}
 	for i, arg := range t.Flags {
@@ -42,7 +46,7 @@ func (t *Toolchain) readFlags(goflags string) (err error) {
 			value = t.Flags[i+1]
 		}
 		if strings.HasPrefix(name, "-") {
-			t.keepBuildFlag(strings.TrimLeft(name, "-"), value)
+			others = append(others, flag{strings.TrimLeft(name, "-"), value})
 		}
 	}
 	if t.Short {
@@ -56,14 +60,26 @@ func (t *Toolchain) readFlags(goflags string) (err error) {
 	if err != nil {
 		return fmt.Errorf("GOFLAGS: %w", err)
 	}
-	return t.locateFiles()
+	return t.keepBuildFlags(others)
 }
 
-func (t *Toolchain) keepBuildFlag(name, value string) {
-	switch name {
-	case "gcflags", "asmflags", "ldflags", "pgo", "modfile", "overlay":
-		t.buildFlags = append(t.buildFlags, flag{name, value})
+// keepBuildFlags records the flags whose values need work, and gives absolute paths to those that name a file.
+func (t *Toolchain) keepBuildFlags(flags []flag) (err error) {
+	for _, f := range flags {
+		switch {
+		case !slices.Contains([]string{"gcflags", "asmflags", "ldflags", "pgo", "modfile", "overlay"}, f.name):
+			continue
+		case f.value == "", f.isMode():
+		case f.name == "pgo", f.name == "modfile":
+			f.value = t.locate(f.value)
+		case f.name == "overlay":
+			if f.value, err = t.relocateOverlay(t.locate(f.value)); err != nil {
+				return fmt.Errorf("-overlay: %w", err)
+			}
+		}
+		t.buildFlags = append(t.buildFlags, f)
 	}
+	return nil
 }
 
 // splitQuoted splits a list of flags as the go command does. Quotes count only
@@ -140,55 +156,28 @@ func (t *Toolchain) linkArgs(linker string) []string {
 // does not show all that can differ between two copies. It returns "" if there is none.
 func (t *Toolchain) HidesCode() string {
 	for _, f := range t.buildFlags {
-		namesNoFile := f.name == "pgo" && (f.value == "auto" || f.value == "off")
-		if f.name != "ldflags" && !namesNoFile {
+		if f.name != "ldflags" && !f.isMode() {
 			return "-" + f.name
 		}
 	}
 	return ""
 }
 
-// listArgs returns the build flags for go list.
-func (t *Toolchain) listArgs() []string {
-	args := slices.Clone(t.Flags)
-	for _, f := range t.buildFlags {
-		args = append(args, f.String())
+// original returns the absolute form of a path from the user's flags.
+func (c *Copy) original(path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	return args
-}
-
-// locateFiles gives absolute paths to the flags that name a file.
-func (t *Toolchain) locateFiles() (err error) {
-	for i, f := range t.buildFlags {
-		switch {
-		case f.value == "", f.name == "pgo" && (f.value == "auto" || f.value == "off"):
-		case f.name == "pgo", f.name == "modfile":
-			t.buildFlags[i].value = t.locate(f.value)
-		case f.name == "overlay":
-			if t.buildFlags[i].value, err = t.relocateOverlay(t.locate(f.value)); err != nil {
-				return fmt.Errorf("-overlay: %w", err)
-			}
-		}
-	}
-	return nil
-}
-
-// place returns where a path from the user's flags lies for them, and for this build.
-func (t *Toolchain) place(path string) (original, copied string) {
-	files := cmp.Or(t.Copy, &Copy{From: t.Dir, Path: filepath.Clean})
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(files.From, path)
-	}
-	return path, files.Path(path)
+	return filepath.Join(c.From, path)
 }
 
 // locate prefers this build's own version of a file. An old revision may have none.
 func (t *Toolchain) locate(path string) string {
-	original, copied := t.place(path)
-	if _, err := os.Stat(copied); err != nil {
-		return original
+	path = t.Copy.original(path)
+	if _, err := os.Stat(t.Copy.Path(path)); err != nil {
+		return path
 	}
-	return copied
+	return t.Copy.Path(path)
 }
 
 // relocateOverlay writes an overlay that replaces the files of this build, and returns its name.
@@ -206,8 +195,7 @@ func (t *Toolchain) relocateOverlay(name string) (string, error) {
 		if replacement != "" {
 			replacement = t.locate(replacement)
 		}
-		_, path = t.place(path)
-		relocated.Replace[path] = replacement
+		relocated.Replace[t.Copy.Path(t.Copy.original(path))] = replacement
 	}
 	if text, err = json.Marshal(relocated); err != nil {
 		return "", err

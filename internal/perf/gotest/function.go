@@ -189,7 +189,8 @@ func (f *Function) collect(ctx context.Context, p *process, wanted []*Benchmark)
 	if len(wanted) == 0 {
 		return got, nil
 	}
-	if p.function, p.cpu = f.Name, f.cpu; f.parentFails {
+	p.function, p.cpu = f.Name, f.cpu
+	if f.parentFails {
 		p.endAfter = len(wanted)
 	}
 	file, err := p.run(ctx, f.binary)

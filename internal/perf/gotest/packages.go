@@ -14,6 +14,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A Package is a Go package that declares benchmarks.
@@ -71,25 +73,20 @@ func (t *Toolchain) Packages(ctx context.Context, pattern string) ([]Package, er
 	if err != nil && (len(folders) == 0 || isModule) {
 		return nil, err
 	}
-	listed := map[string]bool{dir: true}
-	for _, p := range packages {
-		listed[p.ModuleDir] = true
-	}
+	covered := append(lists.Each(packages, func(p Package) string { return p.ModuleDir }), dir)
 	for _, f := range folders {
-		if !listed[f.Module] {
-			listed[f.Module] = true
-			nested, err := t.packagesOfModule(ctx, f.Module, "./...")
-			if err != nil {
-				return nil, err
-			}
-			for _, p := range nested {
-				if !slices.ContainsFunc(packages, func(other Package) bool { return other.Dir == p.Dir }) {
-					packages = append(packages, p)
-				}
-			}
+		if slices.Contains(covered, f.Module) {
+			continue
 		}
+		nested, err := t.packagesOfModule(ctx, f.Module, "./...")
+		if err != nil {
+			return nil, err
+		}
+		covered, packages = append(covered, f.Module), append(packages, nested...)
 	}
-	return packages, nil
+	// In a workspace, the listings of two modules can overlap.
+	byFolder := lists.Partition(packages, func(p Package) string { return p.Dir })
+	return lists.Each(byFolder, func(same []Package) Package { return same[0] }), nil
 }
 
 // packagesOfModule lists packages from within a folder, whether or not a workspace uses its module.
@@ -125,7 +122,8 @@ func (t *Toolchain) list(ctx context.Context, at Place, args ...string) (all []l
 	// Naming the fields spares the go command the work of finding out what is stale.
 	const fields = "-json=ImportPath,Dir,Name,DefaultGODEBUG,Standard,Imports,Error,Module,GoFiles,TestGoFiles," +
 		"XTestGoFiles,EmbedFiles,CgoFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SysoFiles"
-	text, err := t.goIn(at, slices.Concat([]string{"list", "-e", fields}, t.listArgs(), args)...).Output(ctx)
+	args = slices.Concat([]string{"list", "-e", fields}, t.Flags, lists.Each(t.buildFlags, flag.String), args)
+	text, err := t.goIn(at, args...).Output(ctx)
 	for decoder := json.NewDecoder(strings.NewReader(text)); err == nil && decoder.More(); {
 		all = append(all, listed{})
 		err = decoder.Decode(&all[len(all)-1])
@@ -154,11 +152,8 @@ func (t *Toolchain) packages(ctx context.Context, at Place, pattern string) (pac
 
 func (l listed) tests() []string { return l.paths(l.TestGoFiles, l.XTestGoFiles) }
 
-func (l listed) paths(names ...[]string) (paths []string) {
-	for _, name := range slices.Concat(names...) {
-		paths = append(paths, filepath.Join(l.Dir, name))
-	}
-	return paths
+func (l listed) paths(names ...[]string) []string {
+	return lists.Each(slices.Concat(names...), func(name string) string { return filepath.Join(l.Dir, name) })
 }
 
 // Declarations returns the benchmark functions of some test files. A file with errors is

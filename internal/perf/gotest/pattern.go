@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // prefix starts the name of every benchmark.
@@ -71,20 +73,15 @@ func (t *Toolchain) Selected(declared []Declaration) (names []string) {
 // skipPattern matches some benchmarks of a function, and what the user skips. The testing package
 // takes the first alternative that matches even in part, so parents come before children.
 func (f *Function) skipPattern(benchmarks []*Benchmark) string {
-	patterns := []string{narrow(f.binary.toolchain.Skip, f.Name)}
-	for _, b := range benchmarks {
-		patterns = append(patterns, exactly(b.Path))
-	}
+	patterns := lists.Each(benchmarks, func(b *Benchmark) string { return exactly(b.Path) })
+	patterns = append(patterns, narrow(f.binary.toolchain.Skip, f.Name))
 	slices.Sort(patterns)
 	return strings.TrimPrefix(strings.Join(slices.Compact(patterns), "|"), "|")
 }
 
 // Name returns the benchmark's Path as it would be in the user's own files.
 func (b *Benchmark) Name() string {
-	if c := b.toolchain.Copy; c != nil {
-		return strings.ReplaceAll(b.Path, c.Root, c.Original)
-	}
-	return b.Path
+	return strings.ReplaceAll(b.Path, b.toolchain.Copy.Root, b.toolchain.Copy.Original)
 }
 
 // Shape returns a name without the parts that can differ from one process to the

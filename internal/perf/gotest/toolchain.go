@@ -6,6 +6,7 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -78,6 +79,7 @@ type Toolchain struct {
 // New finds the go command on the PATH of the options, and reads its GOFLAGS.
 func New(ctx context.Context, o Options) (*Toolchain, error) {
 	t := &Toolchain{Options: o}
+	t.Copy = cmp.Or(t.Copy, &Copy{From: t.Dir, Path: filepath.Clean})
 	if t.Waiting == nil {
 		t.Waiting = func(string) func() { return func() {} }
 	}
