@@ -4,27 +4,39 @@ import (
 	"fmt"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
+// absent fills a cell that has no raw text, and notMeasured a block.
 const (
-	absent = "–"
-	noLead = "no lead"
+	absent      = "–"
+	notMeasured = "Not measured.\n"
 )
 
 // newTable returns an empty table. Its first column is aligned left, and the others by align.
 func newTable(align func(string) render.Column, first string, others ...string) render.Table {
-	t := render.Table{Columns: []render.Column{render.Left(first)}}
-	for _, title := range others {
-		t.Columns = append(t.Columns, align(title))
+	return render.Table{Columns: append([]render.Column{render.Left(first)}, lists.Each(others, align)...)}
+}
+
+// addRow adds a title and a cell for each column, unless there is no column.
+func addRow[Column any](t *render.Table, title string, columns []Column, cell func(Column) string) {
+	if len(columns) > 0 {
+		t.Add(append([]string{title}, lists.Each(columns, cell)...)...)
 	}
-	return t
+}
+
+func markdown(t render.Table) string {
+	if len(t.Rows) == 0 {
+		return notMeasured
+	}
+	return t.Markdown()
 }
 
 func timed(b *results.Benchmark) bool { return b != nil && b.Failure == "" && len(b.Times()) > 0 }
 
-func medianTime(b *results.Benchmark) float64 { return compare.Median(b.Times()).Value }
+func median(b *results.Benchmark, unit string) float64 { return compare.Median(b.Samples[unit]).Value }
 
 // timeCell shows a result's median time, or why it has none.
 func timeCell(b *results.Benchmark) string {
@@ -34,7 +46,7 @@ func timeCell(b *results.Benchmark) string {
 	case !timed(b):
 		return string(b.Failure)
 	}
-	return render.Quantity(medianTime(b), results.Time)
+	return render.Quantity(median(b, results.Time), results.Time)
 }
 
 // timeRatio returns the time of a over that of b, taken round by round.
@@ -69,5 +81,5 @@ func gainCell(b, base *results.Benchmark, show style) string {
 	case beats(base, b):
 		return show(timeRatio(b, base)) + " slower"
 	}
-	return noLead
+	return "no lead"
 }

@@ -7,30 +7,23 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 const rawDir = "bench/results"
 
-// data is all the raw text.
+// data is what the pages are made from. Each file is one run, and times are compared only within one.
 type data struct {
-	// suite is the run of package bench, and benchmarks has its results and those of all other files but the races.
-	suite      rawFile
-	benchmarks []*results.Benchmark
-	// races holds the races against the peer, newest first.
-	races []rawFile
-}
-
-// A rawFile is one run. Times are compared only within one.
-type rawFile struct {
-	*results.File
-	text []byte
+	root       fs.FS                // the repository
+	suite      *results.File        // the run of package bench
+	races      []*results.File      // against the peer, newest first
+	benchmarks []*results.Benchmark // of all files but the races
 }
 
 func load(root fs.FS) (*data, error) {
@@ -38,7 +31,7 @@ func load(root fs.FS) (*data, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &data{suite: suite}
+	d := &data{root: root, suite: suite}
 	runs, _ := fs.Glob(root, rawDir+"/*.txt") // The patterns are well formed.
 	trials, _ := fs.Glob(root, rawDir+"/trials/*.txt")
 	for _, name := range append(runs, trials...) {
@@ -52,37 +45,36 @@ func load(root fs.FS) (*data, error) {
 			d.benchmarks = append(d.benchmarks, file.Benchmarks...)
 		}
 	}
-	slices.SortStableFunc(d.races, func(a, b rawFile) int { return cmp.Compare(b.header("date"), a.header("date")) })
+	newerFirst := func(a, b *results.File) int { return cmp.Compare(header(b, "date"), header(a, "date")) }
+	slices.SortStableFunc(d.races, newerFirst)
 	return d, nil
 }
 
 // readRaw refuses a file that has unusable lines, or a solver that went wrong.
-func readRaw(root fs.FS, name string) (rawFile, error) {
+func readRaw(root fs.FS, name string) (*results.File, error) {
 	text, err := fs.ReadFile(root, name)
 	if err != nil {
-		return rawFile{}, err
+		return nil, err
 	}
 	file, err := results.Read(bytes.NewReader(text), name)
 	if err != nil {
-		return rawFile{}, err
+		return nil, err
 	}
 	if len(file.Notes) > 0 {
-		return rawFile{}, errors.New(file.Notes[0])
+		return nil, errors.New(file.Notes[0])
 	}
 	for _, b := range file.Benchmarks {
 		if b.Failure != "" && !b.Failure.Declined() {
-			return rawFile{}, fmt.Errorf("%s: %s: %s", name, b.Name, b.Failure)
+			return nil, fmt.Errorf("%s: %s: %s", name, b.Name, b.Failure)
 		}
 	}
-	return rawFile{file, text}, nil
+	return file, nil
 }
 
-// header returns the value of the file's first "key: value" line.
-func (f rawFile) header(key string) string {
-	if match := regexp.MustCompile(`(?m)^` + key + `: (.*)$`).FindSubmatch(f.text); match != nil {
-		return strings.TrimSpace(string(match[1]))
-	}
-	return ""
+// header returns what the file's "key: value" lines say.
+func header(f *results.File, key string) string {
+	values := lists.Flat(f.Benchmarks, func(b *results.Benchmark) []string { return b.KeyValues()[key] })
+	return strings.Join(lists.Unique(values), ", ")
 }
 
 // find returns the result of that name, or nil.
@@ -96,15 +88,15 @@ func find(benchmarks []*results.Benchmark, name string) *results.Benchmark {
 func (d *data) find(name string) *results.Benchmark { return find(d.benchmarks, name) }
 
 // machines says where and when each file was measured.
-func (d *data) machines() render.Table {
+func (d *data) machines() string {
 	t := newTable(render.Left, "Raw text", "cpu", "go", "commit", "date", "rounds")
-	for _, f := range append([]rawFile{d.suite}, d.races...) {
+	for _, f := range append([]*results.File{d.suite}, d.races...) {
 		rounds := 0
 		for _, b := range f.Benchmarks {
 			rounds = max(rounds, len(b.Times()))
 		}
-		t.Add(path.Base(f.Name), f.header("cpu"), f.header("go"), f.header("commit"), f.header("date"),
+		t.Add(path.Base(f.Name), header(f, "cpu"), header(f, "go"), header(f, "commit"), header(f, "date"),
 			strconv.Itoa(rounds))
 	}
-	return t
+	return markdown(t)
 }

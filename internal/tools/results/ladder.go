@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"github.com/foldhex/foldhex/internal/perf/compare"
 )
 
 // A step is one idea of the ladder.
@@ -53,10 +51,10 @@ var steps = map[string]step{
 }
 
 // step returns a step's profile, code, gain and command as Markdown.
-func (d *data) step(root fs.FS, name string) (string, error) {
+func (d *data) step(name string) (string, error) {
 	s := steps[name]
 	from, to, profile := d.find(s.parent+"/"+s.from), d.find(s.parent+"/"+s.to), d.find("Profile/step="+name)
-	source, err := fs.ReadFile(root, s.file)
+	source, err := fs.ReadFile(d.root, s.file)
 	if err != nil {
 		return "", err
 	}
@@ -69,7 +67,7 @@ func (d *data) step(root fs.FS, name string) (string, error) {
 	}
 	return fmt.Sprintf("Profile before: %.0f%% in `%s`. From [%s](../%s):\n\n```go\n%s```\n\n"+
 		"%s → %s, **%s**: `go test -run=^$ -bench='%s$' ./%s`\n",
-		compare.Median(profile.Samples["percent"]).Value, s.costly, path.Base(s.file), s.file, code,
+		median(profile, "percent"), s.costly, path.Base(s.file), s.file, code,
 		timeCell(from), timeCell(to), gainCell(to, from, withInterval), s.parent, s.pkg), nil
 }
 

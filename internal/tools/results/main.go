@@ -41,7 +41,7 @@ func run(ctx context.Context, args []string) error {
 		rounds, err := strconv.Atoi(args[1])
 		for i := 0; err == nil && i < len(workloads); i++ {
 			fmt.Fprintln(os.Stderr, "racing on", workloads[i].name)
-			err = peerRace{args[2], args[3], rounds, 1}.run(ctx, os.Stdout, workloads[i])
+			err = peerRace{args[2], args[3], rounds}.run(ctx, os.Stdout, workloads[i])
 		}
 		return err
 	}

@@ -6,34 +6,34 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
-	"slices"
+	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
-
-// notMeasured stands in for a block that has no raw text.
-const notMeasured = "Not measured.\n"
 
 // pages are the files that hold generated blocks.
 var pages = []string{"RESULTS.md", "README.md", "docs/ladder.md"}
 
 var (
 	opening = regexp.MustCompile(`<!-- \w+:`)
-	block   = regexp.MustCompile(`(?s)(<!-- (\w+): (\S+) -->).*?<!-- end -->`)
+	block   = regexp.MustCompile(`(?s)<!-- (\w+: \S+) -->.*?<!-- end -->`)
 )
 
-var tables = map[string]func(*data) render.Table{
-	"headline":  (*data).headline,
-	"peer":      (*data).peer,
-	"large":     (*data).large,
-	"hardware":  (*data).hardware,
-	"density":   (*data).density,
-	"shapes":    (*data).shapes,
-	"memory":    (*data).memory,
-	"ab-trials": (*data).abTrials,
-	"machines":  (*data).machines,
+// blocks holds what writes the Markdown for each marker, apart from the ladder's steps.
+var blocks = map[string]func(*data) string{
+	"table: headline":  (*data).headline,
+	"table: peer":      (*data).peer,
+	"table: large":     (*data).large,
+	"table: hardware":  (*data).hardware,
+	"table: density":   (*data).density,
+	"table: shapes":    (*data).shapes,
+	"table: memory":    (*data).memory,
+	"table: ab-trials": (*data).abTrials,
+	"table: machines":  (*data).machines,
+	"list: tricks":     (*data).tricks,
 }
 
 // pictures holds, for each picture, the names of the benchmarks that it draws.
@@ -60,12 +60,12 @@ func generate(root fs.FS) (map[string][]byte, error) {
 			return nil, errors.New(name + ": a marker is malformed or has no <!-- end -->")
 		}
 		files[name] = block.ReplaceAllFunc(page, func(old []byte) []byte {
-			match := block.FindSubmatch(old)
-			content, err := d.render(root, string(match[2]), string(match[3]))
+			marker := string(block.FindSubmatch(old)[1])
+			content, err := d.render(marker)
 			if err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, err))
 			}
-			return fmt.Appendf(nil, "%s\n%s<!-- end -->", match[1], content)
+			return fmt.Appendf(nil, "<!-- %s -->\n%s<!-- end -->", marker, content)
 		})
 	}
 	for name, drawn := range pictures {
@@ -75,31 +75,21 @@ func generate(root fs.FS) (map[string][]byte, error) {
 }
 
 // render returns a block's Markdown.
-func (d *data) render(root fs.FS, kind, name string) (string, error) {
-	switch {
-	case kind == "table" && tables[name] != nil:
-		t := tables[name](d)
-		if len(t.Rows) == 0 {
-			return notMeasured, nil
-		}
-		if name == "headline" || name == "peer" {
-			return t.Markdown() + d.olderColumns(), nil
-		}
-		return t.Markdown(), nil
-	case kind == "step" && steps[name] != step{}:
-		return d.step(root, name)
-	case kind == "list" && name == "tricks":
-		return d.tricks(), nil
+func (d *data) render(marker string) (string, error) {
+	if write := blocks[marker]; write != nil {
+		return write(d), nil
+	}
+	kind, name, _ := strings.Cut(marker, ": ")
+	if _, ok := steps[name]; ok && kind == "step" {
+		return d.step(name)
 	}
 	return "", fmt.Errorf("there is no %s %q", kind, name)
 }
 
 // draw adds a picture to files, unless none of its benchmarks was measured.
 func (d *data) draw(files map[string][]byte, name string, drawn *regexp.Regexp) error {
-	file := *d.suite.File
-	file.Benchmarks = slices.DeleteFunc(slices.Clone(file.Benchmarks), func(b *results.Benchmark) bool {
-		return !drawn.MatchString(b.Name)
-	})
+	file := *d.suite
+	file.Benchmarks = lists.Where(file.Benchmarks, func(b *results.Benchmark) bool { return drawn.MatchString(b.Name) })
 	if len(file.Benchmarks) == 0 {
 		return nil
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/outside/judge"
@@ -43,61 +42,56 @@ func walks(shape string) judge.Generator { return judge.Walks(inputs.HexRecipe{S
 
 func (w workload) caseName() string { return "Peer/workload=" + w.name }
 
-// newestRace returns the results of an implementation and of the peer in the newest race that has the former.
-func (d *data) newestRace(w workload, impl string) (own, peer *results.Benchmark) {
+// newestRace returns the newest race in which an implementation ran a workload, with its results and the peer's.
+func (d *data) newestRace(w workload, impl string) (race *results.File, own, peer *results.Benchmark) {
 	name := w.caseName() + "/impl="
 	for _, race := range d.races {
 		if own = find(race.Benchmarks, name+impl); own != nil {
-			return own, find(race.Benchmarks, name+peerName)
+			return race, own, find(race.Benchmarks, name+peerName)
 		}
 	}
-	return nil, nil
+	return nil, nil, nil
 }
 
 // kernelGains has a row for each workload and a column for each kernel that was measured.
-func (d *data) kernelGains(show style) render.Table {
-	measured := slices.DeleteFunc(slices.Clone(kernels), func(kernel string) bool {
-		own, _ := d.newestRace(workloads[0], kernel)
-		return own == nil
-	})
-	t := newTable(render.Right, "Workload", measured...)
-	if len(measured) == 0 {
-		return t
-	}
-	for _, w := range workloads {
-		row := []string{w.title}
-		for _, kernel := range measured {
-			own, peer := d.newestRace(w, kernel)
-			row = append(row, gainCell(own, peer, show))
-		}
-		t.Add(row...)
-	}
-	return t
-}
-
-// olderColumns names the kernels that the newest race's CPU does not run.
-// Without this note, their figures would pass for those of the same code and machine.
-func (d *data) olderColumns() (note string) {
+// The note names the kernels that the newest race's CPU does not run. Without it,
+// their figures would pass for those of the same code and machine.
+func (d *data) kernelGains(show style) (t render.Table, note string) {
+	var measured []string
 	for _, kernel := range kernels {
-		name := workloads[0].caseName() + "/impl=" + kernel
-		if i := slices.IndexFunc(d.races, func(f rawFile) bool { return find(f.Benchmarks, name) != nil }); i > 0 {
+		race, _, _ := d.newestRace(workloads[0], kernel)
+		if race == nil {
+			continue
+		}
+		measured = append(measured, kernel)
+		if race != d.races[0] {
 			note += fmt.Sprintf("\nThe %s column is from an earlier race, of commit %s on another machine, "+
-				"so do not compare it with the others.\n", kernel, d.races[i].header("commit"))
+				"so do not compare it with the others.\n", kernel, header(race, "commit"))
 		}
 	}
-	return note
+	t = newTable(render.Right, "Workload", measured...)
+	for _, w := range workloads {
+		addRow(&t, w.title, measured, func(kernel string) string {
+			_, own, peer := d.newestRace(w, kernel)
+			return gainCell(own, peer, show)
+		})
+	}
+	return t, note
 }
 
 // headline is the README's table.
-func (d *data) headline() render.Table { return d.kernelGains(plain) }
+func (d *data) headline() string {
+	t, note := d.kernelGains(plain)
+	return markdown(t) + note
+}
 
 // peer adds to the headline the intervals, a readable implementation and the peer's own time.
-func (d *data) peer() render.Table {
-	t := d.kernelGains(withInterval)
+func (d *data) peer() string {
+	t, note := d.kernelGains(withInterval)
 	t.Columns = append(t.Columns, render.Right("Readable"), render.Right("Peer's time"))
 	for i, w := range workloads[:len(t.Rows)] {
-		own, peer := d.newestRace(w, w.readable)
+		_, own, peer := d.newestRace(w, w.readable)
 		t.Rows[i] = append(t.Rows[i], w.readable+": "+gainCell(own, peer, withInterval), timeCell(peer))
 	}
-	return t
+	return markdown(t) + note
 }

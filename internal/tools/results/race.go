@@ -27,8 +27,6 @@ type peerRace struct {
 	// realInputs has a folder of inputs for each puzzle.
 	realInputs string
 	rounds     int
-	// divisor shrinks the generated inputs. It is more than 1 only in tests.
-	divisor int64
 }
 
 var racedCase = regexp.MustCompile(`(?m)^Benchmark\S+/impl=`)
@@ -44,7 +42,7 @@ func (p peerRace) run(ctx context.Context, out io.Writer, w workload) (err error
 		}
 		r.Workloads, err = race.Files(w.puzzle, names)
 	} else {
-		r.Workloads, err = race.Generated(ctx, []judge.Generator{w.generator}, []int64{w.size / p.divisor}, 1)
+		r.Workloads, err = race.Generated(ctx, []judge.Generator{w.generator}, []int64{w.size}, 1)
 	}
 	self, selfErr := os.Executable()
 	adapter, adapterErr := filepath.Abs(p.adapter)

@@ -45,9 +45,7 @@ func TestPeerTablesCanBeRenewed(t *testing.T) {
 	race.adapter = write("it's right", "#!/bin/sh\nexec \"$SELF\" serve $1 auto portable 1\n")
 	var raw strings.Builder
 	for _, w := range workloads {
-		if w.generator != nil {
-			race.divisor = w.size / 1000
-		}
+		w.size = 1000
 		if err := race.run(t.Context(), &raw, w); err != nil {
 			t.Fatal(err)
 		}

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
@@ -20,57 +20,47 @@ var (
 const shapeDots = 1e5
 
 // density shows bitset's gain over the faster of the tuned sets, by the number of dots and of cells for each.
-func (d *data) density() render.Table {
-	t := newTable(render.Right, "Cells a dot")
-	for _, dots := range densityDots {
-		t.Columns = append(t.Columns, render.Right(render.Count(dots)+" dots"))
-	}
+func (d *data) density() string {
+	title := func(dots float64) string { return render.Count(dots) + " dots" }
+	t := newTable(render.Right, "Cells a dot", lists.Each(densityDots, title)...)
 	for _, cells := range cellsPerDot {
-		row := []string{render.Count(cells)}
-		for _, dots := range densityDots {
+		addRow(&t, render.Count(cells), densityDots, func(dots float64) string {
 			name := fmt.Sprintf("FoldArea/dots=%.0f/area=%.0f/impl=", dots, dots*cells)
 			radix, faster := d.find(name+"radix"), d.find(name+"hashset")
 			if !timed(radix) || !timed(faster) {
-				return render.Table{}
+				return absent
 			}
-			if medianTime(radix) <= medianTime(faster) {
+			if median(radix, results.Time) <= median(faster, results.Time) {
 				faster = radix
 			}
-			row = append(row, gainCell(d.find(name+"bitset"), faster, plain))
-		}
-		t.Add(row...)
+			return gainCell(d.find(name+"bitset"), faster, plain)
+		})
 	}
-	return t
+	return markdown(t)
 }
 
-// byShape has a row for each measured shape of a benchmark function, and a column for each implementation.
-func (d *data) byShape(function string, show func(*results.Benchmark) string) render.Table {
+// perDot has a row for each shape of a benchmark function, and a column for each implementation.
+// A cell shows the median in a unit, divided by the number of dots.
+func (d *data) perDot(function, unit string, show func(float64) string) string {
 	t := newTable(render.Right, "Shape", studyImpls...)
 	for _, shape := range studyShapes {
-		row := []string{shape}
-		for _, impl := range studyImpls {
+		addRow(&t, shape, studyImpls, func(impl string) string {
 			b := d.find(fmt.Sprintf("%s/shape=%s/dots=%.0f/impl=%s", function, shape, shapeDots, impl))
-			if timed(b) {
-				row = append(row, show(b))
-			} else {
-				row = append(row, timeCell(b))
+			if !timed(b) {
+				return timeCell(b)
 			}
-		}
-		t.Add(row...)
+			return show(median(b, unit) / shapeDots)
+		})
 	}
-	return t
+	return markdown(t)
 }
 
 // shapes shows the nanoseconds that each dot takes.
-func (d *data) shapes() render.Table {
-	return d.byShape("Fold", func(b *results.Benchmark) string {
-		return render.Factor(medianTime(b) * 1e9 / shapeDots)
-	})
+func (d *data) shapes() string {
+	return d.perDot("Fold", results.Time, func(seconds float64) string { return render.Factor(seconds * 1e9) })
 }
 
 // memory shows the bytes that are allocated for each dot by a call that finds the pools empty.
-func (d *data) memory() render.Table {
-	return d.byShape("FoldAfterGC", func(b *results.Benchmark) string {
-		return fmt.Sprintf("%.0f", compare.Median(b.Samples["B/op"]).Value/shapeDots)
-	})
+func (d *data) memory() string {
+	return d.perDot("FoldAfterGC", "B/op", func(bytes float64) string { return fmt.Sprintf("%.0f", bytes) })
 }

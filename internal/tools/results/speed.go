@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // hardware shows what the vector kernels and a second thread gain, at a small and a large size.
-func (d *data) hardware() render.Table {
+func (d *data) hardware() string {
 	t := newTable(render.Right, "Solver", "Vectors, real size", "Vectors, large", "Two threads, large")
 	const (
 		sheet, largeSheet = "/shape=puzzle/dots=1000/", "/shape=puzzle/dots=10000000/"
@@ -29,7 +28,7 @@ func (d *data) hardware() render.Table {
 	t.Add("fold auto", vectors("FoldKernel"+sheet), vectors("FoldKernel"+largeSheet), threads("FoldThreads"+largeSheet))
 	t.Add("hex auto", vectors("HexKernel"+walk), vectors("HexKernel"+largeWalk), threads("HexThreads"+largeWalk))
 	t.Add("packed", vectors("HexReader"+walk), absent, absent)
-	return t
+	return markdown(t)
 }
 
 // tricks lists the gain of every trick, by the name of its benchmark.
@@ -48,7 +47,7 @@ func (d *data) tricks() string {
 }
 
 // large shows the whole processes that make, read and solve each large file.
-func (d *data) large() render.Table {
+func (d *data) large() string {
 	t := newTable(render.Right, "File", "Generating", "Solving", "Over dd")
 	for _, file := range [][2]string{
 		{"puzzle", "1e8 dots"}, {"sparse", "1e8 sparse dots"}, {"uniform", "1e8 uniform steps"},
@@ -56,9 +55,9 @@ func (d *data) large() render.Table {
 		name := "Large/shape=" + file[0] + "/job="
 		gen, solve, read := d.find(name+"gen"), d.find(name+"solve"), d.find(name+"read")
 		if timed(gen) && timed(solve) && timed(read) {
-			rate := render.Quantity(compare.Median(gen.Samples["B/s"]).Value, "B/s")
+			rate := render.Quantity(median(gen, "B/s"), "B/s")
 			t.Add(file[1], timeCell(gen)+", "+rate, timeCell(solve), plain(timeRatio(solve, read)))
 		}
 	}
-	return t
+	return markdown(t)
 }
