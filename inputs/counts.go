@@ -47,10 +47,7 @@ func (s sheet) stripCapacity() int64 { return s.ink() * s.strip() * s.tiles(othe
 
 // siteCapacity is the most sites there can be: the covered strip and any margin, both full.
 func (s sheet) siteCapacity() int64 {
-	if s.margin() > 0 {
-		return 2 * s.stripCapacity()
-	}
-	return s.stripCapacity()
+	return s.ink() * (s.strip() + s.margin()) * s.tiles(otherAxis(s.first))
 }
 
 // holds reports whether the sheet has room for the dots.

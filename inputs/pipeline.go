@@ -12,34 +12,31 @@ const maxThreads = 8
 
 // inParallel yields batches in the order in which fill sets them up, each after work has run on it.
 // Only work runs on other threads, so no byte depends on their number. It gets ahead of the
-// caller by a few batches, whose memory is used again. The batches end when fill returns false.
+// caller by a few batches, whose memory is used again. The batches end when fill returns false,
+// as it must from then on.
 func inParallel[Batch any](fill func(*Batch) bool, work func(*Batch)) iter.Seq[*Batch] {
 	type slot struct {
-		batch  Batch
-		worker sync.WaitGroup
+		batch    Batch
+		isFilled bool
+		worker   sync.WaitGroup
 	}
 	return func(yield func(*Batch) bool) {
 		ring := make([]slot, 4*min(runtime.GOMAXPROCS(0), maxThreads)-3)
-		defer func() {
-			for i := range ring {
-				ring[i].worker.Wait()
+		start := func(s *slot) {
+			if s.isFilled = fill(&s.batch); s.isFilled {
+				s.worker.Go(func() { work(&s.batch) })
 			}
-		}()
-		for filled, yielded, more := 0, 0, true; more || yielded < filled; {
-			if more && filled-yielded < len(ring) {
-				s := &ring[filled%len(ring)]
-				if more = fill(&s.batch); more {
-					s.worker.Go(func() { work(&s.batch) })
-					filled++
-				}
-				continue
-			}
-			s := &ring[yielded%len(ring)]
-			s.worker.Wait()
-			if !yield(&s.batch) {
+		}
+		for i := range ring {
+			start(&ring[i])
+			defer ring[i].worker.Wait()
+		}
+		for i := 0; ring[i].isFilled; i = (i + 1) % len(ring) {
+			ring[i].worker.Wait()
+			if !yield(&ring[i].batch) {
 				return
 			}
-			yielded++
+			start(&ring[i])
 		}
 	}
 }

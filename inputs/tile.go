@@ -36,19 +36,16 @@ func newTile(shape, message string) tile {
 // addOverhang opens a blank column and a blank row a third of the way into the
 // tile, and folds along them. The far parts are the longer, so they overhang.
 func (t *tile) addOverhang() {
-	x, y := int32(t.size[paper.X]/3), int32(t.size[paper.Y]/3)
-	for i := range t.pixels {
-		p := &t.pixels[i]
-		if p.X >= x {
-			p.X++
+	for _, axis := range []paper.Axis{paper.X, paper.Y} {
+		line := int32(t.size[axis] / 3)
+		for i := range t.pixels {
+			if v := coordinate(&t.pixels[i], axis); *v >= line {
+				*v++
+			}
 		}
-		if p.Y >= y {
-			p.Y++
-		}
+		t.size[axis]++
+		t.folds = append(t.folds, paper.Fold{Axis: axis, Line: line})
 	}
-	t.size[paper.X]++
-	t.size[paper.Y]++
-	t.folds = []paper.Fold{{Axis: paper.X, Line: x}, {Axis: paper.Y, Line: y}}
 }
 
 // doubleCoordinates moves every pixel to even coordinates.

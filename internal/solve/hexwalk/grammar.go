@@ -6,14 +6,9 @@ import "github.com/foldhex/foldhex/internal/solve/scan"
 // and every word is a move in either case. The kernels of package simd check
 // that much a vector at a time. The code here finds and words the fault if they decline.
 
+// isMove reports whether word is "n" or "s", alone or with "e" or "w" after it.
 func isMove(word []byte) bool {
-	switch len(word) {
-	case 1:
-		return isNorthOrSouth(word[0])
-	case 2:
-		return isNorthOrSouth(word[0]) && isEastOrWest(word[1])
-	}
-	return false
+	return len(word) > 0 && isNorthOrSouth(word[0]) && (len(word) == 1 || isPointyMove(word[1:]))
 }
 
 // isPointyMove reports whether word is a move that only pointy-topped grids have.

@@ -17,7 +17,10 @@ const unlimited = math.MaxInt64 / 2
 
 func available() int64 {
 	root := os.DirFS("/")
-	mapped, resident := idleHeap()
+	var heap runtime.MemStats // Linking runtime/metrics would slow every start.
+	runtime.ReadMemStats(&heap)
+	// The runtime uses its idle heap again before it maps more. A part of that is still resident.
+	mapped, resident := int64(heap.HeapIdle), int64(heap.HeapIdle-heap.HeapReleased)
 	status := readFile(root, "proc/self/status")
 	threadData, threadSpace := threadsToCome(field(status, "Threads:", 0))
 	return min(
@@ -89,27 +92,18 @@ func (f cgroupFiles) room(root fs.FS, mount, group string) int64 {
 	for dir := path.Join(mount, path.Join("/", group)); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
 		limit := int64(unlimited)
 		for _, name := range f.limits {
-			limit = min(limit, readNumber(root, dir+"/"+name, unlimited))
+			limit = min(limit, number(readFile(root, dir+"/"+name), unlimited))
 		}
 		if limit == unlimited {
 			continue
 		}
-		used, stats := readNumber(root, dir+"/"+f.usage, 0), readFile(root, dir+"/memory.stat")
+		used, stats := number(readFile(root, dir+"/"+f.usage), 0), readFile(root, dir+"/memory.stat")
 		for _, name := range f.cache {
 			used -= field(stats, name, 0)
 		}
 		room = min(room, limit-max(used, 0))
 	}
 	return room
-}
-
-// readNumber returns the number that a file holds, or otherwise if it holds "max" or is missing.
-func readNumber(root fs.FS, name string, otherwise int64) int64 {
-	n, err := strconv.ParseInt(strings.TrimSpace(readFile(root, name)), 10, 64)
-	if err != nil {
-		return otherwise
-	}
-	return n
 }
 
 func resourceLimit(resource int) int64 {
@@ -130,23 +124,20 @@ func readFile(root fs.FS, name string) string {
 func field(text, name string, otherwise int64) int64 {
 	for line := range strings.Lines(text) {
 		if words := strings.Fields(line); len(words) >= 2 && words[0] == name {
-			n, err := strconv.ParseInt(words[1], 10, 64)
-			if err != nil {
-				break
-			}
 			if words[len(words)-1] == "kB" {
-				n <<= 10
+				return number(words[1], otherwise>>10) << 10
 			}
-			return n
+			return number(words[1], otherwise)
 		}
 	}
 	return otherwise
 }
 
-// idleHeap returns the bytes that the runtime has mapped and will use again before it maps more,
-// and the part of them that is still resident.
-func idleHeap() (mapped, resident int64) {
-	var stats runtime.MemStats // Linking runtime/metrics would slow every start.
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapIdle), int64(stats.HeapIdle - stats.HeapReleased)
+// number returns the number that text is, or otherwise if it is none, such as "max" or a missing file.
+func number(text string, otherwise int64) int64 {
+	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	if err != nil {
+		return otherwise
+	}
+	return n
 }

@@ -55,8 +55,7 @@ func Text(text []byte, o Options) (answer paper.Answer, err error) {
 	if len(text) <= scan.ChunkSize && o.check() == nil && solveShort(&answer, text, &o) {
 		return answer, nil
 	}
-	source := scan.FromText(text)
-	return Source(context.Background(), &source, o)
+	return Source(context.Background(), new(scan.FromText(text)), o)
 }
 
 // solveShort takes only a text with nothing but dots before its folds, which leaves nothing to check.

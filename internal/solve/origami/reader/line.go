@@ -149,17 +149,16 @@ func (c *cursor) number() int32 {
 }
 
 func (c *cursor) failNumber() {
-	expected := "a number"
+	found, expected := scan.Word(c.line[c.at:]), "a number"
 	switch next := c.peek(); {
 	case isDigit(next):
 		expected = fmt.Sprintf("a number of at most %d", paper.MaxCoordinate)
 	case next == '-':
 		expected = "a number that is not negative"
+	case scan.IsSeparator(next):
+		found = c.line[c.at:]
 	}
-	c.fault = scan.Unexpected(c.at, scan.Word(c.line[c.at:]), expected)
-	if scan.IsSeparator(c.peek()) {
-		c.fault = scan.Unexpected(c.at, c.line[c.at:], expected)
-	}
+	c.fault = scan.Unexpected(c.at, found, expected)
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
