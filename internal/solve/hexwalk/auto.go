@@ -12,21 +12,16 @@ import (
 
 // Auto solves a walk in memory with vector kernels, and threads if it is long.
 func Auto(text []byte, o Options) (hex.Answer, error) {
-	if len(text) > scan.ChunkSize || !startsWithMove(text) {
-		return AutoSource(context.Background(), new(scan.FromText(text)), o)
+	// A single chunk needs neither cutting nor workers. Titles and all errors are left to AutoSource.
+	if k, err := kernel.Choose(o.Kernel); err == nil && len(text) <= scan.ChunkSize && startsWithMove(text) {
+		c := newChunk()
+		defer c.release()
+		if c.Load(k, text) {
+			end, moves := c.sum()
+			return hex.Answer{Part1: end.Distance(), Part2: c.furthest(hex.Cube{}, 0), Steps: moves}, nil
+		}
 	}
-	k, err := kernel.Choose(o.Kernel)
-	if err != nil {
-		return hex.Answer{}, err
-	}
-	// A single chunk needs neither cutting nor workers.
-	c := newChunk()
-	defer c.release()
-	if !c.Load(k, text) {
-		return hex.Answer{}, firstFault(text, 0, true).In(text, scan.Position{})
-	}
-	end, moves := c.sum()
-	return hex.Answer{Part1: end.Distance(), Part2: c.furthest(hex.Cube{}, 0), Steps: moves}, nil
+	return AutoSource(context.Background(), new(scan.FromText(text)), o)
 }
 
 // AutoSource is [Auto] for a file or a stream of any length.

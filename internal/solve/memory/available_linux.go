@@ -124,20 +124,21 @@ func readFile(root fs.FS, name string) string {
 func field(text, name string, otherwise int64) int64 {
 	for line := range strings.Lines(text) {
 		if words := strings.Fields(line); len(words) >= 2 && words[0] == name {
-			if words[len(words)-1] == "kB" {
-				return number(words[1], otherwise>>10) << 10
-			}
-			return number(words[1], otherwise)
+			return number(strings.Join(words[1:], ""), otherwise)
 		}
 	}
 	return otherwise
 }
 
-// number returns the number that text is, or otherwise if it is none, such as "max" or a missing file.
+// number returns the bytes that text gives, or otherwise if it is no number, such as "max" or a missing file.
 func number(text string, otherwise int64) int64 {
-	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	digits, isKiB := strings.CutSuffix(strings.TrimSpace(text), "kB")
+	n, err := strconv.ParseInt(digits, 10, 64)
 	if err != nil {
 		return otherwise
+	}
+	if isKiB {
+		n <<= 10
 	}
 	return n
 }

@@ -40,8 +40,8 @@ func Run(b *testing.B, name string, recipe inputs.FoldRecipe, solve Solver) {
 func generate(b *testing.B, recipe inputs.FoldRecipe) (sheet paper.Sheet, want paper.Answer) {
 	text, want, err := recipe.Bytes()
 	if err == nil {
-		source, keep := scan.FromText(text), func(dots []paper.Dot) { sheet.Dots = append(sheet.Dots, dots...) }
-		sheet.Folds, err = reader.Dots(b.Context(), &source, nil, keep)
+		keep := func(dots []paper.Dot) { sheet.Dots = append(sheet.Dots, dots...) }
+		sheet.Folds, err = reader.Dots(b.Context(), new(scan.FromText(text)), nil, keep)
 	}
 	if err != nil {
 		b.Fatal(err)

@@ -108,17 +108,15 @@ func Source(ctx context.Context, source *scan.Source, o Options) (answer paper.A
 		return keepAndSolve(ctx, source, o)
 	}
 	dotBytes := source.Size() - int64(len(tail)-before)
-	answer, folds, err = rereadAndSolve(ctx, *source, dotBytes, folds, o)
-	if errors.Is(err, errWrongGuess) { // The tail did not show all folds, but now they are known.
-		o.Note = nil
-		if answer, _, err = rereadAndSolve(ctx, *source, dotBytes, folds, o); errors.Is(err, errWrongGuess) {
-			err = errChanged
+	// If the tail does not show all folds, the first attempt finds them for the second.
+	for range 2 {
+		if answer, folds, err = rereadAndSolve(ctx, *source, dotBytes, folds, o); !errors.Is(err, errWrongGuess) {
+			return answer, err
 		}
+		o.Note = nil
 	}
-	return answer, err
+	return answer, errors.New("the file changed while it was being read")
 }
-
-var errChanged = errors.New("the file changed while it was being read")
 
 // rereadAndSolve reads source once a pass. It also returns the folds that it read, which should be those guessed.
 func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, guess []paper.Fold, o Options,
