@@ -112,7 +112,8 @@ func (r longRun) prepare(t *testing.T) (sandbox, *exec.Cmd) {
 	s.write("hang.sh", hangScript)
 	s.write("run.toml", fmt.Sprintf("[[solver]]\nname = 'a'\nrun = %q\n", hang))
 	s.write("entry/in.txt", "")
-	s.write("build.toml", fmt.Sprintf("[[solver]]\nname = 'a'\ndir = 'entry'\nembeds = 'in.txt'\nbuild = %q\nrun = 'true'\n", hang))
+	const embedding = "[[solver]]\nname = 'a'\ndir = 'entry'\nembeds = 'in.txt'\nbuild = %q\nrun = 'true'\n"
+	s.write("build.toml", fmt.Sprintf(embedding, hang))
 	s.must(syscall.Mkfifo(s.path("alive"), 0o600))
 	if strings.HasPrefix(r.line, "ab ") || strings.HasPrefix(r.line, "bench ") {
 		s.commit()
@@ -192,7 +193,10 @@ func TestClosedTerminalLeavesNothingBehind(t *testing.T) {
 }
 
 func TestClosedPipeIsQuietAndNoSuccess(t *testing.T) {
-	for _, line := range []string{"gen hex --steps 1e12", "hex walk.txt", "report times.txt", "check hex -- foldhex hex", "race hex walk.txt --rounds 1"} {
+	for _, line := range []string{
+		"gen hex --steps 1e12", "hex walk.txt", "report times.txt",
+		"check hex -- foldhex hex", "race hex walk.txt --rounds 1",
+	} {
 		s := newSandbox(t)
 		reader, writer, err := os.Pipe()
 		s.must(err, reader.Close())

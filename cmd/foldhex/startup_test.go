@@ -20,7 +20,8 @@ func TestLinksNothingHeavy(t *testing.T) {
 	if err != nil || !strings.Contains(string(list), "github.com/spf13/cobra\n") {
 		t.Fatalf("go list: %v\n%s", err, list)
 	}
-	heavy := regexp.MustCompile(`(?m)^(net/http|crypto|encoding/gob|encoding/xml|html/template|go/build|go/types|runtime/metrics|testing|` +
+	heavy := regexp.MustCompile(`(?m)^(net/http|crypto|encoding/gob|encoding/xml|html/template|` +
+		`go/build|go/types|runtime/metrics|testing|` +
 		`github.com/google/pprof/profile|golang.org/x/text/(language|message)|gonum.org/v1/plot)$`)
 	if linked := heavy.FindAllString(string(list), -1); linked != nil {
 		t.Errorf("the program links %q", linked)

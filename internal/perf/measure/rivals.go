@@ -69,7 +69,12 @@ func (c *Contest) prepare(ctx context.Context) error {
 // no output replaces one. A pattern that is wrong is left for the experiment to report.
 func Sources(ctx context.Context, patterns []string) (files []string) {
 	dir, _ := os.Getwd()
-	tools, err := gotest.New(ctx, gotest.Options{Dir: dir, Scratch: os.TempDir()})
+	scratch, err := os.MkdirTemp("", "foldhex-")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(scratch)
+	tools, err := gotest.New(ctx, gotest.Options{Dir: dir, Scratch: scratch})
 	for _, pattern := range patterns {
 		if err == nil {
 			packages, _ := tools.Packages(ctx, pattern)
