@@ -33,7 +33,8 @@ func TestWrite(t *testing.T) {
 		" ": "{\n" + ` "\u202e": "µs \u009b\u007f\udb40\udc41"` + "\n}\n",
 	} {
 		var got strings.Builder
-		if err := Write(&got, map[string]string{"\u202e": "µs \u009b\x7f\U000e0041"}, indent); err != nil || got.String() != want {
+		err := Write(&got, map[string]string{"\u202e": "µs \u009b\x7f\U000e0041"}, indent)
+		if err != nil || got.String() != want {
 			t.Errorf("got %q, %v; want %q", &got, err, want)
 		}
 	}

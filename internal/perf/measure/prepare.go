@@ -127,10 +127,9 @@ func (c *Comparison) remark(format string, args ...any) {
 
 // preparePackage gives each selected benchmark of a package its runs, or the reason why it has none.
 func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
-	after := p.newest()
-	if after.err = c.attempt.destructive[p.path]; after.err != nil {
-		c.remark("%v", after.err)
-		return nil
+	if reason := c.attempt.destructive[p.path]; reason != nil {
+		p.newest().err = reason
+		return c.addDoubts(p)
 	}
 	own, err := c.listOwn(ctx, p)
 	if err == nil && !c.OwnBenchmarks {

@@ -54,7 +54,10 @@ func (c *Comparison) findReached(ctx context.Context, p *testPackage) (reached [
 		if same {
 			listing = after.listing
 		}
-		if p.unreached, why, err = s.unreached(ctx, listing, after, shared); err != nil {
+		opens := func(importPath string) bool { return after.inputs.Opens[importPath] }
+		if s.change, err = reach.Compare(listing, after.listing, lists.Each(shared, symbolOf), opens); err != nil {
+			why = err.Error()
+		} else if p.unreached, err = s.unreached(ctx, after.listing, shared); err != nil {
 			return nil, err
 		}
 	}
@@ -79,25 +82,19 @@ type search struct {
 	image     *reach.Image
 }
 
-// unreached returns those of some functions that the change cannot reach, or why that cannot be known.
-func (s *search) unreached(
-	ctx context.Context, old *reach.Listing, b *build, functions []string,
-) ([]string, string, error) {
-	symbols := lists.Each(functions, func(name string) string { return "Benchmark" + name })
-	change, err := reach.Compare(old, b.listing, symbols, func(path string) bool { return b.inputs.Opens[path] })
-	if err != nil {
-		return nil, err.Error(), nil
-	}
-	s.change = change
-	for _, name := range change.Written() {
+func symbolOf(function string) string { return "Benchmark" + function }
+
+// unreached returns those of some functions that the change cannot reach.
+func (s *search) unreached(ctx context.Context, listing *reach.Listing, functions []string) ([]string, error) {
+	for _, name := range s.change.Written() {
 		s.changed[reach.Generic(name)] = true
 	}
-	files, tests := s.fileChange(b.listing), map[string]test{}
-	for i, name := range functions {
+	files, tests := s.fileChange(listing), map[string]test{}
+	for _, name := range functions {
 		could := abilities{
-			execute:       change.MayExecute(symbols[i]),
-			openFiles:     change.MayOpenFiles(symbols[i]),
-			startPrograms: change.MayStartPrograms(symbols[i]),
+			execute:       s.change.MayExecute(symbolOf(name)),
+			openFiles:     s.change.MayOpenFiles(symbolOf(name)),
+			startPrograms: s.change.MayStartPrograms(symbolOf(name)),
 		}
 		tests[name] = testFor(could, files)
 	}
@@ -107,15 +104,15 @@ func (s *search) unreached(
 	trials, err := s.tryAll(ctx, tests)
 	if err != nil || trials[""].readChange {
 		s.partial = true
-		return nil, "", err
+		return nil, err
 	}
 	unreached := slices.DeleteFunc(slices.Clone(functions), func(name string) bool {
-		return tests[name] == knownReached || trials[name].reached(len(change.Functions) > 0)
+		return tests[name] == knownReached || trials[name].reached(len(s.change.Functions) > 0)
 	})
 	if s.history == nil {
 		err = s.findExecuted(ctx, without(functions, unreached))
 	}
-	return unreached, "", err
+	return unreached, err
 }
 
 func (s *search) fileChange(listing *reach.Listing) (worst fileChange) {
@@ -205,7 +202,7 @@ func (s *search) findExecuted(ctx context.Context, reached []string) error {
 	isOpen := func(function string) bool { return !s.executed[reach.Generic(function)] }
 	for len(reached) > 0 && slices.ContainsFunc(s.change.Written(), isOpen) {
 		traps := lists.Where(s.change.Functions, isOpen)
-		if !s.change.MayExecuteAny("Benchmark"+reached[0], traps) {
+		if !s.change.MayExecuteAny(symbolOf(reached[0]), traps) {
 			reached = reached[1:]
 			continue
 		}
