@@ -278,3 +278,10 @@ func TestFloodsOfOutputAreCutAndCostNoResult(t *testing.T) {
 		}
 	}
 }
+
+func TestAPrivateFolderIsReplacedOnlyAsAWhole(t *testing.T) {
+	got := withSharedTemp("/t/f/socket /t/fold /t/f", "/t/f")
+	if want := os.TempDir() + "/socket /t/fold " + os.TempDir(); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

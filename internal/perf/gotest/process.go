@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,7 @@ func (p *process) run(ctx context.Context, b *Binary) (*results.File, error) {
 	var progressed atomic.Bool
 	finished := 0
 	output := &results.LineSplitter{Emit: func(line string) {
-		switch p.keep(strings.ReplaceAll(line, tmp, os.TempDir())) {
+		switch p.keep(withSharedTemp(line, tmp)) {
 		case resultLine:
 			if finished++; finished == p.endAfter {
 				end()
@@ -154,6 +155,15 @@ func privateTemp() (string, error) {
 			return dir, err
 		}
 	}
+}
+
+// withSharedTemp names the user's temporary folder in place of a private one. The
+// private name is so short that it may begin other names, which must stay as they are.
+func withSharedTemp(line, private string) string {
+	if !strings.Contains(line, private) {
+		return line
+	}
+	return regexp.MustCompile(regexp.QuoteMeta(private)+`\b`).ReplaceAllLiteralString(line, os.TempDir())
 }
 
 // readLog reads and removes the record of file names that a test binary keeps for go test's cache.
