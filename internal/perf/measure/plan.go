@@ -96,7 +96,7 @@ func without[T comparable](items, others []T) []T {
 }
 
 // isData reports whether a file may well be a program's input. Source code, prose and the settings
-// of tools are not, unless they lie among test data or the program mentions their kind.
+// of tools are not, unless they lie among test data or the program names them or their kind.
 func isData(name string, mentions func(text string) bool) bool {
 	base, extension := path.Base(name), path.Ext(name)
 	word := strings.ToUpper(strings.TrimSuffix(base, extension))
@@ -104,7 +104,7 @@ func isData(name string, mentions func(text string) bool) bool {
 	case strings.Contains("/"+name, "/testdata/"):
 		return true
 	case extension == ".go", extension == ".md", extension == ".rst", extension == ".adoc":
-		return mentions(extension + `"`)
+		return slices.ContainsFunc([]string{base, `"` + extension + `"`, "*" + extension, "%s" + extension}, mentions)
 	case strings.HasPrefix(name, ".git"), strings.HasPrefix(base, ".golangci"), strings.HasPrefix(base, "go."),
 		slices.Contains([]string{"README", "CHANGELOG", "CHANGES", "LICENSE", "NOTICE", "AUTHORS", "MAKEFILE"}, word):
 		return mentions(base)
@@ -132,14 +132,16 @@ const (
 	knownReached
 )
 
-// abilities are what the references in a benchmark function's code could lead to. To execute is to run changed code.
-type abilities struct{ execute, openFiles, startPrograms bool }
+// abilities are what a benchmark function could do, by the references in its code.
+type abilities struct {
+	execute    bool // It could run changed code.
+	openFiles  bool
+	evadeTraps bool // None can be set, or it could start its own binary, whose death may go unseen.
+}
 
 func testFor(could abilities, files fileChange) test {
 	switch {
-	case could.execute && could.startPrograms: // A child that runs the same binary may die of a trap unseen.
-		return knownReached
-	case could.openFiles && files == removedData:
+	case could.execute && could.evadeTraps, could.openFiles && files == removedData:
 		return knownReached
 	case could.execute, could.openFiles && files == someData:
 		return fullTrial

@@ -112,7 +112,7 @@ func TestOnlyAProofLeavesABenchmarkOut(t *testing.T) {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
-	if got := testFor(abilities{execute: true, startPrograms: true}, noFiles); got != knownReached {
+	if got := testFor(abilities{execute: true, evadeTraps: true}, noFiles); got != knownReached {
 		t.Errorf("a benchmark that may run its own binary: got %v", got)
 	}
 	for seen, want := range map[trial][2]bool{ // The second is for a binary whose code differs.

@@ -89,12 +89,18 @@ func (s *search) unreached(ctx context.Context, listing *reach.Listing, function
 	for _, name := range s.change.Written() {
 		s.changed[reach.Generic(name)] = true
 	}
+	if len(s.change.Functions) > 0 {
+		var err error
+		if s.image, err = s.change.ReadImage(s.binary.Path); err != nil {
+			s.Note("the benchmarks that could execute a changed function are all measured: " + err.Error())
+		}
+	}
 	files, tests := s.fileChange(listing), map[string]test{}
 	for _, name := range functions {
 		could := abilities{
-			execute:       s.change.MayExecute(symbolOf(name)),
-			openFiles:     s.change.MayOpenFiles(symbolOf(name)),
-			startPrograms: s.change.MayStartPrograms(symbolOf(name)),
+			execute:    s.change.MayExecute(symbolOf(name)),
+			openFiles:  s.change.MayOpenFiles(symbolOf(name)),
+			evadeTraps: s.image == nil || s.change.MayStartPrograms(symbolOf(name)),
 		}
 		tests[name] = testFor(could, files)
 	}
@@ -143,15 +149,9 @@ func (s *search) tryAll(ctx context.Context, tests map[string]test) (map[string]
 		return tests[name] == briefTrial || isFull(name)
 	})
 	path, trials := s.binary.Path, map[string]trial{}
-	if len(names) > 0 && len(s.change.Functions) > 0 {
+	if len(names) > 0 && s.image != nil {
 		var err error
-		if s.image, err = s.change.ReadImage(path); err != nil {
-			s.Note("the benchmarks that could execute a changed function are all measured: " + err.Error())
-			names = slices.DeleteFunc(names, func(name string) bool {
-				trials[name] = trial{trapped: isFull(name)}
-				return isFull(name)
-			})
-		} else if path, err = s.withTraps(s.change.Functions); err != nil {
+		if path, err = s.withTraps(s.change.Functions); err != nil {
 			return nil, err
 		}
 	}

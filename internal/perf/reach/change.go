@@ -18,6 +18,7 @@ type Change struct {
 	Functions []string
 
 	listing    *Listing
+	isLinked   func(function string) bool
 	referrers  map[string][]string
 	startUp    []string            // These symbols lead to all that runs outside the benchmark functions.
 	benchmarks map[string][]string // A function's name has a symbol in the package, or in its external tests.
@@ -29,6 +30,7 @@ type Change struct {
 // of the benchmark functions lead there. Opens tells whether a package outside the listing can open files.
 func Compare(before, after *Listing, benchmarks []string, opens func(importPath string) bool) (*Change, error) {
 	c := &Change{listing: after, referrers: map[string][]string{}, benchmarks: map[string][]string{}}
+	c.isLinked = after.isFunction // Until the binary has been read, any function may be in it.
 	var differing []string
 	for name, definitions := range after.symbols {
 		for _, s := range definitions {
@@ -89,6 +91,10 @@ func (c *Change) leadingTo(targets []string, throughFunctions bool) map[string]b
 	return found
 }
 
+func (c *Change) leadingToLinked(functions []string) map[string]bool {
+	return c.leadingTo(lists.Where(functions, c.isLinked), true)
+}
+
 // fileOpeners returns the symbols outside the listing through which a file can be opened by its name.
 func (c *Change) fileOpeners(opens func(importPath string) bool) (names []string) {
 	symbol := regexp.MustCompile(`^(?:type:|go:itab\.)?\*?((?:[^\[(]*/)?[^.\[(]*)\.(.*)`)
@@ -116,7 +122,7 @@ func (c *Change) MayExecute(benchmark string) bool { return c.leads(benchmark, c
 
 // MayExecuteAny is MayExecute for some of the changed functions.
 func (c *Change) MayExecuteAny(benchmark string, functions []string) bool {
-	return c.leads(benchmark, c.leadingTo(functions, true))
+	return c.leads(benchmark, c.leadingToLinked(functions))
 }
 
 // MayStartPrograms reports whether a benchmark function could start a program, such as its own binary.

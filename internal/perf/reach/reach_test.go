@@ -30,6 +30,11 @@ type disk struct{}
 //go:noinline
 func (disk) flush() int { return «1|2» }
 
+type idle struct{}
+
+// Work is in idle's table of methods, but the linker drops it, since nothing could call it.
+func (idle) Work(idle) int { return «1|2» }
+
 var store flusher = disk{}
 
 //go:noinline
@@ -50,6 +55,7 @@ func Grown()         { sink = &item{} }
 func Dynamic() int   { return store.flush() }
 func Generic() int   { return pick(1, 2) }
 func Reads()         { os.ReadFile("x") }
+func Dropped()       { sink = idle{} }
 func Exits()         { if never { os.Exit(1) } }
 func Could()         { if never { complain() } }
 func Escapes()       { x := 1; if never { cold(&x) } }
@@ -58,7 +64,7 @@ func Escapes()       { x := 1; if never { cold(&x) } }
 func Inlines() int { return small() + table[0] }
 `
 
-var benchmarks = strings.Fields("Untouched Variable Grown Dynamic Generic Reads Exits Could Escapes Inlines")
+var benchmarks = strings.Fields("Untouched Variable Grown Dynamic Generic Reads Exits Could Escapes Inlines Dropped")
 
 // compile builds one side of the program, and returns its listing and its test binary.
 func compile(t *testing.T, side int) (*Listing, string) {
@@ -113,7 +119,7 @@ func TestWhatAChangeReaches(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", what, got, want)
 		}
 	}
-	check("may execute a change", "Variable Grown Dynamic Generic Could Escapes Inlines", change.MayExecute)
+	check("may execute a change", "Variable Grown Dynamic Generic Could Escapes Inlines Dropped", change.MayExecute)
 	check("may open files", "Reads", change.MayOpenFiles)
 	const pkg = "example.com/m%2ev2."
 	if got := change.Within(pkg + "Inlines"); !slices.Equal(got, []string{pkg + "Inlines", pkg + "small"}) {
@@ -126,6 +132,7 @@ func TestWhatAChangeReaches(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	check("may execute a linked change", "Variable Grown Dynamic Generic Could Escapes Inlines", change.MayExecute)
 	if err := image.Write(binary, change.Functions); err != nil {
 		t.Fatal(err)
 	}

@@ -23,6 +23,8 @@ type entry struct{ address, offset uint64 }
 
 // ReadImage reads a binary that has its symbols. The benchmark functions show that
 // those are spelled as in the listing, since a trap that is not set would prove nothing.
+//
+// From then on, the changed functions that the linker has dropped no longer count as ones that may be executed.
 func (c *Change) ReadImage(path string) (*Image, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -46,12 +48,16 @@ func (c *Change) ReadImage(path string) (*Image, error) {
 		}
 	}
 	for _, symbols := range c.benchmarks {
-		if slices.ContainsFunc(symbols, func(name string) bool { return image.entries[Generic(name)] != nil }) {
+		if slices.ContainsFunc(symbols, image.has) {
+			c.isLinked = image.has
+			c.toChange = c.leadingToLinked(c.Functions)
 			return image, nil
 		}
 	}
 	return nil, errors.New("the binary has no symbol for any benchmark function")
 }
+
+func (im *Image) has(function string) bool { return im.entries[Generic(function)] != nil }
 
 // Write makes a copy of the binary that dies as soon as it enters one of some functions.
 func (im *Image) Write(path string, functions []string) error {
