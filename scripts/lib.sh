@@ -49,11 +49,11 @@ foldhex() {
 	wait $!
 }
 
-# commit names the code that is measured. Raw text and pages do not make it dirty.
+# commit names the code that is measured. Raw text, pages and plots do not make it dirty.
 commit() {
 	local name
 	name=$(git rev-parse --short HEAD 2>/dev/null) || { echo unknown && return; }
-	[[ -z $(git status --porcelain -- . ':!bench/results' ':!*.md') ]] || name+=-dirty
+	[[ -z $(git status --porcelain -- . ':!bench/results' ':!*.md' ':!*.svg') ]] || name+=-dirty
 	echo "$name"
 }
 
