@@ -3,7 +3,6 @@ package inputs
 import (
 	"iter"
 	"runtime"
-	"slices"
 	"sync"
 )
 
@@ -42,4 +41,9 @@ func inParallel[Batch any](fill func(*Batch) bool, work func(*Batch)) iter.Seq[*
 }
 
 // resized returns a list of n items, in the memory of old if they fit.
-func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }
+func resized[T any](old []T, n int) []T {
+	if n > cap(old) {
+		return make([]T, n)
+	}
+	return old[:n]
+}

@@ -9,5 +9,11 @@ import (
 
 // New returns a function that gives the compiled expression, and panics if that is invalid.
 func New(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	// Every command pays for this call, and sync.OnceValue would allocate twice as much.
+	var once sync.Once
+	var compiled *regexp.Regexp
+	return func() *regexp.Regexp {
+		once.Do(func() { compiled = regexp.MustCompile(expr) })
+		return compiled
+	}
 }

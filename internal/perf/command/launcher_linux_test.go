@@ -60,15 +60,17 @@ func TestEachRunEndsItsOwnDaemons(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	ending, cancelled, done := newWitness(t), newWitness(t), make(chan error)
+	started := make(chan int)
 	run := func(w *witness, script string) {
 		c := shell(script)
-		c.Stdin, c.Stdout = stdin, w.input
+		c.Stdin, c.Stdout, c.Started = stdin, w.input, func(pid int) { started <- pid }
 		_, err := c.Run(ctx)
 		done <- err
 	}
 	// The parentheses make orphans of both daemons at once.
 	go run(ending, "("+daemon+"); cat")
 	go run(cancelled, "("+daemon+"); sleep 300")
+	_, _ = <-started, <-started // Until then, the runs are using the files that awaitStart closes.
 	ending.awaitStart()
 	cancelled.awaitStart()
 
