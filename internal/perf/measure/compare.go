@@ -140,9 +140,9 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 	}
 	isUnexecuted := func(name string) bool { return !c.executed[name] }
 	verdicts.UnexecutedFunctions = lists.Where(verdicts.ChangedFunctions, isUnexecuted)
-	unbuilt := slices.DeleteFunc(slices.Clone(c.differing), func(name string) bool {
+	unbuilt := lists.Where(c.differing, func(name string) bool {
 		isForTests := strings.HasSuffix(name, "_test.go") || strings.Contains(name, "testdata/")
-		return path.Ext(name) != ".go" || isForTests || c.compiled[name]
+		return path.Ext(name) == ".go" && !isForTests && !c.compiled[name]
 	})
 	if len(unbuilt) > 0 {
 		remark := "No selected benchmark is built from these changed files: " + some(unbuilt) + "."

@@ -8,6 +8,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -88,13 +89,13 @@ func equalN(a, b int) int {
 // differingUnits returns the units in which the samples of either side differ between two pairs of runs.
 func differingUnits(units []string, a, b []run.Sample) []string {
 	const tolerance = 0.02
-	return slices.DeleteFunc(slices.Clone(units), func(unit string) bool {
+	return lists.Where(units, func(unit string) bool {
 		for side := range b {
 			if x, y := a[side].Value(unit), b[side].Value(unit); math.Abs(x-y) > tolerance*math.Abs(x) {
-				return false
+				return true
 			}
 		}
-		return true
+		return false
 	})
 }
 

@@ -23,9 +23,9 @@ func (s Shard) has(index int) bool { return s.Of == 0 || index%s.Of == s.Number-
 
 // testFilesOf picks a package's test files and its testdata from paths within a copy.
 func testFilesOf(folder string, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+	return lists.Where(paths, func(name string) bool {
 		isTest := path.Dir(name) == folder && strings.HasSuffix(name, "_test.go")
-		return folder == "" || !isTest && !strings.HasPrefix(name+"/", path.Join(folder, "testdata")+"/")
+		return folder != "" && (isTest || strings.HasPrefix(name+"/", path.Join(folder, "testdata")+"/"))
 	})
 }
 

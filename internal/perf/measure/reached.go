@@ -112,13 +112,13 @@ func (s *search) unreached(ctx context.Context, listing *reach.Listing, function
 		s.partial = true
 		return nil, err
 	}
-	unreached := slices.DeleteFunc(slices.Clone(functions), func(name string) bool {
+	reached := lists.Where(functions, func(name string) bool {
 		return tests[name] == knownReached || trials[name].reached(len(s.change.Functions) > 0)
 	})
 	if s.history == nil {
-		err = s.findExecuted(ctx, without(functions, unreached))
+		err = s.findExecuted(ctx, reached)
 	}
-	return unreached, err
+	return without(functions, reached), err
 }
 
 func (s *search) fileChange(listing *reach.Listing) (worst fileChange) {
