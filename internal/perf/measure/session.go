@@ -34,6 +34,7 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/lists"
+	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
@@ -198,10 +199,7 @@ func (s *session) checkSelection(root string) error {
 // some joins the first few of a list of names.
 func some(names []string) string {
 	const few = 8
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-	}
-	return strings.Join(names, ", ")
+	return render.List(names, few)
 }
 
 // Names returns the package and the name of each benchmark of the newest side.

@@ -21,7 +21,7 @@ func comment(c *compare.Comparison) []Block {
 	var summary []string
 	means := lists.Each(geomeans(c), func(m compare.Geomean) string { return Percent(m.Change) + " in " + m.Unit })
 	if len(means) > 0 {
-		summary = []string{"The geomean changed by " + list(means, maxListed) + "."}
+		summary = []string{"The geomean changed by " + List(means, maxListed) + "."}
 	}
 	blocks := slices.Concat([]Block{
 		{Title: outcome(c) + tally(c), Sentences: append(reasons(c), "Old: "+c.OldName+". New: "+c.NewName+".")},

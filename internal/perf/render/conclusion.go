@@ -124,7 +124,7 @@ func remarks(c *compare.Comparison) (all []string) {
 	}
 	all = append(all, findings(c, maxListed)...)
 	if len(c.Unreached) > 0 {
-		all = append(all, "Left out, as the change cannot reach them: "+list(names(c.Unreached), maxListed)+".")
+		all = append(all, "Left out, as the change cannot reach them: "+List(names(c.Unreached), maxListed)+".")
 	}
 	// An inconclusive run gives its doubts as its reasons. Neither a failure nor a flag may hide them.
 	if c.Outcome() == compare.Fail && len(c.Unaccounted) > 0 || c.Options.AllowUndecided {
@@ -137,7 +137,7 @@ func remarks(c *compare.Comparison) (all []string) {
 func findings(c *compare.Comparison, limit int) (all []string) {
 	add := func(words string, items []string) {
 		if len(items) > 0 {
-			all = append(all, words+": "+list(items, limit)+".")
+			all = append(all, words+": "+List(items, limit)+".")
 		}
 	}
 	add("Changed functions", lists.Each(c.ChangedFunctions, functionName))
@@ -223,13 +223,14 @@ func rowsWhere(c *compare.Comparison, keep func(*compare.Row) bool) []*compare.R
 	return lists.Where(c.Rows, func(row *compare.Row) bool { return !row.Restates() && keep(row) })
 }
 
-func rowNames(rows []*compare.Row) string { return list(lists.Each(rows, rowName), maxListed) }
+func rowNames(rows []*compare.Row) string { return List(lists.Each(rows, rowName), maxListed) }
 
 func names(benchmarks []compare.Name) []string {
 	return lists.Each(benchmarks, func(n compare.Name) string { return n.Name })
 }
 
-func list(names []string, limit int) string {
+// List joins some names with commas, and only counts those past the limit.
+func List(names []string, limit int) string {
 	if len(names) > limit {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 	}

@@ -152,7 +152,7 @@ func sweepBlock(s compare.Sweep) Block {
 	}
 	switch {
 	case len(s.Contested) > 0:
-		rivals := list(s.Contested, maxListed)
+		rivals := List(s.Contested, maxListed)
 		remarks = append(remarks, "First place passes between "+rivals+" where they are too close to call.")
 	case len(remarks) == 0 && len(s.Curves) > 1 && s.Cases[0].Entries[0].Status == compare.Best:
 		remarks = []string{"The winner does not change."}
