@@ -61,9 +61,15 @@ func Run[A any](b *testing.B, cases []Case[A], impls []Impl[A]) {
 func runAs[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A],
 	run func(*timing[A], *testing.B)) (selected bool) {
 	b.Helper()
-	env := readEnvironment(b)
-	asksForSweeps := env.large || env.match.String() != "" || strings.Contains(testFlag("bench"), "/")
-	first := env.round % len(impls)
+	match, matchErr := regexp.Compile(os.Getenv("FOLDHEX_BENCH_MATCH"))
+	round, roundErr := strconv.ParseUint(cmp.Or(os.Getenv("FOLDHEX_BENCH_ROUND"), "0"), 10, 31)
+	timeout, timeoutErr := time.ParseDuration(cmp.Or(os.Getenv("FOLDHEX_BENCH_TIMEOUT"), "5m"))
+	if err := errors.Join(matchErr, roundErr, timeoutErr); err != nil {
+		b.Fatalf("in a FOLDHEX_BENCH variable: %v", err)
+	}
+	large := os.Getenv("FOLDHEX_BENCH_LARGE") != ""
+	asksForSweeps := large || match.String() != "" || strings.Contains(testFlag("bench"), "/")
+	first := int(round) % len(impls)
 	impls = slices.Concat(impls[first:], impls[:first])
 	// The inputs belong to the loop's copy of a case. So only one case's inputs are alive, and the
 	// collector's pace does not depend on what ran before. They are generated on first use, so a
@@ -74,10 +80,10 @@ func runAs[A any](b *testing.B, function string, cases []Case[A], impls []Impl[A
 		}
 		for _, impl := range impls {
 			name := c.Name + "/" + impl.Name
-			if c.Large && !env.large || !env.match.MatchString(function+"/"+name) {
+			if c.Large && !large || !match.MatchString(function+"/"+name) {
 				continue
 			}
-			t := &timing[A]{Case: &c, environment: env, solve: impl.Solve}
+			t := &timing[A]{Case: &c, timeout: timeout, solve: impl.Solve}
 			useFirstCPUCount()
 			b.Run(name, func(b *testing.B) {
 				selected = true
@@ -105,31 +111,5 @@ func useFirstCPUCount() {
 	first, _, _ := strings.Cut(strings.TrimLeft(testFlag("cpu"), ", "), ",")
 	if procs, err := strconv.Atoi(strings.TrimSpace(first)); err == nil {
 		runtime.GOMAXPROCS(procs)
-	}
-}
-
-// An environment holds the values of the FOLDHEX_BENCH variables.
-type environment struct {
-	large bool
-	// list asks for the names alone. Other ways to list sub-benchmarks call each
-	// of them once, which takes minutes on the largest cases.
-	list    bool
-	match   *regexp.Regexp
-	round   int
-	timeout time.Duration
-}
-
-func readEnvironment(b *testing.B) environment {
-	b.Helper()
-	match, matchErr := regexp.Compile(os.Getenv("FOLDHEX_BENCH_MATCH"))
-	round, roundErr := strconv.ParseUint(cmp.Or(os.Getenv("FOLDHEX_BENCH_ROUND"), "0"), 10, 31)
-	timeout, timeoutErr := time.ParseDuration(cmp.Or(os.Getenv("FOLDHEX_BENCH_TIMEOUT"), "5m"))
-	if err := errors.Join(matchErr, roundErr, timeoutErr); err != nil {
-		b.Fatalf("in a FOLDHEX_BENCH variable: %v", err)
-	}
-	return environment{
-		large: os.Getenv("FOLDHEX_BENCH_LARGE") != "",
-		list:  os.Getenv("FOLDHEX_BENCH_LIST") != "",
-		match: match, round: int(round), timeout: timeout,
 	}
 }

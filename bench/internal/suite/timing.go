@@ -43,8 +43,8 @@ func (c *Case[A]) fill() error {
 // A timing is the benchmark of one implementation on one case.
 type timing[A any] struct {
 	*Case[A]
-	environment
-	solve func([]byte) (A, error)
+	timeout time.Duration // for one pass over the inputs
+	solve   func([]byte) (A, error)
 	// go test calls run again for each -count and -cpu. runs counts those calls,
 	// and failed says whether any of them failed.
 	runs   int
@@ -58,7 +58,8 @@ func (t *timing[A]) run(b *testing.B) {
 		return
 	}
 	t.runs++
-	if t.list {
+	// Other ways to list sub-benchmarks call each of them once, which takes minutes on the largest cases.
+	if os.Getenv("FOLDHEX_BENCH_LIST") != "" {
 		fmt.Println(b.Name())
 		b.SkipNow()
 	}
