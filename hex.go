@@ -29,11 +29,10 @@ func (s Solver) HexReader(ctx context.Context, r io.Reader) (hex.Answer, error) 
 	if s.isAuto() {
 		return hexwalk.AutoSource(ctx, s.source(r), s.hexOptions())
 	}
-	newWalker, err := impls.Hex.Find(s.Impl)
+	w, err := impls.NewWalker(s.Impl)
 	if err != nil {
 		return hex.Answer{}, err
 	}
-	w := newWalker()
 	if err := s.ReadMoves(ctx, r, w.Walk); err != nil {
 		return hex.Answer{}, err
 	}
@@ -43,17 +42,13 @@ func (s Solver) HexReader(ctx context.Context, r io.Reader) (hex.Answer, error) 
 // HexMoves solves a walk that is already parsed.
 // The kernels of [Auto] work on text, so here it stands for "packed".
 func (s Solver) HexMoves(moves []hex.Move) (hex.Answer, error) {
-	if s.isAuto() {
-		s.Impl = "packed"
-	}
-	newWalker, err := impls.Hex.Find(s.Impl)
+	w, err := impls.NewWalker(s.Impl)
 	if err != nil {
 		return hex.Answer{}, err
 	}
 	if len(moves) == 0 {
 		return hex.Answer{}, errors.New("no moves")
 	}
-	w := newWalker()
 	w.Walk(moves)
 	return w.Answer(), nil
 }

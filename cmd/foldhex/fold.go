@@ -47,14 +47,22 @@ and part 2 what they spell after the last. Without FILE, or with -, it reads sta
 		return nil
 	}
 	o.format = func(a paper.Answer) string { return formatFold(cmd, a) }
-	o.draw = func(s foldhex.Solver, input io.Reader, image io.Writer) error {
-		sheet := picture.Sheet{EachFold: *eachFold}
-		defer sheet.Close()
-		folds, err := s.ReadDots(cmd.Context(), input, sheet.Add)
+	o.solveAndDraw = func(input io.Reader, image io.Writer) (answer paper.Answer, err error) {
+		recorded, err := record(input)
 		if err != nil {
-			return err
+			return answer, err
 		}
-		return sheet.Write(cmd.Context(), image, o.imageFormat, folds)
+		defer recorded.close()
+		if answer, err = o.solver.FoldReader(cmd.Context(), recorded.first); err != nil {
+			return answer, err
+		}
+		read := func(each func([]paper.Dot)) ([]paper.Fold, error) {
+			if _, err := recorded.text.Seek(recorded.start, io.SeekStart); err != nil {
+				return nil, err
+			}
+			return foldhex.Solver{Progress: o.solver.Progress}.ReadDots(cmd.Context(), recorded.text, each)
+		}
+		return answer, picture.Sheet{EachFold: *eachFold, Read: read}.Write(image, o.imageFormat)
 	}
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/internal/draw/picture"
+	"github.com/foldhex/foldhex/internal/solve/impls"
 )
 
 func newHexCommand() *cobra.Command {
@@ -26,12 +27,17 @@ the greatest distance on the way. Without FILE, or with -, it reads standard inp
 	o := solveOptions[hex.Answer]{solve: foldhex.Solver.HexReader}
 	o.register(cmd, foldhex.HexImpls())
 	o.format = func(a hex.Answer) string { return fmt.Sprintf("part 1: %d\npart 2: %d\n", a.Part1, a.Part2) }
-	o.draw = func(s foldhex.Solver, input io.Reader, image io.Writer) error {
+	o.solveAndDraw = func(input io.Reader, image io.Writer) (hex.Answer, error) {
+		solver, _ := impls.NewWalker(o.solver.Impl) // The flag takes only known names.
 		var walk picture.Walk
-		if err := s.ReadMoves(cmd.Context(), input, walk.Add); err != nil {
-			return err
+		err := o.solver.ReadMoves(cmd.Context(), input, func(moves []hex.Move) {
+			solver.Walk(moves)
+			walk.Add(moves)
+		})
+		if err != nil {
+			return hex.Answer{}, err
 		}
-		return walk.Write(image, o.imageFormat)
+		return solver.Answer(), walk.Write(image, o.imageFormat)
 	}
 	return cmd
 }

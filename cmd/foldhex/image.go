@@ -2,60 +2,53 @@ package main
 
 import (
 	"bytes"
-	"cmp"
-	"context"
+	"fmt"
 	"io"
 	"os"
 
-	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/internal/atomicfile"
 )
 
-// solveAndDraw gives the input both to solve and to draw, and keeps the picture only if both succeed.
-func (o *solveOptions[Answer]) solveAndDraw(ctx context.Context, input io.Reader) (answer Answer, err error) {
-	solve := func(r io.Reader) (err error) {
-		answer, err = o.solve(o.solver, ctx, r)
-		return err
-	}
-	out := new(bytes.Buffer) // A picture's size does not grow with the input.
-	if again, ok := rereadable(input); ok {
-		// A solver is faster on a file than on a stream, and keeps no dots.
-		if err = solve(input); err == nil {
-			progress := func(done, _ int64) { o.solver.Progress(done, again.Size()) }
-			err = o.draw(foldhex.Solver{Progress: progress}, again, out)
-		}
-	} else {
-		err = tee(input, solve, func(r io.Reader) error { return o.draw(foldhex.Solver{}, r, out) })
-	}
+// solveWithImage keeps the picture only if both solving and drawing succeed.
+func (o *solveOptions[Answer]) solveWithImage(input io.Reader) (Answer, error) {
+	var image bytes.Buffer // A picture's size does not grow with the input.
+	answer, err := o.solveAndDraw(input, &image)
 	if err != nil {
 		return answer, err
 	}
-	return answer, atomicfile.WriteBytes(o.image, out.Bytes())
+	return answer, atomicfile.WriteBytes(o.image, image.Bytes())
 }
 
-// rereadable returns a second reader of what is left in r, if r is a regular file.
-func rereadable(r io.Reader) (*io.SectionReader, bool) {
-	file, ok := r.(*os.File)
-	if !ok {
-		return nil, false
-	}
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return nil, false
-	}
-	start, err := file.Seek(0, io.SeekCurrent)
-	return io.NewSectionReader(file, start, info.Size()-start), err == nil && start < info.Size()
+// A recording is an input that can be read again.
+type recording struct {
+	first io.Reader // Once it has ended, text holds the same bytes from start on.
+	text  io.ReadSeeker
+	start int64
+	close func()
 }
 
-// tee lets two functions read one stream. The first sets the pace, and its error wins.
-func tee(stream io.Reader, first, second func(io.Reader) error) error {
-	r, w := io.Pipe()
-	secondErr := make(chan error, 1)
-	go func() {
-		secondErr <- second(r)
-		_, _ = io.Copy(io.Discard, r) // Draining the pipe lets first go on.
-	}()
-	err := first(io.TeeReader(stream, w))
-	w.CloseWithError(err)
-	return cmp.Or(err, <-secondErr)
+const maxRecordedInMemory = 1 << 20 // bytes
+
+// record copies the input, unless it is a regular file: a small one to memory, and others to a temporary file.
+func record(input io.Reader) (recording, error) {
+	if file, ok := input.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			start, err := file.Seek(0, io.SeekCurrent)
+			return recording{file, file, start, func() {}}, err
+		}
+	}
+	head, err := io.ReadAll(io.LimitReader(input, maxRecordedInMemory))
+	if err != nil || len(head) < maxRecordedInMemory {
+		return recording{bytes.NewReader(head), bytes.NewReader(head), 0, func() {}}, err
+	}
+	spool, err := os.CreateTemp("", "foldhex-input-")
+	if err != nil {
+		return recording{}, fmt.Errorf("keeping the input for the image: %w", err)
+	}
+	// Unlinking it now leaves nothing behind after a crash. Windows refuses, so close tries again.
+	_ = os.Remove(spool.Name())
+	return recording{io.TeeReader(io.MultiReader(bytes.NewReader(head), input), spool), spool, 0, func() {
+		_ = spool.Close()
+		_ = os.Remove(spool.Name())
+	}}, nil
 }

@@ -23,9 +23,9 @@ type solveOptions[Answer any] struct {
 	image       string
 	imageFormat picture.Format
 
-	solve  func(foldhex.Solver, context.Context, io.Reader) (Answer, error)
-	draw   func(s foldhex.Solver, input io.Reader, image io.Writer) error
-	format func(Answer) string
+	solve        func(foldhex.Solver, context.Context, io.Reader) (Answer, error)
+	solveAndDraw func(input io.Reader, image io.Writer) (Answer, error)
+	format       func(Answer) string
 }
 
 // register gives cmd the shared flags and its action.
@@ -58,9 +58,9 @@ func (o *solveOptions[Answer]) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
-	solve := func(ctx context.Context, r io.Reader) (Answer, error) { return o.solve(o.solver, ctx, r) }
+	solve := func(r io.Reader) (Answer, error) { return o.solve(o.solver, cmd.Context(), r) }
 	if o.image != "" {
-		solve = o.solveAndDraw
+		solve = o.solveWithImage
 		catchSignals()
 		if err := atomicfile.Check([]string{o.image}, args); err != nil {
 			return err
@@ -82,7 +82,7 @@ func (o *solveOptions[Answer]) run(cmd *cobra.Command, args []string) error {
 				"press Ctrl-C and name a file")
 		}
 		o.solver.Note = func(note string) { cmd.PrintErrf("foldhex: %s: %s\n", name, note) }
-		answer, err = solve(cmd.Context(), input)
+		answer, err = solve(input)
 		return answer, scan.InFile(name, err)
 	})
 	bar.finish()

@@ -63,9 +63,12 @@ func (p *panel) chooseBins(maxSize xy) {
 }
 
 func (p *panel) count(dots []paper.Dot) {
-	columns := p.x.bins()
+	columns, rows := p.x.bins(), p.y.bins()
 	for _, d := range dots {
-		p.counts[p.y.bin(d.Y)*columns+p.x.bin(d.X)]++
+		// A dot can lie outside the panel if the file has changed since the panel was extended.
+		if x, y := uint(p.x.bin(d.X)), uint(p.y.bin(d.Y)); x < uint(columns) && y < uint(rows) {
+			p.counts[int(y)*columns+int(x)]++
+		}
 	}
 }
 
@@ -96,7 +99,7 @@ func (p *panel) pixels() *image.Paletted {
 	}
 	most := int64(1)
 	if p.binned() {
-		most = slices.Max(p.counts)
+		most = max(most, slices.Max(p.counts))
 	}
 	img, columns := image.NewPaletted(image.Rectangle{Max: p.size().pixel()}, palette), p.x.bins()
 	for i := range img.Pix {

@@ -1,8 +1,6 @@
 package picture
 
 import (
-	"context"
-	"errors"
 	"io"
 
 	"github.com/foldhex/foldhex/paper"
@@ -11,21 +9,21 @@ import (
 // MaxPanels is the most views of a sheet that one picture holds.
 const MaxPanels = 64
 
-// A Sheet is the picture of an origami sheet. Its zero value has no dots.
-// Past 65,536 dots it holds a temporary file, eight bytes a dot, until it is closed.
+// A Sheet is the picture of an origami sheet. It keeps no dots, but reads them for each of its passes.
 type Sheet struct {
 	// EachFold asks for a panel of the unfolded sheet and one after each fold,
 	// rather than one after the last. Past [MaxPanels], the folds just before
 	// the last have none.
 	EachFold bool
-
-	spool
+	// Read passes one or more dots to each, in batches that it may change, and returns the folds.
+	Read func(each func([]paper.Dot)) ([]paper.Fold, error)
 }
 
 // Write folds the sheet and draws it.
-func (s *Sheet) Write(ctx context.Context, out io.Writer, newCanvas Format, folds []paper.Fold) error {
-	if len(s.latest) == 0 {
-		return errors.New("no dots to draw")
+func (s Sheet) Write(out io.Writer, newCanvas Format) error {
+	folds, err := s.Read(func([]paper.Dot) {})
+	if err != nil {
+		return err
 	}
 	maxSize, columns := xy{960, 640}, 1
 	var panels []*panel
@@ -38,21 +36,21 @@ func (s *Sheet) Write(ctx context.Context, out io.Writer, newCanvas Format, fold
 	panels = append(panels, newPanel(len(folds)))
 
 	// The first pass finds each panel's extent, which sets its bins for the second.
-	if err := s.pass(ctx, folds, panels, (*panel).extend); err != nil {
+	if err := s.pass(folds, panels, (*panel).extend); err != nil {
 		return err
 	}
 	for _, p := range panels {
 		p.chooseBins(maxSize)
 	}
-	if err := s.pass(ctx, folds, panels, (*panel).count); err != nil {
+	if err := s.pass(folds, panels, (*panel).count); err != nil {
 		return err
 	}
 	return layOut(newCanvas, folds, panels, columns).write(out)
 }
 
 // pass calls visit for each panel with every batch of dots, after that panel's folds.
-func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, visit func(*panel, []paper.Dot)) error {
-	return s.replay(ctx, func(dots []paper.Dot) {
+func (s Sheet) pass(folds []paper.Fold, panels []*panel, visit func(*panel, []paper.Dot)) error {
+	_, err := s.Read(func(dots []paper.Dot) {
 		done := 0
 		for _, p := range panels {
 			for ; done < p.folds; done++ {
@@ -63,6 +61,7 @@ func (s *Sheet) pass(ctx context.Context, folds []paper.Fold, panels []*panel, v
 			visit(p, dots)
 		}
 	})
+	return err
 }
 
 // captionHeight is the height of the captions above a panel.

@@ -13,8 +13,6 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -24,13 +22,14 @@ import (
 
 func drawSheet(t *testing.T, format Format, eachFold bool, dots []paper.Dot, folds ...paper.Fold) []byte {
 	t.Helper()
-	sheet := Sheet{EachFold: eachFold}
-	defer sheet.Close()
-	for batch := range slices.Chunk(dots, 1000) {
-		sheet.Add(batch)
+	read := func(each func([]paper.Dot)) ([]paper.Fold, error) {
+		for batch := range slices.Chunk(slices.Clone(dots), 1000) {
+			each(batch)
+		}
+		return folds, nil
 	}
 	var file bytes.Buffer
-	if err := sheet.Write(t.Context(), &file, format, folds); err != nil {
+	if err := (Sheet{eachFold, read}).Write(&file, format); err != nil {
 		t.Fatal(err)
 	}
 	return file.Bytes()
@@ -117,8 +116,7 @@ func TestSheetMatchesTheAnswersPicture(t *testing.T) {
 }
 
 func TestOneDotShowsBesideMany(t *testing.T) {
-	// The lone dot comes first, so it has to come back from the temporary file.
-	dots := append([]paper.Dot{{X: math.MaxInt32, Y: math.MaxInt32}}, make([]paper.Dot, 2*spoolBatch)...)
+	dots := append([]paper.Dot{{X: math.MaxInt32, Y: math.MaxInt32}}, make([]paper.Dot, 1<<17)...)
 	rows := cells(decodePNG(t, drawSheet(t, newPNGCanvas, false, dots, paper.Fold{})), 2)
 	want := slices.Repeat([]string{strings.Repeat(".", 320)}, 320)
 	want[0], want[319] = want[0][1:]+"#", "+"+want[319][1:]
@@ -165,37 +163,30 @@ func TestEachFold(t *testing.T) {
 	}
 }
 
-func setTempDir(t *testing.T, dir string) {
-	t.Setenv("TMPDIR", dir)
-	t.Setenv("TMP", dir) // Windows
-}
-
-func TestSheetCleansUpAfterCancel(t *testing.T) {
-	dir := t.TempDir()
-	setTempDir(t, dir)
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-
-	var sheet Sheet
-	sheet.Add(make([]paper.Dot, 3*spoolBatch))
-	if held := len(sheet.latest); held > spoolBatch {
-		t.Errorf("%d dots are in memory", held)
-	}
-	if err := sheet.Write(ctx, io.Discard, newPNGCanvas, []paper.Fold{{}}); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v, want context.Canceled", err)
-	}
-	sheet.Close()
-	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
-		t.Errorf("left %v behind (%v)", left, err)
+func TestSheetStopsAtAFailedReading(t *testing.T) {
+	for failing := range 3 {
+		readings := 0
+		sheet := Sheet{Read: func(each func([]paper.Dot)) ([]paper.Fold, error) {
+			if readings++; readings > failing {
+				return nil, context.Canceled
+			}
+			each([]paper.Dot{{}})
+			return []paper.Fold{{}}, nil
+		}}
+		if err := sheet.Write(io.Discard, newPNGCanvas); !errors.Is(err, context.Canceled) || readings != failing+1 {
+			t.Errorf("got %v after %d readings, want context.Canceled after %d", err, readings, failing+1)
+		}
 	}
 }
 
-func TestSheetReportsDotsItCouldNotKeep(t *testing.T) {
-	setTempDir(t, filepath.Join(t.TempDir(), "missing"))
-	var sheet Sheet
-	defer sheet.Close()
-	sheet.Add(make([]paper.Dot, spoolBatch+1))
-	if err := sheet.Write(t.Context(), io.Discard, newPNGCanvas, []paper.Fold{{}}); !errors.Is(err, os.ErrNotExist) {
-		t.Errorf("got %v, want the missing folder", err)
+func TestSheetSurvivesAFileThatChanges(t *testing.T) {
+	var far int32
+	sheet := Sheet{Read: func(each func([]paper.Dot)) ([]paper.Fold, error) {
+		far += 1000
+		each([]paper.Dot{{X: far}, {Y: far}})
+		return []paper.Fold{{}}, nil
+	}}
+	if err := sheet.Write(io.Discard, newPNGCanvas); err != nil {
+		t.Error(err)
 	}
 }

@@ -38,6 +38,19 @@ type Walker interface {
 	Answer() hex.Answer
 }
 
+// NewWalker starts a walk with the named implementation. The kernels of [Auto] work on
+// text, so here it stands for "packed", and so does the empty name.
+func NewWalker(name string) (Walker, error) {
+	if name == "" || name == Auto {
+		name = "packed"
+	}
+	start, err := Hex.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	return start(), nil
+}
+
 // A List holds implementations by name.
 type List[Impl any] []struct {
 	name string
