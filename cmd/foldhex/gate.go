@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -47,13 +46,8 @@ drift in the machine. foldhex ab can.`,
 			}
 			result := compare.Compare(files[0], files[1], flags.options)
 			if again != "" {
-				noise := render.Noise(compare.Compare(files[0], files[2], flags.options))
+				result.Remarks = render.Noise(compare.Compare(files[0], files[2], flags.options))
 				result.Notes = append(result.Notes, files[2].Notes...)
-				if flags.format == render.Text {
-					fmt.Fprintln(cmd.OutOrStdout(), noise)
-				} else {
-					result.Notes = append(result.Notes, strings.Join(strings.Fields(noise), " "))
-				}
 			}
 			return flags.print(cmd, result)
 		},

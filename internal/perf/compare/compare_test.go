@@ -422,8 +422,9 @@ func TestSettingsAreNamed(t *testing.T) {
 
 func TestNoise(t *testing.T) {
 	before := runs("A", 10, 100) + runs("B", 10, 100) + runs("C", 10, 100)
-	got := render.Noise(compareTexts(t, before, runs("A", 10, 101)+runs("B", 10, 92)+runs("C", 10, 102)))
-	for _, want := range []string{"2.0% typically", "8.0% at most in\n  B", "above the threshold"} {
+	again := runs("A", 10, 101) + runs("B", 10, 92) + runs("C", 10, 102)
+	got := strings.Join(render.Noise(compareTexts(t, before, again)), "\n")
+	for _, want := range []string{"2.0% typically", "8.0% at most in B.", "above the threshold"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}

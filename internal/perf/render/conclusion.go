@@ -199,23 +199,22 @@ func generalThreshold(c *compare.Comparison) float64 {
 	return compare.DefaultThreshold
 }
 
-// Noise describes a comparison of two runs of the same code: how far the times
+// Noise returns remarks on a comparison of two runs of the same code: how far the times
 // moved with no cause.
-func Noise(c *compare.Comparison) string {
+func Noise(c *compare.Comparison) []string {
 	rows := rowsWhere(c, func(row *compare.Row) bool { return row.Unit == results.Time && row.Change != nil })
 	if len(rows) == 0 {
-		return "Noise floor: unknown, since no benchmark has a time in both runs of the old code\n"
+		return []string{"Noise floor: unknown, since no benchmark has a time in both runs of the old code."}
 	}
 	sizes := lists.Each(rows, func(row *compare.Row) float64 { return math.Abs(*row.Change) })
 	most := slices.Max(sizes)
 	worst := rows[slices.Index(sizes, most)]
-	out := "Noise floor: the same code differed from itself " + fmt.Sprintf(
-		"by %.1f%% typically, and by %.1f%% at most in\n", compare.Median(sizes).Value, most)
-	out += wrap(margin, worst.Label)
+	const floor = "Noise floor: the same code differed from itself by %.1f%% typically, and by %.1f%% at most in %s."
+	all := []string{fmt.Sprintf(floor, compare.Median(sizes).Value, most, worst.Label)}
 	if most > worst.Threshold {
-		out += "That is above the threshold: drift may pass for a change, or hide one. Use foldhex ab.\n"
+		all = append(all, "That is above the threshold: drift may pass for a change, or hide one. Use foldhex ab.")
 	}
-	return out
+	return all
 }
 
 // rowsWhere returns the rows that pass a test, without those that restate another.
