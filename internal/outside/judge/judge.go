@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -204,23 +203,8 @@ func comparePart2(got readout.Answer, want Want, style Style) string {
 		return ""
 	case shows(got, upsideDown):
 		return "the picture is upside down"
-	case shows(got, transposed(want.Picture)):
-		return "the picture has x and y swapped"
 	}
 	return "the picture differs"
-}
-
-func transposed(picture readout.Picture) readout.Picture {
-	var columns [][]byte
-	for y, row := range picture {
-		for x := range len(row) {
-			if x == len(columns) {
-				columns = append(columns, bytes.Repeat([]byte("."), len(picture)))
-			}
-			columns[x][y] = row[x]
-		}
-	}
-	return readout.Crop(strings.Fields(string(bytes.Join(columns, []byte(" ")))))
 }
 
 func shows(got readout.Answer, picture readout.Picture) bool {

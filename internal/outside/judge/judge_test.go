@@ -28,7 +28,7 @@ func TestCompare(t *testing.T) {
 		{"9\nPart 2: E\n" + letter, legible, "part 2 is E, expected L"},
 		{"9\nPart 2: L\n" + letter + "#\n", legible, "the picture differs"},
 		{"9\n####\n#\n#\n#\n#\n#\n", legible, "the picture is upside down"},
-		{"9\n######\n.....#\n.....#\n.....#\n", legible, "the picture has x and y swapped"},
+		{"9\n######\n.....#\n.....#\n.....#\n", legible, "the picture differs"},
 		{"9\nLE", illegible, ""},
 		{"9\n#..#", illegible, "the picture differs"},
 		{"9", wantOf(paper.Answer{Part1: 9}, ""), ""},
