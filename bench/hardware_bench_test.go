@@ -7,19 +7,21 @@ import (
 
 	"github.com/foldhex/foldhex"
 	"github.com/foldhex/foldhex/bench/internal/suite"
+	"github.com/foldhex/foldhex/hex"
 	"github.com/foldhex/foldhex/inputs"
+	"github.com/foldhex/foldhex/paper"
 )
 
 // The hardware sweeps take inputs of the real puzzles' size, one that is a few
 // chunks long, and ones that no cache holds.
 var (
-	hardwareSheets = []suite.FoldCase{
+	hardwareSheets = []suite.Case[paper.Answer]{
 		suite.Fold(inputs.FoldRecipe{Shape: "puzzle", Dots: 1e3}),
 		suite.Fold(inputs.FoldRecipe{Shape: "puzzle", Dots: 1e5}),
 		suite.Fold(inputs.FoldRecipe{Shape: "puzzle", Dots: 1e7}),
 		suite.Fold(inputs.FoldRecipe{Shape: "sparse", Dots: 1e7}),
 	}
-	hardwareWalks = []suite.HexCase{
+	hardwareWalks = []suite.Case[hex.Answer]{
 		suite.Hex(inputs.HexRecipe{Shape: "puzzle", Steps: 1e4}),
 		suite.Hex(inputs.HexRecipe{Shape: "puzzle", Steps: 1e6}),
 		suite.Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e8}),

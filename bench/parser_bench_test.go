@@ -20,7 +20,7 @@ import (
 // The first two parsers trust their text, and the others check every byte.
 func BenchmarkFoldParser(b *testing.B) {
 	realSize := suite.Fold(inputs.FoldRecipe{Shape: "puzzle", Dots: 1e3})
-	suite.Run(b, []suite.FoldCase{realSize}, []suite.Impl[paper.Answer]{
+	suite.Run(b, []suite.Case[paper.Answer]{realSize}, []suite.Impl[paper.Answer]{
 		{Name: "parser=split", Solve: bitsetAfter(parseBySplitting)},
 		{Name: "parser=bytes", Solve: bitsetAfter(parseBytes)},
 		{Name: "parser=words", Solve: bitsetAfter(parseWith(kernel.Portable))},

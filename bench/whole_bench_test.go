@@ -21,7 +21,7 @@ func BenchmarkFoldArea(b *testing.B) { suite.Run(b, suite.AreaCases(), suite.Fol
 // BenchmarkFoldAfterGC runs two collections before each call, which empty every pool. Its B/op is
 // therefore what the first call in a process allocates. Its times include the collections.
 func BenchmarkFoldAfterGC(b *testing.B) {
-	var cases []suite.FoldCase
+	var cases []suite.Case[paper.Answer]
 	for _, shape := range inputs.FoldShapes() {
 		c := suite.Fold(inputs.FoldRecipe{Shape: shape, Dots: 1e5})
 		c.Sweep = true

@@ -8,12 +8,6 @@ import (
 	"github.com/foldhex/foldhex/paper"
 )
 
-// A FoldCase is origami as text.
-type FoldCase = Case[paper.Answer]
-
-// A HexCase is a walk as text.
-type HexCase = Case[hex.Answer]
-
 // Cases above these sizes are large, and run only on request.
 const (
 	maxQuickDots  = 1e5
@@ -21,7 +15,7 @@ const (
 )
 
 // FoldCases returns a sheet of every shape at each size from 1e2 to 1e7 dots.
-func FoldCases() (cases []FoldCase) {
+func FoldCases() (cases []Case[paper.Answer]) {
 	for _, shape := range inputs.FoldShapes() {
 		for dots := int64(1e2); dots <= 1e7; dots *= 10 {
 			c := Fold(inputs.FoldRecipe{Shape: shape, Dots: dots})
@@ -34,7 +28,7 @@ func FoldCases() (cases []FoldCase) {
 
 // AreaCases varies the number of dots and the sheet's area separately, since
 // their ratio decides whether a grid or a list is faster.
-func AreaCases() (cases []FoldCase) {
+func AreaCases() (cases []Case[paper.Answer]) {
 	for dots := int64(1e2); dots <= 1e6; dots *= 10 {
 		for _, cellsPerDot := range []int64{10, 100, 300, 1e3, 1e4, 1e6} {
 			c := Fold(inputs.FoldRecipe{Shape: "dense", Dots: dots, Area: dots * cellsPerDot})
@@ -47,7 +41,7 @@ func AreaCases() (cases []FoldCase) {
 }
 
 // HexCases returns a walk of every shape at each size from 1e3 to 1e8 steps.
-func HexCases() (cases []HexCase) {
+func HexCases() (cases []Case[hex.Answer]) {
 	for _, shape := range inputs.HexShapes() {
 		for steps := int64(1e3); steps <= 1e8; steps *= 10 {
 			c := Hex(inputs.HexRecipe{Shape: shape, Steps: steps})
@@ -59,8 +53,8 @@ func HexCases() (cases []HexCase) {
 }
 
 // Fold returns the case of a recipe, with seeds from 1 up.
-func Fold(r inputs.FoldRecipe) FoldCase {
-	return FoldCase{
+func Fold(r inputs.FoldRecipe) Case[paper.Answer] {
+	return Case[paper.Answer]{
 		Name:  fmt.Sprintf("shape=%s/dots=%d", r.Shape, r.Dots),
 		Items: r.Dots, Item: "dot", Large: r.Dots > maxQuickDots, Equal: paper.Answer.Equal,
 		Load: func(seed uint64) ([]byte, paper.Answer, error) {
@@ -71,8 +65,8 @@ func Fold(r inputs.FoldRecipe) FoldCase {
 }
 
 // Hex returns the case of a recipe, with seeds from 1 up.
-func Hex(r inputs.HexRecipe) HexCase {
-	return HexCase{
+func Hex(r inputs.HexRecipe) Case[hex.Answer] {
+	return Case[hex.Answer]{
 		Name:  fmt.Sprintf("shape=%s/steps=%d", r.Shape, r.Steps),
 		Items: r.Steps, Item: "step", Large: r.Steps > maxQuickSteps,
 		Equal: func(a, b hex.Answer) bool { return a == b },

@@ -28,7 +28,7 @@ func BenchmarkRogues(b *testing.B) {
 	}
 	var previous []byte
 	calls := 0
-	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[hex.Answer]{
+	Run(b, []Case[hex.Answer]{Hex(inputs.HexRecipe{Shape: "uniform", Steps: 1e4})}, []Impl[hex.Answer]{
 		{"impl=vandal", func(text []byte) (hex.Answer, error) {
 			defer copy(text[bytes.IndexByte(text, ','):], ";") // The answer stays the same.
 			return foldhex.Hex(text)
@@ -98,7 +98,8 @@ func BenchmarkRepeated(b *testing.B) {
 		b.Skip()
 	}
 	calls := 0
-	Run(b, []HexCase{Hex(inputs.HexRecipe{Shape: "uniform", Steps: rotationItems})}, []Impl[hex.Answer]{
+	walk := Hex(inputs.HexRecipe{Shape: "uniform", Steps: rotationItems})
+	Run(b, []Case[hex.Answer]{walk}, []Impl[hex.Answer]{
 		{"impl=tires", func(text []byte) (hex.Answer, error) {
 			if calls++; calls > 3 { // The first run makes a warm-up call and two timed ones.
 				return hex.Answer{}, nil
