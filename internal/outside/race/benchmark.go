@@ -13,7 +13,7 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
-// A benchmark is one solver on one workload. It is its variant's [run.Runner].
+// A benchmark is one solver on one workload. Its Run is its variant's [run.Runner].
 type benchmark struct {
 	run.Variant
 	puzzle   *judge.Puzzle

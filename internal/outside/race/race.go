@@ -68,7 +68,7 @@ func (r Race) plan(raced *Results) (groups []*run.Group) {
 				}
 				name := fmt.Sprintf("%s%s/%s/impl=%s", title, clock, w.key, escapeName(s.Name, procs))
 				b := &benchmark{puzzle: r.Puzzle, solver: &r.Solvers[i], workload: w, repeats: 1}
-				b.Variant = run.Variant{Name: results.WithProcs(name, procs), Runner: b}
+				b.Variant = run.Variant{Name: results.WithProcs(name, procs), Runner: b.Run}
 				group.Variants, raced.benchmarks = append(group.Variants, &b.Variant), append(raced.benchmarks, b)
 			}
 			groups = append(groups, group)

@@ -9,20 +9,21 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
-// A Benchmark is a benchmark function, or a sub-benchmark, in one binary. It is a [run.Runner].
+// A Benchmark is a benchmark function, or a sub-benchmark, in one binary.
 type Benchmark struct {
+	// The variant's name is the Path as it would be in the user's own files.
+	run.Variant
+	Function *Function
 	// Path is its name without the "Benchmark" prefix and the GOMAXPROCS suffix.
 	Path string
 	// Procs is the GOMAXPROCS that it runs with.
 	Procs int
 	// First is the result of the single iteration that listed it, unless that gave a Failure.
-	First   run.Sample
-	Failure *run.Failure
+	First run.Sample
 	// Iterations is set once its runs have had to be cut short, to take about -benchtime in all.
 	Iterations int
 
 	toolchain *Toolchain
-	function  *Function
 	overran   bool // A run has taken far longer than -benchtime.
 	usesN     bool // Its time is known to grow with b.N.
 }
@@ -30,9 +31,9 @@ type Benchmark struct {
 // maxIterations is the count at which the testing package stops.
 const maxIterations = 1_000_000_000
 
-// Run takes one sample without the benchmark's siblings. That is a short cut,
+// runApart takes one sample without the benchmark's siblings. That is a short cut,
 // so a run that takes far too long is given up soon.
-func (b *Benchmark) Run(ctx context.Context, turn run.Turn) (run.Sample, error) {
+func (b *Benchmark) runApart(ctx context.Context, turn run.Turn) (run.Sample, error) {
 	benchtime, timeout := b.toolchain.Length, 4*b.patience()
 	if b.Iterations > 0 {
 		benchtime = Benchtime{Count: b.Iterations}
@@ -53,14 +54,16 @@ func (b *Benchmark) Estimate() time.Duration {
 // patience returns a time within which an ordinary run gives its result. Finding b.N
 // takes up to six calls, and each repeats the benchmark's set-up.
 func (b *Benchmark) patience() time.Duration {
-	return 2*time.Second + 3*b.Estimate() + 6*b.function.Listed
+	return 2*time.Second + 3*b.Estimate() + 6*b.Function.Listed
 }
 
-// RunFixed makes a run that is no sample. It has a fixed number of iterations, and
-// may have more flags for the test binary, such as -test.cpuprofile.
-func (b *Benchmark) RunFixed(ctx context.Context, turn run.Turn, iterations int, flags ...string) (run.Sample, error) {
-	p := &process{args: flags, started: turn.Started, timeout: b.toolchain.Timeout + b.patience()}
-	return b.once(ctx, Benchtime{Count: iterations}, p)
+// Fixed returns a runner whose runs are no samples. They have a fixed number of iterations,
+// and may have more flags for the test binary, such as -test.cpuprofile.
+func (b *Benchmark) Fixed(iterations int, flags ...string) run.Runner {
+	return func(ctx context.Context, turn run.Turn) (run.Sample, error) {
+		p := &process{args: flags, started: turn.Started, timeout: b.toolchain.Timeout + b.patience()}
+		return b.once(ctx, Benchtime{Count: iterations}, p)
+	}
 }
 
 // checkUsesN fails a benchmark for which a billion iterations took about as long as two.
@@ -69,7 +72,7 @@ func (b *Benchmark) checkUsesN(ctx context.Context, billion run.Sample) error {
 	if billion.Iterations < maxIterations || b.usesN {
 		return nil
 	}
-	two, err := b.RunFixed(ctx, run.Turn{}, 2)
+	two, err := b.Fixed(2)(ctx, run.Turn{})
 	if err != nil {
 		return ctx.Err() // It may need its siblings, and then cannot be checked.
 	}
@@ -112,12 +115,12 @@ func (b *Benchmark) limitIterations(ctx context.Context) error {
 func (b *Benchmark) once(ctx context.Context, benchtime Benchtime, p *process) (run.Sample, error) {
 	// A name may continue another's, as "a/b" does "a", without being a sub-benchmark of it.
 	p.bench, p.skip, p.benchtime = exactly(b.Path), exactly(b.Path)+"/.*", benchtime
-	got, err := b.function.collect(ctx, p, []*Benchmark{b})
+	got, err := b.Function.collect(ctx, p, []*Benchmark{b})
 	switch {
 	case err != nil:
 		return run.Sample{}, err
-	case got[b].Failure != nil:
-		return run.Sample{}, got[b].Failure
+	case got[&b.Variant].Failure != nil:
+		return run.Sample{}, got[&b.Variant].Failure
 	}
-	return *got[b].Sample, nil
+	return *got[&b.Variant].Sample, nil
 }

@@ -45,16 +45,20 @@ func (b *Binary) List(ctx context.Context, name string) (functions []*Function, 
 		if i := slices.IndexFunc(f.Benchmarks, func(b *Benchmark) bool { return b.Failure == nil }); i >= 0 {
 			procs = f.Benchmarks[i].Procs
 		}
-		for _, benchmark := range f.Benchmarks {
-			benchmark.Procs = cmp.Or(cpu, procs)
-			f.parentFails = f.parentFails || benchmark.wentWrong() && f.isParent(benchmark)
+		suite := &run.Suite{Run: f.runPlain}
+		for _, member := range f.Benchmarks {
+			member.Name = strings.ReplaceAll(member.Path, b.toolchain.Copy.Root, b.toolchain.Copy.Original)
+			member.Procs, member.Runner, member.Suite = cmp.Or(cpu, procs), member.runApart, suite
+			suite.Variants = append(suite.Variants, &member.Variant)
+			if len(f.Benchmarks) > 1 && Shape(member.Name) != member.Name {
+				suite.Whole = "its names may change from run to run"
+			}
+			f.parentFails = f.parentFails || member.WentWrong() && f.isParent(member)
 		}
 		functions = append(functions, f)
 	}
 	return functions, nil
 }
-
-func (b *Benchmark) wentWrong() bool { return b.Failure != nil && !b.Failure.Kind.Declined() }
 
 func (f *Function) isParent(b *Benchmark) bool {
 	return slices.ContainsFunc(f.Benchmarks, func(c *Benchmark) bool { return strings.HasPrefix(c.Path, b.Path+"/") })
@@ -90,7 +94,7 @@ func (f *Function) list(ctx context.Context) error {
 			f.Listed += p.usage.Elapsed
 		}
 		// A benchmark's result can overtake its panic. Its ordinary run will then show that it fails.
-		if slices.ContainsFunc(f.Benchmarks, (*Benchmark).wentWrong) || p.panickedInBenchmark() {
+		if slices.ContainsFunc(f.Benchmarks, (*Benchmark).WentWrong) || p.panickedInBenchmark() {
 			f.Failure = nil
 		} else if p.usage.Failure != "" && f.Failure == nil {
 			f.Failure = p.failure(results.Crashed, "")
@@ -103,7 +107,7 @@ func (f *Function) list(ctx context.Context) error {
 
 // listed returns the benchmark that a process has printed.
 func (f *Function) listed(p *process, printed *results.Benchmark) *Benchmark {
-	b := &Benchmark{Path: printed.Path(), Procs: printed.Procs, toolchain: f.binary.toolchain, function: f}
+	b := &Benchmark{Path: printed.Path(), Procs: printed.Procs, toolchain: f.binary.toolchain, Function: f}
 	if !slices.Contains(p.lines, prefix+b.Path) && slices.Contains(p.lines, prefix+printed.Name) {
 		b.Path = printed.Name // The end of its name only looked like GOMAXPROCS.
 	}
@@ -136,17 +140,17 @@ func (f *Function) StartUp(ctx context.Context) time.Duration {
 	return 0
 }
 
-// Run runs the function as go test does, and is the Run of a [run.Suite].
+// runPlain runs the function as go test does, and is the Run of a [run.Suite].
 // There is one exception: a benchmark whose Iterations are limited runs by itself.
-func (f *Function) Run(ctx context.Context, turn run.Turn, leftOut []bool) ([]run.Result, error) {
+func (f *Function) runPlain(ctx context.Context) (map[*run.Variant]run.Result, error) {
 	t := f.binary.toolchain
 	var wanted, skipped []*Benchmark
 	p := &process{bench: narrow(t.Bench, f.Name), benchtime: t.Length}
-	for i, b := range f.Benchmarks {
-		switch {
-		case !leftOut[i] && b.Iterations == 0:
+	for _, b := range f.Benchmarks {
+		switch ranInListing := b.First.Iterations > 0; {
+		case b.Failure == nil && b.Iterations == 0:
 			wanted, p.timeout = append(wanted, b), max(p.timeout, b.patience())
-		case !f.isParent(b) && (b.Failure == nil || b.wentWrong()):
+		case !f.isParent(b) && (ranInListing || b.WentWrong()):
 			skipped = append(skipped, b)
 		}
 	}
@@ -160,32 +164,32 @@ func (f *Function) Run(ctx context.Context, turn run.Turn, leftOut []bool) ([]ru
 	if err != nil {
 		return nil, err
 	}
-	all := make([]run.Result, len(f.Benchmarks))
-	for i, b := range f.Benchmarks {
-		switch all[i] = got[b]; {
-		case !leftOut[i] && b.Iterations > 0:
-			var sample run.Sample
-			sample, err = b.Run(ctx, turn)
-			all[i].Sample = &sample
-		case all[i].Sample != nil:
-			err = b.checkUsesN(ctx, *all[i].Sample)
-		case all[i].Failure != nil && all[i].Failure.Kind == results.Timeout && !patient:
-			b.overran, all[i].Failure = true, nil
+	for _, b := range f.Benchmarks {
+		r := got[&b.Variant]
+		switch {
+		case b.Failure == nil && b.Iterations > 0:
+			r.Sample = new(run.Sample)
+			*r.Sample, err = b.runApart(ctx, run.Turn{})
+		case r.Sample != nil:
+			err = b.checkUsesN(ctx, *r.Sample)
+		case r.Failure != nil && r.Failure.Kind == results.Timeout && !patient:
+			b.overran, r.Failure = true, nil
 			err = b.limitIterations(ctx)
 		}
 		if failure, ok := errors.AsType[*run.Failure](err); ok {
-			all[i], err = run.Result{Failure: failure}, nil
+			r, err = run.Result{Failure: failure}, nil
 		} else if err != nil {
 			return nil, err
 		}
+		got[&b.Variant] = r
 	}
-	return all, nil
+	return got, nil
 }
 
 // collect runs a process, and returns what it gave for some benchmarks.
 // Each has a sample, or else at least one has a failure.
-func (f *Function) collect(ctx context.Context, p *process, wanted []*Benchmark) (map[*Benchmark]run.Result, error) {
-	got := map[*Benchmark]run.Result{}
+func (f *Function) collect(ctx context.Context, p *process, wanted []*Benchmark) (map[*run.Variant]run.Result, error) {
+	got := map[*run.Variant]run.Result{}
 	if len(wanted) == 0 {
 		return got, nil
 	}
@@ -203,20 +207,20 @@ func (f *Function) collect(ctx context.Context, p *process, wanted []*Benchmark)
 		var printed *results.Benchmark
 		switch printed, unclaimed = b.claim(unclaimed); {
 		case printed != nil && hasSample(printed):
-			got[b] = run.Result{Sample: p.sample(printed)}
+			got[&b.Variant] = run.Result{Sample: p.sample(printed)}
 		case printed != nil && printed.Failure != "" && (p.usage.Failure == "" || !printed.Failure.Declined()):
-			got[b], blamed = run.Result{Failure: p.failure(printed.Failure, b.Path)}, true
+			got[&b.Variant], blamed = run.Result{Failure: p.failure(printed.Failure, b.Path)}, true
 		default:
 			lacking = append(lacking, b)
 		}
 	}
 	if p.usage.Failure == "" {
 		for _, b := range lacking { // A benchmark that is skipped at once prints nothing.
-			got[b] = run.Result{Failure: p.failure(results.Skipped, b.Path)}
+			got[&b.Variant] = run.Result{Failure: p.failure(results.Skipped, b.Path)}
 		}
 	} else if !blamed {
 		b := append(lacking, wanted[len(wanted)-1])[0] // It is the first without a result, or else the last to run.
-		got[b] = run.Result{Failure: p.failure(results.Crashed, b.Path)}
+		got[&b.Variant] = run.Result{Failure: p.failure(results.Crashed, b.Path)}
 	}
 	return got, nil
 }

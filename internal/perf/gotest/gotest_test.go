@@ -63,7 +63,7 @@ func list(t *testing.T, b *Binary) (functions []*Function, benchmarks []*Benchma
 
 func value(t *testing.T, b *Benchmark, unit string) float64 {
 	t.Helper()
-	sample, err := b.Run(t.Context(), run.Turn{})
+	sample, err := b.Runner(t.Context(), run.Turn{})
 	if err != nil {
 		t.Fatalf("%s: %v", b.Path, err)
 	}
@@ -79,13 +79,10 @@ func outcomes(t *testing.T, b *Binary, want ...[2]string) (variants []*run.Varia
 		if f.Failure != nil {
 			t.Fatal(f.Failure)
 		}
-		suite := &run.Suite{Run: f.Run}
 		for _, benchmark := range f.Benchmarks {
-			v := &run.Variant{Name: benchmark.Path, Suite: suite, Failure: benchmark.Failure}
-			suite.Variants = append(suite.Variants, v)
-			e.Groups = append(e.Groups, &run.Group{Variants: []*run.Variant{v}})
+			variants = append(variants, &benchmark.Variant)
+			e.Groups = append(e.Groups, &run.Group{Variants: []*run.Variant{&benchmark.Variant}})
 		}
-		variants = append(variants, suite.Variants...)
 	}
 	if err := e.Run(t.Context()); err != nil || len(variants) != len(want) {
 		t.Fatalf("got %d benchmarks and the error %v; want %v", len(variants), err, want)

@@ -79,11 +79,6 @@ func (f *Function) skipPattern(benchmarks []*Benchmark) string {
 	return strings.TrimPrefix(strings.Join(slices.Compact(patterns), "|"), "|")
 }
 
-// Name returns the benchmark's Path as it would be in the user's own files.
-func (b *Benchmark) Name() string {
-	return strings.ReplaceAll(b.Path, b.toolchain.Copy.Root, b.toolchain.Copy.Original)
-}
-
 // Shape returns a name without the parts that can differ from one process to the
 // next: addresses, and the random numbers in the paths of temporary files.
 func Shape(name string) string {

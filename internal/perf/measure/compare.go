@@ -111,7 +111,7 @@ func (c *Comparison) crashes() (remarks []string) {
 	for _, b := range c.benchmarks() {
 		switch v := b.newest(); {
 		case v == nil:
-		case v.wentWrong():
+		case v.WentWrong():
 			remarks = append(remarks, v.build.side.of(b.path)+" failed: "+v.Failure.Reason)
 		case crashOf(v) != nil:
 			remarks = append(remarks, v.build.side.of(b.path)+" failed in a run that was repeated: "+crashOf(v).Reason)

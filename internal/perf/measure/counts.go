@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
-	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
@@ -51,24 +50,23 @@ func (c *Comparison) atEqualN(ctx context.Context, b *benchmark, units []string)
 	if n == 0 {
 		return nil, nil
 	}
-	first, err := run.Once(ctx, 0, false, fixed{test: before.test, n: n}, fixed{test: after.test, n: n})
+	first, err := run.Once(ctx, 0, false, before.Fixed(n), after.Fixed(n))
 	if units = differingUnits(units, ordinary, first); err != nil || len(units) == 0 {
 		return nil, err
 	}
 	// These runs lack their siblings, so they count only if they can repeat the ordinary figures.
-	control, err := run.Once(ctx, 0, false, fixed{test: before.test, n: oldN}, fixed{test: after.test, n: newN})
+	control, err := run.Once(ctx, 0, false, before.Fixed(oldN), after.Fixed(newN))
 	if units = without(units, differingUnits(units, ordinary, control)); err != nil || len(units) == 0 {
 		return nil, err
 	}
 	c.remark("%s depends on b.N in %s, so that was compared at %d iterations on both sides.", b.path, some(units), n)
 	isOther := func(v results.Value) bool { return !slices.Contains(units, v.Unit) }
 	for round := range compare.MinRounds {
-		pair, err := run.Once(ctx, round, false, fixed{test: before.test, n: n}, fixed{test: after.test, n: n})
+		pair, err := run.Once(ctx, round, false, before.Fixed(n), after.Fixed(n))
 		if err != nil {
 			return nil, err
 		}
 		for i := range pair {
-			pair[i].Round = round
 			pair[i].Values = slices.DeleteFunc(pair[i].Values, isOther)
 		}
 		pairs = append(pairs, pair)
@@ -97,15 +95,4 @@ func differingUnits(units []string, a, b []run.Sample) []string {
 		}
 		return false
 	})
-}
-
-// A fixed is a run with a given b.N, and perhaps more flags for the test binary.
-type fixed struct {
-	test  *gotest.Benchmark
-	n     int
-	flags []string
-}
-
-func (f fixed) Run(ctx context.Context, turn run.Turn) (run.Sample, error) {
-	return f.test.RunFixed(ctx, turn, f.n, f.flags...)
 }

@@ -116,10 +116,10 @@ func (s *session) profile(ctx context.Context, b *benchmark, unit string, values
 				plan = profile.PlanSetUp
 			}
 			flags := plan(unit, file(i), n, values[i])
-			if limit := v.test.Iterations; limit > 0 && round != setUp { // Its timer is mostly stopped.
+			if limit := v.Iterations; limit > 0 && round != setUp { // Its timer is mostly stopped.
 				flags = append(flags, fmt.Sprintf("-test.benchtime=%dx", limit))
 			}
-			runners = append(runners, fixed{v.test, n, flags})
+			runners = append(runners, v.Fixed(n, flags...))
 		}
 		samples, err := run.Once(ctx, round+1, b.group.Way == run.SideBySide, runners...)
 		if err != nil {

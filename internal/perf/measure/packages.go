@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/reach"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
@@ -62,10 +62,8 @@ type benchmark struct {
 
 // A variant is a benchmark on one side.
 type variant struct {
-	run.Variant
+	*gotest.Benchmark
 	benchmark *benchmark
-	test      *gotest.Benchmark
-	function  *gotest.Function
 	build     *build
 	note      string // This is the last thing that the user was told about it.
 	// These runs had the same b.N on both sides. They stand in for the samples in the units that they have.
@@ -73,8 +71,6 @@ type variant struct {
 }
 
 func (v *variant) skipped() bool { return v.Failure != nil && v.Failure.Kind == results.Skipped }
-
-func (v *variant) wentWrong() bool { return v.Failure != nil && !v.Failure.Kind.Declined() }
 
 func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
 
@@ -161,14 +157,13 @@ func (p *testPackage) addBenchmarks(functions []string) {
 			var sides [2][]*variant // With one side only, the old one stays empty.
 			for i, b := range p.builds {
 				if cpu < len(b.functions[name]) {
-					sides[i+2-len(p.builds)] = b.variantsOf(b.functions[name][cpu])
+					sides[i+2-len(p.builds)] = lists.Each(b.functions[name][cpu].Benchmarks, b.variantOf)
 				}
 			}
-			for _, m := range matchVariants(sides[oldSide], sides[newSide]) {
-				b := &benchmark{pkg: p, path: m.name, variants: m.variants[2-len(p.builds):]}
-				b.procs = cmp.Or(m.variants[newSide], m.variants[oldSide]).test.Procs
+			for _, b := range matchVariants(sides[oldSide], sides[newSide]) {
+				b.pkg, b.variants = p, b.variants[2-len(p.builds):]
 				for _, v := range b.present() {
-					v.Name, v.benchmark = b.name(), b
+					v.benchmark, b.procs = b, v.Procs
 				}
 				p.benchmarks = append(p.benchmarks, b)
 			}
@@ -176,16 +171,6 @@ func (p *testPackage) addBenchmarks(functions []string) {
 	}
 }
 
-// variantsOf returns a function's benchmarks as the variants of a suite.
-func (b *build) variantsOf(f *gotest.Function) (variants []*variant) {
-	suite := &run.Suite{Run: f.Run}
-	for _, test := range f.Benchmarks {
-		v := &variant{test: test, function: f, build: b}
-		v.Variant = run.Variant{Name: test.Name(), Runner: test, Suite: suite, Failure: test.Failure}
-		variants, suite.Variants = append(variants, v), append(suite.Variants, &v.Variant)
-		if len(f.Benchmarks) > 1 && gotest.Shape(test.Name()) != test.Name() {
-			suite.Whole = "its names may change from run to run"
-		}
-	}
-	return variants
+func (b *build) variantOf(listed *gotest.Benchmark) *variant {
+	return &variant{Benchmark: listed, build: b}
 }

@@ -192,16 +192,10 @@ func (t trouble) remedy() remedy {
 	return noRemedy
 }
 
-// A match is one benchmark on both sides, of which one may be nil.
-type match struct {
-	name     string
-	variants []*variant
-}
-
 // matchVariants pairs the benchmarks of one function by their names. Names that hold an address
 // are paired in their order. A benchmark whose parent failed or was skipped on the old side is
 // not new, since the old side never got that far, and so it inherits that failure.
-func matchVariants(olds, news []*variant) (matches []match) {
+func matchVariants(olds, news []*variant) (matches []*benchmark) {
 	left := slices.Clone(olds)
 	take := func(same func(old string) bool) *variant {
 		i := slices.IndexFunc(left, func(v *variant) bool { return same(v.Name) })
@@ -213,30 +207,31 @@ func matchVariants(olds, news []*variant) (matches []match) {
 		return found
 	}
 	for _, v := range news {
-		matches = append(matches, match{v.Name, []*variant{take(func(old string) bool { return old == v.Name }), v}})
+		old := take(func(old string) bool { return old == v.Name })
+		matches = append(matches, &benchmark{path: v.Name, variants: []*variant{old, v}})
 	}
 	shapes := map[string]int{}
-	for i, m := range matches {
+	for _, m := range matches {
 		if m.variants[oldSide] != nil {
 			continue
 		}
-		shape := gotest.Shape(m.name)
+		shape := gotest.Shape(m.path)
 		if old := take(func(old string) bool { return gotest.Shape(old) == shape }); old != nil {
-			m.variants[oldSide], matches[i].name = old, shape
+			m.variants[oldSide], m.path = old, shape
 			if shapes[shape]++; shapes[shape] > 1 {
-				matches[i].name += "#" + strconv.Itoa(shapes[shape])
+				m.path += "#" + strconv.Itoa(shapes[shape])
 			}
 			continue
 		}
 		for _, parent := range olds {
-			if parent.Failure != nil && strings.HasPrefix(m.name, parent.Name+"/") {
+			if parent.Failure != nil && strings.HasPrefix(m.path, parent.Name+"/") {
 				m.variants[oldSide] = new(*parent)
 				take(func(old string) bool { return old == parent.Name })
 			}
 		}
 	}
 	for _, v := range left {
-		matches = append(matches, match{v.Name, []*variant{v, nil}})
+		matches = append(matches, &benchmark{path: v.Name, variants: []*variant{v, nil}})
 	}
 	return matches
 }

@@ -145,7 +145,7 @@ func TestRemedies(t *testing.T) {
 func variants(names string) (all []*variant) {
 	for _, field := range fields(names) {
 		name, kind, failed := strings.Cut(field, "!")
-		v := &variant{Variant: run.Variant{Name: name}}
+		v := &variant{Benchmark: &gotest.Benchmark{Variant: run.Variant{Name: name}}}
 		if failed {
 			v.Failure = &run.Failure{Kind: results.Failure(kind), Reason: kind}
 		}
@@ -176,7 +176,7 @@ func TestEachBenchmarkGetsRunsOrADoubt(t *testing.T) {
 			if doubtAbout(m.variants[oldSide], m.variants[newSide], fields(test.lacks)) != "" {
 				runs += "?"
 			}
-			got = append(got, m.name+":"+runs)
+			got = append(got, m.path+":"+runs)
 		}
 		if !slices.Equal(got, fields(test.want)) {
 			t.Errorf("%q against %q: got %v, want %s", test.old, test.current, got, test.want)
@@ -196,7 +196,7 @@ func TestACrashOfTheNewSideIsKept(t *testing.T) {
 		{current: [3][]*run.Failure{run.Plain: crash}, quoted: true, doubted: true},
 		{old: [3][]*run.Failure{run.Plain: crash}, current: [3][]*run.Failure{run.Plain: crash}, quoted: true},
 	} {
-		old, current := &variant{}, &variant{}
+		old, current := variants("F")[0], variants("F")[0]
 		old.Setbacks, current.Setbacks = test.old, test.current
 		if (crashOf(current) != nil) != test.quoted || (doubtAbout(old, current, nil) != "") != test.doubted {
 			t.Errorf("%+v: got %v and %q", test, crashOf(current), doubtAbout(old, current, nil))

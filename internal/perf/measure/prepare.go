@@ -148,12 +148,12 @@ func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 	p.addRemoved(own)
 	// An unreached function was listed only to see whether its edit broke it.
 	p.benchmarks = slices.DeleteFunc(p.benchmarks, func(b *benchmark) bool {
-		return b.newest() != nil && slices.Contains(p.unreached, functionOf(b.path)) && !b.newest().wentWrong()
+		return b.newest() != nil && slices.Contains(p.unreached, functionOf(b.path)) && !b.newest().WentWrong()
 	})
 	for _, b := range p.benchmarks {
 		old := b.variants[oldSide]
 		if b.group = groupOf(old, b.newest()); b.group == nil && old != nil && old.Failure == nil {
-			old.Samples = []run.Sample{old.test.First} // One iteration shows that it existed.
+			old.Samples = []run.Sample{old.First} // One iteration shows that it existed.
 		}
 	}
 	if len(reached) > 0 {

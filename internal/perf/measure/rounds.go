@@ -82,7 +82,7 @@ func (s *session) minRounds() int { return cmp.Or(s.Rounds, compare.MinRounds) }
 func (s *session) announce(ctx context.Context, measured []*variant) {
 	s.stage = "in the first round, before any sample was finished"
 	total := time.Second
-	for _, siblings := range lists.Partition(measured, func(v *variant) *gotest.Function { return v.function }) {
+	for _, siblings := range lists.Partition(measured, func(v *variant) *gotest.Function { return v.Function }) {
 		total += s.planFunction(ctx, siblings)
 	}
 	for _, b := range buildsOf(measured) {
@@ -96,7 +96,7 @@ func (s *session) announce(ctx context.Context, measured []*variant) {
 // planFunction estimates the time of the first rounds for the measured variants of one function on one side.
 // It keeps their suite whole if its set-up dwarfs a run.
 func (s *session) planFunction(ctx context.Context, siblings []*variant) time.Duration {
-	first, f := siblings[0], siblings[0].function
+	first, f := siblings[0], siblings[0].Function
 	plainRun, startUp := f.Listed, f.Listed
 	for _, test := range f.Benchmarks {
 		if test.Failure == nil {
@@ -105,18 +105,18 @@ func (s *session) planFunction(ctx context.Context, siblings []*variant) time.Du
 	}
 	if len(f.Benchmarks) > 1 {
 		const maxStartUps = 2 // Side by side, a part then takes one and a half times as long as in a plain run.
-		if startUp = f.StartUp(ctx); startUp > maxStartUps*first.test.Estimate() {
+		if startUp = f.StartUp(ctx); startUp > maxStartUps*first.Estimate() {
 			first.Suite.Whole = "its set-up is too long to repeat for each sub-benchmark"
 		}
 	}
 	var rounds, oneByOne time.Duration
 	for _, v := range siblings {
 		if len(v.benchmark.group.Variants) > 1 {
-			oneByOne += startUp + v.test.Estimate()
+			oneByOne += startUp + v.Estimate()
 		}
 		rounds = max(rounds, time.Duration(cmp.Or(v.benchmark.group.Rounds, s.minRounds())))
 	}
-	if s.SharedMemory == 0 || first.Suite.Whole != "" || first.test.Estimate() <= run.MinSideBySide || oneByOne == 0 {
+	if s.SharedMemory == 0 || first.Suite.Whole != "" || first.Estimate() <= run.MinSideBySide || oneByOne == 0 {
 		return plainRun * rounds
 	}
 	// About half of the functions need a second plain run to agree with the short cut.
@@ -131,11 +131,11 @@ func (s *session) reportFailures() error {
 		switch {
 		case v.skipped():
 			note = "is skipped"
-		case v.wentWrong():
+		case v.WentWrong():
 			note = "failed: " + v.Failure.Reason
-		case v.Failure == nil && v.test.Iterations > 0:
+		case v.Failure == nil && v.Iterations > 0:
 			note = "spends most of its time with the timer stopped, so its runs are cut to " +
-				render.Plural(v.test.Iterations, "iteration")
+				render.Plural(v.Iterations, "iteration")
 		}
 		if err := machineFault(note, false); err != nil {
 			return err

@@ -216,6 +216,6 @@ func (s *session) Names() (names [][2]string) {
 func (s *session) Passed() bool {
 	anyBroken := slices.ContainsFunc(s.packages, func(p *testPackage) bool { return p.newest().err != nil })
 	return !anyBroken && !slices.ContainsFunc(s.benchmarks(), func(b *benchmark) bool {
-		return b.newest() != nil && b.newest().wentWrong()
+		return b.newest() != nil && b.newest().WentWrong()
 	})
 }

@@ -64,15 +64,15 @@ func (s *session) write(w *results.Writer, b *benchmark, v *variant) {
 		for _, sample := range v.Samples {
 			w.Round(s.id, sample.Round)
 			isReplaced := func(x results.Value) bool { return v.isAtEqualN(x.Unit) }
-			w.Result(v.Name, sample.Iterations, slices.DeleteFunc(slices.Clone(sample.Values), isReplaced)...)
+			w.Result(b.name(), sample.Iterations, slices.DeleteFunc(slices.Clone(sample.Values), isReplaced)...)
 		}
 		for _, sample := range v.atEqualN {
 			w.Round(s.id+"-n", sample.Round)
-			w.Result(v.Name, sample.Iterations, sample.Values...)
+			w.Result(b.name(), sample.Iterations, sample.Values...)
 		}
 	}
 	if v.Failure != nil {
-		w.Failure(v.Name, v.Failure.Kind)
+		w.Failure(b.name(), v.Failure.Kind)
 	}
 }
 
@@ -95,7 +95,7 @@ func read(text []byte, name string, filter *benchproc.Filter) (*results.File, er
 func (s *session) readListing(side int, filter *benchproc.Filter) (*results.File, error) {
 	for _, b := range s.benchmarks() {
 		if v := b.variants[side]; v != nil && v.Samples == nil {
-			v.Samples = []run.Sample{v.test.First}
+			v.Samples = []run.Sample{v.First}
 			defer func() { v.Samples = nil }()
 		}
 	}

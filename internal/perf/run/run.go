@@ -176,14 +176,13 @@ func (e *Experiment) settle(g *Group) {
 func runSuite(ctx context.Context, suite *Suite, round int) error {
 	done, failed := map[*Variant]bool{}, map[*Variant]*Failure{}
 	for slices.ContainsFunc(live(suite.Variants), func(v *Variant) bool { return !done[v] }) {
-		leftOut := lists.Each(suite.Variants, func(v *Variant) bool { return v.Failure != nil })
-		got, err := suite.Run(ctx, Turn{Round: round}, leftOut)
+		got, err := suite.Run(ctx)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		for i, v := range suite.Variants {
-			switch r := got[i]; {
-			case done[v] || leftOut[i]:
+		for _, v := range live(suite.Variants) {
+			switch r := got[v]; {
+			case done[v]:
 			case r.Sample != nil && !r.Sample.Usage.Suspended:
 				r.Sample.Round, done[v] = round, true
 				v.taken[Plain] = append(v.taken[Plain], *r.Sample)
@@ -207,7 +206,7 @@ func mayBeChance(f *Failure) bool { return f.Kind == results.Crashed || f.Kind =
 func runBatch(ctx context.Context, batch []*Variant, round int, way Way) error {
 	samples, failures := make([]Sample, len(batch)), make([]*Failure, len(batch))
 	take := func(i int, started func(pid int)) (err error) {
-		samples[i], err = batch[i].Runner.Run(ctx, Turn{round, started})
+		samples[i], err = batch[i].Runner(ctx, Turn{round, started})
 		if samples[i].Round = round; errors.As(err, &failures[i]) {
 			return nil
 		}
@@ -236,7 +235,8 @@ func runBatch(ctx context.Context, batch []*Variant, round int, way Way) error {
 func Once(ctx context.Context, round int, together bool, runners ...Runner) ([]Sample, error) {
 	samples := make([]Sample, len(runners))
 	take := func(i int, started func(pid int)) (err error) {
-		samples[i], err = runners[i].Run(ctx, Turn{round, started})
+		samples[i], err = runners[i](ctx, Turn{round, started})
+		samples[i].Round = round
 		return err
 	}
 	if together {

@@ -13,9 +13,9 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-type runnerFunc func(turn Turn) (Sample, error)
-
-func (f runnerFunc) Run(_ context.Context, turn Turn) (Sample, error) { return f(turn) }
+func runnerFunc(f func(turn Turn) (Sample, error)) Runner {
+	return func(_ context.Context, turn Turn) (Sample, error) { return f(turn) }
+}
 
 // logged returns a group whose variants write their names to the log when they run.
 func logged(log *strings.Builder, names string) *Group {

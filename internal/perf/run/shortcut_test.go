@@ -41,8 +41,8 @@ func pair(m model) *Group {
 			}
 			return *r.Sample, nil
 		})}
-		v.Suite = &Suite{Variants: []*Variant{v}, Run: func(context.Context, Turn, []bool) ([]Result, error) {
-			return []Result{take(Plain)}, nil
+		v.Suite = &Suite{Variants: []*Variant{v}, Run: func(context.Context) (map[*Variant]Result, error) {
+			return map[*Variant]Result{v: take(Plain)}, nil
 		}}
 		g.Variants = append(g.Variants, v)
 	}
@@ -162,11 +162,6 @@ func TestAnUndecidedBenchmarkGoesOnWithoutItsSiblings(t *testing.T) {
 	g := pair(table(100, 100, 100, 100))
 	for _, v := range g.Variants {
 		v.Suite.Variants = append(v.Suite.Variants, &Variant{Failure: &Failure{}})
-		alone := v.Suite.Run
-		v.Suite.Run = func(ctx context.Context, turn Turn, leftOut []bool) ([]Result, error) {
-			got, err := alone(ctx, turn, leftOut)
-			return append(got, Result{}), err
-		}
 	}
 	v := g.Variants[0]
 	e := Experiment{Groups: []*Group{g}, Rounds: 6, Time: time.Hour, Undecided: func() (map[*Variant]bool, error) {

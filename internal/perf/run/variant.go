@@ -9,12 +9,9 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
-// A Runner takes one sample, usually in a fresh process.
-type Runner interface {
-	// Run returns a [*Failure] if the variant itself went wrong, which costs only
-	// that variant. Any other error ends the experiment.
-	Run(ctx context.Context, turn Turn) (Sample, error)
-}
+// A Runner takes one sample, usually in a fresh process. It returns a [*Failure] if the variant
+// itself went wrong, which costs only that variant. Any other error ends the experiment.
+type Runner func(ctx context.Context, turn Turn) (Sample, error)
 
 // A Turn is one variant's part in a round.
 type Turn struct {
@@ -68,7 +65,7 @@ type Result struct {
 
 // A Variant is one thing to measure: a benchmark in one build, or a command on one input.
 type Variant struct {
-	Name   string // Name is as in benchmark text: with no "Benchmark" prefix, and with any GOMAXPROCS suffix.
+	Name   string // Name is as in benchmark text: with no "Benchmark" prefix.
 	Runner Runner // Runner runs it by itself.
 	// Suite, if set, is the plain way to run it. The Runner is then a short cut.
 	Suite *Suite
@@ -86,12 +83,15 @@ type Variant struct {
 	extra time.Duration // This part of Spent came after the rounds that every variant gets.
 }
 
+// WentWrong reports whether the variant has failed, and not just declined to run.
+func (v *Variant) WentWrong() bool { return v.Failure != nil && !v.Failure.Kind.Declined() }
+
 // A Suite holds variants that may depend on each other, as the sub-benchmarks of a function do.
 type Suite struct {
 	Variants []*Variant
-	// Run runs them in one process and in their order, apart from those that are marked
-	// to be left out. It returns a result for each, and a failure if it lacks any sample.
-	Run func(ctx context.Context, turn Turn, leftOut []bool) ([]Result, error)
+	// Run runs those that have not failed, in one process and in their order.
+	// If it lacks the sample of any, it has a failure for at least one.
+	Run func(ctx context.Context) (map[*Variant]Result, error)
 	// Whole, if set, says why its variants must not be run one by one.
 	Whole string
 }
