@@ -17,23 +17,23 @@ import (
 // layTests gives the sides the same test files, since a change to a benchmark is no change to the code.
 // They are those of the new side or, in a search, those of the bad end.
 func (c *Comparison) layTests(p *testPackage) error {
-	from, differing, template := c.copies[newSide], [2][]string{c.differing}, gotest.Package{}
+	from, template := c.sides[newSide].files, gotest.Package{}
 	if c.history != nil {
-		from, differing, template = c.history.bad, c.fromBad, c.history.packages[p.folder]
+		from, template = c.history.bad, c.history.packages[p.folder]
 	} else if binary := p.builds[newSide].binary; binary != nil {
 		template = binary.Package
 	}
-	for side, b := range p.builds {
-		files := testFilesOf(p.folder, differing[side])
-		hasMoved := b.binary != nil && c.folderOf(side, b.binary.Dir) != p.folder
+	for _, b := range p.builds {
+		files := testFilesOf(p.folder, b.side.own)
+		hasMoved := b.binary != nil && b.side.folderOf(b.binary.Dir) != p.folder
 		if template.Dir == "" || len(files) == 0 || hasMoved {
 			continue
 		}
 		if b.binary == nil { // The side has no benchmark here, or not even the package.
-			b.binary = b.side.tools.Binary(relocate(template, from.Root(), c.copies[side].Root()))
+			b.binary = b.side.tools.Binary(relocate(template, from.Root(), b.side.root))
 		}
 		b.laid = files
-		if err := c.copies[side].Lay(from, files); err != nil {
+		if err := b.side.files.Lay(from, files); err != nil {
 			return err
 		}
 	}
@@ -41,13 +41,13 @@ func (c *Comparison) layTests(p *testPackage) error {
 }
 
 // restore takes back some of the test files that were laid over a side.
-func (c *Comparison) restore(side int, b *build, files []string) error {
+func (b *build) restore(files []string) error {
 	b.laid = without(b.laid, files)
-	return c.copies[side].Restore(files)
+	return b.side.files.Restore(files)
 }
 
 // inspect finds out what a binary is built from.
-func (c *Comparison) inspect(ctx context.Context, side int, b *build) (err error) {
+func (b *build) inspect(ctx context.Context) (err error) {
 	if b.listing, b.err = nil, b.side.err; !b.works() {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (c *Comparison) inspect(ctx context.Context, side int, b *build) (err error
 	if b.side.tools.HidesCode() == "" {
 		b.binary.Listed = b.inputs.Modules
 	}
-	return c.addNativeInputs(side, b)
+	return b.addNativeInputs()
 }
 
 func testFilesIn(dir string) []string {
@@ -69,8 +69,8 @@ func testFilesIn(dir string) []string {
 	return lists.Each(names, func(name string) string { return filepath.Join(dir, name) })
 }
 
-// link links an inspected build, unless it is linked already, with as many of the laid files as compile there.
-func (c *Comparison) link(ctx context.Context, side int, b *build) error {
+// linkLaid links an inspected build, unless it is linked already, with as many of the laid files as compile there.
+func (b *build) linkLaid(ctx context.Context) error {
 	for {
 		if b.works() && b.listing == nil {
 			if err := b.link(ctx); err != nil {
@@ -80,7 +80,7 @@ func (c *Comparison) link(ctx context.Context, side int, b *build) error {
 		if b.err == nil || len(b.laid) == 0 {
 			return nil
 		}
-		if err := errors.Join(c.restore(side, b, blamed(b.err.Error(), b.laid)), c.inspect(ctx, side, b)); err != nil {
+		if err := errors.Join(b.restore(blamed(b.err.Error(), b.laid)), b.inspect(ctx)); err != nil {
 			return err
 		}
 	}
@@ -88,25 +88,17 @@ func (c *Comparison) link(ctx context.Context, side int, b *build) error {
 
 // differingFor returns the files that differ between the copies, now that a package's test files have been laid.
 func (c *Comparison) differingFor(p *testPackage) []string {
-	before, after := p.builds[oldSide].laid, p.builds[newSide].laid
-	if c.history == nil {
-		return without(c.differing, before)
-	}
-	// A test file is the bad end's on a side that has had it laid, or that had it anyway.
-	isOwn := func(side int, laid []string, name string) bool {
-		return slices.Contains(c.fromBad[side], name) && !slices.Contains(laid, name)
-	}
-	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.differing, before, after))))
-	tests := testFilesOf(p.folder, all)
-	return slices.DeleteFunc(all, func(name string) bool {
-		return slices.Contains(tests, name) && !isOwn(oldSide, before, name) && !isOwn(newSide, after, name)
-	})
+	before, after := p.builds[oldSide], p.builds[newSide]
+	// A test file is the shared one on a side that has had it laid, or that had it anyway.
+	own := slices.Concat(without(before.side.own, before.laid), without(after.side.own, after.laid))
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.differing, before.laid, after.laid))))
+	return without(all, without(testFilesOf(p.folder, all), own))
 }
 
 // remarkOnTests says which test files ran, where the sides had different ones.
 func (c *Comparison) remarkOnTests(p *testPackage) {
 	if c.history != nil {
-		kept := without(testFilesOf(p.folder, c.fromBad[newSide]), p.builds[newSide].laid)
+		kept := without(testFilesOf(p.folder, c.sides[newSide].own), p.builds[newSide].laid)
 		if len(kept) > 0 && !c.OwnBenchmarks {
 			c.remark("%v ran its own test files where the bad end's do not work: %s.", c.New.Revision, some(kept))
 		}
@@ -114,7 +106,7 @@ func (c *Comparison) remarkOnTests(p *testPackage) {
 	}
 	before, files := p.builds[oldSide], testFilesOf(p.folder, c.differing)
 	switch kept := without(files, before.laid); {
-	case len(files) == 0 || !before.works() || c.folderOf(oldSide, before.binary.Dir) != p.folder:
+	case len(files) == 0 || !before.works() || before.side.folderOf(before.binary.Dir) != p.folder:
 	case c.OwnBenchmarks:
 		c.remark("%s: the test files differ, and each side ran its own.", p.path)
 	case len(before.laid) == 0:
@@ -128,10 +120,10 @@ func (c *Comparison) remarkOnTests(p *testPackage) {
 }
 
 // borrowedInput returns a file from which a commit was built, although git ignores it and --prepare has not made it.
-func (c *Comparison) borrowedInput(p *testPackage) string {
-	for side, b := range p.builds {
+func (p *testPackage) borrowedInput(checkoutRoot string) string {
+	for _, b := range p.builds {
 		for _, name := range slices.Concat(b.inputs.GoFiles, b.inputs.OtherFiles) {
-			if !c.source(side).Revision.IsWorkingTree() && isBorrowed(c.copies[side], c.checkout.Root(), name) {
+			if !b.side.Revision.IsWorkingTree() && isBorrowed(b.side.files, checkoutRoot, name) {
 				return name
 			}
 		}
@@ -158,10 +150,10 @@ func (c *Comparison) checkFlags(ctx context.Context) error {
 			return nil
 		}
 		var images [2][]byte
-		err := inParallel(bothSides, func(side int) error {
+		err := inParallel([]int{oldSide, newSide}, func(side int) error {
 			image, err := p.builds[side].binary.Image(ctx)
 			// The paths of the copies are equally long, so the rest can be compared byte for byte.
-			images[side] = bytes.ReplaceAll(image, []byte(filepath.ToSlash(c.copies[side].Root())), nil)
+			images[side] = bytes.ReplaceAll(image, []byte(filepath.ToSlash(c.sides[side].root)), nil)
 			return err
 		})
 		if err != nil || !bytes.Equal(images[oldSide], images[newSide]) {

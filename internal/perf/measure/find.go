@@ -38,6 +38,7 @@ func (c *Comparison) findPackages(ctx context.Context) error {
 
 // addPackages adds what a pattern matches in one side's copy.
 func (c *Comparison) addPackages(ctx context.Context, side int, pattern string) error {
+	s := c.sides[side]
 	if gotest.IsFolder(pattern) {
 		if !filepath.IsAbs(pattern) {
 			pattern = filepath.Join(c.dir, pattern)
@@ -45,14 +46,14 @@ func (c *Comparison) addPackages(ctx context.Context, side int, pattern string) 
 		if err := c.checkout.Covers(ctx, pattern); err != nil {
 			return err
 		}
-		pattern = c.copies[side].Path(pattern)
+		pattern = s.files.Path(pattern)
 	}
-	listed, err := c.sides[side].tools.Packages(ctx, pattern)
+	listed, err := s.tools.Packages(ctx, pattern)
 	for _, found := range listed {
 		// A module that git ignores, such as a download, is no part of the change.
-		if !c.copies[side].Borrowed(path.Join(c.folderOf(side, found.ModuleDir), "go.mod")) {
-			p := c.packageAt(c.folderOf(side, found.Dir), found.ImportPath)
-			p.builds[side].binary = c.sides[side].tools.Binary(found)
+		if !s.files.Borrowed(path.Join(s.folderOf(found.ModuleDir), "go.mod")) {
+			p := c.packageAt(s.folderOf(found.Dir), found.ImportPath)
+			p.builds[side].binary = s.tools.Binary(found)
 		}
 	}
 	return err
@@ -80,10 +81,10 @@ func (c *Comparison) findMoved(ctx context.Context, p *testPackage) {
 	}
 	shared, from := map[string]int{}, ""
 	for _, name := range c.differing {
-		if _, err := os.Stat(c.file(newSide, name)); err == nil || !strings.HasSuffix(name, "_test.go") {
+		if _, err := os.Stat(after.side.file(name)); err == nil || !strings.HasSuffix(name, "_test.go") {
 			continue
 		}
-		for _, d := range gotest.Declarations(c.file(oldSide, name)) {
+		for _, d := range gotest.Declarations(before.side.file(name)) {
 			if after.declares(d.Name) {
 				shared[path.Dir(name)]++
 			}
@@ -99,8 +100,8 @@ func (c *Comparison) findMoved(ctx context.Context, p *testPackage) {
 	if from == "" || i >= 0 && c.packages[i].builds[newSide].binary != nil {
 		return
 	}
-	if found, err := c.sides[oldSide].tools.Packages(ctx, c.file(oldSide, from)); err == nil && len(found) == 1 {
-		before.binary = c.sides[oldSide].tools.Binary(found[0])
+	if found, err := before.side.tools.Packages(ctx, before.side.file(from)); err == nil && len(found) == 1 {
+		before.binary = before.side.tools.Binary(found[0])
 		c.packages = slices.DeleteFunc(c.packages, func(other *testPackage) bool { return other.folder == from })
 		c.remark("%s has moved from %s, and each side ran its own test files.", p.path, from)
 	}

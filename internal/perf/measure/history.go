@@ -124,7 +124,7 @@ func (h *History) addPackages(c *Comparison) {
 		h.packages = map[string]gotest.Package{}
 		for _, p := range c.packages {
 			if binary := p.builds[newSide].binary; binary != nil {
-				h.packages[p.folder] = relocate(binary.Package, c.copies[newSide].Root(), h.bad.Root())
+				h.packages[p.folder] = relocate(binary.Package, c.sides[newSide].root, h.bad.Root())
 			}
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // stampName is the file that makes Go's build cache see what C and assembly include.
@@ -17,32 +19,28 @@ const stampName = "foldhex_inputs.h"
 //
 // The go command knows only those in a package's own folder, and would reuse an object that was
 // compiled from another version of the others. So each such package gets a header that holds a hash of them.
-func (c *Comparison) addNativeInputs(side int, b *build) error {
+func (b *build) addNativeInputs() error {
 	if len(b.inputs.Native) == 0 {
 		return nil
 	}
-	all, err := c.copies[side].Files()
+	all, err := b.side.files.Files()
 	if err != nil {
 		return err
 	}
 	read := func(name string) string {
-		text, _ := os.ReadFile(c.file(side, name))
+		text, _ := os.ReadFile(b.side.file(name))
 		return string(text)
 	}
-	settings := slices.Concat(os.Environ(), c.source(side).Env)
+	settings := slices.Concat(os.Environ(), b.side.Env)
 	settings = slices.DeleteFunc(settings, func(s string) bool { return !strings.HasPrefix(s, "CGO_") })
-	byFolder := map[string][]string{}
-	for _, name := range b.inputs.Native {
-		byFolder[path.Dir(name)] = append(byFolder[path.Dir(name)], name)
-	}
-	for folder, sources := range byFolder {
+	for _, sources := range lists.Partition(b.inputs.Native, path.Dir) {
 		included := nativeInputs(sources, all, strings.Join(settings, " "), read)
 		hash := fnv.New128a()
 		for _, name := range included {
 			text := read(name)
 			fmt.Fprintf(hash, "%q %d %s", name, len(text), text)
 		}
-		stamp := c.file(side, path.Join(folder, stampName))
+		stamp := b.side.file(path.Join(path.Dir(sources[0]), stampName))
 		if err := os.WriteFile(stamp, fmt.Appendf(nil, "// %x\n", hash.Sum(nil)), 0o666); err != nil {
 			return err
 		}

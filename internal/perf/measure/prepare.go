@@ -35,9 +35,7 @@ type Comparison struct {
 	findings
 	checkout  checkout.Checkout
 	attempt   attempt
-	copies    [2]*checkout.Copy
-	differing []string    // These files differ between the copies as they were made. They are sorted.
-	fromBad   [2][]string // In a search, these differ between each copy and the bad end.
+	differing []string // These files differ between the copies as they were made. They are sorted.
 	remarks   []string
 }
 
@@ -70,7 +68,7 @@ func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Optio
 }
 
 func (c *Comparison) prepare(ctx context.Context) (err error) {
-	c.sides, c.packages, c.remarks = make([]*side, 2), nil, nil
+	c.sides, c.packages, c.remarks = nil, nil, nil
 	c.findings = findings{changed: map[string]bool{}, executed: map[string]bool{}, compiled: map[string]bool{}}
 	if err := c.makeSides(ctx); err != nil {
 		return err
@@ -94,23 +92,22 @@ func (c *Comparison) prepare(ctx context.Context) (err error) {
 
 func (c *Comparison) makeSides(ctx context.Context) (err error) {
 	// One side follows the other, since two commands of --prepare might write to the same place outside.
-	for side := range c.sides {
-		if err := c.makeSide(ctx, side); err != nil {
-			return err
-		}
-		if failure := c.sides[side].err; failure != nil && !c.attempt.largeFiles {
-			return c.again(&c.attempt.largeFiles, "--prepare failed, so it gets another try with the ignored files")
-		} else if failure != nil && (side == newSide || machineFault(failure.Error(), true) != nil) {
-			return cmp.Or(machineFault(failure.Error(), true), failure)
-		}
-		if c.history != nil {
-			if c.fromBad[side], err = checkout.Diff(ctx, c.copies[side], c.history.bad); err != nil {
-				return err
-			}
-		}
+	if err := c.makeSide(ctx, "old", c.Old); err != nil {
+		return err
 	}
-	c.differing, err = checkout.Diff(ctx, c.copies[oldSide], c.copies[newSide])
-	return err
+	if err := c.makeSide(ctx, "new", c.New); err != nil {
+		return err
+	}
+	before, after := c.sides[oldSide], c.sides[newSide]
+	c.differing, err = checkout.Diff(ctx, before.files, after.files)
+	if err != nil || c.history == nil {
+		before.own = c.differing
+		return err
+	}
+	return inParallel(c.sides, func(s *side) (err error) {
+		s.own, err = checkout.Diff(ctx, s.files, c.history.bad)
+		return err
+	})
 }
 
 func (c *Comparison) again(setting *bool, note string) error {
@@ -192,7 +189,7 @@ func (c *Comparison) listOwn(ctx context.Context, p *testPackage) (own ownTests,
 		return own, nil
 	}
 	own.build = *before
-	if err := cmp.Or(c.inspect(ctx, oldSide, &own.build), c.link(ctx, oldSide, &own.build)); err != nil {
+	if err := cmp.Or(own.build.inspect(ctx), own.build.linkLaid(ctx)); err != nil {
 		return own, err
 	}
 	return own, own.build.list(ctx, gone)
@@ -214,7 +211,7 @@ func (p *testPackage) addRemoved(own ownTests) {
 func (c *Comparison) list(ctx context.Context, p *testPackage, own ownTests) (reached []string, err error) {
 	before, after := p.builds[oldSide], p.builds[newSide]
 	p.unreached = nil
-	if err := inParallel(bothSides, func(side int) error { return c.inspect(ctx, side, p.builds[side]) }); err != nil {
+	if err := inParallel(p.builds, func(b *build) error { return b.inspect(ctx) }); err != nil {
 		return nil, err
 	}
 	if reached, err = c.findReached(ctx, p); err != nil {
@@ -224,7 +221,7 @@ func (c *Comparison) list(ctx context.Context, p *testPackage, own ownTests) (re
 		c.Note("listing the benchmarks of " + render.Plural(len(reached), "function"))
 	}
 	if len(reached) > 0 {
-		err = cmp.Or(c.link(ctx, oldSide, before), before.list(ctx, reached))
+		err = cmp.Or(before.linkLaid(ctx), before.list(ctx, reached))
 	}
 	err = cmp.Or(err, after.list(ctx, slices.Concat(reached, without(own.edited, reached))))
 	// A function that came with the change is new to the old side, if it does not work there.
@@ -248,14 +245,15 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 		untracked: !c.attempt.untracked, laidTests: len(before.laid) > 0,
 		onlyOld: before.err != nil && after.err == nil,
 	}
-	for side, b := range p.builds {
+	for _, b := range p.builds {
 		if b.err != nil && b.binary != nil && b.binary.Vanished() && len(b.functions) > 0 {
 			c.attempt.destructive[p.path] = b.err
 			return false, errAgain
 		}
-		t.anywhere = t.anywhere || b.err != nil || b.namesAny(c.copies[side].Postponed)
-		t.largeFiles = t.largeFiles || len(c.copies[side].Postponed) > 0
-		looksUp := func(f *gotest.Function) bool { return c.looksUp(side, f.LookedUp, c.copies[side].Postponed) }
+		postponed := b.side.files.Postponed
+		t.anywhere = t.anywhere || b.err != nil || b.namesAny(postponed)
+		t.largeFiles = t.largeFiles || len(postponed) > 0
+		looksUp := func(f *gotest.Function) bool { return b.side.looksUp(f.LookedUp, postponed) }
 		for _, functions := range b.functions {
 			t.anywhere = t.anywhere || countFailures(functions) > 0 || slices.ContainsFunc(functions, looksUp)
 		}
@@ -266,17 +264,17 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 	}
 	switch t.remedy() {
 	case addUntracked:
-		added, err := c.copies[oldSide].AddUntracked(ctx)
+		added, err := before.side.files.AddUntracked(ctx)
 		if c.attempt.untracked = true; err != nil || len(added) == 0 {
 			return true, err
 		}
 		note := "the old side fails or skips, so it gets the untracked files: " + some(added)
 		return false, c.again(&c.attempt.untracked, note)
 	case useOwnTests:
-		return true, c.restore(oldSide, before, before.laid)
+		return true, before.restore(before.laid)
 	case addLargeFiles:
 		const note = "a benchmark may need large files that git ignores, so they are copied: "
-		return false, c.again(&c.attempt.largeFiles, note+some(c.copies[newSide].Postponed))
+		return false, c.again(&c.attempt.largeFiles, note+some(after.side.files.Postponed))
 	case noRemedy:
 	}
 	return false, nil
@@ -286,14 +284,14 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 // own settings may be to blame for its failure, that is an error instead.
 func (c *Comparison) addDoubts(p *testPackage) error {
 	oldErr, newErr := p.builds[oldSide].err, p.builds[newSide].err
-	switch name := c.borrowedInput(p); {
+	switch name := p.borrowedInput(c.checkout.Root()); {
 	case newErr != nil:
 		c.remark("%v", newErr)
 	case oldErr != nil && len(c.Old.Flags)+len(c.Old.Env) > 0:
 		return oldErr
 	case oldErr != nil:
 		reason := fmt.Sprintf("%v\nChoose another --base, or give --prepare what this one needs.", oldErr)
-		p.doubts = append(p.doubts, doubt{reason: reason + onLines(c.copies[oldSide].Lacks)})
+		p.doubts = append(p.doubts, doubt{reason: reason + onLines(c.sides[oldSide].files.Lacks)})
 	case name != "":
 		p.unreached = nil // The code only looks the same.
 		p.doubts = append(p.doubts, doubt{reason: "it is built from " + name + ", which git ignores, so its version " +

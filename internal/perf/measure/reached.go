@@ -35,11 +35,11 @@ func (c *Comparison) findReached(ctx context.Context, p *testPackage) (reached [
 		return blindSpot(before.inputs, after.inputs, c.differingFor(p))
 	}
 	same := canCompare() && blind() == "" && sameCode(before.inputs, after.inputs, c.differingFor(p))
-	sides := bothSides
+	needed := p.builds
 	if same { // The old side is built only if something is measured.
-		sides = []int{newSide}
+		needed = []*build{after}
 	}
-	if err := inParallel(sides, func(side int) error { return c.link(ctx, side, p.builds[side]) }); err != nil {
+	if err := inParallel(needed, func(b *build) error { return b.linkLaid(ctx) }); err != nil {
 		return nil, err
 	}
 	if !canCompare() {
@@ -48,7 +48,7 @@ func (c *Comparison) findReached(ctx context.Context, p *testPackage) (reached [
 	}
 	why := blind()
 	if why == "" {
-		s := &search{Comparison: c, binary: after.binary, differing: c.differingFor(p)}
+		s := &search{Comparison: c, side: after.side, binary: after.binary, differing: c.differingFor(p)}
 		shared := lists.Where(lists.Where(p.selected, before.declares), after.declares)
 		listing := before.listing
 		if same {
@@ -76,6 +76,7 @@ func (c *Comparison) sameSettings() bool {
 // A search finds the benchmark functions of one binary that a change reaches.
 type search struct {
 	*Comparison
+	side      *side
 	binary    *gotest.Binary
 	differing []string
 	change    *reach.Change
@@ -130,7 +131,7 @@ func (s *search) fileChange(listing *reach.Listing) (worst fileChange) {
 		return mentioned[text]
 	}
 	for _, name := range s.differing {
-		switch _, err := os.Lstat(s.file(newSide, name)); {
+		switch _, err := os.Lstat(s.side.file(name)); {
 		case !isData(name, mentions):
 			worst = max(worst, onlySource)
 		case err == nil:
@@ -162,13 +163,13 @@ func (s *search) tryAll(ctx context.Context, tests map[string]test) (map[string]
 	return trials, inParallel(names, func(name string) error {
 		var seen gotest.Trial
 		// Another trial may open a file meanwhile, which costs only a needless measurement.
-		opened, err := reach.Opens(s.copies[newSide].Root(), s.differing, func() (err error) {
+		opened, err := reach.Opens(s.side.root, s.differing, func() (err error) {
 			seen, err = s.binary.Try(ctx, path, name, tests[name] == briefTrial)
 			return err
 		})
 		mutex.Lock()
 		defer mutex.Unlock()
-		opened = opened || s.looksUp(newSide, seen.LookedUp, slices.Concat(s.differing, s.copies[newSide].Postponed))
+		opened = opened || s.side.looksUp(seen.LookedUp, slices.Concat(s.differing, s.side.files.Postponed))
 		// A benchmark that has deleted its folder has spoilt the trials of the others.
 		trials[name] = trial{s.noteTrap(seen.Output), opened || s.binary.Vanished(), seen.Failed}
 		return err
@@ -226,10 +227,10 @@ func (s *search) findExecuted(ctx context.Context, reached []string) error {
 	return nil
 }
 
-// looksUp reports whether some paths in a copy are among some of its files, or lie below them.
-func (c *Comparison) looksUp(side int, paths map[string]bool, files []string) bool {
+// looksUp reports whether some paths in the copy are among some of its files, or lie below them.
+func (s *side) looksUp(paths map[string]bool, files []string) bool {
 	for path := range paths {
-		name := c.folderOf(side, path)
+		name := s.folderOf(path)
 		if slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(name+"/", file+"/") }) {
 			return true
 		}

@@ -32,11 +32,10 @@ func PrepareContest(ctx context.Context, o Options) (*Contest, error) {
 }
 
 func (c *Contest) prepare(ctx context.Context) error {
-	only, err := c.newSide(ctx, "", c.dir, gotest.Options{Dir: c.dir})
-	if err != nil {
+	only := &side{root: c.dir}
+	if err := c.addSide(ctx, only, gotest.Options{Dir: c.dir}); err != nil {
 		return err
 	}
-	c.sides = []*side{only}
 	seen := map[string]bool{}
 	for _, pattern := range c.Patterns {
 		listed, err := only.tools.Packages(ctx, pattern)

@@ -31,6 +31,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/lists"
@@ -79,6 +80,11 @@ type side struct {
 	tools *gotest.Toolchain
 	root  string // Its files are named from this folder.
 	err   error  // This says why nothing can be built on it.
+
+	// These are for a comparison.
+	Source
+	files *checkout.Copy
+	own   []string // These files differ from those of the copy that gives the test files.
 }
 
 // of names a benchmark or package on this side, for a message.
@@ -142,15 +148,16 @@ func (s *session) waiting(what string) (done func()) {
 	return func() { stop <- struct{}{} }
 }
 
-// newSide returns a side that calls the go command with the session's flags and then its own.
-func (s *session) newSide(ctx context.Context, name, root string, o gotest.Options) (*side, error) {
-	o.Scratch, o.TestFlags, o.Waiting = filepath.Join(s.scratch, "bin"+name), s.TestFlags, s.waiting
-	o.Flags = slices.Concat(s.BuildFlags, o.Flags)
+// addSide adds a side, which calls the go command with the session's flags and then its own.
+func (s *session) addSide(ctx context.Context, added *side, o gotest.Options) (err error) {
+	o.Scratch, o.TestFlags, o.Waiting = filepath.Join(s.scratch, "bin"+added.name), s.TestFlags, s.waiting
+	o.Flags = slices.Concat(s.BuildFlags, added.Flags)
 	if err := os.MkdirAll(o.Scratch, 0o700); err != nil {
-		return nil, err
+		return err
 	}
-	tools, err := gotest.New(ctx, o)
-	return &side{name: name, tools: tools, root: root}, err
+	s.sides = append(s.sides, added)
+	added.tools, err = gotest.New(ctx, o)
+	return err
 }
 
 // inParallel must not be called while anything is being timed.

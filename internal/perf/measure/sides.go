@@ -41,13 +41,8 @@ const (
 	newSide
 )
 
-var bothSides = []int{oldSide, newSide}
-
-func (c *Comparison) source(side int) Source { return []Source{c.Old, c.New}[side] }
-
-// makeSide copies and prepares one side.
-func (c *Comparison) makeSide(ctx context.Context, side int) error {
-	name, source := []string{"old", "new"}[side], c.source(side)
+// makeSide copies, prepares and adds one side.
+func (c *Comparison) makeSide(ctx context.Context, name string, source Source) error {
 	defer c.waiting("the copy of " + source.Revision.String())()
 	to := filepath.Join(c.scratch, name)
 	if err := command.Temporary(to)(); err != nil { // An earlier attempt may have left it.
@@ -57,16 +52,17 @@ func (c *Comparison) makeSide(ctx context.Context, side int) error {
 	if err != nil {
 		return err
 	}
-	c.copies[side] = files
+	s := &side{name: name, root: files.Root(), Source: source, files: files}
 	o := gotest.Options{
-		Dir: files.Path(c.dir), Flags: source.Flags, Unset: checkout.GitVariables(),
+		Dir: files.Path(c.dir), Unset: checkout.GitVariables(),
 		Copy: &gotest.Copy{From: c.dir, Root: files.Root(), Original: c.checkout.Root(), Path: files.Path},
 		Env:  redirect(os.Environ(), source.Env, c.checkoutNames(), files.Root()),
 	}
 	if err := os.MkdirAll(o.Dir, 0o777); err != nil { // The folder may be younger than the commit.
 		return err
 	}
-	if side == oldSide && c.attempt.untracked {
+	isOld := len(c.sides) == oldSide
+	if isOld && c.attempt.untracked {
 		if _, err := files.AddUntracked(ctx); err != nil {
 			return err
 		}
@@ -86,16 +82,24 @@ func (c *Comparison) makeSide(ctx context.Context, side int) error {
 		return err
 	}
 	o.Env = append(o.Env, "GOWORK="+workspace)
-	var failure error
 	if c.Command != "" {
-		failure = c.runCommand(ctx, name, o)
+		s.err = c.runCommand(ctx, name, o)
 		if err := files.AddIgnored(ctx, ignored); err != nil {
 			return err
 		}
 	}
-	c.sides[side], err = c.newSide(ctx, name, files.Root(), o)
-	c.sides[side].err = failure
-	return err
+	if err := c.addSide(ctx, s, o); err != nil {
+		return err
+	}
+	switch {
+	case s.err == nil:
+		return nil
+	case !c.attempt.largeFiles:
+		return c.again(&c.attempt.largeFiles, "--prepare failed, so it gets another try with the ignored files")
+	case isOld: // That leaves the comparison inconclusive.
+		return machineFault(s.err.Error(), true)
+	}
+	return cmp.Or(machineFault(s.err.Error(), true), s.err)
 }
 
 // runCommand runs the command of --prepare in one side's copy.
@@ -149,19 +153,17 @@ func redirect(inherited, own, roots []string, to string) (env []string) {
 	return env
 }
 
-// folderOf returns the path of a folder within one side's copy, with slashes, or "" if it lies outside.
-func (c *Comparison) folderOf(side int, dir string) string {
-	folder, err := filepath.Rel(c.copies[side].Root(), dir)
+// folderOf returns the path of a folder within the side's copy, with slashes, or "" if it lies outside.
+func (s *side) folderOf(dir string) string {
+	folder, err := filepath.Rel(s.root, dir)
 	if err != nil || !filepath.IsLocal(folder) {
 		return ""
 	}
 	return filepath.ToSlash(folder)
 }
 
-// file returns the place of a file in one side's copy.
-func (c *Comparison) file(side int, name string) string {
-	return filepath.Join(c.copies[side].Root(), name)
-}
+// file returns the place of a file in the side's copy.
+func (s *side) file(name string) string { return filepath.Join(s.root, name) }
 
 // remarkOnGo says where the sides have different versions of Go, or only seem to.
 func (c *Comparison) remarkOnGo() {
@@ -175,8 +177,8 @@ func (c *Comparison) remarkOnGo() {
 		if base := path.Base(name); base != "go.mod" && base != "go.work" {
 			continue
 		}
-		was, oldErr := os.ReadFile(c.file(oldSide, name))
-		is, newErr := os.ReadFile(c.file(newSide, name))
+		was, oldErr := os.ReadFile(c.sides[oldSide].file(name))
+		is, newErr := os.ReadFile(c.sides[newSide].file(name))
 		same := slices.EqualFunc(directive.FindAll(was, -1), directive.FindAll(is, -1), bytes.Equal)
 		if cmp.Or(oldErr, newErr) == nil && !same {
 			c.remark("The go or toolchain line of %s changed, but both sides were built with %s.", name, after)
@@ -187,5 +189,5 @@ func (c *Comparison) remarkOnGo() {
 
 // lacks returns what the old side's copy is known to lack, and the new side's is not.
 func (c *Comparison) lacks() []string {
-	return without(c.copies[oldSide].Lacks, c.copies[newSide].Lacks)
+	return without(c.sides[oldSide].files.Lacks, c.sides[newSide].files.Lacks)
 }
