@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/internal/perf/checkout"
+	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/measure"
 	"github.com/foldhex/foldhex/internal/perf/render"
 )
@@ -66,7 +67,7 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if o.output != "" {
-		if err := checkFolder(o.output, textNames(o.output), measure.Sources(ctx, options.Patterns)); err != nil {
+		if err := checkFolder(o.output, textNames(o.output), gotest.Sources(ctx, options.Patterns)); err != nil {
 			return err
 		}
 	}
@@ -86,10 +87,10 @@ func (o *abOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	defer comparison.Close(ctx)
 	if o.measuring.list {
-		printNames(cmd, comparison.Names())
+		comparison.WriteNames(cmd.OutOrStdout())
 		return failUnless(comparison.Passed())
 	}
-	verdicts, err := comparison.Run(ctx, measure.Judging{Options: o.verdicts.options, Filter: o.verdicts.filter})
+	verdicts, err := comparison.Run(ctx, o.verdicts.options, o.verdicts.filter)
 	log.finish()
 	if verdicts == nil {
 		return err

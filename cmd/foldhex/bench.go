@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/foldhex/foldhex/internal/atomicfile"
+	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/measure"
 )
 
@@ -43,7 +44,7 @@ func (o *benchOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if o.output != "" || o.ranking.plot != "" {
-		sources := measure.Sources(ctx, options.Patterns)
+		sources := gotest.Sources(ctx, options.Patterns)
 		if err := atomicfile.Check([]string{o.output, o.ranking.plot}, sources); err != nil {
 			return err
 		}
@@ -54,7 +55,7 @@ func (o *benchOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	defer contest.Close(ctx)
 	if o.measuring.list {
-		printNames(cmd, contest.Names())
+		contest.WriteNames(cmd.OutOrStdout())
 		return failUnless(contest.Passed())
 	}
 	ranking, err := contest.Run(ctx, o.ranking.options)

@@ -117,16 +117,6 @@ func checkTestFlags(cmd *cobra.Command, flags gotest.TestFlags) error {
 	return nil
 }
 
-// printNames writes benchmarks as go test names them, each package's under a line with its path.
-func printNames(cmd *cobra.Command, names [][2]string) {
-	for i, name := range names {
-		if i == 0 || name[0] != names[i-1][0] {
-			fmt.Fprintln(cmd.OutOrStdout(), "pkg:", render.Printable(name[0]))
-		}
-		fmt.Fprintln(cmd.OutOrStdout(), "Benchmark"+render.Printable(name[1]))
-	}
-}
-
 // A measureLog shows an experiment's notes and progress: a bar on a terminal,
 // and elsewhere, as in the log of a CI job, a line for each tenth of the work.
 type measureLog struct {

@@ -2,9 +2,9 @@ package bisect
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/gotest"
 )
 
 // A result is one benchmark in one unit.
@@ -19,9 +19,6 @@ func resultOf(row *compare.Row) result {
 
 func (r result) benchmark() Benchmark { return r.Benchmark }
 func (r result) String() string       { return r.Name + " " + r.unit }
-
-// functionOf returns the name of the top-level function that runs a benchmark.
-func functionOf(name string) string { return name[:strings.IndexAny(name+"/", "/-")] }
 
 // A question asks how a result changed over a span.
 type question struct {
@@ -49,13 +46,14 @@ func unmeasured(r result, unreached bool) answer {
 
 // answerIn returns what a comparison shows of a result.
 func answerIn(c *compare.Comparison, r result) answer {
-	a := unmeasured(r, slices.Contains(c.Unreached, compare.Name{Package: r.Package, Name: functionOf(r.Name)}))
+	function := gotest.FunctionOf(r.Name)
+	a := unmeasured(r, slices.Contains(c.Unreached, compare.Name{Package: r.Package, Name: function}))
 	if i := slices.IndexFunc(c.Rows, func(row *compare.Row) bool { return resultOf(row) == r }); i >= 0 {
 		a = answer{Row: c.Rows[i]}
 	}
 	for _, doubt := range c.Unaccounted {
 		inPackage := doubt.Package == "" || doubt.Package == r.Package
-		if inPackage && (doubt.Name == "" || functionOf(doubt.Name) == functionOf(r.Name)) {
+		if inPackage && (doubt.Name == "" || gotest.FunctionOf(doubt.Name) == function) {
 			a.doubt = doubt.Reason
 		}
 	}

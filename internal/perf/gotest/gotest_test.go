@@ -21,7 +21,7 @@ func toolchain(t *testing.T, o Options) *Toolchain {
 		t.Skip("it runs the go command")
 	}
 	o.Dir, _ = filepath.Abs("testdata")
-	o.Scratch = t.TempDir()
+	o.Scratch, o.Waiting = t.TempDir(), func(string) func() { return func() {} }
 	if o.Timeout == 0 {
 		o.Timeout = time.Minute
 	}

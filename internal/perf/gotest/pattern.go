@@ -12,6 +12,9 @@ import (
 // prefix starts the name of every benchmark.
 const prefix = "Benchmark"
 
+// FunctionOf returns the benchmark function to which a name belongs. A function's name has no hyphen.
+func FunctionOf(name string) string { return name[:strings.IndexAny(name+"/", "/-")] }
+
 // exactly returns the -test.bench pattern for one benchmark and what is below it.
 func exactly(path string) string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(prefix+path), "/", "$/^") + "$"

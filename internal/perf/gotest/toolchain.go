@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/command"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // Options says how to call the go command, and which benchmarks to run.
@@ -32,7 +33,7 @@ type Options struct {
 	Unset, Env []string
 	// Copy is set if Dir lies in a copy of the user's files.
 	Copy *Copy
-	// Waiting, if set, is told what each process is for, and returns what to call when it has ended.
+	// Waiting is told what each process is for, and returns what to call when it has ended.
 	Waiting func(what string) (done func())
 
 	TestFlags
@@ -80,9 +81,6 @@ type Toolchain struct {
 func New(ctx context.Context, o Options) (*Toolchain, error) {
 	t := &Toolchain{Options: o}
 	t.Copy = cmp.Or(t.Copy, &Copy{From: t.Dir, Path: filepath.Clean})
-	if t.Waiting == nil {
-		t.Waiting = func(string) func() { return func() {} }
-	}
 	settings, err := t.readSettings(ctx)
 	if err != nil {
 		return nil, err
@@ -96,6 +94,20 @@ func Workspace(ctx context.Context, dir string, env []string) (string, error) {
 	t := Toolchain{Options: Options{Dir: dir, Env: env, Scratch: os.TempDir()}}
 	settings, err := t.readSettings(ctx)
 	return settings["GOWORK"], err
+}
+
+// Sources lists the files that the go command would build for some packages, so that
+// no output replaces one. A pattern that is wrong is left for the experiment to report.
+func Sources(ctx context.Context, patterns []string) []string {
+	dir, _ := os.Getwd()
+	t := Toolchain{Options: Options{Dir: dir, Scratch: os.TempDir()}} // Listing makes no temporary file.
+	if _, err := t.readSettings(ctx); err != nil {
+		return nil
+	}
+	return lists.Flat(patterns, func(pattern string) []string {
+		packages, _ := t.Packages(ctx, pattern)
+		return lists.Flat(packages, func(p Package) []string { return p.Sources })
+	})
 }
 
 func (t *Toolchain) readSettings(ctx context.Context) (settings map[string]string, err error) {

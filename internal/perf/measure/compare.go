@@ -11,39 +11,33 @@ import (
 	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
-// Judging says which results count, and what makes one worse.
-type Judging struct {
-	compare.Options
-	// Filter, unless it is nil, chooses among the benchmarks and their units.
-	Filter *benchproc.Filter
-}
-
-// Run measures until every verdict is decided, or its time is up. If ctx ends, it
-// returns the error, and also the verdicts so far if every benchmark has a sample.
-func (c *Comparison) Run(ctx context.Context, j Judging) (*compare.Comparison, error) {
-	if err := c.applyFilter(j.Filter); err != nil {
+// Run measures until every verdict is decided, or its time is up. The filter, unless it is nil, chooses among
+// the benchmarks and their units. If ctx ends, Run returns the error, and also the verdicts so far if every
+// benchmark has a sample.
+func (c *Comparison) Run(ctx context.Context, o compare.Options, only *benchproc.Filter) (*compare.Comparison, error) {
+	if err := c.groupSides(only); err != nil {
 		return nil, err
 	}
-	verdicts, err := conclude(ctx, c.session, func() (*compare.Comparison, map[fullName]bool, error) {
-		verdicts, err := c.judge(j)
+	verdicts, err := conclude(ctx, c.session, func() (*compare.Comparison, []*benchmark, error) {
+		verdicts, err := c.judge(o, only)
 		if replaced := false; err == nil && ctx.Err() == nil {
 			if replaced, err = c.confirmCounts(ctx, verdicts); replaced && err == nil {
-				verdicts, err = c.judge(j)
+				verdicts, err = c.judge(o, only)
 			}
 		}
 		if err != nil {
 			return nil, nil, err
 		}
-		open, named := map[fullName]bool{}, c.byName()
+		var open []*benchmark
 		for _, row := range verdicts.Rows {
-			name := fullName{row.Package, row.FullName()}
-			if row.Open() && named[name] != nil && !named[name].newest().isAtEqualN(row.Unit) {
-				open[name] = true
+			if b := c.find(row.Package, row.FullName()); row.Open() && b != nil && !b.newest().isAtEqualN(row.Unit) {
+				open = append(open, b)
 			}
 		}
 		return verdicts, open, nil
@@ -54,48 +48,54 @@ func (c *Comparison) Run(ctx context.Context, j Judging) (*compare.Comparison, e
 	return verdicts, err
 }
 
-// applyFilter takes the runs from the benchmarks that have no result which matches a filter.
-func (c *Comparison) applyFilter(filter *benchproc.Filter) error {
-	listing, err := c.readListing(newSide, filter)
-	if err != nil || filter == nil {
+// groupSides gives each benchmark its runs, unless it has no result that matches a filter.
+func (c *Comparison) groupSides(filter *benchproc.Filter) error {
+	// A function that is left out gets a made-up result, so that the filter can match its name.
+	listing, err := read(c.text(newSide, func(w *results.Writer, p *testPackage) {
+		for _, name := range p.unreached {
+			for _, unit := range []string{"ns/op", "B/op", "allocs/op"} {
+				w.Result(name, 1, results.Value{Value: 1, Unit: unit})
+			}
+		}
+	}), "the listing", filter)
+	if err != nil {
 		return err
 	}
-	chosen := map[fullName]bool{}
+	chosen := map[compare.Name]bool{}
 	for _, b := range listing.Benchmarks {
-		chosen[fullName{b.Package, b.Name}] = true
-	}
-	anyDropped := false
-	for _, b := range c.benchmarks() {
-		if b.group != nil && !chosen[b.fullName()] {
-			b.group, anyDropped = nil, true
-			b.variants = make([]*variant, len(b.variants))
-		}
+		chosen[compare.Name{Package: b.Package, Name: b.Name}] = true
 	}
 	anyLeft := slices.ContainsFunc(listing.Benchmarks, func(b *results.Benchmark) bool { return len(b.Runs) > 0 })
-	if anyDropped && !anyLeft {
-		return errors.New("no benchmark matches the filter")
+	for _, b := range c.benchmarks() {
+		switch group := groupOf(b.variants[oldSide], b.newest()); {
+		case group == nil || filter == nil || chosen[compare.Name{Package: b.pkg.path, Name: b.name()}]:
+			b.group = group
+		case !anyLeft:
+			return errors.New("no benchmark matches the filter")
+		default:
+			clear(b.variants)
+		}
 	}
 	return nil
 }
 
 // judge compares the texts of the two sides, and adds what only the measuring knows.
-func (c *Comparison) judge(j Judging) (*compare.Comparison, error) {
+func (c *Comparison) judge(o compare.Options, filter *benchproc.Filter) (*compare.Comparison, error) {
 	if len(c.benchmarks()) == 0 {
-		j.Filter = nil // The change reaches nothing, whatever the filter would choose.
+		filter = nil // The change reaches nothing, whatever the filter would choose.
 	}
 	oldText, newText := c.Texts()
-	before, oldErr := read(oldText, "old", j.Filter)
-	after, newErr := read(newText, "new", j.Filter)
+	before, oldErr := read(oldText, "old", filter)
+	after, newErr := read(newText, "new", filter)
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
-	verdicts := compare.Compare(before, after, j.Options)
+	verdicts := compare.Compare(before, after, o)
 	verdicts.OldName, verdicts.NewName = c.Old.String(), c.New.String()
 	verdicts.Remarks, verdicts.EmptyShard = slices.Concat(c.remarks, c.crashes()), len(c.packages) == 0
 	c.addFindings(verdicts)
-	named := c.byName()
 	for _, row := range verdicts.Rows {
-		if b := named[fullName{row.Package, row.FullName()}]; b != nil && b.group != nil && row.Compared() {
+		if b := c.find(row.Package, row.FullName()); b != nil && b.group != nil && row.Compared() {
 			row.Method, row.MethodReason = compare.Alternating, b.group.Why
 			if b.group.Way == run.SideBySide {
 				row.Method = compare.SideBySide
@@ -125,9 +125,9 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 	for _, p := range c.packages {
 		if len(p.unreached) == len(p.selected) {
 			verdicts.UnchangedPackages = append(verdicts.UnchangedPackages, p.path)
-		} else if !c.partial && len(p.doubts) == 0 {
+		} else if !c.partial && p.doubt == "" {
 			for _, b := range p.benchmarks {
-				name := compare.Name{Package: p.path, Name: functionOf(b.path)}
+				name := compare.Name{Package: p.path, Name: gotest.FunctionOf(b.path)}
 				if b.group != nil && b.group.Paired && !slices.Contains(verdicts.Reached, name) {
 					verdicts.Reached = append(verdicts.Reached, name)
 				}
@@ -156,8 +156,8 @@ func (c *Comparison) Texts() (before, after []byte) {
 		for _, name := range p.unreached {
 			w.Unreached(name)
 		}
-		for _, d := range p.doubts {
-			w.Unaccounted(d.name, d.reason)
+		if p.doubt != "" {
+			w.Unaccounted("", p.doubt)
 		}
 		for _, b := range p.benchmarks {
 			if reason := doubtAbout(b.variants[oldSide], b.newest(), c.lacks()); reason != "" {

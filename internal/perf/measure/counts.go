@@ -18,10 +18,10 @@ import (
 
 // confirmCounts does that for the rows of a comparison, and reports whether it has replaced any samples.
 func (c *Comparison) confirmCounts(ctx context.Context, verdicts *compare.Comparison) (replaced bool, err error) {
-	units, named := map[*benchmark][]string{}, c.byName()
+	units := map[*benchmark][]string{}
 	for _, row := range verdicts.Rows {
 		isCount := !results.IsDuration(row.Unit) && !results.IsRate(row.Unit)
-		b := named[fullName{row.Package, row.FullName()}]
+		b := c.find(row.Package, row.FullName())
 		if isCount && row.Counts && row.Compared() && row.Verdict != compare.Same && b != nil && !b.countsChecked {
 			units[b] = append(units[b], row.Unit)
 		}

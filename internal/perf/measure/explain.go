@@ -35,14 +35,13 @@ func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, 
 		rows = rows[:min(worst, len(rows))]
 	}
 	c.announceProfiles(len(rows))
-	named := c.byName()
 	for _, row := range rows {
 		// The ratio of the medians may differ a little from the verdict's, which comes from the pairs.
 		values := []float64{*row.Old.Median, *row.New.Median}
 		if row.Change != nil {
 			values[newSide] = values[oldSide] * (1 + *row.Change/100)
 		}
-		profiled, err := c.profile(ctx, named[fullName{row.Package, row.FullName()}], row.Unit, values)
+		profiled, err := c.profile(ctx, c.find(row.Package, row.FullName()), row.Unit, values)
 		var explanation profile.Explanation
 		if err == nil {
 			explanation, err = profile.Explain(profiled[oldSide], profiled[newSide], row.Unit)
@@ -66,21 +65,19 @@ func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, 
 // benchmarks. It fills in their costliest functions.
 func (c *Contest) Explain(ctx context.Context, ranking *compare.Ranking, all bool) error {
 	var chosen []*compare.Entry
-	named := c.byName()
 	isSlower := func(e *compare.Entry) bool { return e.Status == compare.Slower }
 	for _, rivals := range ranking.Cases {
 		anySlower := slices.ContainsFunc(rivals.Entries, isSlower)
 		for _, e := range rivals.Entries {
 			wanted := all || isSlower(e) || e.Status == compare.Best && anySlower
-			if wanted && e.Timed() && named[fullName{e.Package, e.Benchmark}] != nil {
+			if wanted && e.Timed() && c.find(e.Package, e.Benchmark) != nil {
 				chosen = append(chosen, e)
 			}
 		}
 	}
 	c.announceProfiles(len(chosen))
 	for _, e := range chosen {
-		b := named[fullName{e.Package, e.Benchmark}]
-		profiled, err := c.profile(ctx, b, results.Time, []float64{e.Time().Value})
+		profiled, err := c.profile(ctx, c.find(e.Package, e.Benchmark), results.Time, []float64{e.Time().Value})
 		if err == nil {
 			e.Costs, err = profile.Costliest(profiled[0])
 		}

@@ -77,11 +77,11 @@ func (h *History) Compare(ctx context.Context, r bisect.Request) (*compare.Compa
 	if err := keepWanted(c, r); err != nil {
 		return nil, broken(ctx, err)
 	}
-	judging := Judging{Options: h.Options}
+	limits := h.Options
 	if r.Units != nil {
-		judging.Units = r.Units
+		limits.Units = r.Units
 	}
-	verdicts, err := c.Run(ctx, judging)
+	verdicts, err := c.Run(ctx, limits, nil)
 	if err == nil && r.Explain && h.Explain {
 		counted := *verdicts
 		counted.Rows = lists.Where(verdicts.Rows, func(row *compare.Row) bool { return row.Counts })
@@ -137,7 +137,7 @@ func (h *History) addPackages(c *Comparison) {
 func (h *History) wanted(p *testPackage, declared []gotest.Declaration) []gotest.Declaration {
 	return slices.DeleteFunc(slices.Concat(h.packages[p.folder].Declared, declared), func(d gotest.Declaration) bool {
 		return h.request.Benchmarks != nil && !slices.ContainsFunc(h.request.Benchmarks, func(b bisect.Benchmark) bool {
-			return b.Package == p.path && functionOf(b.Name) == d.Name
+			return b.Package == p.path && gotest.FunctionOf(b.Name) == d.Name
 		})
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/gotest"
@@ -26,13 +25,10 @@ type testPackage struct {
 	folder    string   // This is its place in the new side's copy, or "" for a dependency.
 	selected  []string // These are the benchmark functions that the flags choose.
 	unreached []string // The change cannot reach these.
-	doubts    []doubt
+	doubt     string   // This says why nothing accounts for the package.
 }
 
 func (p *testPackage) newest() *build { return p.builds[len(p.builds)-1] }
-
-// A doubt says why nothing accounts for a benchmark, or for a whole package if the name is empty.
-type doubt struct{ name, reason string }
 
 // A build is a package on one side.
 type build struct {
@@ -74,17 +70,12 @@ func (v *variant) skipped() bool { return v.Failure != nil && v.Failure.Kind == 
 
 func (b *benchmark) name() string { return results.WithProcs(b.path, b.procs) }
 
-func (b *benchmark) fullName() fullName { return fullName{b.pkg.path, b.name()} }
-
 func (b *benchmark) newest() *variant { return b.variants[len(b.variants)-1] }
 
 // present returns the benchmark's variants on the sides that have it.
 func (b *benchmark) present() []*variant {
 	return without(b.variants, []*variant{nil})
 }
-
-// functionOf returns the benchmark function to which a name belongs. A function's name has no hyphen.
-func functionOf(name string) string { return name[:strings.IndexAny(name+"/", "/-")] }
 
 // link builds the binary, and keeps the compiler's listing. Only a failure of the machine is an error.
 func (b *build) link(ctx context.Context) error {

@@ -11,7 +11,6 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
-	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
 // Sides says what a comparison compares.
@@ -122,11 +121,11 @@ func (c *Comparison) remark(format string, args ...any) {
 	}
 }
 
-// preparePackage gives each selected benchmark of a package its runs, or the reason why it has none.
+// preparePackage lists the benchmarks of a package that the change reaches, or says why it cannot.
 func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 	if reason := c.attempt.destructive[p.path]; reason != nil {
 		p.newest().err = reason
-		return c.addDoubts(p)
+		return c.addDoubt(p)
 	}
 	own, err := c.listOwn(ctx, p)
 	if err == nil && !c.OwnBenchmarks {
@@ -145,14 +144,8 @@ func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 	p.addRemoved(own)
 	// An unreached function was listed only to see whether its edit broke it.
 	p.benchmarks = slices.DeleteFunc(p.benchmarks, func(b *benchmark) bool {
-		return b.newest() != nil && slices.Contains(p.unreached, functionOf(b.path)) && !b.newest().WentWrong()
+		return b.newest() != nil && slices.Contains(p.unreached, gotest.FunctionOf(b.path)) && !b.newest().WentWrong()
 	})
-	for _, b := range p.benchmarks {
-		old := b.variants[oldSide]
-		if b.group = groupOf(old, b.newest()); b.group == nil && old != nil && old.Failure == nil {
-			old.Samples = []run.Sample{old.First} // One iteration shows that it existed.
-		}
-	}
 	if len(reached) > 0 {
 		c.remarkOnTests(p)
 	}
@@ -162,7 +155,7 @@ func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 			c.compiled[name] = true
 		}
 	}
-	return c.addDoubts(p)
+	return c.addDoubt(p)
 }
 
 // ownTests tells what became of the old side's own benchmark functions.
@@ -280,9 +273,9 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 	return false, nil
 }
 
-// addDoubts records why a package's results cannot account for it. Where the old side's
+// addDoubt records why a package's results cannot account for it. Where the old side's
 // own settings may be to blame for its failure, that is an error instead.
-func (c *Comparison) addDoubts(p *testPackage) error {
+func (c *Comparison) addDoubt(p *testPackage) error {
 	oldErr, newErr := p.builds[oldSide].err, p.builds[newSide].err
 	switch name := p.borrowedInput(c.checkout.Root()); {
 	case newErr != nil:
@@ -291,11 +284,11 @@ func (c *Comparison) addDoubts(p *testPackage) error {
 		return oldErr
 	case oldErr != nil:
 		reason := fmt.Sprintf("%v\nChoose another --base, or give --prepare what this one needs.", oldErr)
-		p.doubts = append(p.doubts, doubt{reason: reason + onLines(c.sides[oldSide].files.Lacks)})
+		p.doubt = reason + onLines(c.sides[oldSide].files.Lacks)
 	case name != "":
 		p.unreached = nil // The code only looks the same.
-		p.doubts = append(p.doubts, doubt{reason: "it is built from " + name + ", which git ignores, so its version " +
-			"at each revision is unknown; give the command that makes it, as in --prepare 'go generate ./...'"})
+		p.doubt = "it is built from " + name + ", which git ignores, so its version " +
+			"at each revision is unknown; give the command that makes it, as in --prepare 'go generate ./...'"
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
@@ -64,27 +63,6 @@ func (c *Contest) prepare(ctx context.Context) error {
 	return c.checkSelection(c.dir)
 }
 
-// Sources lists the files that the go command would build for some packages, so that
-// no output replaces one. A pattern that is wrong is left for the experiment to report.
-func Sources(ctx context.Context, patterns []string) (files []string) {
-	dir, _ := os.Getwd()
-	scratch, err := os.MkdirTemp("", "foldhex-")
-	if err != nil {
-		return nil
-	}
-	defer os.RemoveAll(scratch)
-	tools, err := gotest.New(ctx, gotest.Options{Dir: dir, Scratch: scratch})
-	for _, pattern := range patterns {
-		if err == nil {
-			packages, _ := tools.Packages(ctx, pattern)
-			for _, p := range packages {
-				files = append(files, p.Sources...)
-			}
-		}
-	}
-	return files
-}
-
 // Run measures until every rank is decided, or its time is up. If ctx ends, it
 // returns the error, and also the ranking so far if every benchmark has a sample.
 func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Ranking, error) {
@@ -92,7 +70,7 @@ func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Rank
 		return nil, err
 	}
 	defer c.noteMethods()
-	return conclude(ctx, c.session, func() (*compare.Ranking, map[fullName]bool, error) {
+	return conclude(ctx, c.session, func() (*compare.Ranking, []*benchmark, error) {
 		file, err := read(c.Text(), "results", nil)
 		if err != nil {
 			return nil, nil, err
@@ -101,11 +79,11 @@ func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Rank
 		if err != nil {
 			return nil, nil, err
 		}
-		open := map[fullName]bool{}
+		var open []*benchmark
 		for _, rivals := range ranking.Cases {
 			for _, e := range rivals.Entries {
-				if e.Open() {
-					open[fullName{e.Package, e.Benchmark}] = true
+				if b := c.find(e.Package, e.Benchmark); b != nil && e.Open() {
+					open = append(open, b)
 				}
 			}
 		}
@@ -115,7 +93,7 @@ func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Rank
 
 // groupRivals puts the benchmarks that will be ranked against each other into one group.
 func (c *Contest) groupRivals(o compare.RankOptions) error {
-	listing, err := c.readListing(0, nil)
+	listing, err := read(c.Text(), "the listing", nil)
 	if err = cmp.Or(c.reportFailures(), err); err != nil {
 		return err
 	}
@@ -123,11 +101,10 @@ func (c *Contest) groupRivals(o compare.RankOptions) error {
 	if err != nil {
 		return err
 	}
-	named := c.byName()
 	for _, rivals := range ranking.Cases {
 		var group *run.Group
 		for _, e := range rivals.Entries {
-			b := named[fullName{e.Package, e.Benchmark}]
+			b := c.find(e.Package, e.Benchmark)
 			if b == nil || b.newest().Failure != nil {
 				continue
 			}

@@ -14,11 +14,8 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
-// A fullName identifies a benchmark in the text: by its package, and by its name with the GOMAXPROCS suffix.
-type fullName struct{ pkg, name string }
-
 // A judge draws a conclusion from the samples so far, and says which benchmarks need more.
-type judge[T any] func() (conclusion *T, undecided map[fullName]bool, err error)
+type judge[T any] func() (conclusion *T, undecided []*benchmark, err error)
 
 // conclude takes the benchmarks that have a group through their rounds. If ctx ends, it
 // returns the error, and also the conclusion so far if every benchmark has a sample.
@@ -27,15 +24,15 @@ func conclude[T any](ctx context.Context, s *session, judge judge[T]) (*T, error
 	e := s.experiment(measured)
 	if announced := false; s.Rounds == 0 {
 		e.Undecided = func() (map[*run.Variant]bool, error) {
-			_, names, err := judge()
-			if len(names) > 0 && !announced {
+			_, undecided, err := judge()
+			if len(undecided) > 0 && !announced {
 				announced = true
-				undecided := render.Plural(len(names), "undecided benchmark")
-				s.Note(fmt.Sprintf("going on with %s, for up to %v each", undecided, s.Time))
+				count := render.Plural(len(lists.Unique(undecided)), "undecided benchmark")
+				s.Note(fmt.Sprintf("going on with %s, for up to %v each", count, s.Time))
 			}
 			open := map[*run.Variant]bool{}
-			for _, v := range measured {
-				open[&v.Variant] = names[v.benchmark.fullName()]
+			for _, v := range lists.Flat(undecided, (*benchmark).present) {
+				open[&v.Variant] = true
 			}
 			return open, err
 		}

@@ -21,6 +21,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -71,7 +72,8 @@ type session struct {
 	started  time.Time
 	sides    []*side
 	packages []*testPackage
-	stage    string // It tells how far the session has got, as in "while preparing".
+	named    map[[2]string]*benchmark // This is the index of find.
+	stage    string                   // It tells how far the session has got, as in "while preparing".
 }
 
 // A side is one way to build the packages.
@@ -180,10 +182,8 @@ func (s *session) variants() []*variant { return lists.Flat(s.benchmarks(), (*be
 func (s *session) checkSelection(root string) error {
 	newest := s.sides[len(s.sides)-1]
 	anyRuns := slices.ContainsFunc(s.variants(), func(v *variant) bool { return !v.skipped() })
-	anyLeftOut := slices.ContainsFunc(s.packages, func(p *testPackage) bool {
-		return len(p.unreached)+len(p.doubts) > 0
-	})
-	if anyRuns || anyLeftOut || !s.Passed() {
+	hasLeftOut := func(p *testPackage) bool { return len(p.unreached) > 0 || p.doubt != "" }
+	if anyRuns || slices.ContainsFunc(s.packages, hasLeftOut) || !s.Passed() {
 		return nil
 	}
 	message := fmt.Sprintf("no benchmark in %s matches %q", strings.Join(s.Patterns, " "), newest.tools.Bench)
@@ -209,14 +209,16 @@ func some(names []string) string {
 	return render.List(names, few)
 }
 
-// Names returns the package and the name of each benchmark of the newest side.
-func (s *session) Names() (names [][2]string) {
-	for _, b := range s.benchmarks() {
-		if v := b.newest(); v != nil && !v.skipped() {
-			names = append(names, [2]string{b.pkg.path, b.name()})
+// WriteNames lists the newest side's benchmarks as go test names them, each package's under a line with its path.
+func (s *session) WriteNames(w io.Writer) {
+	runs := func(b *benchmark) bool { return b.newest() != nil && !b.newest().skipped() }
+	running := lists.Where(s.benchmarks(), runs)
+	for i, b := range running {
+		if i == 0 || b.pkg.path != running[i-1].pkg.path {
+			fmt.Fprintln(w, "pkg:", render.Printable(b.pkg.path))
 		}
+		fmt.Fprintln(w, "Benchmark"+render.Printable(b.name()))
 	}
-	return names
 }
 
 // Passed reports whether every package of the newest side was built, and none of its benchmarks went wrong.

@@ -54,13 +54,17 @@ func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byt
 func goVersion(s *side) string { return s.tools.Version }
 
 // write writes one variant. Its samples outlast a later failure, if they are enough for a verdict.
+// One that is not measured, or not yet, has the iteration that listed it, which shows that it exists.
 func (s *session) write(w *results.Writer, b *benchmark, v *variant) {
 	w.Procs(b.procs)
 	w.Slowdown(1)
 	if b.group != nil && b.group.Way == run.SideBySide {
 		w.Slowdown(b.group.Slowdown())
 	}
-	if v.Failure == nil || len(v.Samples) >= compare.MinSamples {
+	if v.Failure == nil && b.group == nil {
+		w.Round(s.id, 0)
+		w.Result(b.name(), v.First.Iterations, v.First.Values...)
+	} else if v.Failure == nil || len(v.Samples) >= compare.MinSamples {
 		for _, sample := range v.Samples {
 			w.Round(s.id, sample.Round)
 			isReplaced := func(x results.Value) bool { return v.isAtEqualN(x.Unit) }
@@ -90,30 +94,13 @@ func read(text []byte, name string, filter *benchproc.Filter) (*results.File, er
 	return file, err
 }
 
-// readListing reads a side before anything has been measured, with the iteration that listed each
-// benchmark. A function that is left out gets a made-up result, so that a filter can match its name.
-func (s *session) readListing(side int, filter *benchproc.Filter) (*results.File, error) {
-	for _, b := range s.benchmarks() {
-		if v := b.variants[side]; v != nil && v.Samples == nil {
-			v.Samples = []run.Sample{v.First}
-			defer func() { v.Samples = nil }()
+// find returns the benchmark that has a name in the text, or nil. The benchmarks must have been listed.
+func (s *session) find(pkg, name string) *benchmark {
+	if s.named == nil {
+		s.named = map[[2]string]*benchmark{}
+		for _, b := range s.benchmarks() {
+			s.named[[2]string{b.pkg.path, b.name()}] = b
 		}
 	}
-	text := s.text(side, func(w *results.Writer, p *testPackage) {
-		for _, name := range p.unreached {
-			for _, unit := range []string{"ns/op", "B/op", "allocs/op"} {
-				w.Result(name, 1, results.Value{Value: 1, Unit: unit})
-			}
-		}
-	})
-	return read(text, "the listing", filter)
-}
-
-// byName finds the benchmarks by the names that they have in the text.
-func (s *session) byName() map[fullName]*benchmark {
-	named := map[fullName]*benchmark{}
-	for _, b := range s.benchmarks() {
-		named[b.fullName()] = b
-	}
-	return named
+	return s.named[[2]string{pkg, name}]
 }
