@@ -18,17 +18,18 @@ func textNames(folder string) []string {
 }
 
 // keepProfiles writes the profiles of each result into a folder, and notes how to open them.
-func keepProfiles(folder string, all []measure.Profiles, note func(string)) error {
+func keepProfiles(folder string, all []measure.Explained, note func(string)) error {
 	unsafe := regexp.MustCompile(`[^A-Za-z0-9=_-]+`)
-	for i, profiles := range all {
-		row := profiles.Row
+	for i, explained := range all {
+		row := explained.Row
 		name := unsafe.ReplaceAllString(row.Name+"-"+row.Unit, "-")
 		stem := filepath.Join(folder, fmt.Sprintf("%d-%.100s", i+1, name))
 		if strings.HasPrefix(stem, "-") { // pprof would take the name for a flag.
 			stem = "./" + stem
 		}
 		names := []string{stem + ".old.pprof", stem + ".new.pprof"}
-		if err := writeTogether(folder, names, profiles.Old, profiles.New); err != nil {
+		before, after := explained.Profiles()
+		if err := writeTogether(folder, names, before, after); err != nil {
 			return err
 		}
 		command := "go tool pprof -http=localhost: -diff_base " + render.ShellWords(names...)

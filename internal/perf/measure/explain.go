@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/perf/benchunit"
-
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/profile"
@@ -17,15 +15,15 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
-// Profiles are the profiles of both sides for one result, in pprof's format.
-type Profiles struct {
-	Row      *compare.Row
-	Old, New []byte
+// An Explained is a result with the profiles of both sides.
+type Explained struct {
+	Row *compare.Row
+	profile.Explanation
 }
 
 // Explain profiles the worst results, or else all, and fills in their causes.
 // The profiled runs are never samples.
-func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, all bool) (kept []Profiles, err error) {
+func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, all bool) ([]Explained, error) {
 	const worst = 3
 	rows := lists.Where(verdicts.Rows, func(row *compare.Row) bool {
 		wanted := row.Verdict == compare.Worse || all && (row.Unit == results.Time || row.Verdict == compare.Better)
@@ -35,6 +33,7 @@ func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, 
 		rows = rows[:min(worst, len(rows))]
 	}
 	c.announceProfiles(len(rows))
+	var kept []Explained
 	for _, row := range rows {
 		// The ratio of the medians may differ a little from the verdict's, which comes from the pairs.
 		values := []float64{*row.Old.Median, *row.New.Median}
@@ -46,17 +45,14 @@ func (c *Comparison) Explain(ctx context.Context, verdicts *compare.Comparison, 
 		if err == nil {
 			explanation, err = profile.Explain(profiled[oldSide], profiled[newSide], row.Unit)
 		}
-		profiles := Profiles{Row: row}
-		if err == nil {
-			profiles.Old, profiles.New, err = explanation.Profiles()
-		}
 		if ctx.Err() != nil {
 			return kept, ctx.Err()
 		} else if err != nil { // The verdict stands without its causes.
 			row.CauseNote = "It could not be profiled: " + err.Error()
 			continue
 		}
-		kept, row.Causes, row.CauseNote = append(kept, profiles), explanation.Causes, explanation.Note
+		kept = append(kept, Explained{row, explanation})
+		row.Causes, row.CauseNote = explanation.Causes, explanation.Note
 	}
 	return kept, nil
 }
@@ -108,13 +104,11 @@ func (s *session) profile(ctx context.Context, b *benchmark, unit string, values
 		var runners []run.Runner
 		file := func(side int) string { return filepath.Join(dir, fmt.Sprintf("%d-%d", side, round)) }
 		for i, v := range b.variants {
-			plan, n := profile.Plan, v.Samples[0].Iterations
+			n, flags := profile.Plan(unit, file(i), v.Samples[0].Iterations, values[i])
 			if round == setUp {
-				plan = profile.PlanSetUp
-			}
-			flags := plan(unit, file(i), n, values[i])
-			if limit := v.Iterations; limit > 0 && round != setUp { // Its timer is mostly stopped.
-				flags = append(flags, fmt.Sprintf("-test.benchtime=%dx", limit))
+				n = 1
+			} else if v.Iterations > 0 { // Its timer is mostly stopped.
+				n = v.Iterations
 			}
 			runners = append(runners, v.Fixed(n, flags...))
 		}
@@ -144,12 +138,10 @@ func (s *session) modules(side int) (modules []profile.Module) {
 	return modules
 }
 
-// valueIn returns a sample's figure in a unit as benchstat spells it.
+// valueIn returns a sample's figure in a unit that can be profiled, as benchstat spells it.
 func valueIn(sample run.Sample, unit string) float64 {
-	for _, v := range sample.Values {
-		if value, tidy := benchunit.Tidy(v.Value, v.Unit); tidy == unit {
-			return value
-		}
+	if unit == results.Time {
+		return sample.Value("ns/op") / 1e9
 	}
-	return 0
+	return sample.Value(unit)
 }

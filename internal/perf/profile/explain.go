@@ -131,7 +131,7 @@ func cpuGrowth(fast, slow *costs) float64 {
 // Profiles returns one profile for each side, in pprof's format. They hold the
 // timed samples only, scaled to the same number of operations, so that
 // "go tool pprof -diff_base" shows the change. They need no binary.
-func (e Explanation) Profiles() (before, after []byte, err error) {
+func (e Explanation) Profiles() (before, after []byte) {
 	kind := kinds[e.unit]
 	// The format holds whole numbers, which would round a cheap operation's samples away.
 	name, operations, largest := kind.name+"_per_op", 1.0, kind.perUnit*max(e.before.Value, e.after.Value)
@@ -139,9 +139,8 @@ func (e Explanation) Profiles() (before, after []byte, err error) {
 		operations *= 1000
 		name = fmt.Sprintf("%s_per_%.0f_ops", kind.name, operations)
 	}
-	before, beforeErr := e.before.encode(name, kind.unit, kind.perUnit*operations)
-	after, afterErr := e.after.encode(name, kind.unit, kind.perUnit*operations)
-	return before, after, cmp.Or(beforeErr, afterErr)
+	factor := kind.perUnit * operations
+	return e.before.encode(name, kind.unit, factor), e.after.encode(name, kind.unit, factor)
 }
 
 // Costliest returns the few functions that take most time in CPU profiles, largest first.

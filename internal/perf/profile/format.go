@@ -151,7 +151,7 @@ func bytesField(field uint64, parts ...[]byte) []byte {
 
 // encode returns the mean of a side's runs as one profile, with files as the user knows them. It multiplies
 // costs by a factor, and rounds them. It writes no addresses, as each run has its own layout.
-func (c *costs) encode(kind, unit string, factor float64) ([]byte, error) {
+func (c *costs) encode(kind, unit string, factor float64) []byte {
 	var p [][]byte
 	texts, locations := map[string]uint64{}, map[frame]uint64{}
 	text := func(field uint64, s string) []byte {
@@ -184,7 +184,7 @@ func (c *costs) encode(kind, unit string, factor float64) ([]byte, error) {
 	}
 	var data bytes.Buffer
 	w := gzip.NewWriter(&data)
-	_, err := w.Write(slices.Concat(p...))
-	err = errors.Join(err, w.Close())
-	return data.Bytes(), err
+	_, _ = w.Write(slices.Concat(p...)) // Writing to memory cannot fail.
+	_ = w.Close()
+	return data.Bytes()
 }

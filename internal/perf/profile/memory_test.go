@@ -36,12 +36,13 @@ func buildShop(t *testing.T, flag string) string {
 func profileShop(t *testing.T, binary, benchmark, unit string) Side {
 	t.Helper()
 	const iterations = 100
-	run := func(flags []string) ([]byte, error) {
-		flags = append(flags, "-test.bench=^Benchmark"+benchmark+"$")
+	run := func(n int, flags []string) ([]byte, error) {
+		flags = append(flags, "-test.bench=^Benchmark"+benchmark+"$", "-test.benchtime="+strconv.Itoa(n)+"x")
 		return exec.CommandContext(t.Context(), binary, flags...).CombinedOutput()
 	}
 	file, setUp := filepath.Join(t.TempDir(), "profile"), filepath.Join(t.TempDir(), "set-up")
-	if output, err := run(PlanSetUp(unit, setUp, iterations, 1)); err != nil {
+	_, flags := Plan(unit, setUp, iterations, 1)
+	if output, err := run(1, flags); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	output, err := run(Plan(unit, file, iterations, 1))
@@ -81,10 +82,7 @@ func TestAllocationsOfRealBenchmarks(t *testing.T) {
 		})
 	}
 
-	_, after, err := explain(t, "Loop", bytesUnit, compare.Cause{Location: library, New: 1024}).Profiles()
-	if err != nil {
-		t.Fatal(err)
-	}
+	_, after := explain(t, "Loop", bytesUnit, compare.Cause{Location: library, New: 1024}).Profiles()
 	p, err := pprof.Parse(bytes.NewReader(after))
 	if err != nil {
 		t.Fatal(err)

@@ -42,7 +42,7 @@ type Side struct {
 	// values should be that of the verdict.
 	Value float64
 	Runs  []Run
-	// SetUp is the file of a profile that was made as [PlanSetUp] says.
+	// SetUp is the file of a profile of one iteration, which shows what a process does besides iterating.
 	SetUp string
 	// Modules are the user's own. Their source files must still be in place.
 	Modules []Module
@@ -67,10 +67,9 @@ func Runs(unit string) int { return kinds[unit].runs }
 // minIterations is the fewest from which one can be subtracted, with more left than noise.
 const minIterations = 3
 
-// Plan returns the flags that make a test binary write a profile to file, given
-// the iterations and the value of an ordinary run. They must follow any other
-// -test.benchtime. A fixed count spares the profile the runs that find one.
-func Plan(unit, file string, iterations int, value float64) []string {
+// Plan returns the b.N and the flags with which a test binary writes a profile to file, given the
+// iterations and the value of an ordinary run. A fixed count spares the profile the runs that find one.
+func Plan(unit, file string, iterations int, value float64) (n int, flags []string) {
 	const (
 		cpuSeconds    = 1 // The profiler takes 100 samples a second.
 		memorySamples = 200_000
@@ -91,13 +90,5 @@ func Plan(unit, file string, iterations int, value float64) []string {
 		flags = append(flags, "-test.memprofilerate=1")
 		count = min(count, memorySamples/max(value, 1))
 	}
-	return append(flags, fmt.Sprintf("-test.benchtime=%.0fx", max(minIterations, math.Ceil(count))))
-}
-
-// PlanSetUp is like [Plan], and takes the same figures, for a profile of one
-// iteration. That shows what a process does besides iterating.
-func PlanSetUp(unit, file string, iterations int, value float64) []string {
-	flags := Plan(unit, file, iterations, value)
-	flags[len(flags)-1] = "-test.benchtime=1x"
-	return flags
+	return max(minIterations, int(math.Ceil(count))), flags
 }

@@ -185,9 +185,9 @@ func TestUnusableProfiles(t *testing.T) {
 
 func FuzzReadProfile(f *testing.F) {
 	side := costs{runs: []recording{{samples: []sample{{stack: []frame{{function: "m.F", line: 3}}, cost: 5}}}}}
-	valid, err := side.encode("cpu", "nanoseconds", 1)
+	valid := side.encode("cpu", "nanoseconds", 1)
 	file := filepath.Join(f.TempDir(), "profile")
-	if err := errors.Join(err, os.WriteFile(file, valid, 0o666)); err != nil {
+	if err := os.WriteFile(file, valid, 0o666); err != nil {
 		f.Fatal(err)
 	}
 	plain, _ := readGzip(file)
