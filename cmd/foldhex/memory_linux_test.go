@@ -42,7 +42,7 @@ func foldInShell(t *testing.T, script, input string, stdin io.Reader) (answer pa
 	spools := t.TempDir()
 	usage, err := command.Command{
 		Args: []string{"sh", "-c", script, "sh", input}, Env: []string{"TMPDIR=" + spools},
-		Stdin: stdin, Stdout: &out, Stderr: &errs, Memory: true,
+		Stdin: stdin, Stdout: &out, Stderr: &errs,
 	}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -97,7 +97,7 @@ func (c Command) runIn(ctx context.Context, dir string, input []byte) (Result, e
 	}
 	defer stdin.Close()
 	return execute(ctx, command.Command{
-		Args: args, Dir: dir, Stdin: stdin, Timeout: c.Timeout, Memory: c.Memory,
+		Args: args, Dir: dir, Stdin: stdin, Timeout: c.Timeout,
 		Env: []string{"TMPDIR=" + temp, "TMP=" + temp},
 	})
 }

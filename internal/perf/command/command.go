@@ -30,8 +30,6 @@ type Command struct {
 	// Timeout ends the program after this long, unless it is zero. Time during
 	// which the caller was suspended does not count.
 	Timeout time.Duration
-	// Memory asks for the program's peak memory, which only Linux can tell.
-	Memory bool
 
 	// Started, if set, is called with the program's process ID once it runs.
 	Started func(pid int)
@@ -52,8 +50,8 @@ type Usage struct {
 	Elapsed   time.Duration
 	CPU       time.Duration // of the process and of the children that it waited for
 
-	// Peak is the most bytes that were resident in its largest process, or zero
-	// if that is unknown. A peak too small to measure is less than Below.
+	// Peak is the most bytes that were resident in its largest process, or zero if that
+	// is unknown. Only Linux can tell. A peak too small to measure is less than Below.
 	Peak, Below int64
 }
 
@@ -79,9 +77,6 @@ func (c Command) Run(ctx context.Context) (Usage, error) {
 	}()
 	expired, suspended := c.watch(ended, cancel)
 	usage.TimedOut, usage.Suspended = expired && usage.Failure != "", suspended
-	if !c.Memory {
-		usage.Peak, usage.Below = 0, 0
-	}
 	// The system reports a missing folder as if the program were missing.
 	if _, dirErr := os.Stat(cmp.Or(c.Dir, ".")); err != nil && errors.Is(dirErr, os.ErrNotExist) {
 		err = fmt.Errorf("cannot run in the folder %s: %w", c.Dir, errors.Unwrap(dirErr))

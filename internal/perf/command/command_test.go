@@ -22,14 +22,10 @@ func TestEndings(t *testing.T) {
 		"exit 3":        {Failure: "exit status 3"},
 		"kill -KILL $$": {Failure: "signal: killed", Signaled: true},
 	} {
-		for _, memory := range []bool{false, true} {
-			c := shell(script)
-			c.Memory = memory
-			got, err := c.Run(t.Context())
-			if err != nil || got.Failure != want.Failure || got.Signaled != want.Signaled || got.TimedOut ||
-				got.Elapsed <= 0 {
-				t.Errorf("%s: got %+v, %v", script, got, err)
-			}
+		got, err := shell(script).Run(t.Context())
+		if err != nil || got.Failure != want.Failure || got.Signaled != want.Signaled || got.TimedOut ||
+			got.Elapsed <= 0 {
+			t.Errorf("%s: got %+v, %v", script, got, err)
 		}
 	}
 	if _, err := (Command{Args: []string{"/no/such/program"}}).Run(t.Context()); err == nil {

@@ -109,7 +109,7 @@ func TestNothingOutlivesAKilledCaller(t *testing.T) {
 
 func TestProgramDoesNotSeeTheLauncher(t *testing.T) {
 	c, pid := shell(`echo $$ $0; ! test -e /proc/$$/fd/3`), 0
-	c.Memory, c.Started = true, func(id int) { pid = id }
+	c.Started = func(id int) { pid = id }
 	if got, err := c.Output(t.Context()); err != nil || strings.TrimSpace(got) != strconv.Itoa(pid)+" sh" {
 		t.Errorf("process %d printed %q, %v", pid, got, err)
 	}

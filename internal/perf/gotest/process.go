@@ -138,7 +138,7 @@ func (p *process) command(b *Binary, tmp, log string) command.Command {
 	}
 	return command.Command{
 		Args: append(args, t.Args...), Dir: b.Dir, Unset: t.Unset, Env: env,
-		Timeout: p.timeout, Started: p.started, Memory: p.started == nil,
+		Timeout: p.timeout, Started: p.started,
 	}
 }
 
