@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The AVX2 parsers for numbers of up to eight digits. One step lists the commas, and the other reads
+// The AVX2 parsers take two steps. One lists the commas, and the other reads
 // outwards from each. No step waits for the line before, and no branch depends on a line's length.
 
 // findCommas lists the offsets of commas. In lines of dots they are at least four bytes apart,
@@ -44,6 +44,15 @@ func findCommas() {
 	VPTEST(s.splat(^uint32(2*found-1)), all)
 	CMOVQNE(none, filled)
 	finish(filled)
+}
+
+// afterLastComma returns about where the next batch's text starts. Listing commas is so quick
+// that it would wait for memory, so the step after it fetches that text.
+func afterLastComma(text, offsets, dots reg.Register) reg.Register {
+	next := GP64()
+	MOVL(Mem{Base: offsets, Index: dots, Scale: 4, Disp: -4}, next.As32())
+	ADDQ(text, next)
+	return next
 }
 
 // parseAtCommas reads four dots at a time, whose numbers have up to width digits. It returns how many
@@ -118,10 +127,8 @@ func parseAtCommas(name string, width int) {
 	}
 	var commas [4]reg.GPVirtual
 	around := func(dot, from int, shuffle vector) vector {
-		v := s.vector()
-		VMOVDQU(Mem{Base: text, Index: commas[dot], Scale: 1, Disp: from}, v.AsX())
-		VINSERTI128(U8(1), Mem{Base: text, Index: commas[dot+2], Scale: 1, Disp: from}, v, v)
-		return s.apply(VPSHUFB, shuffle, v)
+		at := func(dot int) Mem { return Mem{Base: text, Index: commas[dot], Scale: 1, Disp: from} }
+		return s.apply(VPSHUFB, shuffle, twoLanes(at(dot), at(dot+2)))
 	}
 	var fourDots func() vector
 	if width == 8 {
@@ -138,10 +145,7 @@ func parseAtCommas(name string, width int) {
 		fourDots = func() vector { return read(around(0, -5, both), around(1, -5, both)) }
 	}
 
-	Comment("Listing commas is so quick that it would wait for memory, so the next batch's text is fetched here.")
-	nextText := GP64()
-	MOVL(Mem{Base: offsets, Index: dots, Scale: 4, Disp: -4}, nextText.As32())
-	ADDQ(text, nextText)
+	nextText := afterLastComma(text, offsets, dots)
 	Label("dots")
 	for i := range commas {
 		commas[i] = GP64()

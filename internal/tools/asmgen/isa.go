@@ -65,6 +65,13 @@ func (s isa) eachLane(m Mem) vector {
 	return v
 }
 
+// twoLanes loads each lane of an AVX2 vector from its own place.
+func twoLanes(low, high Mem) vector {
+	v := avx2.eachLane(low)
+	VINSERTI128(U8(1), high, v, v)
+	return v
+}
+
 // orDifference sets in sum the bits in which a and b differ.
 func (s isa) orDifference(a, b, sum vector) {
 	if s == avx512 {

@@ -31,8 +31,7 @@ func main() {
 		findCommas()
 		parseAtCommas("parseShortAVX2", 4)
 		parseAtCommas("parseLongAVX2", 8)
-		gatherWideAVX2()
-		convertWideAVX2()
+		parseWideAtCommas()
 		for _, kernel := range []func(isa){place, placeNarrow, placeHalved, distinct} {
 			kernel(avx512)
 			kernel(avx2)

@@ -12,6 +12,8 @@ import (
 
 func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 	switch k {
+	case kernel.Portable:
+		return text
 	case kernel.AVX512:
 		for _, parse := range parsersAVX512 {
 			n, used := parse(&b.dots[b.n], Cap-b.n, text)
@@ -19,73 +21,59 @@ func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 				return text
 			}
 		}
-		start := b.n
-		if text = b.parseWords(text, start+headStart); b.n == start+headStart {
-			text = b.parseWideAVX2(text)
-		}
-	case kernel.AVX2:
-		rest = b.parseWords(text, headStart)
-		if b.n < headStart {
-			return rest
-		}
-		if used := b.parseAtCommas(text[:len(text)-len(rest)], rest); used > 0 {
-			return rest[used:]
-		}
-		return b.parseWideAVX2(rest)
 	}
-	return text
+	afterHead := b.n + headStart
+	if rest = b.parseWords(text, afterHead); b.n < afterHead {
+		return rest
+	}
+	return rest[b.parseAtCommas(text[:len(text)-len(rest)], rest):]
 }
 
 // parseAtCommas fills the batch from text, which follows the lines of a head start, and returns the bytes that it used.
-// It takes nothing unless all those lines end as the head's last does, and have numbers of up to eight digits.
+func (b *Batch) parseAtCommas(head, text []byte) (used int) {
+	const longestLine, readAhead = len("1234567890, 1234567890\r\n"), 20
+	offsets, room := (*[Cap + 8]uint32)(unsafe.Pointer(&b.numbers)), Cap-b.n
+	searched := max(min(len(text)-readAhead, room*longestLine), 0)
+	n := min(findCommasAVX2(&offsets[0], room, text[:searched]), room) &^ 3
+	if n == 0 {
+		return 0
+	}
+	if used = b.parseLikeHead(head, text, offsets[:n]); used == 0 {
+		n, used = parseWideAVX2(&b.dots[b.n], &text[0], &offsets[0], n)
+	}
+	b.n += n
+	return used
+}
+
+// parseLikeHead writes the dots around commas after the batch's last, and returns the bytes of their lines.
+// It returns 0 unless all those lines end as the head's last does, and have numbers of up to eight digits.
 //
 // The kernels check the line around each comma. Those lines cannot overlap, so if their
 // lengths add up to the end of the last one, they leave no byte unchecked.
-func (b *Batch) parseAtCommas(head, text []byte) (used int) {
-	const longestLine, readAhead = len("12345678,12345678\r\n"), 16
+func (b *Batch) parseLikeHead(head, text []byte, commas []uint32) (used int) {
 	var highest int32
-	for _, d := range b.dots[:headStart] {
+	for _, d := range b.dots[b.n-headStart : b.n] {
 		highest = max(highest, d.X, d.Y)
 	}
-	if highest >= 1e8 || len(text) < readAhead || bytes.IndexByte(head, ' ') >= 0 {
+	if highest >= 1e8 || bytes.IndexByte(head, ' ') >= 0 {
 		return 0
 	}
 	afterY, delimiters := byte('\n'), len(",\n")
 	if head[len(head)-2] == '\r' {
 		afterY, delimiters = '\r', len(",\r\n")
 	}
-	offsets, room := (*[Cap + 8]uint32)(unsafe.Pointer(&b.numbers)), Cap-headStart
-	n := min(findCommasAVX2(&offsets[0], room, text[:min(len(text)-readAhead, room*longestLine)]), room) &^ 3
-	if n == 0 {
-		return 0
-	}
-	digits := -1
+	digits, n := -1, len(commas)
 	if highest < 1e4 {
-		digits = parseShortAVX2(&b.dots[headStart], &text[0], &offsets[0], n, afterY)
+		digits = parseShortAVX2(&b.dots[b.n], &text[0], &commas[0], n, afterY)
 	}
 	if digits < 0 {
-		digits = parseLongAVX2(&b.dots[headStart], &text[0], &offsets[0], n, afterY)
+		digits = parseLongAVX2(&b.dots[b.n], &text[0], &commas[0], n, afterY)
 	}
-	last := int(offsets[n-1])
-	if used = digits + n*delimiters; digits < 0 || used != last+bytes.IndexByte(text[last:last+readAhead], '\n')+1 {
+	last := int(commas[n-1])
+	if used = digits + n*delimiters; digits < 0 || used != last+bytes.IndexByte(text[last:], '\n')+1 {
 		return 0
 	}
-	b.n += n
 	return used
-}
-
-// parseWideAVX2 adds dots that follow a head start. Their slots are twice as large, so it takes some at a time.
-func (b *Batch) parseWideAVX2(text []byte) (rest []byte) {
-	const wordsPerSlot = 4
-	for !b.done(text) {
-		n, used := gatherWideAVX2(&b.numbers[0], min((Cap-b.n)&^1, Cap/4), text) // Converting rounds up to two.
-		clear(b.numbers[n*wordsPerSlot:][:wordsPerSlot])
-		if n == 0 || !convertWideAVX2(&b.dots[b.n], &b.numbers[0], n) {
-			break
-		}
-		b.n, text = b.n+n, text[used:]
-	}
-	return text
 }
 
 func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (farX, farY uint32) {
@@ -157,15 +145,11 @@ func parseShortAVX2(out *paper.Dot, text *byte, offsets *uint32, dots int, after
 //go:noescape
 func parseLongAVX2(out *paper.Dot, text *byte, offsets *uint32, dots int, afterY byte) (digits int)
 
-// gatherWideAVX2 copies the sixteen bytes that end each number, and takes a space after the comma.
+// parseWideAVX2 takes a multiple of four dots, and stops before any four with a line of another form.
+// It reads 16 bytes before a comma and 19 after.
 //
 //go:noescape
-func gatherWideAVX2(out *uint64, room int, text []byte) (dots, used int)
-
-// convertWideAVX2 fails if a number is too large for a coordinate.
-//
-//go:noescape
-func convertWideAVX2(out *paper.Dot, slots *uint64, dots int) (ok bool)
+func parseWideAVX2(out *paper.Dot, text *byte, offsets *uint32, dots int) (taken, used int)
 
 //go:noescape
 func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box) (farX, farY uint32)

@@ -1453,62 +1453,60 @@ TEXT ·parseShortAVX2(SB), NOSPLIT, $0-48
 	VPBROADCASTB   afterY+32(FP), Y0
 	VANDPS         constcc3ea0ba<>+0(SB), Y0, Y0
 	VORPS          const953cd00e<>+0(SB), Y0, Y0
-	VMOVUPS        consta84eb533<>+0(SB), Y3
-	VPBROADCASTD   constffffffff<>+0(SB), Y4
-	VPBROADCASTD   const2144df1c<>+0(SB), Y5
-	VPBROADCASTD   const2144df1c<>+0(SB), Y6
-	VBROADCASTI128 const1ce2c876<>+0(SB), Y7
-
-	// Listing commas is so quick that it would wait for memory, so the next batch's text is fetched here.
-	MOVL -4(DX)(BX*4), DI
-	ADDQ CX, DI
+	VMOVUPS        consta84eb533<>+0(SB), Y1
+	VPBROADCASTD   constffffffff<>+0(SB), Y2
+	VPBROADCASTD   const2144df1c<>+0(SB), Y3
+	VPBROADCASTD   const2144df1c<>+0(SB), Y4
+	VBROADCASTI128 const1ce2c876<>+0(SB), Y5
+	MOVL           -4(DX)(BX*4), DI
+	ADDQ           CX, DI
 
 dots:
-	MOVL        (DX), R8
-	MOVL        4(DX), R9
-	MOVL        8(DX), R10
-	MOVL        12(DX), R11
-	PREFETCHT1  (DI)(R8*1)
-	VMOVDQU     -5(CX)(R8*1), X1
-	VINSERTI128 $0x01, -5(CX)(R10*1), Y1, Y1
-	VPSHUFB     Y7, Y1, Y8
-	VMOVDQU     -5(CX)(R9*1), X2
-	VINSERTI128 $0x01, -5(CX)(R11*1), Y2, Y2
-	VPSHUFB     Y7, Y2, Y9
-	VPUNPCKLQDQ Y9, Y8, Y10
-	VPUNPCKHQDQ Y9, Y8, Y8
+	MOVL           (DX), R8
+	MOVL           4(DX), R9
+	MOVL           8(DX), R10
+	MOVL           12(DX), R11
+	PREFETCHT1     (DI)(R8*1)
+	VBROADCASTI128 -5(CX)(R8*1), Y6
+	VINSERTI128    $0x01, -5(CX)(R10*1), Y6, Y6
+	VPSHUFB        Y5, Y6, Y6
+	VBROADCASTI128 -5(CX)(R9*1), Y7
+	VINSERTI128    $0x01, -5(CX)(R11*1), Y7, Y7
+	VPSHUFB        Y5, Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
 
 	// Digits become the lowest signed values. The others' flags, less 1, have all bits below the first set.
-	VPADDB     const08721a6b<>+0(SB), Y10, Y9
-	VPCMPGTB   const487d27a3<>+0(SB), Y9, Y10
-	VPADDD     Y4, Y10, Y11
-	VANDNPS    Y11, Y10, Y11
-	VORPS      Y10, Y5, Y5
-	VPSRLD     $0x08, Y11, Y10
-	VANDNPS    Y11, Y10, Y10
-	VXORPS     Y0, Y8, Y8
-	VPTEST     Y10, Y8
+	VPADDB     const08721a6b<>+0(SB), Y8, Y7
+	VPCMPGTB   const487d27a3<>+0(SB), Y7, Y8
+	VPADDD     Y2, Y8, Y9
+	VANDNPS    Y9, Y8, Y9
+	VORPS      Y8, Y3, Y3
+	VPSRLD     $0x08, Y9, Y8
+	VANDNPS    Y9, Y8, Y8
+	VXORPS     Y0, Y6, Y6
+	VPTEST     Y8, Y6
 	JNZ        done
-	VPMADDUBSW Y11, Y3, Y8
-	VPMADDWD   Y4, Y8, Y8
-	VPADDD     Y8, Y6, Y6
-	VANDPS     conste15c7186<>+0(SB), Y8, Y8
-	VANDPS     constcce47b41<>+0(SB), Y9, Y9
-	VANDPS     Y11, Y9, Y9
-	VPSLLVD    Y8, Y9, Y8
-	VPMADDUBSW constb385056f<>+0(SB), Y8, Y8
-	VPMADDWD   const46b1bfc2<>+0(SB), Y8, Y8
-	VMOVUPS    Y8, (AX)
+	VPMADDUBSW Y9, Y1, Y6
+	VPMADDWD   Y2, Y6, Y6
+	VPADDD     Y6, Y4, Y4
+	VANDPS     conste15c7186<>+0(SB), Y6, Y6
+	VANDPS     constcce47b41<>+0(SB), Y7, Y7
+	VANDPS     Y9, Y7, Y7
+	VPSLLVD    Y6, Y7, Y6
+	VPMADDUBSW constb385056f<>+0(SB), Y6, Y6
+	VPMADDWD   const46b1bfc2<>+0(SB), Y6, Y6
+	VMOVUPS    Y6, (AX)
 	ADDQ       $0x10, DX
 	ADDQ       $0x20, AX
 	SUBQ       $0x04, BX
 	JG         dots
 
 	// No number is empty.
-	VPTEST       const7b4e0a71<>+0(SB), Y5
+	VPTEST       const7b4e0a71<>+0(SB), Y3
 	JNZ          done
-	VEXTRACTI128 $0x01, Y6, X0
-	VPADDD       X6, X0, X0
+	VEXTRACTI128 $0x01, Y4, X0
+	VPADDD       X4, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDD       X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
@@ -1641,95 +1639,93 @@ TEXT ·parseLongAVX2(SB), NOSPLIT, $0-48
 	VPBROADCASTB   afterY+32(FP), Y0
 	VANDPS         constf1780475<>+0(SB), Y0, Y0
 	VORPS          const9c5fa4eb<>+0(SB), Y0, Y0
-	VMOVUPS        constcfcecd5a<>+0(SB), Y5
-	VPBROADCASTD   constffffffff<>+0(SB), Y6
-	VPBROADCASTD   const2144df1c<>+0(SB), Y7
-	VPBROADCASTD   const2144df1c<>+0(SB), Y8
-	VBROADCASTI128 constac5cfb34<>+0(SB), Y9
-	VBROADCASTI128 const4822e5c1<>+0(SB), Y10
-
-	// Listing commas is so quick that it would wait for memory, so the next batch's text is fetched here.
-	MOVL -4(DX)(BX*4), DI
-	ADDQ CX, DI
+	VMOVUPS        constcfcecd5a<>+0(SB), Y1
+	VPBROADCASTD   constffffffff<>+0(SB), Y2
+	VPBROADCASTD   const2144df1c<>+0(SB), Y3
+	VPBROADCASTD   const2144df1c<>+0(SB), Y4
+	VBROADCASTI128 constac5cfb34<>+0(SB), Y5
+	VBROADCASTI128 const4822e5c1<>+0(SB), Y6
+	MOVL           -4(DX)(BX*4), DI
+	ADDQ           CX, DI
 
 dots:
-	MOVL        (DX), R8
-	MOVL        4(DX), R9
-	MOVL        8(DX), R10
-	MOVL        12(DX), R11
-	PREFETCHT1  (DI)(R8*1)
-	PREFETCHT1  (DI)(R10*1)
-	VMOVDQU     -9(CX)(R8*1), X1
-	VINSERTI128 $0x01, -9(CX)(R10*1), Y1, Y1
-	VPSHUFB     Y9, Y1, Y11
-	VMOVDQU     1(CX)(R8*1), X2
-	VINSERTI128 $0x01, 1(CX)(R10*1), Y2, Y2
-	VPSHUFB     Y10, Y2, Y12
-	VPUNPCKLQDQ Y12, Y11, Y13
-	VPUNPCKHQDQ Y12, Y11, Y11
+	MOVL           (DX), R8
+	MOVL           4(DX), R9
+	MOVL           8(DX), R10
+	MOVL           12(DX), R11
+	PREFETCHT1     (DI)(R8*1)
+	PREFETCHT1     (DI)(R10*1)
+	VBROADCASTI128 -9(CX)(R8*1), Y7
+	VINSERTI128    $0x01, -9(CX)(R10*1), Y7, Y7
+	VPSHUFB        Y5, Y7, Y7
+	VBROADCASTI128 1(CX)(R8*1), Y8
+	VINSERTI128    $0x01, 1(CX)(R10*1), Y8, Y8
+	VPSHUFB        Y6, Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
 
 	// Digits become the lowest signed values. The others' flags, less 1, have all bits below the first set.
-	VPADDB      const08721a6b<>+0(SB), Y13, Y12
-	VPCMPGTB    const487d27a3<>+0(SB), Y12, Y13
-	VPADDQ      Y6, Y13, Y14
-	VANDNPS     Y14, Y13, Y14
-	VORPS       Y13, Y7, Y7
-	VPSRLQ      $0x08, Y14, Y13
-	VANDNPS     Y14, Y13, Y13
-	VXORPS      Y0, Y11, Y11
-	VPTEST      Y13, Y11
-	JNZ         done
-	VANDPS      Y5, Y14, Y11
-	VPSADBW     const190a55ad<>+0(SB), Y11, Y11
-	VPADDD      Y11, Y8, Y8
-	VANDPS      const274f9ef2<>+0(SB), Y11, Y11
-	VANDPS      constcce47b41<>+0(SB), Y12, Y12
-	VANDPS      Y14, Y12, Y12
-	VPSLLVQ     Y11, Y12, Y11
-	VPMADDUBSW  const3b9ed40f<>+0(SB), Y11, Y11
-	VPMADDWD    conste2e9e8f9<>+0(SB), Y11, Y11
-	VMOVDQU     -9(CX)(R9*1), X3
-	VINSERTI128 $0x01, -9(CX)(R11*1), Y3, Y3
-	VPSHUFB     Y9, Y3, Y12
-	VMOVDQU     1(CX)(R9*1), X4
-	VINSERTI128 $0x01, 1(CX)(R11*1), Y4, Y4
-	VPSHUFB     Y10, Y4, Y13
-	VPUNPCKLQDQ Y13, Y12, Y14
-	VPUNPCKHQDQ Y13, Y12, Y12
+	VPADDB         const08721a6b<>+0(SB), Y9, Y8
+	VPCMPGTB       const487d27a3<>+0(SB), Y8, Y9
+	VPADDQ         Y2, Y9, Y10
+	VANDNPS        Y10, Y9, Y10
+	VORPS          Y9, Y3, Y3
+	VPSRLQ         $0x08, Y10, Y9
+	VANDNPS        Y10, Y9, Y9
+	VXORPS         Y0, Y7, Y7
+	VPTEST         Y9, Y7
+	JNZ            done
+	VANDPS         Y1, Y10, Y7
+	VPSADBW        const190a55ad<>+0(SB), Y7, Y7
+	VPADDD         Y7, Y4, Y4
+	VANDPS         const274f9ef2<>+0(SB), Y7, Y7
+	VANDPS         constcce47b41<>+0(SB), Y8, Y8
+	VANDPS         Y10, Y8, Y8
+	VPSLLVQ        Y7, Y8, Y7
+	VPMADDUBSW     const3b9ed40f<>+0(SB), Y7, Y7
+	VPMADDWD       conste2e9e8f9<>+0(SB), Y7, Y7
+	VBROADCASTI128 -9(CX)(R9*1), Y8
+	VINSERTI128    $0x01, -9(CX)(R11*1), Y8, Y8
+	VPSHUFB        Y5, Y8, Y8
+	VBROADCASTI128 1(CX)(R9*1), Y9
+	VINSERTI128    $0x01, 1(CX)(R11*1), Y9, Y9
+	VPSHUFB        Y6, Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
 
 	// Digits become the lowest signed values. The others' flags, less 1, have all bits below the first set.
-	VPADDB     const08721a6b<>+0(SB), Y14, Y13
-	VPCMPGTB   const487d27a3<>+0(SB), Y13, Y14
-	VPADDQ     Y6, Y14, Y15
-	VANDNPS    Y15, Y14, Y15
-	VORPS      Y14, Y7, Y7
-	VPSRLQ     $0x08, Y15, Y14
-	VANDNPS    Y15, Y14, Y14
-	VXORPS     Y0, Y12, Y12
-	VPTEST     Y14, Y12
+	VPADDB     const08721a6b<>+0(SB), Y10, Y9
+	VPCMPGTB   const487d27a3<>+0(SB), Y9, Y10
+	VPADDQ     Y2, Y10, Y11
+	VANDNPS    Y11, Y10, Y11
+	VORPS      Y10, Y3, Y3
+	VPSRLQ     $0x08, Y11, Y10
+	VANDNPS    Y11, Y10, Y10
+	VXORPS     Y0, Y8, Y8
+	VPTEST     Y10, Y8
 	JNZ        done
-	VANDPS     Y5, Y15, Y12
-	VPSADBW    const190a55ad<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y8, Y8
-	VANDPS     const274f9ef2<>+0(SB), Y12, Y12
-	VANDPS     constcce47b41<>+0(SB), Y13, Y13
-	VANDPS     Y15, Y13, Y13
-	VPSLLVQ    Y12, Y13, Y12
-	VPMADDUBSW const3b9ed40f<>+0(SB), Y12, Y12
-	VPMADDWD   conste2e9e8f9<>+0(SB), Y12, Y12
-	VPACKUSDW  Y12, Y11, Y11
-	VPMADDWD   const19204989<>+0(SB), Y11, Y11
-	VMOVUPS    Y11, (AX)
+	VANDPS     Y1, Y11, Y8
+	VPSADBW    const190a55ad<>+0(SB), Y8, Y8
+	VPADDD     Y8, Y4, Y4
+	VANDPS     const274f9ef2<>+0(SB), Y8, Y8
+	VANDPS     constcce47b41<>+0(SB), Y9, Y9
+	VANDPS     Y11, Y9, Y9
+	VPSLLVQ    Y8, Y9, Y8
+	VPMADDUBSW const3b9ed40f<>+0(SB), Y8, Y8
+	VPMADDWD   conste2e9e8f9<>+0(SB), Y8, Y8
+	VPACKUSDW  Y8, Y7, Y7
+	VPMADDWD   const19204989<>+0(SB), Y7, Y7
+	VMOVUPS    Y7, (AX)
 	ADDQ       $0x10, DX
 	ADDQ       $0x20, AX
 	SUBQ       $0x04, BX
 	JG         dots
 
 	// No number is empty.
-	VPTEST       constd839b6db<>+0(SB), Y7
+	VPTEST       constd839b6db<>+0(SB), Y3
 	JNZ          done
-	VEXTRACTI128 $0x01, Y8, X0
-	VPADDD       X8, X0, X0
+	VEXTRACTI128 $0x01, Y4, X0
+	VPADDD       X4, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDD       X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
@@ -1847,385 +1843,258 @@ DATA constd839b6db<>+24(SB)/4, $0x000000ff
 DATA constd839b6db<>+28(SB)/4, $0x00000000
 GLOBL constd839b6db<>(SB), RODATA|NOPTR, $32
 
-// func gatherWideAVX2(out *uint64, room int, text []byte) (dots int, used int)
-// Requires: AVX, AVX2, BMI, BMI2, MMX+, POPCNT
-TEXT ·gatherWideAVX2(SB), NOSPLIT, $0-56
+// func parseWideAVX2(out *uint64, text *byte, offsets *uint32, dots int) (taken int, used int)
+// Requires: AVX, AVX2, BMI, MMX+
+TEXT ·parseWideAVX2(SB), NOSPLIT, $0-48
 	MOVQ         out+0(FP), AX
-	MOVQ         room+8(FP), CX
-	MOVQ         text_base+16(FP), BX
-	MOVQ         text_len+24(FP), SI
-	LEAQ         -64(BX)(SI*1), SI
-	SUBQ         $0x10, CX
-	XORQ         DX, DX
-	VPBROADCASTD const5725f2ae<>+0(SB), Y0
-	VPBROADCASTD const21d41e24<>+0(SB), Y1
-	VPBROADCASTD constf11e7753<>+0(SB), Y2
-	VPBROADCASTD const5954bb3a<>+0(SB), Y3
-	VPBROADCASTD const10e99662<>+0(SB), Y4
-	VPBROADCASTD const17d132a8<>+0(SB), Y5
-
-window:
-	CMPQ       BX, SI
-	JG         done
-	CMPQ       DX, CX
-	JG         done
-	PREFETCHT0 1024(BX)
-	VMOVUPS    (BX), Y6
-	VMOVUPS    32(BX), Y7
-	VPCMPEQB   Y3, Y6, Y8
-	VPMOVMSKB  Y8, DI
-	VPCMPEQB   Y3, Y7, Y8
-	VPMOVMSKB  Y8, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	VPCMPEQB   Y2, Y6, Y8
-	VPMOVMSKB  Y8, R8
-	VPCMPEQB   Y2, Y7, Y8
-	VPMOVMSKB  Y8, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R8
-	VPCMPEQB   Y4, Y6, Y8
-	VPMOVMSKB  Y8, R10
-	VPCMPEQB   Y4, Y7, Y8
-	VPMOVMSKB  Y8, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	VPADDB     Y0, Y6, Y8
-	VPCMPGTB   Y1, Y8, Y8
-	VPMOVMSKB  Y8, R11
-	VPADDB     Y0, Y7, Y8
-	VPCMPGTB   Y1, Y8, Y8
-	VPMOVMSKB  Y8, R12
-	SHLQ       $0x20, R12
-	ORQ        R12, R11
-	VPCMPEQB   Y5, Y6, Y6
-	VPMOVMSKB  Y6, R12
-	VPCMPEQB   Y5, Y7, Y6
-	VPMOVMSKB  Y6, R13
-	SHLQ       $0x20, R13
-	ORQ        R13, R12
-	BSRQ       DI, R9
-	JZ         done
-
-	// Only digits, commas, LF, and CR before LF.
-	MOVQ DI, R13
-	SHRQ $0x01, R13
-	ANDQ R13, R10
-	MOVQ R8, R13
-	ORQ  DI, R13
-	MOVQ R10, R14
-	ORQ  R13, R14
-
-	// And a space after a comma.
-	MOVQ R8, R15
-	SHLQ $0x01, R15
-	ANDQ R15, R12
-	ORQ  R12, R14
-	XORQ R11, R14
-
-	// Commas and LFs take turns: only then does each LF pay the borrow of one comma.
-	MOVQ DI, R15
-	SUBQ R8, R15
-	ANDQ R13, R15
-	XORQ R8, R15
-	ORQ  R15, R14
-
-	// No number is empty.
-	MOVQ  R10, R8
-	SHLQ  $0x01, R8
-	ANDNQ R11, R8, R8
-	XORQ  R12, R8
-	LEAQ  1(R11)(R11*1), R10
-	ANDQ  R8, R10
-	ORQ   R10, R14
-
-	// None has more than 16 digits.
-	MOVQ    R11, R10
-	MOVQ    R10, R12
-	SHRQ    $0x01, R12
-	ORQ     R12, R10
-	MOVQ    R10, R12
-	SHRQ    $0x02, R12
-	ORQ     R12, R10
-	MOVQ    R10, R12
-	SHRQ    $0x04, R12
-	ORQ     R12, R10
-	MOVQ    R10, R12
-	SHRQ    $0x08, R12
-	ORQ     R12, R10
-	SHRQ    $0x10, R11
-	ORQ     R11, R10
-	NOTQ    R10
-	ORQ     R10, R14
-	LEAQ    1(R9), R10
-	BZHIQ   R10, R14, R14
-	JNZ     done
-	POPCNTQ DI, DI
-
-	// Copy more dots than there may be, which is cheaper than a mispredicted branch.
-	MOVQ    DX, R10
-	SHLQ    $0x05, R10
-	ADDQ    AX, R10
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, (R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 16(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 32(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 48(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 64(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 80(R10)
-	CMPQ    DI, $0x03
-	JBE     copied
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 96(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 112(R10)
-	CMPQ    DI, $0x04
-	JBE     copied
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 128(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 144(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 160(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 176(R10)
-	CMPQ    DI, $0x06
-	JBE     copied
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 192(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 208(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 224(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 240(R10)
-	CMPQ    DI, $0x08
-	JBE     copied
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 256(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 272(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 288(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 304(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 320(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 336(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 352(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 368(R10)
-	CMPQ    DI, $0x0c
-	JBE     copied
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 384(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 400(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 416(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 432(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 448(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 464(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 480(R10)
-	TZCNTQ  R8, R11
-	BLSRQ   R8, R8
-	VMOVDQU -16(BX)(R11*1), X6
-	VMOVDQU X6, 496(R10)
-
-copied:
-	LEAQ 1(BX)(R9*1), BX
-	ADDQ DI, DX
-	JMP  window
-
-done:
-	MOVQ text_base+16(FP), AX
-	SUBQ AX, BX
-	MOVQ DX, dots+40(FP)
-	MOVQ BX, used+48(FP)
-	VZEROUPPER
-	RET
-
-DATA const5725f2ae<>+0(SB)/4, $0x50505050
-GLOBL const5725f2ae<>(SB), RODATA|NOPTR, $4
-
-DATA const21d41e24<>+0(SB)/4, $0x89898989
-GLOBL const21d41e24<>(SB), RODATA|NOPTR, $4
-
-DATA const5954bb3a<>+0(SB)/4, $0x0a0a0a0a
-GLOBL const5954bb3a<>(SB), RODATA|NOPTR, $4
-
-DATA const10e99662<>+0(SB)/4, $0x0d0d0d0d
-GLOBL const10e99662<>(SB), RODATA|NOPTR, $4
-
-DATA const17d132a8<>+0(SB)/4, $0x20202020
-GLOBL const17d132a8<>(SB), RODATA|NOPTR, $4
-
-// func convertWideAVX2(out *uint64, slots *uint64, dots int) (ok bool)
-// Requires: AVX, AVX2
-TEXT ·convertWideAVX2(SB), NOSPLIT, $0-25
-	MOVQ           out+0(FP), AX
-	MOVQ           slots+8(FP), CX
-	MOVQ           dots+16(FP), DX
-	VPBROADCASTD   const6da1e5f0<>+0(SB), Y0
-	VPBROADCASTD   const986916da<>+0(SB), Y1
-	VPBROADCASTD   const76301f43<>+0(SB), Y2
-	VPBROADCASTD   const0c9bc472<>+0(SB), Y3
-	VPBROADCASTD   const3a0e29c6<>+0(SB), Y4
-	VPBROADCASTD   constffffffff<>+0(SB), Y5
-	VPBROADCASTQ   const4d4a7510<>+0(SB), Y6
-	VPBROADCASTQ   const4e194f6d<>+0(SB), Y7
-	VPBROADCASTQ   const0a7f4f18<>+0(SB), Y8
-	VPBROADCASTD   const2144df1c<>+0(SB), Y9
-	VBROADCASTI128 constb2e0c973<>+0(SB), Y10
-	VMOVUPS        const42c5f003<>+0(SB), Y11
+	MOVQ         text+8(FP), CX
+	MOVQ         offsets+16(FP), DX
+	XORQ         BX, BX
+	XORQ         SI, SI
+	VPBROADCASTD const0c9bc472<>+0(SB), Y0
+	XORQ         R8, R8
+	LEAQ         constca02d8e2<>+0(SB), DI
+	VPBROADCASTD constc2d38d53<>+0(SB), Y1
+	VPBROADCASTD const8c1b8e09<>+0(SB), Y2
+	VPBROADCASTD const5544e9a7<>+0(SB), Y3
+	VPBROADCASTD const90c584fc<>+0(SB), Y4
+	VPBROADCASTD const468378b1<>+0(SB), Y5
+	VPBROADCASTD constff6f3ec7<>+0(SB), Y6
+	VPMOVZXBD    const891cd5f6<>+0(SB), Y7
+	MOVQ         dots+24(FP), R9
+	MOVL         -4(DX)(R9*4), R9
+	ADDQ         CX, R9
 
 dots:
-	VMOVUPS (CX), Y12
-	VPSHUFB Y10, Y12, Y12
+	VPBROADCASTD const2144df1c<>+0(SB), Y8
+	PREFETCHT1   (R9)(R8*1)
+	MOVL         (DX)(BX*4), R10
+	LEAQ         -1(R10), R11
+	SUBQ         R8, R11
+	MOVQ         R10, R8
+	CMPB         1(CX)(R10*1), $0x20
+	JEQ          detour0
 
-	// Only digits have bit 4 here. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS  Y4, Y12, Y13
-	VPADDQ   Y5, Y13, Y13
-	VPSUBUSB Y3, Y12, Y12
-	VANDPS   Y13, Y12, Y12
+detour0Done:
+	VPCMPGTB       1(CX)(R8*1), X0, X9
+	VPMOVMSKB      X9, R12
+	TZCNTL         R12, R12
+	LEAQ           2(R8)(R12*1), R8
+	DECQ           R12
+	MOVQ           R11, R13
+	ORQ            R12, R13
+	CMPQ           R13, $0x10
+	JAE            done
+	VBROADCASTI128 -16(CX)(R10*1), Y9
+	VINSERTI128    $0x01, -17(CX)(R8*1), Y9, Y9
+	VPSUBB         Y0, Y9, Y9
+	CMPB           -1(CX)(R8*1), $0x0a
+	JNE            detour1
 
-	// The second eight bytes count only if the first eight are all digits.
-	VPCMPEQQ    Y5, Y13, Y13
-	VPUNPCKLQDQ Y13, Y5, Y13
-	VANDPS      Y13, Y12, Y12
-	VPMADDUBSW  Y0, Y12, Y12
-	VPMADDWD    Y1, Y12, Y12
-	VMOVUPS     32(CX), Y13
-	VPSHUFB     Y10, Y13, Y13
+detour1Done:
+	VBROADCASTI128 1(DI)(R11*1), Y10
+	VINSERTI128    $0x01, 1(DI)(R12*1), Y10, Y10
+	VANDPS         Y10, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPMADDUBSW     Y1, Y9, Y9
+	VPMADDWD       Y2, Y9, Y9
+	MOVL           4(DX)(BX*4), R10
+	LEAQ           -1(R10), R11
+	SUBQ           R8, R11
+	MOVQ           R10, R8
+	CMPB           1(CX)(R10*1), $0x20
+	JEQ            detour2
 
-	// Only digits have bit 4 here. Taking 1 from the others' flags sets all bits below the first.
-	VANDNPS  Y4, Y13, Y14
-	VPADDQ   Y5, Y14, Y14
-	VPSUBUSB Y3, Y13, Y13
-	VANDPS   Y14, Y13, Y13
+detour2Done:
+	VPCMPGTB       1(CX)(R8*1), X0, X10
+	VPMOVMSKB      X10, R12
+	TZCNTL         R12, R12
+	LEAQ           2(R8)(R12*1), R8
+	DECQ           R12
+	MOVQ           R11, R13
+	ORQ            R12, R13
+	CMPQ           R13, $0x10
+	JAE            done
+	VBROADCASTI128 -16(CX)(R10*1), Y10
+	VINSERTI128    $0x01, -17(CX)(R8*1), Y10, Y10
+	VPSUBB         Y0, Y10, Y10
+	CMPB           -1(CX)(R8*1), $0x0a
+	JNE            detour3
 
-	// The second eight bytes count only if the first eight are all digits.
-	VPCMPEQQ     Y5, Y14, Y14
-	VPUNPCKLQDQ  Y14, Y5, Y14
-	VANDPS       Y14, Y13, Y13
-	VPMADDUBSW   Y0, Y13, Y13
-	VPMADDWD     Y1, Y13, Y13
-	VPACKUSDW    Y13, Y12, Y12
-	VPMADDWD     Y2, Y12, Y12
-	VPSRLQ       $0x20, Y12, Y13
-	VPMULUDQ     Y6, Y13, Y13
-	VANDPS       Y7, Y12, Y12
-	VPADDQ       Y13, Y12, Y12
-	VORPS        Y12, Y9, Y9
-	VPERMD       Y12, Y11, Y12
-	VMOVUPS      X12, (AX)
-	ADDQ         $0x40, CX
-	ADDQ         $0x10, AX
-	SUBQ         $0x02, DX
-	JG           dots
-	VANDPS       Y8, Y9, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VORPS        X0, X1, X1
-	VPTEST       X1, X1
-	SETEQ        AL
-	MOVB         AL, ok+24(FP)
+detour3Done:
+	VBROADCASTI128 1(DI)(R11*1), Y11
+	VINSERTI128    $0x01, 1(DI)(R12*1), Y11, Y11
+	VANDPS         Y11, Y10, Y10
+	VPMAXUB        Y10, Y8, Y8
+	VPMADDUBSW     Y1, Y10, Y10
+	VPMADDWD       Y2, Y10, Y10
+	VPACKUSDW      Y10, Y9, Y9
+	VPMADDWD       Y3, Y9, Y9
+	PREFETCHT1     (R9)(R8*1)
+	MOVL           8(DX)(BX*4), R10
+	LEAQ           -1(R10), R11
+	SUBQ           R8, R11
+	MOVQ           R10, R8
+	CMPB           1(CX)(R10*1), $0x20
+	JEQ            detour4
+
+detour4Done:
+	VPCMPGTB       1(CX)(R8*1), X0, X10
+	VPMOVMSKB      X10, R12
+	TZCNTL         R12, R12
+	LEAQ           2(R8)(R12*1), R8
+	DECQ           R12
+	MOVQ           R11, R13
+	ORQ            R12, R13
+	CMPQ           R13, $0x10
+	JAE            done
+	VBROADCASTI128 -16(CX)(R10*1), Y10
+	VINSERTI128    $0x01, -17(CX)(R8*1), Y10, Y10
+	VPSUBB         Y0, Y10, Y10
+	CMPB           -1(CX)(R8*1), $0x0a
+	JNE            detour5
+
+detour5Done:
+	VBROADCASTI128 1(DI)(R11*1), Y11
+	VINSERTI128    $0x01, 1(DI)(R12*1), Y11, Y11
+	VANDPS         Y11, Y10, Y10
+	VPMAXUB        Y10, Y8, Y8
+	VPMADDUBSW     Y1, Y10, Y10
+	VPMADDWD       Y2, Y10, Y10
+	MOVL           12(DX)(BX*4), R10
+	LEAQ           -1(R10), R11
+	SUBQ           R8, R11
+	MOVQ           R10, R8
+	CMPB           1(CX)(R10*1), $0x20
+	JEQ            detour6
+
+detour6Done:
+	VPCMPGTB       1(CX)(R8*1), X0, X11
+	VPMOVMSKB      X11, R12
+	TZCNTL         R12, R12
+	LEAQ           2(R8)(R12*1), R8
+	DECQ           R12
+	MOVQ           R11, R13
+	ORQ            R12, R13
+	CMPQ           R13, $0x10
+	JAE            done
+	VBROADCASTI128 -16(CX)(R10*1), Y11
+	VINSERTI128    $0x01, -17(CX)(R8*1), Y11, Y11
+	VPSUBB         Y0, Y11, Y11
+	CMPB           -1(CX)(R8*1), $0x0a
+	JNE            detour7
+
+detour7Done:
+	VBROADCASTI128 1(DI)(R11*1), Y12
+	VINSERTI128    $0x01, 1(DI)(R12*1), Y12, Y12
+	VANDPS         Y12, Y11, Y11
+	VPMAXUB        Y11, Y8, Y8
+	VPMADDUBSW     Y1, Y11, Y11
+	VPMADDWD       Y2, Y11, Y11
+	VPACKUSDW      Y11, Y10, Y10
+	VPMADDWD       Y3, Y10, Y10
+
+	// Each number is now two of eight digits. If the high one is at most 21, their sum has 32 bits.
+	VSHUFPS   $0x88, Y10, Y9, Y11
+	VSHUFPS   $0xdd, Y10, Y9, Y9
+	VPMULLD   Y4, Y11, Y10
+	VPADDD    Y9, Y10, Y9
+	VPCMPGTD  Y5, Y11, Y10
+	VPSRAD    $0x1f, Y9, Y11
+	VORPS     Y10, Y11, Y10
+	VPADDUSB  Y6, Y8, Y8
+	VORPS     Y10, Y8, Y8
+	VPMOVMSKB Y8, R10
+	TESTL     R10, R10
+	JNZ       done
+	VPERMD    Y9, Y7, Y8
+	VMOVUPS   Y8, (AX)(BX*8)
+	MOVQ      R8, SI
+	ADDQ      $0x04, BX
+	MOVQ      dots+24(FP), R10
+	CMPQ      BX, R10
+	JL        dots
+
+done:
+	MOVQ BX, taken+32(FP)
+	MOVQ SI, used+40(FP)
 	VZEROUPPER
 	RET
+
+detour0:
+	INCQ R8
+	JMP  detour0Done
+
+detour1:
+	CMPW -1(CX)(R8*1), $0x0a0d
+	JNE  done
+	INCQ R8
+	JMP  detour1Done
+
+detour2:
+	INCQ R8
+	JMP  detour2Done
+
+detour3:
+	CMPW -1(CX)(R8*1), $0x0a0d
+	JNE  done
+	INCQ R8
+	JMP  detour3Done
+
+detour4:
+	INCQ R8
+	JMP  detour4Done
+
+detour5:
+	CMPW -1(CX)(R8*1), $0x0a0d
+	JNE  done
+	INCQ R8
+	JMP  detour5Done
+
+detour6:
+	INCQ R8
+	JMP  detour6Done
+
+detour7:
+	CMPW -1(CX)(R8*1), $0x0a0d
+	JNE  done
+	INCQ R8
+	JMP  detour7Done
 
 DATA const0c9bc472<>+0(SB)/4, $0x30303030
 GLOBL const0c9bc472<>(SB), RODATA|NOPTR, $4
 
-DATA const3a0e29c6<>+0(SB)/4, $0x10101010
-GLOBL const3a0e29c6<>(SB), RODATA|NOPTR, $4
+DATA constca02d8e2<>+0(SB)/4, $0x00000000
+DATA constca02d8e2<>+4(SB)/4, $0x00000000
+DATA constca02d8e2<>+8(SB)/4, $0x00000000
+DATA constca02d8e2<>+12(SB)/4, $0x00000000
+DATA constca02d8e2<>+16(SB)/4, $0xffffffff
+DATA constca02d8e2<>+20(SB)/4, $0xffffffff
+DATA constca02d8e2<>+24(SB)/4, $0xffffffff
+DATA constca02d8e2<>+28(SB)/4, $0xffffffff
+GLOBL constca02d8e2<>(SB), RODATA|NOPTR, $32
 
-DATA constb2e0c973<>+0(SB)/4, $0x0c0d0e0f
-DATA constb2e0c973<>+4(SB)/4, $0x08090a0b
-DATA constb2e0c973<>+8(SB)/4, $0x04050607
-DATA constb2e0c973<>+12(SB)/4, $0x00010203
-GLOBL constb2e0c973<>(SB), RODATA|NOPTR, $16
+DATA constc2d38d53<>+0(SB)/4, $0x010a010a
+GLOBL constc2d38d53<>(SB), RODATA|NOPTR, $4
 
-DATA const42c5f003<>+0(SB)/4, $0x00000000
-DATA const42c5f003<>+4(SB)/4, $0x00000004
-DATA const42c5f003<>+8(SB)/4, $0x00000002
-DATA const42c5f003<>+12(SB)/4, $0x00000006
-DATA const42c5f003<>+16(SB)/4, $0x00000000
-DATA const42c5f003<>+20(SB)/4, $0x00000000
-DATA const42c5f003<>+24(SB)/4, $0x00000000
-DATA const42c5f003<>+28(SB)/4, $0x00000000
-GLOBL const42c5f003<>(SB), RODATA|NOPTR, $32
+DATA const8c1b8e09<>+0(SB)/4, $0x00010064
+GLOBL const8c1b8e09<>(SB), RODATA|NOPTR, $4
+
+DATA const5544e9a7<>+0(SB)/4, $0x00012710
+GLOBL const5544e9a7<>(SB), RODATA|NOPTR, $4
+
+DATA const90c584fc<>+0(SB)/4, $0x05f5e100
+GLOBL const90c584fc<>(SB), RODATA|NOPTR, $4
+
+DATA const468378b1<>+0(SB)/4, $0x00000015
+GLOBL const468378b1<>(SB), RODATA|NOPTR, $4
+
+DATA constff6f3ec7<>+0(SB)/4, $0x76767676
+GLOBL constff6f3ec7<>(SB), RODATA|NOPTR, $4
+
+DATA const891cd5f6<>+0(SB)/4, $0x05010400
+DATA const891cd5f6<>+4(SB)/4, $0x07030602
+GLOBL const891cd5f6<>(SB), RODATA|NOPTR, $8
 
 // func placeAVX512(dots *uint64, cells *uint32, n int, xs [][3]uint32, ys [][3]uint32, box *[4]uint32) (farX uint32, farY uint32)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
