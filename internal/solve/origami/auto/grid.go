@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"github.com/foldhex/foldhex/internal/solve/kernel"
-	"github.com/foldhex/foldhex/internal/solve/origami/simd"
 )
 
 // Threads merge, share and read a grid in pieces of one slab, which fits a core's own cache.
@@ -18,27 +17,14 @@ const (
 
 func piecesOf(words int) int { return (words + slabWords - 1) / slabWords }
 
-// An ownGrid is a small grid that one thread has to itself. Its first cells wait
-// in a counter: if no more come, counting them there is cheaper than clearing the words.
+// An ownGrid is a small grid that one thread has to itself.
 type ownGrid struct {
-	waiting simd.DistinctCounter
-	words   []uint64 // empty until it is needed
-	marked  int64
+	words  []uint64 // empty until it is needed
+	marked int64
 }
 
 func (g *ownGrid) add(words int, cells []uint32) {
-	if len(g.words) == 0 && g.waiting.Add(cells, 64*words) {
-		return
-	}
-	g.flush(words)
-	g.mark(words, cells)
-}
-
-// flush marks the cells that wait.
-func (g *ownGrid) flush(words int) { g.mark(words, g.waiting.Take()) }
-
-func (g *ownGrid) mark(words int, cells []uint32) {
-	if len(g.words) == 0 && len(cells) > 0 {
+	if len(g.words) == 0 {
 		g.words = zeroed(g.words, words)
 	}
 	g.marked += markAndCount(g.words, cells)
@@ -58,18 +44,12 @@ func markAndCount(words []uint64, cells []uint32) (added int64) {
 	return added
 }
 
-// count returns the number of distinct cells, after which the grid is of no more use.
-func (g *ownGrid) count(k kernel.Kernel) int64 { return g.marked + int64(g.waiting.Count(k)) }
-
 // piece returns the words of a piece, or none if the grid has no cell.
 func (g *ownGrid) piece(i int) []uint64 {
 	return g.words[min(i*slabWords, len(g.words)):min((i+1)*slabWords, len(g.words))]
 }
 
-func (g *ownGrid) reset() {
-	g.waiting.Take()
-	g.words, g.marked = g.words[:0], 0
-}
+func (g *ownGrid) reset() { g.words, g.marked = g.words[:0], 0 }
 
 // A sharedGrid is the one grid of all threads. In a large one, nearly every mark would miss
 // the cache. So cells queue up by piece, and a queue is marked in one go.

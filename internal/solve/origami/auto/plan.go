@@ -90,11 +90,7 @@ func (s *solver) planGuess(dots int64) (needsSample bool) {
 	if s.canvas = cellsOf(afterLast, maxCanvas(dots)); s.canvas.Area() == 0 {
 		return true
 	}
-	// A counter spares clearing the grid, whose size then costs nothing.
-	counted := min(simd.CountedCells(dots), 8*min(s.options.MaxGrid, cachedGrid))
-	if s.afterFirst.box = cellsOf(afterFirst, counted); s.afterFirst.box.Area() == 0 {
-		s.afterFirst.box = gridFor(afterFirst, dots, s.options.MaxGrid)
-	}
+	s.afterFirst.box = gridFor(afterFirst, dots, s.options.MaxGrid)
 	s.narrow.Set(&s.first, &s.later, s.afterFirst.box, s.canvas)
 	s.threads, s.finalSet = 1, &s.afterLast
 	s.afterFirst.keys.plan(&s.slabs, dots, sureRoom/2, 1)

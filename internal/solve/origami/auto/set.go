@@ -105,12 +105,9 @@ func (s *solver) count(ctx context.Context, set *set, to *picture) error {
 	switch {
 	case set.gridCounted:
 	case set.shared == nil && s.threads == 1 && to == nil:
-		set.size += set.shares[0].grid.count(s.kernel) // There is nothing to merge or to read.
+		set.size += set.shares[0].grid.marked // There is nothing to merge or to read.
 	default:
 		pieces = piecesOf(set.words())
-		for _, sh := range set.shares {
-			sh.grid.flush(set.words())
-		}
 	}
 	held, most := set.heldKeys()
 	if held > 0 {
