@@ -32,7 +32,7 @@ func main() {
 		parseAtCommas("parseShortAVX2", 4)
 		parseAtCommas("parseLongAVX2", 8)
 		parseWideAtCommas()
-		for _, kernel := range []func(isa){place, placeNarrow, placeHalved, distinct} {
+		for _, kernel := range []func(isa){place, placeHalved, distinct} {
 			kernel(avx512)
 			kernel(avx2)
 		}

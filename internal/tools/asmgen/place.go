@@ -57,7 +57,7 @@ func (s isa) foldAll(steps string, coordinates []vector) {
 	TESTQ(left, left)
 	JZ(LabelRef(steps + "Folded"))
 	Label(steps)
-	s.fold(doubleWords, step, coordinates)
+	s.fold(step, coordinates)
 	CMPL(step.Offset(4), U8(0))
 	JNE(LabelRef(steps + "Wave"))
 	Label(steps + "Next")
@@ -91,85 +91,24 @@ func (s isa) wave(periodAt, reciprocalAt Mem, coordinates []vector) {
 	}
 }
 
-// An arithmetic is the instructions for one size of element.
-type arithmetic struct{ add, subtract, minimum, greater func(...Op) }
-
-var (
-	words       = arithmetic{VPADDW, VPSUBW, VPMINSW, VPCMPGTW}
-	doubleWords = arithmetic{VPADDD, VPSUBD, VPMINSD, VPCMPGTD}
-)
-
 // fold applies v = 2*min(v, line) - v, with the 32 bits at m as the line.
-func (s isa) fold(a arithmetic, m Mem, coordinates []vector) {
+func (s isa) fold(m Mem, coordinates []vector) {
 	line := s.apply(VPBROADCASTD, m)
 	if s == avx512 {
 		Comment("With a mask, that is two instructions: 2*line - v where v is past the line.")
-		twice := s.apply(a.add, line, line)
+		twice := s.apply(VPADDD, line, line)
 		for _, v := range coordinates {
 			past := K()
-			a.greater(line, v, past)
-			a.subtract(v, twice, past, v)
+			VPCMPGTD(line, v, past)
+			VPSUBD(v, twice, past, v)
 		}
 		return
 	}
 	for _, v := range coordinates {
-		low := s.apply(a.minimum, line, v)
-		a.add(low, low, low)
-		a.subtract(v, low, v)
+		low := s.apply(VPMINSD, line, v)
+		VPADDD(low, low, low)
+		VPSUBD(v, low, v)
 	}
-}
-
-// placeNarrow numbers the cells of dots after the first step and after the last. A dot is two 16-bit
-// elements, so a step folds both axes at once, and one multiply-add gives its cell.
-func placeNarrow(s isa) {
-	const inFlight = 4
-	TEXT("placeNarrow"+s.name, NOSPLIT,
-		"func(dots *uint64, cells *[2][1024]uint32, n int, steps []uint32, "+
-			"boxes *[2][2]uint32, wave *[2]uint32) (inside bool)")
-	dots, cells, n := param("dots"), param("cells"), param("n")
-	steps, end := slice("steps")
-	LEAQ(Mem{Base: steps, Index: end, Scale: 4}, end)
-	boxes, wave := Mem{Base: param("boxes")}, Mem{Base: param("wave")}
-	far := [2]vector{s.zero(), s.zero()}
-
-	Label("dots")
-	var pairs [inFlight]vector
-	for i := range pairs {
-		pairs[i] = s.narrowed(Mem{Base: dots, Disp: 2 * i * s.bytes})
-	}
-	number := func(box int) {
-		weights := s.apply(VPBROADCASTD, boxes.Offset(8*box))
-		for i, v := range pairs {
-			VPMAXUW(v, far[box], far[box])
-			VMOVUPS(s.apply(VPMADDWD, weights, v), Mem{Base: cells, Disp: box*4*1024 + i*s.bytes})
-		}
-	}
-	step := copyOf(steps)
-	s.fold(words, Mem{Base: step}, pairs[:])
-	number(0)
-	JMP(LabelRef("next"))
-	Label("step")
-	s.fold(words, Mem{Base: step}, pairs[:])
-	Label("next")
-	ADDQ(U8(4), step)
-	CMPQ(step, end)
-	JB(LabelRef("step"))
-	CMPL(wave, U8(0))
-	JEQ(LabelRef("folded"))
-	period, reciprocal, minusOne := s.field(wave, 0), s.field(wave, 1), s.splatByte(0xff)
-	for _, v := range pairs {
-		distance := s.apply(VPSUBW, minusOne, s.apply(VPMAXSW, minusOne, v))
-		VPMINSW(s.apply(VPADDW, minusOne, s.narrowWave(distance, period, reciprocal)), v, v)
-	}
-	Label("folded")
-	number(1)
-	ADDQ(U32(2*inFlight*s.bytes), dots)
-	ADDQ(U32(inFlight*s.bytes), cells)
-	SUBQ(U8(inFlight*s.bytes/4), n)
-	JG(LabelRef("dots"))
-
-	beyond := func(box int) vector { return s.apply(VPSUBUSW, s.apply(VPBROADCASTD, boxes.Offset(8*box+4)), far[box]) }
-	s.returnIsZero(s.apply(VORPS, beyond(0), beyond(1)))
 }
 
 // narrowed loads two vectors of dots into one, with 16 bits for each coordinate.

@@ -91,7 +91,6 @@ func (s *solver) planGuess(dots int64) (needsSample bool) {
 		return true
 	}
 	s.afterFirst.box = gridFor(afterFirst, dots, s.options.MaxGrid)
-	s.narrow.Set(&s.first, &s.later, s.afterFirst.box, s.canvas)
 	s.threads, s.finalSet = 1, &s.afterLast
 	s.afterFirst.keys.plan(&s.slabs, dots, sureRoom/2, 1)
 	s.afterLast.keys.plan(&s.slabs, dots, sureRoom/2, 1)
@@ -123,7 +122,6 @@ func (s *solver) planSample(dots, atLeast int64, sample []paper.Dot) {
 	default:
 		s.afterLast.box = gridAround(afterLast, seenLast, dots, gridBytes-8*int64(s.afterFirst.words()))
 	}
-	s.narrow.Set(&s.first, &s.later, s.afterFirst.box, s.canvas)
 	s.planMemory(atLeast, room)
 }
 

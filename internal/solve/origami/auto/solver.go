@@ -25,7 +25,6 @@ type solver struct {
 	// The plan is made before any second thread starts.
 	threads      int
 	first, later simd.Lines
-	narrow       simd.NarrowPlan
 	canvas       simd.Box // empty if the last sheet does not suit one
 	afterFirst   set
 	afterLast    set
@@ -128,11 +127,6 @@ func (w *worker) parse(text *[]byte) bool {
 // fold sends the batch through all folds, into the sets and onto the canvas.
 func (w *worker) fold() {
 	s, b := w.solver, &w.batch
-	if afterFirst, afterLast := b.PlaceNarrow(s.kernel, &s.narrow); afterFirst != nil {
-		s.afterFirst.add(w, &w.afterFirst, afterFirst)
-		w.canvas.draw(s.canvas, afterLast)
-		return
-	}
 	s.afterFirst.add(w, &w.afterFirst, b.Place(s.kernel, &s.first, s.afterFirst.box))
 	switch {
 	case s.finalSet != &s.afterLast || s.afterLast.counted:

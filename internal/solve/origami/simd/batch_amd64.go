@@ -86,16 +86,6 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 	return placePortable(dots, cells, lines, box)
 }
 
-func placeNarrow(k kernel.Kernel, b *Batch, p *NarrowPlan) (inside bool) {
-	switch k {
-	case kernel.AVX512:
-		return placeNarrowAVX512(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes, &p.wave)
-	case kernel.AVX2:
-		return placeNarrowAVX2(&b.dots[0], &b.cells, len(b.padded(group)), p.steps, &p.boxes, &p.wave)
-	}
-	return false
-}
-
 func (h *HalvedSheet) place(k kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32) (inside bool) {
 	switch k {
 	case kernel.AVX512:
@@ -156,14 +146,6 @@ func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box)
 
 //go:noescape
 func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box) (farX, farY uint32)
-
-//go:noescape
-func placeNarrowAVX512(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair,
-	boxes *[2]narrowBox, wave *narrowWave) (inside bool)
-
-//go:noescape
-func placeNarrowAVX2(dots *paper.Dot, cells *[2][Cap]uint32, n int, steps []pair,
-	boxes *[2]narrowBox, wave *narrowWave) (inside bool)
 
 //go:noescape
 func placeHalvedAVX512(dots *paper.Dot, afterFirst, afterLast *uint32, n int, sheet *halvedPlan) (inside bool)

@@ -205,66 +205,6 @@ func TestPlaceAgreesWithApply(t *testing.T) {
 	})
 }
 
-func TestPlaceNarrowAgreesWithApply(t *testing.T) {
-	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
-		r, pages, taken, waves := rand.New(rand.NewPCG(9, 9)), guard.Pages(t, 1<<16), 0, 0
-		for round := range 2000 {
-			limit := int32(1) << (1 + r.IntN(17))
-			folds := []paper.Fold{{Axis: paper.Axis(r.IntN(2)), Line: limit/2 + r.Int32N(2) - 1}}
-			for range r.IntN(4) {
-				folds = append(folds, paper.Fold{Axis: paper.Axis(r.IntN(2)),
-					Line: limit >> r.IntN(3) << (r.IntN(9) / 8 * 10)})
-			}
-			dots := make([]paper.Dot, 1+r.IntN(Cap>>r.IntN(9)))
-			for i := range dots {
-				dots[i] = paper.Dot{X: r.Int32N(limit - 1), Y: r.Int32N(limit - 1)}
-			}
-			if round%3 == 0 {
-				// A dot on an early crease would miss the box, and few dots are seldom on one.
-				folds, dots = folds[:1], dots[:min(len(dots), 20)]
-				for axis := range paper.Y + 1 {
-					last := r.Int32N(1 << r.IntN(15))
-					for i := minWave + r.IntN(8); i >= 0; i-- {
-						folds = append(folds, paper.Fold{Axis: axis, Line: (last+1)<<i - 1})
-					}
-				}
-			}
-			if round%4 == 0 {
-				dots[r.IntN(len(dots))] = paper.Dot{X: r.Int32() >> r.IntN(31), Y: r.Int32() >> r.IntN(31)}
-			}
-			var first, later Lines
-			first.Set(folds[:1])
-			later.Set(folds[1:])
-			side := uint32(limit - 1)
-			boxes := [2]Box{{Width: side, Height: side}, {Width: side + r.Uint32N(2), Height: side}}
-			var plan NarrowPlan
-			plan.Set(&first, &later, boxes[0], boxes[1])
-
-			b := &guard.Edges[Batch](pages, 1)[round%2][0]
-			b.Load(dots)
-			afterFirst, afterLast := b.PlaceNarrow(k, &plan)
-			if !slices.Equal(b.Dots(), dots) {
-				t.Fatal("the dots changed")
-			}
-			if afterFirst == nil {
-				continue
-			}
-			if taken++; plan.wave != (narrowWave{}) {
-				waves++
-			}
-			for i, got := range [...][]uint32{afterFirst, afterLast} {
-				want := cellsOf(t, dots, folds[:1+i*(len(folds)-1)], boxes[i])
-				if !slices.Equal(slices.Compact(slices.Sorted(slices.Values(got))), want) {
-					t.Fatalf("folds %v, box %v, dots %v:\ngot  %v\nwant %v", folds, boxes[i], dots, got, want)
-				}
-			}
-		}
-		if (k == kernel.AVX512 || k == kernel.AVX2) && (taken < 500 || waves < 100) {
-			t.Errorf("took only %d batches, %d of them with a wave", taken, waves)
-		}
-	})
-}
-
 // The conformance suite would pass without waves too.
 func TestALongRunOfHalvingsIsOneStep(t *testing.T) {
 	var folds []paper.Fold

@@ -33,10 +33,14 @@ type HalvedSheet struct {
 // A halvedPlan has a value for each axis in every field. The assembly knows their order.
 type halvedPlan struct {
 	centre, reach pair // A dot on the sheet is at most reach from centre.
-	narrowWave
+	// The folds of an axis are a wave (see [step]). Each reciprocal is 2^15 / period, rounded.
+	period, reciprocal pair
 	// The weights turn the distances into a cell after the first fold, and their waves into a cell of the canvas.
 	firstWeights, lastWeights pair
 }
+
+// A pair is a value for x and one for y.
+type pair [2]int16
 
 // Reset empties the sheet and plans for folds. It returns the size of the canvas, whose rows are a multiple of
 // eight cells long and whose first cell is -1,-1. It fails unless all folds halve, and each axis has two or more.
@@ -56,12 +60,13 @@ func (h *HalvedSheet) Reset(folds []paper.Fold) (stride, rows int, ok bool) {
 		if line == last[axis] || line > maxHalvedLine {
 			return 0, 0, false
 		}
+		period := 2 * (last[axis] + 1)
+		p.period[axis], p.reciprocal[axis] = int16(period), int16((1<<15+period/2)/period)
 		p.centre[axis], p.reach[axis] = -1, int16(2*line+1)
 		if paper.Axis(axis) == folds[0].Axis {
 			p.centre[axis], p.reach[axis] = int16(line), int16(line)
 		}
 	}
-	p.narrowWave = newNarrowWave(2*uint32(last[paper.X]+1), 2*uint32(last[paper.Y]+1))
 	stride, rows = int(last[paper.X]+2+7)&^7, int(last[paper.Y]+2)
 	p.firstWeights, p.lastWeights = pair{1, p.reach[paper.X] + 1}, pair{1, int16(stride)}
 	h.counter.n = 0
@@ -73,7 +78,7 @@ func (h *HalvedSheet) Reset(folds []paper.Fold) (stride, rows int, ok bool) {
 // It returns none if a dot is off the sheet, or if there are too many.
 func (h *HalvedSheet) Place(k kernel.Kernel) (afterLast []uint32) {
 	dots, c := h.Batch.padded(lanes), &h.counter
-	afterLast = h.Batch.cells[0][:len(dots)]
+	afterLast = h.Batch.cells[:len(dots)]
 	if c.n+len(dots) > counterCap || !h.place(k, dots, c.cells[c.n:], afterLast) {
 		return nil
 	}

@@ -48,14 +48,6 @@ func (l *Lines) Set(folds []paper.Fold) {
 	}
 }
 
-// onlyPeriod returns the period of an axis whose folds are all one step with a wave, or else 0.
-func (l *Lines) onlyPeriod(axis paper.Axis) uint32 {
-	if steps := l.steps[axis]; len(steps) == 1 {
-		return steps[0].period
-	}
-	return 0
-}
-
 // wave takes a coordinate that is at most the step's line through the run. It is exact for all of them:
 // one below -1 is lower than the wave, and so stays where it is, as it would under the folds.
 func (s step) wave(v int64) int64 {

@@ -9,8 +9,6 @@ import (
 
 // Only x86 has kernels for small sheets.
 
-func placeNarrow(kernel.Kernel, *Batch, *NarrowPlan) bool { return false }
-
 func (h *HalvedSheet) place(_ kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32) (inside bool) {
 	return h.placePortable(dots, afterFirst, afterLast)
 }
