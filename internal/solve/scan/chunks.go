@@ -83,12 +83,18 @@ func newCutter(source *Source, format Format) (*cutter, error) {
 
 func newDecoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
+// Decode returns a whole text without its byte order mark and as UTF-8, in buf if it fits. It returns none on failure.
+func Decode(buf, text []byte) []byte {
+	decoded, _, err := transform.Append(newDecoder(), buf[:0], text)
+	if err != nil {
+		return nil
+	}
+	return decoded
+}
+
 // needsDecoding reports whether the decoder changes the first bytes of a text.
 // If it does not, the text has no byte order mark, and the decoder would only copy it.
-func needsDecoding(head []byte) bool {
-	decoded, _, err := transform.Bytes(newDecoder(), head)
-	return err != nil || !bytes.Equal(decoded, head)
-}
+func needsDecoding(head []byte) bool { return !bytes.Equal(Decode(nil, head), head) }
 
 // next returns the following chunk and sets done at the last. Calls must not overlap.
 func (c *cutter) next(buf []byte) (chunk, error) {

@@ -60,13 +60,27 @@ func distinct(s isa) {
 	if s == avx2 {
 		zero = s.zero()
 	}
+	// look returns what the table holds for a vector of claims. Loading two claims at once spares the load units.
+	look := func(first int) vector {
+		var two reg.GPVirtual
+		return s.loadEach(func(lane int) Mem {
+			slot := two
+			if lane%2 == 0 {
+				two, slot = copyOf(element(first+lane)), GP64()
+				SHRXL(shift.As32(), two.As32(), slot.As32())
+			} else {
+				SHRQ(U8(64-slotBits), slot)
+			}
+			return Mem{Base: table, Index: slot, Scale: 4}
+		})
+	}
+	Comment("The table is read one vector ahead, or the steps after it would fill the CPU's queues while they wait.")
+	XORQ(at, at)
+	found := look(0)
 	pass("look", func() {
 		claims := s.load(element(0))
-		difference := s.apply(VXORPS, claims, s.loadEach(func(lane int) Mem {
-			slot := GP64()
-			SHRXL(shift.As32(), element(lane), slot.As32())
-			return Mem{Base: table, Index: slot, Scale: 4}
-		}))
+		difference := s.apply(VXORPS, claims, found)
+		VMOVAPS(look(lanes), found)
 		if s == avx2 {
 			winners := GP64()
 			VMOVMSKPS(s.apply(VPCMPEQD, zero, difference), winners.As32())

@@ -63,6 +63,10 @@ func Text(text []byte, o Options) (answer paper.Answer, err error) {
 func solveShort(answer *paper.Answer, text []byte, o *Options) (ok bool) {
 	h := halvedSolvers.Get().(*halvedSolver)
 	defer halvedSolvers.Put(h)
+	if !reader.Format.StartsWithData(text) {
+		h.decoded = scan.Decode(h.decoded, text)
+		text = h.decoded
+	}
 	var before int
 	if h.folds, before = reader.TrailingFolds(h.folds[:0], text); len(h.folds) == 0 {
 		return false

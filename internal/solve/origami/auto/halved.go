@@ -22,6 +22,7 @@ type halvedSolver struct {
 	sheet  simd.HalvedSheet
 	canvas [simd.HalvedRows * simd.HalvedColumns / 8]uint64 // It starts at -1,-1.
 	folds  []paper.Fold
+	decoded []byte // the text, if it had a byte order mark
 }
 
 var halvedSolvers = sync.Pool{New: func() any { return new(halvedSolver) }}

@@ -2844,17 +2844,17 @@ TEXT ·distinctAVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTD (AX), Z0
 	VMOVUPS      Z0, (AX)(DX*4)
 	VPMOVZXBD    constcecee288<>+0(SB), Z0
-	VPBROADCASTD const715d8883<>+0(SB), Z2
-	VPBROADCASTD constfc16f883<>+0(SB), Z3
+	VPBROADCASTD const715d8883<>+0(SB), Z3
+	VPBROADCASTD constfc16f883<>+0(SB), Z4
 	MOVQ         CX, DI
 	XORQ         BX, BX
 
 hash:
 	// An odd factor loses nothing, so a hash stands for its cell.
-	VPMULLD    (AX)(BX*4), Z3, Z4
-	VPADDD     Z0, Z4, Z4
-	VMOVUPS    Z4, (AX)(BX*4)
-	VPADDD     Z2, Z0, Z0
+	VPMULLD    (AX)(BX*4), Z4, Z5
+	VPADDD     Z0, Z5, Z5
+	VMOVUPS    Z5, (AX)(BX*4)
+	VPADDD     Z3, Z0, Z0
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
 	PREFETCHT0 128(DI)
@@ -2920,53 +2920,108 @@ claim:
 	VPBROADCASTD const24b5ef8b<>+0(SB), Z0
 	XORQ         DI, DI
 	XORQ         R8, R8
+
+	// The table is read one vector ahead, or the steps after it would fill the CPU's queues while they wait.
+	XORQ         BX, BX
+	MOVQ         (AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X1
+	SHRQ         $0x34, R9
+	VPINSRD      $0x01, (CX)(R9*4), X1, X1
+	MOVQ         8(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPINSRD      $0x02, (CX)(R10*4), X1, X1
+	SHRQ         $0x34, R9
+	VPINSRD      $0x03, (CX)(R9*4), X1, X1
+	MOVQ         16(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X2
+	SHRQ         $0x34, R9
+	VPINSRD      $0x01, (CX)(R9*4), X2, X2
+	MOVQ         24(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPINSRD      $0x02, (CX)(R10*4), X2, X2
+	SHRQ         $0x34, R9
+	VPINSRD      $0x03, (CX)(R9*4), X2, X2
+	VINSERTI32X4 $0x01, X2, Z1, Z1
+	MOVQ         32(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X2
+	SHRQ         $0x34, R9
+	VPINSRD      $0x01, (CX)(R9*4), X2, X2
+	MOVQ         40(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPINSRD      $0x02, (CX)(R10*4), X2, X2
+	SHRQ         $0x34, R9
+	VPINSRD      $0x03, (CX)(R9*4), X2, X2
+	VINSERTI32X4 $0x02, X2, Z1, Z1
+	MOVQ         48(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X2
+	SHRQ         $0x34, R9
+	VPINSRD      $0x01, (CX)(R9*4), X2, X2
+	MOVQ         56(AX)(BX*4), BX
+	SHRXL        SI, BX, R9
+	VPINSRD      $0x02, (CX)(R9*4), X2, X2
+	SHRQ         $0x34, BX
+	VPINSRD      $0x03, (CX)(BX*4), X2, X2
+	VINSERTI32X4 $0x03, X2, Z1, Z1
 	XORQ         BX, BX
 
 look:
-	VMOVUPS      (AX)(BX*4), Z2
-	SHRXL        SI, (AX)(BX*4), R9
-	VMOVD        (CX)(R9*4), X1
-	SHRXL        SI, 4(AX)(BX*4), R9
+	VMOVUPS      (AX)(BX*4), Z3
+	VXORPS       Z3, Z1, Z4
+	MOVQ         64(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X2
+	SHRQ         $0x34, R9
+	VPINSRD      $0x01, (CX)(R9*4), X2, X2
+	MOVQ         72(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPINSRD      $0x02, (CX)(R10*4), X2, X2
+	SHRQ         $0x34, R9
+	VPINSRD      $0x03, (CX)(R9*4), X2, X2
+	MOVQ         80(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X1
+	SHRQ         $0x34, R9
 	VPINSRD      $0x01, (CX)(R9*4), X1, X1
-	SHRXL        SI, 8(AX)(BX*4), R9
-	VPINSRD      $0x02, (CX)(R9*4), X1, X1
-	SHRXL        SI, 12(AX)(BX*4), R9
+	MOVQ         88(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPINSRD      $0x02, (CX)(R10*4), X1, X1
+	SHRQ         $0x34, R9
 	VPINSRD      $0x03, (CX)(R9*4), X1, X1
-	SHRXL        SI, 16(AX)(BX*4), R9
-	VMOVD        (CX)(R9*4), X3
-	SHRXL        SI, 20(AX)(BX*4), R9
-	VPINSRD      $0x01, (CX)(R9*4), X3, X3
-	SHRXL        SI, 24(AX)(BX*4), R9
-	VPINSRD      $0x02, (CX)(R9*4), X3, X3
-	SHRXL        SI, 28(AX)(BX*4), R9
-	VPINSRD      $0x03, (CX)(R9*4), X3, X3
-	VINSERTI32X4 $0x01, X3, Z1, Z1
-	SHRXL        SI, 32(AX)(BX*4), R9
-	VMOVD        (CX)(R9*4), X3
-	SHRXL        SI, 36(AX)(BX*4), R9
-	VPINSRD      $0x01, (CX)(R9*4), X3, X3
-	SHRXL        SI, 40(AX)(BX*4), R9
-	VPINSRD      $0x02, (CX)(R9*4), X3, X3
-	SHRXL        SI, 44(AX)(BX*4), R9
-	VPINSRD      $0x03, (CX)(R9*4), X3, X3
-	VINSERTI32X4 $0x02, X3, Z1, Z1
-	SHRXL        SI, 48(AX)(BX*4), R9
-	VMOVD        (CX)(R9*4), X3
-	SHRXL        SI, 52(AX)(BX*4), R9
-	VPINSRD      $0x01, (CX)(R9*4), X3, X3
-	SHRXL        SI, 56(AX)(BX*4), R9
-	VPINSRD      $0x02, (CX)(R9*4), X3, X3
-	SHRXL        SI, 60(AX)(BX*4), R9
-	VPINSRD      $0x03, (CX)(R9*4), X3, X3
-	VINSERTI32X4 $0x03, X3, Z1, Z1
-	VXORPS       Z2, Z1, Z3
-	VPTESTNMD    Z3, Z3, K1
-	VPTESTMD     Z0, Z3, K2
+	VINSERTI32X4 $0x01, X1, Z2, Z2
+	MOVQ         96(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X1
+	SHRQ         $0x34, R9
+	VPINSRD      $0x01, (CX)(R9*4), X1, X1
+	MOVQ         104(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPINSRD      $0x02, (CX)(R10*4), X1, X1
+	SHRQ         $0x34, R9
+	VPINSRD      $0x03, (CX)(R9*4), X1, X1
+	VINSERTI32X4 $0x02, X1, Z2, Z2
+	MOVQ         112(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VMOVD        (CX)(R10*4), X1
+	SHRQ         $0x34, R9
+	VPINSRD      $0x01, (CX)(R9*4), X1, X1
+	MOVQ         120(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPINSRD      $0x02, (CX)(R10*4), X1, X1
+	SHRQ         $0x34, R9
+	VPINSRD      $0x03, (CX)(R9*4), X1, X1
+	VINSERTI32X4 $0x03, X1, Z2, Z2
+	VMOVAPS      Z2, Z1
+	VPTESTNMD    Z4, Z4, K1
+	VPTESTMD     Z0, Z4, K2
 
 	// The hashes of the undecided move up, over claims that have been read.
-	VPSRLD      $0x0b, Z2, Z2
-	VPCOMPRESSD Z2, K2, Z2
-	VMOVUPS     Z2, (AX)(R8*4)
+	VPSRLD      $0x0b, Z3, Z3
+	VPCOMPRESSD Z3, K2, Z3
+	VMOVUPS     Z3, (AX)(R8*4)
 	KMOVW       K1, R9
 	POPCNTQ     R9, R9
 	ADDQ        R9, DI
@@ -3056,47 +3111,82 @@ claim:
 	XORQ         DI, DI
 	XORQ         R8, R8
 	VPBROADCASTD const2144df1c<>+0(SB), Y1
+
+	// The table is read one vector ahead, or the steps after it would fill the CPU's queues while they wait.
+	XORQ         BX, BX
+	MOVQ         (AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPBROADCASTD (CX)(R10*4), Y2
+	SHRQ         $0x34, R9
+	VPBROADCASTD (CX)(R9*4), Y3
+	VPBLENDD     $0x02, Y3, Y2, Y2
+	MOVQ         8(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPBROADCASTD (CX)(R10*4), Y3
+	VPBLENDD     $0x04, Y3, Y2, Y2
+	SHRQ         $0x34, R9
+	VPBROADCASTD (CX)(R9*4), Y3
+	VPBLENDD     $0x08, Y3, Y2, Y2
+	MOVQ         16(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPBROADCASTD (CX)(R10*4), Y3
+	VPBLENDD     $0x10, Y3, Y2, Y2
+	SHRQ         $0x34, R9
+	VPBROADCASTD (CX)(R9*4), Y3
+	VPBLENDD     $0x20, Y3, Y2, Y2
+	MOVQ         24(AX)(BX*4), BX
+	SHRXL        SI, BX, R9
+	VPBROADCASTD (CX)(R9*4), Y3
+	VPBLENDD     $0x40, Y3, Y2, Y2
+	SHRQ         $0x34, BX
+	VPBROADCASTD (CX)(BX*4), Y3
+	VPBLENDD     $0x80, Y3, Y2, Y2
 	XORQ         BX, BX
 
 look:
-	VMOVUPS      (AX)(BX*4), Y2
-	SHRXL        SI, (AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y3
-	SHRXL        SI, 4(AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y4
-	VPBLENDD     $0x02, Y4, Y3, Y3
-	SHRXL        SI, 8(AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y4
-	VPBLENDD     $0x04, Y4, Y3, Y3
-	SHRXL        SI, 12(AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y4
-	VPBLENDD     $0x08, Y4, Y3, Y3
-	SHRXL        SI, 16(AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y4
-	VPBLENDD     $0x10, Y4, Y3, Y3
-	SHRXL        SI, 20(AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y4
-	VPBLENDD     $0x20, Y4, Y3, Y3
-	SHRXL        SI, 24(AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y4
-	VPBLENDD     $0x40, Y4, Y3, Y3
-	SHRXL        SI, 28(AX)(BX*4), R9
-	VPBROADCASTD (CX)(R9*4), Y4
-	VPBLENDD     $0x80, Y4, Y3, Y3
-	VXORPS       Y2, Y3, Y3
-	VPCMPEQD     Y1, Y3, Y4
-	VMOVMSKPS    Y4, R9
+	VMOVUPS      (AX)(BX*4), Y3
+	VXORPS       Y3, Y2, Y4
+	MOVQ         32(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPBROADCASTD (CX)(R10*4), Y2
+	SHRQ         $0x34, R9
+	VPBROADCASTD (CX)(R9*4), Y5
+	VPBLENDD     $0x02, Y5, Y2, Y2
+	MOVQ         40(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPBROADCASTD (CX)(R10*4), Y5
+	VPBLENDD     $0x04, Y5, Y2, Y2
+	SHRQ         $0x34, R9
+	VPBROADCASTD (CX)(R9*4), Y5
+	VPBLENDD     $0x08, Y5, Y2, Y2
+	MOVQ         48(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPBROADCASTD (CX)(R10*4), Y5
+	VPBLENDD     $0x10, Y5, Y2, Y2
+	SHRQ         $0x34, R9
+	VPBROADCASTD (CX)(R9*4), Y5
+	VPBLENDD     $0x20, Y5, Y2, Y2
+	MOVQ         56(AX)(BX*4), R9
+	SHRXL        SI, R9, R10
+	VPBROADCASTD (CX)(R10*4), Y5
+	VPBLENDD     $0x40, Y5, Y2, Y2
+	SHRQ         $0x34, R9
+	VPBROADCASTD (CX)(R9*4), Y5
+	VPBLENDD     $0x80, Y5, Y2, Y2
+	VMOVAPS      Y2, Y2
+	VPCMPEQD     Y1, Y4, Y5
+	VMOVMSKPS    Y5, R9
 	POPCNTL      R9, R9
 	ADDQ         R9, DI
-	VANDPS       Y0, Y3, Y3
-	VPCMPEQD     Y1, Y3, Y3
-	VPSRLD       $0x0b, Y2, Y2
+	VANDPS       Y0, Y4, Y4
+	VPCMPEQD     Y1, Y4, Y4
+	VPSRLD       $0x0b, Y3, Y3
 	LEAQ         const8759ea6a<>+0(SB), R9
-	VMOVMSKPS    Y3, R10
-	VPBROADCASTD (R9)(R10*4), Y3
-	VPSRLVD      const424e8a28<>+0(SB), Y3, Y3
-	VPERMD       Y2, Y3, Y2
-	VMOVUPS      Y2, (AX)(R8*4)
+	VMOVMSKPS    Y4, R10
+	VPBROADCASTD (R9)(R10*4), Y4
+	VPSRLVD      const424e8a28<>+0(SB), Y4, Y4
+	VPERMD       Y3, Y4, Y3
+	VMOVUPS      Y3, (AX)(R8*4)
 	XORL         $0x000000ff, R10
 	POPCNTL      R10, R10
 	ADDQ         R10, R8

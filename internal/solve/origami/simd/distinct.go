@@ -23,33 +23,9 @@ const (
 //
 // The undecided go through another round with new hashes. Each round counts at least one cell.
 type DistinctCounter struct {
-	cells [counterCap + lanes]uint32
+	cells [counterCap + 2*lanes]uint32
 	table [1 << slotBits]uint32
 	n     int
-}
-
-// CountedCells returns the most cells of a box in which a counter can take so many dots, or 0.
-func CountedCells(dots int64) int64 {
-	if dots > counterCap {
-		return 0
-	}
-	return maxCounted
-}
-
-// Add takes all of cells, which are below limit, or none if they do not fit.
-func (c *DistinctCounter) Add(cells []uint32, limit int) bool {
-	if int64(limit) > CountedCells(int64(c.n+len(cells))) {
-		return false
-	}
-	c.n += copy(c.cells[c.n:], cells)
-	return true
-}
-
-// Take empties the counter, and returns its cells until the next call.
-func (c *DistinctCounter) Take() []uint32 {
-	cells := c.cells[:c.n]
-	c.n = 0
-	return cells
 }
 
 // Count empties the counter, and returns how many of its cells were distinct.
