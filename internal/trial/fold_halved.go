@@ -53,7 +53,7 @@ func halvedSheets(g *foldGroup) {
 			}
 		}
 	}
-	for _, last := range []point{{0, 0}, {1, 1}, {6, 5}, {7, 7}, {61, 6}, {62, 6}, {63, 6}, {62, 14}, {62, 15}} {
+	for _, last := range []point{{0, 0}, {1, 1}, {6, 5}, {7, 7}, {62, 6}, {63, 6}, {64, 6}, {63, 15}, {63, 16}} {
 		for _, margin := range []int64{0, 1} {
 			size := point{max(last[0]+margin, 1), max(last[1]+margin, 1)}
 			g.add(scattered(g, 300, size, halvings(0, last, [2]int{3, 4})), "%d cells within the folds %d", size, last)

@@ -67,6 +67,8 @@ func (j *autoJob) Threads() int {
 	return j.threads
 }
 
+func (*autoJob) InOrder() bool { return true }
+
 func (j *autoJob) NewWorker() scan.Worker {
 	w := &autoWorker{job: j, chunk: newChunk()}
 	j.workers = append(j.workers, w)

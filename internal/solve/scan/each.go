@@ -13,6 +13,7 @@ type serial func(text []byte) error
 
 func (s serial) NewWorker() Worker        { return s }
 func (serial) Threads() int               { return 1 }
+func (serial) InOrder() bool              { return true }
 func (serial) Prepare([]byte)             {}
 func (s serial) Commit(text []byte) error { return s(text) }
 func (serial) Finish()                    {}

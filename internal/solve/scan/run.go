@@ -16,23 +16,11 @@ const MaxThreads = 64
 type Worker interface {
 	// Prepare does what the chunk alone decides.
 	Prepare(text []byte)
-	// Commit runs for one chunk at a time, in the order of the input. Errors come only from here,
-	// which is why the first in the input is the one reported. A [*Fault] becomes a [*SyntaxError].
+	// Commit runs for one chunk at a time, in the order of the input if the job asks for that. Errors come only
+	// from here, which is why the first in the input is then the one reported. A [*Fault] becomes a [*SyntaxError].
 	Commit(text []byte) error
 	// Finish does the rest, if Commit returned no error.
 	Finish()
-}
-
-// A Skipper is a Worker that has nothing to commit or finish for most chunks. It goes on without
-// waiting for their turn, so one thread that is held up does not hold up the others.
-type Skipper interface {
-	Worker
-	// CanSkip reports whether the chunk just prepared is one that usually needs no Commit.
-	CanSkip() bool
-	// SkipsHold reports whether that is still so, after all the chunks committed up to now.
-	// When a skipped chunk's turn comes, the worker that passed the turn is asked.
-	// If it says no, it has to prepare that chunk again and commit it.
-	SkipsHold() bool
 }
 
 // A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
@@ -42,6 +30,9 @@ type Job interface {
 	// Threads returns how many workers the job wants. Run asks after each chunk, until it gets more than one.
 	// Up to then the first worker is alone, and so can read titles.
 	Threads() int
+	// InOrder reports whether chunks take their turns in the order of the input. If not, they take them as
+	// they are prepared. A thread that is held up then holds up no other, but an error may not be the first.
+	InOrder() bool
 }
 
 var buffers = sync.Pool{New: func() any { return new([ChunkSize]byte) }}
@@ -54,19 +45,19 @@ func Threads(n int) int {
 	return min(n, MaxThreads)
 }
 
-// A run is what the workers of one call to [Run] share. Chunks are numbered as they are dealt out,
-// and take turns to commit in that order.
+// A run is what the workers of one call to [Run] share. Each chunk draws a number, and commits when that has its turn.
 type run struct {
-	cutLock sync.Mutex // guards cutter and dealt
+	cutLock sync.Mutex // guards cutter
 	cutter  *cutter
-	dealt   int64
+	inOrder bool
+	drawn   atomic.Int64 // numbers
 
 	turn      atomic.Int64 // the number of the chunk that may commit
 	turnLock  sync.Mutex
 	turnTaken sync.Cond
-	skipped   map[int64]chunk // those whose turn has not come, by number; guarded by turnLock
-	err       error           // Only the worker that has the turn may use it.
-	failed    atomic.Bool     // tells the others that err is set
+	err       error       // Only the worker that has the turn may use it.
+	committed int64       // bytes; for the same worker
+	failed    atomic.Bool // tells the others that err is set
 }
 
 // Run passes the whole source through the job's workers and waits for them.
@@ -76,7 +67,7 @@ func Run(ctx context.Context, source *Source, format Format, job Job) error {
 	if err != nil {
 		return err
 	}
-	r := &run{cutter: cutter}
+	r := &run{cutter: cutter, inOrder: job.InOrder()}
 	r.turnTaken.L = &r.turnLock
 
 	var helpers sync.WaitGroup
@@ -118,19 +109,24 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 		r.cutLock.Unlock()
 		return false
 	}
-	number := r.dealt
-	r.dealt++
+	var number int64
+	if r.inOrder {
+		number = r.drawn.Add(1) - 1
+	}
 	ch, err := chunk{}, ctx.Err()
 	if err == nil {
 		ch, err = r.cutter.next(buf)
 	}
 	r.cutLock.Unlock()
 
-	if err == nil {
-		err = r.prepare(w, &ch, buf)
+	if err == nil && r.cutter.stream == nil { // A stream's chunk comes with its text.
+		ch.text, err = r.cutter.source.section(ch.from, ch.to, buf)
 	}
-	if err == nil && r.trySkip(w, number, ch) {
-		return true
+	if err == nil {
+		w.Prepare(ch.text)
+	}
+	if !r.inOrder {
+		number = r.drawn.Add(1) - 1
 	}
 
 	// A chunk that could not be read also waits for its turn, since an earlier one may have a fault.
@@ -141,22 +137,11 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 	if r.err == nil {
 		r.err = r.commit(w, ch)
 	}
-	ok := r.passTurns(w, buf)
+	ok := r.passTurn()
 	if ok {
 		w.Finish()
 	}
 	return ok
-}
-
-// prepare loads a chunk, unless it came from a stream with its text, and has the worker prepare it.
-func (r *run) prepare(w Worker, ch *chunk, buf []byte) (err error) {
-	if r.cutter.stream == nil {
-		ch.text, err = r.cutter.source.section(ch.from, ch.to, buf)
-	}
-	if err == nil {
-		w.Prepare(ch.text)
-	}
-	return err
 }
 
 func (r *run) commit(w Worker, ch chunk) error {
@@ -165,27 +150,10 @@ func (r *run) commit(w Worker, ch chunk) error {
 		return r.cutter.locate(fault, ch)
 	}
 	if err == nil {
-		r.cutter.source.Report(ch.to)
+		r.committed += ch.to - ch.from
+		r.cutter.source.Report(r.committed)
 	}
 	return err
-}
-
-// trySkip leaves a prepared chunk to whoever passes the turn to it, if it allows that and would have to wait.
-func (r *run) trySkip(w Worker, number int64, ch chunk) bool {
-	canReadAgain := r.cutter.stream == nil
-	if skipper, ok := w.(Skipper); !ok || !canReadAgain || !skipper.CanSkip() {
-		return false
-	}
-	r.turnLock.Lock()
-	defer r.turnLock.Unlock()
-	if r.turn.Load() == number {
-		return false
-	}
-	if r.skipped == nil {
-		r.skipped = map[int64]chunk{}
-	}
-	r.skipped[number] = ch
-	return true
 }
 
 func (r *run) awaitTurn(number int64) {
@@ -204,36 +172,13 @@ func (r *run) awaitTurn(number int64) {
 	}
 }
 
-// passTurns takes the turns of any skipped chunks that come next, and then passes the turn on.
-// It reports whether the run has had no error up to there.
-func (r *run) passTurns(w Worker, buf []byte) (ok bool) {
-	for {
-		ok = r.err == nil
-		r.failed.Store(!ok)
-
-		r.turnLock.Lock()
-		next := r.turn.Add(1)
-		ch, wasSkipped := r.skipped[next]
-		delete(r.skipped, next)
-		r.turnLock.Unlock()
-
-		if !wasSkipped {
-			r.turnTaken.Broadcast()
-			return ok
-		}
-		if ok {
-			r.err = r.commitSkipped(w.(Skipper), ch, buf)
-		}
-	}
-}
-
-func (r *run) commitSkipped(w Skipper, ch chunk, buf []byte) error {
-	if w.SkipsHold() {
-		r.cutter.source.Report(ch.to)
-		return nil
-	}
-	if err := r.prepare(w, &ch, buf); err != nil {
-		return err
-	}
-	return r.commit(w, ch)
+// passTurn lets the next chunk commit, and reports whether the run has had no error so far.
+func (r *run) passTurn() (ok bool) {
+	ok = r.err == nil
+	r.failed.Store(!ok)
+	r.turnLock.Lock()
+	defer r.turnLock.Unlock()
+	r.turn.Add(1)
+	r.turnTaken.Broadcast()
+	return ok
 }

@@ -73,6 +73,12 @@ func (s *Source) Report(done int64) {
 	}
 }
 
+// Head returns the first n bytes of text in memory or of a file. It reports its progress as a part of the whole.
+func (s *Source) Head(n int64) *Source {
+	report := func(done, _ int64) { s.Report(done) }
+	return &Source{text: s.text[:min(n, int64(len(s.text)))], file: s.file, size: n, Progress: report}
+}
+
 // Tail returns up to n bytes from the end, or nothing if they cannot be had.
 func (s *Source) Tail(n int) []byte {
 	from := max(0, s.size-int64(n))

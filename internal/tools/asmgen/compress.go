@@ -1,6 +1,9 @@
 package main
 
 import (
+	"encoding/binary"
+	"math"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -15,13 +18,20 @@ import (
 //	end           1 |  4 | 8 | 10     1 to maxDigits digits lie between the two
 //	expected      , | \n | , | \n     at the end
 
+// A window starts a line. The parser takes the whole lines in it, and stops before the first line that it doubts.
+const window = 64
+
 // parseAVX512 parses lines that end in lineEnd and whose numbers have up to maxDigits digits.
 // Past four digits, a number gets an element in each of two vectors.
 func parseAVX512(name string, maxDigits int, lineEnd string) {
 	s, width := avx512, max(maxDigits/2, 4)
 	dots, perLine := s.bytes/width/2, 1+len(lineEnd)
-	loop := beginParse(name, 3*window, dots)
-	j := newJoiner(s, width)
+	TEXT(name, NOSPLIT, "func(out *uint64, room int, text []byte) (dots, used int)")
+	out, room, filled := param("out"), param("room"), cleared()
+	next, lastWindow := slice("text")
+	LEAQ(Mem{Base: next, Index: lastWindow, Scale: 1, Disp: -3 * window}, lastWindow)
+	SUBQ(U8(dots), room)
+	tens, cents := s.splat(0x0a010a01), s.splat(100<<16|1)
 	minusZero, nine, none := s.splatByte(256-'0'), s.splatByte(9), s.splatByte(0xff)
 
 	// byNumber fills the elements. Even ones hold an x and odd ones a y.
@@ -36,16 +46,19 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	back := byNumber(func(_, b int) int { return b + 1 })
 	expected := byNumber(func(n, b int) int { return int(follows(n)[b%len(follows(n))]) - '0' })
 	badLength := byNumber(func(_, b int) int { return []int{0, -maxDigits, 0}[min(b, 2)] })
-	var onwards, myriad, element vector
+	var onwards, myriad, element, hundredMillion, lowHalf, tooLarge vector
 	if len(lineEnd) > 1 {
 		onwards = byNumber(func(n, b int) int { return b % len(follows(n)) })
 	}
-	var wide wideJoiner
 	switch maxDigits {
 	case 8:
 		myriad, element = s.splat(10000), s.splatByte(4)
 	case 16:
-		wide, element = newWideJoiner(s), s.splatByte(8)
+		each := func(value uint64) vector {
+			return s.apply(VPBROADCASTQ, constant(binary.LittleEndian.AppendUint64(nil, value)))
+		}
+		myriad, element = s.splat(10000<<16|1), s.splatByte(8)
+		hundredMillion, lowHalf, tooLarge = each(1e8), each(math.MaxInt32), each(^uint64(math.MaxInt32))
 	}
 	lastOfEachLine, bits := GP64(), uint32(0)
 	for line := range dots {
@@ -53,7 +66,7 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	}
 	MOVQ(U32(bits), lastOfEachLine)
 
-	values := func(at int) vector { return s.apply(VPADDB, Mem{Base: loop.text, Disp: at}, minusZero) }
+	values := func(at int) vector { return s.apply(VPADDB, Mem{Base: next, Disp: at}, minusZero) }
 	nonDigits := func(at int) reg.GPVirtual {
 		const greater = 6
 		k, bits := K(), GP64()
@@ -61,11 +74,16 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 		KMOVQ(k, bits)
 		return bits
 	}
-	CMPQ(loop.text, loop.lastText)
+	CMPQ(next, lastWindow)
 	JG(LabelRef("done"))
 	delimiters, ahead := nonDigits(0), nonDigits(window)
 
-	loop.top()
+	Label("window")
+	CMPQ(next, lastWindow)
+	JG(LabelRef("done"))
+	CMPQ(filled, room)
+	JG(LabelRef("done"))
+	PREFETCHT0(Mem{Base: next, Disp: 1024})
 	text := values(0)
 	lineEnds, lines := GP64(), GP64()
 	PDEPQ(delimiters, lastOfEachLine, lineEnds)
@@ -83,7 +101,7 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 		isDigit, digits := K(), s.vector()
 		VPCMPGTB(before, from, isDigit)
 		VPERMB_Z(text, from, isDigit, digits)
-		return j.join(digits)
+		return s.apply(VPMADDWD, cents, s.apply(VPMADDUBSW, tens, digits))
 	}
 	numbers := fourDigits(from)
 
@@ -98,13 +116,16 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	case 8:
 		numbers = s.apply(VPADDD, numbers, s.apply(VPMADDWD, myriad, fourDigits(s.apply(VPSUBB, element, from))))
 	case 16:
-		halves := j.eightDigits(numbers, fourDigits(s.apply(VPSUBB, element, from)))
-		numbers = wide.sixteenDigits(s.apply(VPSHUFD, U8(0b11_01_10_00), halves))
-		VORPS(s.apply(VANDPS, wide.tooLarge, numbers), faults, faults)
+		Comment("Each number becomes two of eight digits, the last first, and then one of 64 bits.")
+		eights := s.apply(VPACKUSDW, fourDigits(s.apply(VPSUBB, element, from)), numbers)
+		halves := s.apply(VPSHUFD, U8(0b11_01_10_00), s.apply(VPMADDWD, myriad, eights))
+		high := s.apply(VPMULUDQ, hundredMillion, s.apply(VPSRLQ, U8(32), halves))
+		numbers = s.apply(VPADDQ, high, s.apply(VANDPS, lowHalf, halves))
+		VORPS(s.apply(VANDPS, tooLarge, numbers), faults, faults)
 		VPMOVQD(numbers, numbers.AsY())
 		numbers = numbers.AsY().(vector)
 	}
-	VMOVUPS(numbers, Mem{Base: loop.out, Index: loop.filled, Scale: 8})
+	VMOVUPS(numbers, Mem{Base: out, Index: filled, Scale: 8})
 	isBad, bad, checked := K(), GP64(), GP64()
 	VPTESTMD(faults, faults, isBad)
 	KMOVW(isBad, bad.As32())
@@ -124,17 +145,30 @@ func parseAVX512(name string, maxDigits int, lineEnd string) {
 	}
 	shiftIn(delimiters, ahead)
 	shiftIn(ahead, nonDigits(2*window))
-	loop.next(lines, last)
+	LEAQ(Mem{Base: next, Index: last, Scale: 1, Disp: 1}, next)
+	ADDQ(lines, filled)
+	JMP(LabelRef("window"))
 
 	Label("fault")
 	Comment("Take the lines before the first that is at fault.")
 	good := GP64()
 	TZCNTQ(bad, good)
 	SHRQ(U8(width/4), good)
-	ADDQ(good, loop.filled)
+	ADDQ(good, filled)
 	goodEnds := copyOf(I32(-1))
 	BZHIQ(good, goodEnds, goodEnds)
 	PDEPQ(lineEnds, goodEnds, goodEnds)
-	loop.advance(lastOf(goodEnds))
-	loop.end()
+	LEAQ(Mem{Base: next, Index: lastOf(goodEnds), Scale: 1, Disp: 1}, next)
+
+	Label("done")
+	SUBQ(Load(Param("text").Base(), GP64()), next)
+	finish(filled, next)
+}
+
+// lastOf returns the offset of the last of lineEnds, or jumps to "done" if there is none.
+func lastOf(lineEnds reg.Register) reg.Register {
+	last := GP64()
+	BSRQ(lineEnds, last)
+	JZ(LabelRef("done"))
+	return last
 }

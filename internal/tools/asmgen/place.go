@@ -66,25 +66,20 @@ func (s isa) foldAll(steps string, coordinates []vector) {
 	JNZ(LabelRef(steps))
 	JMP(LabelRef(steps + "Folded"))
 	Label(steps + "Wave")
-	s.wave(step.Offset(4), step.Offset(8), coordinates)
+	s.wave(step, coordinates)
 	JMP(LabelRef(steps + "Next"))
 	Label(steps + "Folded")
 }
 
 // wave is the twin of step.wave in package origami/simd.
-func (s isa) wave(periodAt, reciprocalAt Mem, coordinates []vector) {
-	period, minusOne := s.apply(VPBROADCASTD, periodAt), s.splatByte(0xff)
+func (s isa) wave(step Mem, coordinates []vector) {
+	period, reciprocal, minusOne := s.field(step, 1), s.field(step, 2), s.splatByte(0xff)
 	for _, v := range coordinates {
 		u := s.apply(VPSUBD, minusOne, s.apply(VPMAXSD, minusOne, v))
-		Comment("The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.")
-		odd := s.apply(VPBROADCASTD, reciprocalAt)
-		even := s.apply(VPMULUDQ, odd, u)
-		VPMULUDQ(s.apply(VPSRLQ, U8(32), u), odd, odd)
-		VPSRLQ(U8(32), even, even)
-		VPSRLQ(U8(32), odd, odd)
-		VPSLLQ(U8(32), odd, odd)
-		VORPS(odd, even, even)
-		VPSUBD(s.apply(VPMULLD, period, even), u, u)
+		Comment("The quotients are the high halves of 64-bit products, two to a lane.")
+		product := func(unpack func(...Op)) vector { return s.apply(VPMULUDQ, reciprocal, s.apply(unpack, u, u)) }
+		quotients := s.apply(VSHUFPS, U8(0b11_01_11_01), product(VUNPCKHPS), product(VUNPCKLPS))
+		VPSUBD(s.apply(VPMULLD, period, quotients), u, u)
 		VPABSD(u, u)
 		VPMINSD(s.apply(VPSUBD, u, period), u, u)
 		VPMINSD(s.apply(VPADDD, minusOne, u), v, v)
@@ -111,39 +106,37 @@ func (s isa) fold(m Mem, coordinates []vector) {
 	}
 }
 
-// narrowed loads two vectors of dots into one, with 16 bits for each coordinate.
-func (s isa) narrowed(dots Mem) vector { return s.apply(VPACKSSDW, dots.Offset(s.bytes), s.load(dots)) }
-
 // field fills a vector with field i of a struct whose fields have 32 bits each.
 func (s isa) field(m Mem, i int) vector { return s.apply(VPBROADCASTD, m.Offset(4*i)) }
 
-// narrowWave returns how far each 15-bit element lies from the nearest multiple of its period.
-func (s isa) narrowWave(v, period, reciprocal vector) vector {
-	Comment("The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.")
-	r := s.apply(VPABSW, s.apply(VPSUBW, s.apply(VPMULLW, period, s.apply(VPMULHRSW, reciprocal, v)), v))
-	return s.apply(VPMINSW, s.apply(VPSUBW, r, period), r)
-}
-
-// placeHalved is the twin of HalvedSheet.placePortable in package origami/simd, with a dot in two 16-bit elements.
+// placeHalved follows a HalvedPlan of package origami/simd, with a dot in two 16-bit elements.
 func placeHalved(s isa) {
 	TEXT("placeHalved"+s.name, NOSPLIT,
-		"func(dots *uint64, afterFirst, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)")
-	dots, n, afterFirst, afterLast := param("dots"), param("n"), param("afterFirst"), param("afterLast")
-	sheet := Mem{Base: param("sheet")}
-	centre, reach, period, reciprocal := s.field(sheet, 0), s.field(sheet, 1), s.field(sheet, 2), s.field(sheet, 3)
-	firstWeights, lastWeights := s.field(sheet, 4), s.field(sheet, 5)
-	far, at := s.zero(), cleared()
+		"func(dots *uint64, afterFirst, afterLast *uint32, n int, plan *[8]uint32) (inside bool)")
+	dots, n, plan, at := param("dots"), param("n"), Mem{Base: param("plan")}, cleared()
+	centre, reach, period, reciprocal := s.field(plan, 0), s.field(plan, 1), s.field(plan, 2), s.field(plan, 3)
+	numbering := func(cells string, which int) func(pairs vector) {
+		to := Mem{Base: param(cells), Index: at, Scale: 4}
+		weights, offset := s.field(plan, 4+which), s.field(plan, 6+which)
+		return func(pairs vector) { VMOVUPS(s.apply(VPADDD, offset, s.apply(VPMADDWD, weights, pairs)), to) }
+	}
+	numberFirst, numberLast := numbering("afterFirst", 0), numbering("afterLast", 1)
+	far, lowestWave := s.zero(), s.splatByte(0xff)
 
 	Label("dots")
-	pairs := s.narrowed(Mem{Base: dots, Index: at, Scale: 8})
-	distance := s.apply(VPABSW, s.apply(VPSUBW, centre, pairs))
+	next := Mem{Base: dots, Index: at, Scale: 8}
+	distance := s.apply(VPABSW, s.apply(VPSUBW, centre, s.apply(VPACKSSDW, next.Offset(s.bytes), s.load(next))))
 	VPMAXUW(distance, far, far)
-	VMOVUPS(s.apply(VPMADDWD, firstWeights, distance), Mem{Base: afterFirst, Index: at, Scale: 4})
-	wave := s.narrowWave(distance, period, reciprocal)
-	VMOVUPS(s.apply(VPMADDWD, lastWeights, wave), Mem{Base: afterLast, Index: at, Scale: 4})
+	numberFirst(distance)
+	Comment("The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.")
+	nearest := s.apply(VPMULLW, period, s.apply(VPMULHRSW, reciprocal, distance))
+	r := s.apply(VPABSW, s.apply(VPSUBW, nearest, distance))
+	wave := s.apply(VPMINSW, s.apply(VPSUBW, r, period), r)
+	VPMINUW(wave, lowestWave, lowestWave)
+	numberLast(wave)
 	ADDQ(U8(s.bytes/4), at)
 	CMPQ(at, n)
 	JB(LabelRef("dots"))
 
-	s.returnIsZero(s.apply(VPSUBUSW, reach, far))
+	s.returnIsZero(s.apply(VORPS, s.apply(VPSUBUSW, reach, far), s.apply(VPSUBUSW, lowestWave, s.splat(1<<16|1))))
 }

@@ -43,7 +43,7 @@ var steps = map[string]step{
 	"words": {"bench", parser, "parser=bytes", "parser=words", "bench_test.parseBytes",
 		"internal/solve/origami/simd/portable.go", "func joinFours"},
 	"vectors": {"bench", parser, "parser=words", "parser=vectors", "simd.(*Batch).Parse",
-		"internal/tools/asmgen/parse.go", "func (j joiner) join("},
+		"internal/tools/asmgen/compress.go", "fourDigits := func"},
 	"cube": {"bench", "Hex/shape=puzzle/steps=10000", "impl=axial", "impl=cube", "hex.(*AxialWalker).Walk",
 		"hex/cube.go", "for _, m := range moves"},
 	"packed": {"hex", "Walk/shape=puzzle/steps=10000", "impl=cube", "impl=packed", "hex.Cube.Distance",

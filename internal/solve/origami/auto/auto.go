@@ -15,6 +15,7 @@
 package auto
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -23,6 +24,7 @@ import (
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/internal/solve/origami/reader"
+	"github.com/foldhex/foldhex/internal/solve/origami/simd"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -61,34 +63,39 @@ func Text(text []byte, o Options) (answer paper.Answer, err error) {
 // solveShort takes only a text with nothing but dots before its folds, which leaves nothing to check.
 // It declines any other, and leaves all errors to [Source].
 func solveShort(answer *paper.Answer, text []byte, o *Options) (ok bool) {
-	h := halvedSolvers.Get().(*halvedSolver)
-	defer halvedSolvers.Put(h)
+	small := smallSolvers.Get().(*smallSolver)
+	defer smallSolvers.Put(small)
 	if !reader.Format.StartsWithData(text) {
-		h.decoded = scan.Decode(h.decoded, text)
-		text = h.decoded
+		small.decoded = scan.Decode(small.decoded, text)
+		text = small.decoded
 	}
 	var before int
-	if h.folds, before = reader.TrailingFolds(h.folds[:0], text); len(h.folds) == 0 {
+	if small.folds, before = reader.TrailingFolds(small.folds[:0], text); len(small.folds) == 0 {
 		return false
 	}
-	if h.solve(answer, o.kernel, text, before) {
+	// The kernels get the folds too, so that they can look ahead up to the last dot.
+	rest := text
+	parse := func(b *simd.Batch) (isLast bool) {
+		rest = b.Parse(o.kernel, rest, reader.ParseDotLines)
+		return len(rest) <= len(text)-before
+	}
+	if before <= usualLine*simd.SmallDots && small.solve(answer, o.kernel, small.folds, parse) {
 		return true
 	}
 
-	s := newSolver(*o, h.folds)
+	s := newSolver(*o, small.folds)
 	s.options.Threads = 1
 	defer s.release()
-	source := scan.FromText(text)
-	s.planText(&source, int64(before))
+	s.planText(new(scan.FromText(text[:before])))
 	var err error
 	*answer, err = s.solve(context.Background(), func() error {
-		// The kernels get the folds too, so that they can look ahead up to the last dot.
-		for w, rest := s.workers[0], text; w.parse(&rest); {
-			if w.fold(); len(rest) <= len(text)-before {
-				return nil
+		rest = text
+		for w, isLast := s.workers[0], false; !isLast; w.fold() {
+			if isLast = parse(&w.batch); len(w.batch.Dots()) == 0 {
+				return errWrongGuess
 			}
 		}
-		return errWrongGuess
+		return nil
 	})
 	return err == nil
 }
@@ -107,35 +114,43 @@ func Source(ctx context.Context, source *scan.Source, o Options) (answer paper.A
 		source.Report(source.Size())
 		return answer, nil
 	}
-	folds, before := reader.TrailingFolds(nil, tail)
-	if len(folds) == 0 {
-		return keepAndSolve(ctx, source, o)
-	}
-	dotBytes := source.Size() - int64(len(tail)-before)
-	// If the tail does not show all folds, the first attempt finds them for the second.
-	for range 2 {
-		if answer, folds, err = rereadAndSolve(ctx, *source, dotBytes, folds, o); !errors.Is(err, errWrongGuess) {
+	if folds, before := reader.TrailingFolds(nil, tail); len(folds) > 0 && endsInDigit(tail[:before]) {
+		dots := source.Head(source.Size() - int64(len(tail)-before))
+		if answer, err = rereadAndSolve(ctx, dots, folds, o); err == nil {
+			source.Report(source.Size())
+		}
+		if !errors.Is(err, errWrongGuess) {
 			return answer, err
+		}
+		// The general reader finds the first error without keeping the dots before it.
+		if _, err := reader.Dots(ctx, source, nil, func([]paper.Dot) {}); err != nil {
+			return paper.Answer{}, err
 		}
 		o.Note = nil
 	}
-	return answer, errors.New("the file changed while it was being read")
+	return keepAndSolve(ctx, source, o)
 }
 
-// rereadAndSolve reads source once a pass. It also returns the folds that it read, which should be those guessed.
-func rereadAndSolve(ctx context.Context, source scan.Source, dotBytes int64, guess []paper.Fold, o Options,
-) (_ paper.Answer, folds []paper.Fold, _ error) {
-	s := newSolver(o, guess)
+// endsInDigit reports whether a dot stands before the folds of a tail. If none does,
+// what looks like the first fold may be the end of another line, or of text in another encoding.
+func endsInDigit(text []byte) bool {
+	text = bytes.TrimRight(text, scan.Separators+"\r\n")
+	return len(text) > 0 && text[len(text)-1]-'0' <= 9
+}
+
+// rereadAndSolve reads the text before the folds once a pass. That should hold only dots, whose order does not matter.
+func rereadAndSolve(ctx context.Context, dots *scan.Source, folds []paper.Fold, o Options) (paper.Answer, error) {
+	s := newSolver(o, folds)
 	defer s.release()
-	s.planText(&source, dotBytes)
-	answer, err := s.solve(ctx, func() (err error) {
-		folds, err = s.read(ctx, &source, s.threads, (*worker).fold)
-		if err == nil && !slices.Equal(folds, guess) {
+	s.planText(dots)
+	return s.solve(ctx, func() error {
+		grammar, err := s.read(ctx, dots, reading{threads: s.threads, take: (*worker).fold})
+		_, hasFault := errors.AsType[*scan.SyntaxError](err)
+		if hasFault || err == nil && (!grammar.Started() || len(grammar.Folds) > 0) {
 			return errWrongGuess
 		}
 		return err
 	})
-	return answer, folds, err
 }
 
 // keepAndSolve reads source once, and keeps its dots until the folds arrive.

@@ -12,6 +12,7 @@ import (
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/solve/kernel"
 	"github.com/foldhex/foldhex/internal/solve/origami/reader"
+	"github.com/foldhex/foldhex/internal/solve/origami/simd"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 	"github.com/foldhex/foldhex/sparse"
@@ -57,6 +58,8 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 	}{
 		"as guessed": {func(int) int32 { return 1001 },
 			[]paper.Fold{x(500), y(500), x(250), y(250), x(125), y(125)}},
+		"halved, with dots on its creases": {func(int) int32 { return 1023 },
+			[]paper.Fold{y(511), x(511), x(255), y(255), x(127), y(127)}},
 		"large canvas":     {func(int) int32 { return 1001 }, []paper.Fold{x(500), y(500)}},
 		"no canvas":        {func(int) int32 { return 2401 }, []paper.Fold{x(1200), y(1200)}},
 		"many pieces":      {func(int) int32 { return 4501 }, []paper.Fold{x(4400), y(2250)}},
@@ -88,20 +91,52 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 	}
 }
 
-// The general solver would hide a halved one that gives up on everything.
+// The general solver would hide a small one that gives up on everything.
 func TestThePuzzlesOwnShapeNeedsNoSets(t *testing.T) {
 	text, want, err := inputs.FoldRecipe{Dots: 1100}.Bytes()
 	if err != nil {
 		t.Fatal(err)
 	}
+	folds, before := reader.TrailingFolds(nil, text)
 	for _, k := range kernel.Available() {
-		h, before := new(halvedSolver), 0
-		h.folds, before = reader.TrailingFolds(nil, text)
+		rest := text
 		var got paper.Answer
-		if ok := h.solve(&got, k, text, before); !ok || !got.Equal(want) {
+		ok := new(smallSolver).solve(&got, k, folds, func(b *simd.Batch) bool {
+			rest = b.Parse(k, rest, reader.ParseDotLines)
+			return len(rest) <= len(text)-before
+		})
+		if !ok || !got.Equal(want) {
 			t.Errorf("%s: got %+v, %v; want %+v", k, got, ok, want)
 		}
 	}
+}
+
+// The general kernels would hide a plan that never fits.
+func TestALargeSheetOfThePuzzlesShapeIsFoldedAsHalved(t *testing.T) {
+	text, _, err := inputs.FoldRecipe{Dots: 100_000}.Bytes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	folds, _ := reader.TrailingFolds(nil, text)
+	s, source := newSolver(Options{MaxGrid: 1 << 28}, folds), scan.FromText(text)
+	defer s.release()
+	s.planText(&source)
+	if _, err := s.solve(t.Context(), func() error {
+		_, err := s.read(t.Context(), &source, reading{threads: 1, take: (*worker).fold})
+		return err
+	}); err != nil || !s.isHalved {
+		t.Errorf("got %v and %v, want a halved sheet and no error", s.isHalved, err)
+	}
+}
+
+// Each thread keeps the dots of a stream in a block of its own.
+func TestAFewDotsFarApartInAStreamAllCount(t *testing.T) {
+	sheet := paper.Sheet{Folds: []paper.Fold{{Line: 9}, {Line: 4}, {Axis: paper.Y, Line: 5}, {Axis: paper.Y, Line: 2}}}
+	for x := range int32(8) {
+		sheet.Dots = append(sheet.Dots, paper.Dot{X: x % 4, Y: x / 4})
+	}
+	text := bytes.Replace(write(sheet), []byte("\n"), bytes.Repeat([]byte("\n"), scan.ChunkSize), 8)
+	checkAllWays(t, sheet, text, Options{Threads: 4, MaxGrid: 1 << 20})
 }
 
 // A grid goes back to the pool, so any dot left in it would show in the next answer.
@@ -138,8 +173,24 @@ func TestFoldsBeforeTheTailCount(t *testing.T) {
 	checkAllWays(t, sheet, []byte(text), Options{MaxGrid: 1 << 20})
 }
 
-// A chunk of nothing but dots may skip its turn, but not its error.
-func TestADotAfterAFoldIsFoundInASkippedChunk(t *testing.T) {
+// The folds are read from the tail of the raw text, which may start anywhere.
+func TestWhatOnlyLooksLikeTrailingFoldsIsRefused(t *testing.T) {
+	dots, fold := strings.Repeat("1,2\n", scan.ChunkSize/2), "fold along x=1\n"
+	inUTF16 := "\xfe\xff" + strings.Repeat("\x001\x00,\x002\x00\n", scan.ChunkSize/2)
+	for name, text := range map[string]string{
+		"on a dot's line":     dots + "3,4" + fold + strings.Repeat("\n", tailSize-len(fold)),
+		"on a very long line": dots + strings.Repeat(" ", reader.MaxLine) + fold,
+		"in another encoding": inUTF16 + fold,
+	} {
+		_, want := reader.Dots(t.Context(), new(scan.FromText([]byte(text))), nil, func([]paper.Dot) {})
+		if _, err := Text([]byte(text), Options{MaxGrid: 1 << 20}); err == nil || err.Error() != fmt.Sprint(want) {
+			t.Errorf("%s: got %v, want %v", name, err, want)
+		}
+	}
+}
+
+// The chunks of dots are parsed before the slow one has come to its fold.
+func TestADotAfterAFoldIsFoundInALaterChunk(t *testing.T) {
 	dots, fold := strings.Repeat("1,2\n", scan.ChunkSize/4), "fold along x=1\n"
 	slowChunk := strings.Repeat("1;2\n", scan.ChunkSize/4-4) + "\n" + fold
 	text := []byte(dots + slowChunk + strings.Repeat(dots, 6) + fold)

@@ -30,7 +30,7 @@ func run(t *testing.T, text []byte, folds []paper.Fold, room int64) (s *solver, 
 	s = newSolver(Options{Threads: 1, MaxGrid: 1 << 28, kernel: kernel.Available()[0], room: room}, folds)
 	t.Cleanup(s.release)
 	source := scan.FromText(text)
-	s.planText(&source, int64(bytes.IndexByte(text, 'f')))
+	s.planText(source.Head(int64(bytes.IndexByte(text, 'f'))))
 	if _, err := s.solve(t.Context(), func() error {
 		for w, rest := s.workers[0], text; w.parse(&rest); {
 			w.fold()

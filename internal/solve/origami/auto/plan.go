@@ -25,12 +25,13 @@ const (
 	fewDots = 4 * simd.Cap
 	// maxSamplePlaces is how many places across a large input are sampled.
 	maxSamplePlaces = 64
+	// A dot takes about so many bytes of text, and seldom more than those of a long line.
+	usualLine, longLine = 8, 32
 )
 
-// planText plans for a text whose dots lie in its first so many bytes.
-func (s *solver) planText(source *scan.Source, bytes int64) {
-	const usualLine, longLine = 8, 32
-	if s.planGuess(bytes / usualLine) {
+// planText plans for the part of a text that comes before its folds.
+func (s *solver) planText(source *scan.Source) {
+	if bytes := source.Size(); s.planGuess(bytes / usualLine) {
 		dots, sample := s.sampleText(source, bytes)
 		s.planSample(dots, max(dots, bytes/longLine), sample)
 	}

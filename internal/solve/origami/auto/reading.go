@@ -5,28 +5,28 @@ import (
 
 	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/scan"
-	"github.com/foldhex/foldhex/paper"
 )
 
-// read goes through source once, and returns its folds. It calls take whenever a worker has a batch of dots.
-func (s *solver) read(ctx context.Context, source *scan.Source, threads int, take func(*worker)) ([]paper.Fold, error) {
-	job := &reading{solver: s, threads: threads, take: take, grammar: reader.Grammar{Note: s.options.Note}}
+// read goes through source once, and returns the grammar that has seen all lines but the dots.
+func (s *solver) read(ctx context.Context, source *scan.Source, job reading) (*reader.Grammar, error) {
+	job.solver, job.grammar.Note = s, s.options.Note
 	s.options.Note = nil // Only the first pass tells of a title.
-	if err := scan.Run(ctx, source, reader.Format, job); err != nil {
-		return nil, err
-	}
-	return job.grammar.Folds, job.grammar.End()
+	return &job.grammar, scan.Run(ctx, source, reader.Format, &job)
 }
 
 // A reading is the job of going through an input's chunks. Its readers take the dots
-// side by side, and leave every other line to the grammar, which sees them in order.
+// side by side, and leave every other line to the grammar.
 type reading struct {
-	solver  *solver
 	threads int
-	take    func(*worker)
+	inOrder bool
+	take    func(*worker) // is called whenever a worker has a batch of dots
+
+	solver  *solver
 	grammar reader.Grammar
 	readers int
 }
+
+func (r *reading) InOrder() bool { return r.inOrder }
 
 func (r *reading) Threads() int {
 	if !r.grammar.Started() {
@@ -65,9 +65,3 @@ func (r *chunkReader) Commit(chunk []byte) error {
 }
 
 func (r *chunkReader) Finish() {}
-
-// A chunk of nothing but dots tells the grammar nothing new, unless it comes after a fold.
-func (r *chunkReader) CanSkip() bool { return len(r.rest) == 0 }
-func (r *chunkReader) SkipsHold() bool {
-	return r.reading.grammar.Started() && len(r.reading.grammar.Folds) == 0
-}

@@ -26,6 +26,8 @@ type solver struct {
 	threads      int
 	first, later simd.Lines
 	canvas       simd.Box // empty if the last sheet does not suit one
+	halved       simd.HalvedPlan
+	isHalved     bool // The halved plan numbers the cells of the first grid and of the canvas.
 	afterFirst   set
 	afterLast    set
 	finalSet     *set // afterLast, or afterFirst where that is the same
@@ -88,6 +90,8 @@ func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, er
 	if s.budget.KnownBelow(minRoom) {
 		return paper.Answer{}, s.budget.TooLarge("the dots need", "raise the limit")
 	}
+	afterFirst, afterLast, ok := s.halved.Set(s.folds, 1)
+	s.isHalved = ok && afterFirst == s.afterFirst.box && afterLast == s.canvas
 	s.picture.reset()
 	var drawn *canvas
 	for reserved := s.slabs.used; !s.afterFirst.counted || !s.finalSet.counted; s.slabs.used = reserved {
@@ -127,6 +131,13 @@ func (w *worker) parse(text *[]byte) bool {
 // fold sends the batch through all folds, into the sets and onto the canvas.
 func (w *worker) fold() {
 	s, b := w.solver, &w.batch
+	if s.isHalved {
+		if afterFirst, afterLast := b.PlaceHalved(s.kernel, &s.halved); afterFirst != nil {
+			s.afterFirst.add(w, &w.afterFirst, afterFirst)
+			w.canvas.draw(s.canvas, afterLast)
+			return
+		}
+	}
 	s.afterFirst.add(w, &w.afterFirst, b.Place(s.kernel, &s.first, s.afterFirst.box))
 	switch {
 	case s.finalSet != &s.afterLast || s.afterLast.counted:

@@ -1,11 +1,13 @@
 package auto
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"sync"
 
+	"github.com/foldhex/foldhex/internal/solve/origami/simd"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -27,16 +29,18 @@ type store struct {
 // fill keeps the dots of source, and returns its folds.
 func (st *store) fill(ctx context.Context, source *scan.Source) ([]paper.Fold, error) {
 	s := st.solver
-	reading, fail := context.WithCancelCause(ctx)
+	filling, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	folds, err := s.read(reading, source, min(scan.Threads(s.options.Threads), storeThreads), func(w *worker) {
+	keep := func(w *worker) {
 		if err := st.add(w, w.batch.Dots()); err != nil {
 			const where = "in memory, nor in the temporary folder (set TMPDIR to another)"
 			fail(fmt.Errorf("the dots do not fit %s: %w", where, err))
 		}
-	})
-	if reading.Err() != nil && ctx.Err() == nil {
-		return nil, context.Cause(reading)
+	}
+	threads := min(scan.Threads(s.options.Threads), storeThreads)
+	grammar, err := s.read(filling, source, reading{threads: threads, inOrder: true, take: keep})
+	if filling.Err() != nil && ctx.Err() == nil {
+		return nil, context.Cause(filling)
 	}
 	for _, w := range s.workers {
 		if len(w.kept) > 0 {
@@ -44,7 +48,7 @@ func (st *store) fill(ctx context.Context, source *scan.Source) ([]paper.Fold, e
 		}
 		w.kept = nil
 	}
-	return folds, err
+	return grammar.Folds, cmp.Or(err, grammar.End())
 }
 
 // add appends dots to the worker's block, and stores the block when it is full.
@@ -103,12 +107,23 @@ func (st *store) block(w *worker, i int) ([]paper.Dot, error) {
 }
 
 // solve folds the stored dots.
-func (st *store) solve(ctx context.Context, folds []paper.Fold) (paper.Answer, error) {
+func (st *store) solve(ctx context.Context, folds []paper.Fold) (answer paper.Answer, _ error) {
 	s, blocks := st.solver, len(st.blocks)+st.spooled
 	s.folds = append(s.folds, folds...)
 	dots := int64(st.spooled) * slabWords
 	for _, block := range st.blocks {
 		dots += int64(len(block))
+	}
+	if blocks == 1 && dots <= simd.SmallDots {
+		small, rest := smallSolvers.Get().(*smallSolver), st.blocks[0]
+		defer smallSolvers.Put(small)
+		load := func(b *simd.Batch) (isLast bool) {
+			rest = b.Load(rest)
+			return len(rest) == 0
+		}
+		if small.solve(&answer, s.kernel, folds, load) {
+			return answer, nil
+		}
 	}
 	if s.planGuess(dots) {
 		sample, err := st.sample(blocks)

@@ -35,7 +35,7 @@ const (
 // A Batch is a handful of dots on their way through the folds.
 type Batch struct {
 	dots    [Cap]paper.Dot
-	cells   [Cap]uint32
+	cells   [2][Cap]uint32
 	numbers [2 * Cap]uint64 // raw digits, for kernels that parse in two steps
 	n       int             // last, so that no vector straddles two cache lines
 }

@@ -86,17 +86,17 @@ func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box 
 	return placePortable(dots, cells, lines, box)
 }
 
-func (h *HalvedSheet) place(k kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32) (inside bool) {
+func (p *HalvedPlan) place(k kernel.Kernel, dots []paper.Dot, afterFirst, afterLast []uint32) (inside bool) {
 	switch k {
 	case kernel.AVX512:
-		return placeHalvedAVX512(&dots[0], &afterFirst[0], &afterLast[0], len(dots), &h.plan)
+		return placeHalvedAVX512(&dots[0], &afterFirst[0], &afterLast[0], len(dots), p)
 	case kernel.AVX2:
-		return placeHalvedAVX2(&dots[0], &afterFirst[0], &afterLast[0], len(dots), &h.plan)
+		return placeHalvedAVX2(&dots[0], &afterFirst[0], &afterLast[0], len(dots), p)
 	}
-	return h.placePortable(dots, afterFirst, afterLast)
+	return false
 }
 
-func distinctRound(k kernel.Kernel, c *DistinctCounter) (won, undecided int) {
+func distinctRound(k kernel.Kernel, c *distinctCounter) (won, undecided int) {
 	switch k {
 	case kernel.AVX512:
 		return distinctAVX512(&c.cells[0], &c.table[0], c.n)
@@ -148,10 +148,10 @@ func placeAVX512(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box)
 func placeAVX2(dots *paper.Dot, cells *uint32, n int, xs, ys []step, box *Box) (farX, farY uint32)
 
 //go:noescape
-func placeHalvedAVX512(dots *paper.Dot, afterFirst, afterLast *uint32, n int, sheet *halvedPlan) (inside bool)
+func placeHalvedAVX512(dots *paper.Dot, afterFirst, afterLast *uint32, n int, plan *HalvedPlan) (inside bool)
 
 //go:noescape
-func placeHalvedAVX2(dots *paper.Dot, afterFirst, afterLast *uint32, n int, sheet *halvedPlan) (inside bool)
+func placeHalvedAVX2(dots *paper.Dot, afterFirst, afterLast *uint32, n int, plan *HalvedPlan) (inside bool)
 
 //go:noescape
 func distinctAVX512(cells, table *uint32, n int) (won, undecided int)

@@ -9,11 +9,11 @@
 TEXT ·parseShortLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
+	XORQ         DX, DX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
-	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
 	VPBROADCASTD const8d72447e<>+0(SB), Z2
@@ -237,11 +237,11 @@ GLOBL const8eca2f35<>(SB), RODATA|NOPTR, $64
 TEXT ·parseShortCRLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
+	XORQ         DX, DX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
-	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
 	VPBROADCASTD const8d72447e<>+0(SB), Z2
@@ -416,11 +416,11 @@ GLOBL const2c16d834<>(SB), RODATA|NOPTR, $64
 TEXT ·parseLongLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
+	XORQ         DX, DX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
-	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
 	VPBROADCASTD const8d72447e<>+0(SB), Z2
@@ -554,11 +554,11 @@ GLOBL constca2ee18a<>(SB), RODATA|NOPTR, $4
 TEXT ·parseLongCRLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
+	XORQ         DX, DX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x08, CX
-	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
 	VPBROADCASTD const8d72447e<>+0(SB), Z2
@@ -670,35 +670,35 @@ done:
 TEXT ·parseWideLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
+	XORQ         DX, DX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x04, CX
-	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
-	VPBROADCASTD const76301f43<>+0(SB), Z2
-	VPBROADCASTD const8d72447e<>+0(SB), Z3
-	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
-	VPBROADCASTD constffffffff<>+0(SB), Z5
-	VMOVUPS      const100ece8c<>+0(SB), Z6
-	VMOVUPS      constbb0ad16c<>+0(SB), Z7
-	VMOVUPS      const799fb27a<>+0(SB), Z8
-	VMOVUPS      const84cf40a7<>+0(SB), Z9
-	VMOVUPS      consta30530b4<>+0(SB), Z10
-	VMOVUPS      const158893a4<>+0(SB), Z11
-	VPBROADCASTQ const4d4a7510<>+0(SB), Z12
-	VPBROADCASTQ const4e194f6d<>+0(SB), Z13
-	VPBROADCASTQ const0a7f4f18<>+0(SB), Z14
-	VPBROADCASTD const2ce1a471<>+0(SB), Z15
+	VPBROADCASTD const8d72447e<>+0(SB), Z2
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z3
+	VPBROADCASTD constffffffff<>+0(SB), Z4
+	VMOVUPS      const100ece8c<>+0(SB), Z5
+	VMOVUPS      constbb0ad16c<>+0(SB), Z6
+	VMOVUPS      const799fb27a<>+0(SB), Z7
+	VMOVUPS      const84cf40a7<>+0(SB), Z8
+	VMOVUPS      consta30530b4<>+0(SB), Z9
+	VMOVUPS      const158893a4<>+0(SB), Z10
+	VPBROADCASTD const76301f43<>+0(SB), Z11
+	VPBROADCASTD const2ce1a471<>+0(SB), Z12
+	VPBROADCASTQ const4d4a7510<>+0(SB), Z13
+	VPBROADCASTQ const4e194f6d<>+0(SB), Z14
+	VPBROADCASTQ const0a7f4f18<>+0(SB), Z15
 	MOVQ         $0x000000aa, DI
 	CMPQ         BX, SI
 	JG           done
-	VPADDB       (BX), Z3, Z16
-	VPCMPUB      $0x06, Z4, Z16, K1
+	VPADDB       (BX), Z2, Z16
+	VPCMPUB      $0x06, Z3, Z16, K1
 	KMOVQ        K1, R8
-	VPADDB       64(BX), Z3, Z16
-	VPCMPUB      $0x06, Z4, Z16, K1
+	VPADDB       64(BX), Z2, Z16
+	VPCMPUB      $0x06, Z3, Z16, K1
 	KMOVQ        K1, R9
 
 window:
@@ -707,7 +707,7 @@ window:
 	CMPQ       DX, CX
 	JG         done
 	PREFETCHT0 1024(BX)
-	VPADDB     (BX), Z3, Z16
+	VPADDB     (BX), Z2, Z16
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -715,11 +715,11 @@ window:
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
-	VMOVAPS     Z5, Z17
-	VPCOMPRESSB Z6, K1, Z17
-	VPERMB      Z17, Z7, Z18
-	VPERMB      Z17, Z8, Z17
-	VPSUBB      Z9, Z18, Z19
+	VMOVAPS     Z4, Z17
+	VPCOMPRESSB Z5, K1, Z17
+	VPERMB      Z17, Z6, Z18
+	VPERMB      Z17, Z7, Z17
+	VPSUBB      Z8, Z18, Z19
 	VPCMPGTB    Z17, Z19, K1
 	VPERMB.Z    Z16, Z19, K1, Z20
 	VPMADDUBSW  Z0, Z20, Z20
@@ -727,22 +727,24 @@ window:
 
 	// Byte 1 of an element has length - 1, which must be 0 to 15, and the right delimiter must follow.
 	VPSUBB     Z17, Z19, Z21
-	VANDPS     Z11, Z21, Z21
+	VANDPS     Z10, Z21, Z21
 	VPERMB     Z16, Z18, Z18
-	VPTERNLOGD $0xf6, Z18, Z10, Z21
-	VPSUBB     Z15, Z19, Z18
+	VPTERNLOGD $0xf6, Z18, Z9, Z21
+
+	// Each number becomes two of eight digits, the last first, and then one of 64 bits.
+	VPSUBB     Z12, Z19, Z18
 	VPCMPGTB   Z17, Z18, K1
 	VPERMB.Z   Z16, Z18, K1, Z16
 	VPMADDUBSW Z0, Z16, Z16
 	VPMADDWD   Z1, Z16, Z16
 	VPACKUSDW  Z16, Z20, Z16
-	VPMADDWD   Z2, Z16, Z16
+	VPMADDWD   Z11, Z16, Z16
 	VPSHUFD    $0xd8, Z16, Z16
 	VPSRLQ     $0x20, Z16, Z17
-	VPMULUDQ   Z12, Z17, Z17
-	VANDPS     Z13, Z16, Z16
+	VPMULUDQ   Z13, Z17, Z17
+	VANDPS     Z14, Z16, Z16
 	VPADDQ     Z17, Z16, Z16
-	VANDPS     Z14, Z16, Z17
+	VANDPS     Z15, Z16, Z17
 	VORPS      Z17, Z21, Z21
 	VPMOVQD    Z16, Y16
 	VMOVUPS    Y16, (AX)(DX*8)
@@ -759,8 +761,8 @@ window:
 	SHRQ    $0x01, R8
 	SHRXQ   R12, R8, R8
 	ORQ     R13, R8
-	VPADDB  128(BX), Z3, Z16
-	VPCMPUB $0x06, Z4, Z16, K1
+	VPADDB  128(BX), Z2, Z16
+	VPCMPUB $0x06, Z3, Z16, K1
 	KMOVQ   K1, R13
 	SHLXQ   R10, R13, R10
 	SHRQ    $0x01, R9
@@ -789,9 +791,6 @@ done:
 	MOVQ BX, used+48(FP)
 	VZEROUPPER
 	RET
-
-DATA const76301f43<>+0(SB)/4, $0x27100001
-GLOBL const76301f43<>(SB), RODATA|NOPTR, $4
 
 DATA constbb0ad16c<>+0(SB)/4, $0x00000000
 DATA constbb0ad16c<>+4(SB)/4, $0x00000000
@@ -883,6 +882,12 @@ DATA const158893a4<>+56(SB)/4, $0x0000f000
 DATA const158893a4<>+60(SB)/4, $0x00000000
 GLOBL const158893a4<>(SB), RODATA|NOPTR, $64
 
+DATA const76301f43<>+0(SB)/4, $0x27100001
+GLOBL const76301f43<>(SB), RODATA|NOPTR, $4
+
+DATA const2ce1a471<>+0(SB)/4, $0x08080808
+GLOBL const2ce1a471<>(SB), RODATA|NOPTR, $4
+
 DATA const4d4a7510<>+0(SB)/4, $0x05f5e100
 DATA const4d4a7510<>+4(SB)/4, $0x00000000
 GLOBL const4d4a7510<>(SB), RODATA|NOPTR, $8
@@ -895,44 +900,41 @@ DATA const0a7f4f18<>+0(SB)/4, $0x80000000
 DATA const0a7f4f18<>+4(SB)/4, $0xffffffff
 GLOBL const0a7f4f18<>(SB), RODATA|NOPTR, $8
 
-DATA const2ce1a471<>+0(SB)/4, $0x08080808
-GLOBL const2ce1a471<>(SB), RODATA|NOPTR, $4
-
 // func parseWideCRLF(out *uint64, room int, text []byte) (dots int, used int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, MMX+, POPCNT
 TEXT ·parseWideCRLF(SB), NOSPLIT, $0-56
 	MOVQ         out+0(FP), AX
 	MOVQ         room+8(FP), CX
+	XORQ         DX, DX
 	MOVQ         text_base+16(FP), BX
 	MOVQ         text_len+24(FP), SI
 	LEAQ         -192(BX)(SI*1), SI
 	SUBQ         $0x04, CX
-	XORQ         DX, DX
 	VPBROADCASTD const6da1e5f0<>+0(SB), Z0
 	VPBROADCASTD const986916da<>+0(SB), Z1
-	VPBROADCASTD const76301f43<>+0(SB), Z2
-	VPBROADCASTD const8d72447e<>+0(SB), Z3
-	VPBROADCASTD constfb83a8f4<>+0(SB), Z4
-	VPBROADCASTD constffffffff<>+0(SB), Z5
-	VMOVUPS      const100ece8c<>+0(SB), Z6
-	VMOVUPS      const67a38227<>+0(SB), Z7
-	VMOVUPS      constb45b06a6<>+0(SB), Z8
-	VMOVUPS      const84cf40a7<>+0(SB), Z9
-	VMOVUPS      constc5530c2b<>+0(SB), Z10
-	VMOVUPS      const158893a4<>+0(SB), Z11
-	VMOVUPS      conste21a7d9e<>+0(SB), Z12
-	VPBROADCASTQ const4d4a7510<>+0(SB), Z13
-	VPBROADCASTQ const4e194f6d<>+0(SB), Z14
-	VPBROADCASTQ const0a7f4f18<>+0(SB), Z15
-	VPBROADCASTD const2ce1a471<>+0(SB), Z16
+	VPBROADCASTD const8d72447e<>+0(SB), Z2
+	VPBROADCASTD constfb83a8f4<>+0(SB), Z3
+	VPBROADCASTD constffffffff<>+0(SB), Z4
+	VMOVUPS      const100ece8c<>+0(SB), Z5
+	VMOVUPS      const67a38227<>+0(SB), Z6
+	VMOVUPS      constb45b06a6<>+0(SB), Z7
+	VMOVUPS      const84cf40a7<>+0(SB), Z8
+	VMOVUPS      constc5530c2b<>+0(SB), Z9
+	VMOVUPS      const158893a4<>+0(SB), Z10
+	VMOVUPS      conste21a7d9e<>+0(SB), Z11
+	VPBROADCASTD const76301f43<>+0(SB), Z12
+	VPBROADCASTD const2ce1a471<>+0(SB), Z13
+	VPBROADCASTQ const4d4a7510<>+0(SB), Z14
+	VPBROADCASTQ const4e194f6d<>+0(SB), Z15
+	VPBROADCASTQ const0a7f4f18<>+0(SB), Z16
 	MOVQ         $0x00000924, DI
 	CMPQ         BX, SI
 	JG           done
-	VPADDB       (BX), Z3, Z17
-	VPCMPUB      $0x06, Z4, Z17, K1
+	VPADDB       (BX), Z2, Z17
+	VPCMPUB      $0x06, Z3, Z17, K1
 	KMOVQ        K1, R8
-	VPADDB       64(BX), Z3, Z17
-	VPCMPUB      $0x06, Z4, Z17, K1
+	VPADDB       64(BX), Z2, Z17
+	VPCMPUB      $0x06, Z3, Z17, K1
 	KMOVQ        K1, R9
 
 window:
@@ -941,7 +943,7 @@ window:
 	CMPQ       DX, CX
 	JG         done
 	PREFETCHT0 1024(BX)
-	VPADDB     (BX), Z3, Z17
+	VPADDB     (BX), Z2, Z17
 	PDEPQ      R8, DI, R10
 	BSRQ       R10, R12
 	JZ         done
@@ -949,35 +951,37 @@ window:
 
 	// Fill each element backwards from its number's end. Its byte b is a digit while length - b is above 0.
 	KMOVQ       R8, K1
-	VMOVAPS     Z5, Z18
-	VPCOMPRESSB Z6, K1, Z18
-	VPERMB      Z18, Z7, Z19
-	VPERMB      Z18, Z8, Z18
-	VPSUBB      Z9, Z19, Z20
+	VMOVAPS     Z4, Z18
+	VPCOMPRESSB Z5, K1, Z18
+	VPERMB      Z18, Z6, Z19
+	VPERMB      Z18, Z7, Z18
+	VPSUBB      Z8, Z19, Z20
 	VPCMPGTB    Z18, Z20, K1
 	VPERMB.Z    Z17, Z20, K1, Z21
 	VPMADDUBSW  Z0, Z21, Z21
 	VPMADDWD    Z1, Z21, Z21
 
 	// Byte 1 of an element has length - 1, which must be 0 to 15, and the right delimiter must follow.
-	VPADDB     Z12, Z19, Z19
+	VPADDB     Z11, Z19, Z19
 	VPSUBB     Z18, Z20, Z22
-	VANDPS     Z11, Z22, Z22
+	VANDPS     Z10, Z22, Z22
 	VPERMB     Z17, Z19, Z19
-	VPTERNLOGD $0xf6, Z19, Z10, Z22
-	VPSUBB     Z16, Z20, Z19
+	VPTERNLOGD $0xf6, Z19, Z9, Z22
+
+	// Each number becomes two of eight digits, the last first, and then one of 64 bits.
+	VPSUBB     Z13, Z20, Z19
 	VPCMPGTB   Z18, Z19, K1
 	VPERMB.Z   Z17, Z19, K1, Z17
 	VPMADDUBSW Z0, Z17, Z17
 	VPMADDWD   Z1, Z17, Z17
 	VPACKUSDW  Z17, Z21, Z17
-	VPMADDWD   Z2, Z17, Z17
+	VPMADDWD   Z12, Z17, Z17
 	VPSHUFD    $0xd8, Z17, Z17
 	VPSRLQ     $0x20, Z17, Z18
-	VPMULUDQ   Z13, Z18, Z18
-	VANDPS     Z14, Z17, Z17
+	VPMULUDQ   Z14, Z18, Z18
+	VANDPS     Z15, Z17, Z17
 	VPADDQ     Z18, Z17, Z17
-	VANDPS     Z15, Z17, Z18
+	VANDPS     Z16, Z17, Z18
 	VORPS      Z18, Z22, Z22
 	VPMOVQD    Z17, Y17
 	VMOVUPS    Y17, (AX)(DX*8)
@@ -994,8 +998,8 @@ window:
 	SHRQ    $0x01, R8
 	SHRXQ   R12, R8, R8
 	ORQ     R13, R8
-	VPADDB  128(BX), Z3, Z17
-	VPCMPUB $0x06, Z4, Z17, K1
+	VPADDB  128(BX), Z2, Z17
+	VPCMPUB $0x06, Z3, Z17, K1
 	KMOVQ   K1, R13
 	SHLXQ   R10, R13, R10
 	SHRQ    $0x01, R9
@@ -2097,7 +2101,7 @@ DATA const891cd5f6<>+4(SB)/4, $0x07030602
 GLOBL const891cd5f6<>(SB), RODATA|NOPTR, $8
 
 // func placeAVX512(dots *uint64, cells *uint32, n int, xs [][3]uint32, ys [][3]uint32, box *[4]uint32) (farX uint32, farY uint32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX2, AVX512F
 TEXT ·placeAVX512(SB), NOSPLIT, $0-88
 	MOVQ         dots+0(FP), AX
 	MOVQ         cells+8(FP), CX
@@ -2153,84 +2157,73 @@ xsNext:
 
 xsWave:
 	VPBROADCASTD 4(SI), Z9
-	VPBROADCASTD constffffffff<>+0(SB), Z11
-	VPMAXSD      Z11, Z4, Z12
-	VPSUBD       Z11, Z12, Z12
+	VPBROADCASTD 8(SI), Z11
+	VPBROADCASTD constffffffff<>+0(SB), Z12
+	VPMAXSD      Z12, Z4, Z13
+	VPSUBD       Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z13
-	VPMINSD      Z13, Z12, Z12
-	VPADDD       Z11, Z12, Z12
-	VPMINSD      Z12, Z4, Z4
-	VPMAXSD      Z11, Z6, Z12
-	VPSUBD       Z11, Z12, Z12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z15
+	VSHUFPS   $0xdd, Z14, Z15, Z14
+	VPMULLD   Z9, Z14, Z14
+	VPSUBD    Z14, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z14
+	VPMINSD   Z14, Z13, Z13
+	VPADDD    Z12, Z13, Z13
+	VPMINSD   Z13, Z4, Z4
+	VPMAXSD   Z12, Z6, Z13
+	VPSUBD    Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z13
-	VPMINSD      Z13, Z12, Z12
-	VPADDD       Z11, Z12, Z12
-	VPMINSD      Z12, Z6, Z6
-	VPMAXSD      Z11, Z8, Z12
-	VPSUBD       Z11, Z12, Z12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z15
+	VSHUFPS   $0xdd, Z14, Z15, Z14
+	VPMULLD   Z9, Z14, Z14
+	VPSUBD    Z14, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z14
+	VPMINSD   Z14, Z13, Z13
+	VPADDD    Z12, Z13, Z13
+	VPMINSD   Z13, Z6, Z6
+	VPMAXSD   Z12, Z8, Z13
+	VPSUBD    Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z13
-	VPMINSD      Z13, Z12, Z12
-	VPADDD       Z11, Z12, Z12
-	VPMINSD      Z12, Z8, Z8
-	VPMAXSD      Z11, Z10, Z12
-	VPSUBD       Z11, Z12, Z12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z15
+	VSHUFPS   $0xdd, Z14, Z15, Z14
+	VPMULLD   Z9, Z14, Z14
+	VPSUBD    Z14, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z14
+	VPMINSD   Z14, Z13, Z13
+	VPADDD    Z12, Z13, Z13
+	VPMINSD   Z13, Z8, Z8
+	VPMAXSD   Z12, Z10, Z13
+	VPSUBD    Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z9
-	VPMINSD      Z9, Z12, Z12
-	VPADDD       Z11, Z12, Z9
-	VPMINSD      Z9, Z10, Z10
-	JMP          xsNext
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z11
+	VSHUFPS   $0xdd, Z14, Z11, Z11
+	VPMULLD   Z9, Z11, Z11
+	VPSUBD    Z11, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z9
+	VPMINSD   Z9, Z13, Z13
+	VPADDD    Z12, Z13, Z9
+	VPMINSD   Z9, Z10, Z10
+	JMP       xsNext
 
 xsFolded:
 	MOVQ  ys_base+48(FP), SI
@@ -2262,84 +2255,73 @@ ysNext:
 
 ysWave:
 	VPBROADCASTD 4(SI), Z9
-	VPBROADCASTD constffffffff<>+0(SB), Z11
-	VPMAXSD      Z11, Z2, Z12
-	VPSUBD       Z11, Z12, Z12
+	VPBROADCASTD 8(SI), Z11
+	VPBROADCASTD constffffffff<>+0(SB), Z12
+	VPMAXSD      Z12, Z2, Z13
+	VPSUBD       Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z13
-	VPMINSD      Z13, Z12, Z12
-	VPADDD       Z11, Z12, Z12
-	VPMINSD      Z12, Z2, Z2
-	VPMAXSD      Z11, Z3, Z12
-	VPSUBD       Z11, Z12, Z12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z15
+	VSHUFPS   $0xdd, Z14, Z15, Z14
+	VPMULLD   Z9, Z14, Z14
+	VPSUBD    Z14, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z14
+	VPMINSD   Z14, Z13, Z13
+	VPADDD    Z12, Z13, Z13
+	VPMINSD   Z13, Z2, Z2
+	VPMAXSD   Z12, Z3, Z13
+	VPSUBD    Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z13
-	VPMINSD      Z13, Z12, Z12
-	VPADDD       Z11, Z12, Z12
-	VPMINSD      Z12, Z3, Z3
-	VPMAXSD      Z11, Z5, Z12
-	VPSUBD       Z11, Z12, Z12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z15
+	VSHUFPS   $0xdd, Z14, Z15, Z14
+	VPMULLD   Z9, Z14, Z14
+	VPSUBD    Z14, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z14
+	VPMINSD   Z14, Z13, Z13
+	VPADDD    Z12, Z13, Z13
+	VPMINSD   Z13, Z3, Z3
+	VPMAXSD   Z12, Z5, Z13
+	VPSUBD    Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z13
-	VPMINSD      Z13, Z12, Z12
-	VPADDD       Z11, Z12, Z12
-	VPMINSD      Z12, Z5, Z5
-	VPMAXSD      Z11, Z7, Z12
-	VPSUBD       Z11, Z12, Z12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z15
+	VSHUFPS   $0xdd, Z14, Z15, Z14
+	VPMULLD   Z9, Z14, Z14
+	VPSUBD    Z14, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z14
+	VPMINSD   Z14, Z13, Z13
+	VPADDD    Z12, Z13, Z13
+	VPMINSD   Z13, Z5, Z5
+	VPMAXSD   Z12, Z7, Z13
+	VPSUBD    Z12, Z13, Z13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Z13
-	VPMULUDQ     Z13, Z12, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VPMULUDQ     Z15, Z13, Z13
-	VPSRLQ       $0x20, Z14, Z14
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z13, Z14, Z14
-	VPMULLD      Z9, Z14, Z13
-	VPSUBD       Z13, Z12, Z12
-	VPABSD       Z12, Z12
-	VPSUBD       Z12, Z9, Z9
-	VPMINSD      Z9, Z12, Z12
-	VPADDD       Z11, Z12, Z9
-	VPMINSD      Z9, Z7, Z7
-	JMP          ysNext
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Z13, Z13, Z14
+	VPMULUDQ  Z11, Z14, Z14
+	VUNPCKLPS Z13, Z13, Z15
+	VPMULUDQ  Z11, Z15, Z11
+	VSHUFPS   $0xdd, Z14, Z11, Z11
+	VPMULLD   Z9, Z11, Z11
+	VPSUBD    Z11, Z13, Z13
+	VPABSD    Z13, Z13
+	VPSUBD    Z13, Z9, Z9
+	VPMINSD   Z9, Z13, Z13
+	VPADDD    Z12, Z13, Z9
+	VPMINSD   Z9, Z7, Z7
+	JMP       ysNext
 
 ysFolded:
 	// Store the dots, and the cells as row*width + column from the box's corner.
@@ -2475,84 +2457,73 @@ xsNext:
 
 xsWave:
 	VPBROADCASTD 4(SI), Y9
-	VPBROADCASTD constffffffff<>+0(SB), Y11
-	VPMAXSD      Y11, Y4, Y12
-	VPSUBD       Y11, Y12, Y12
+	VPBROADCASTD 8(SI), Y11
+	VPBROADCASTD constffffffff<>+0(SB), Y12
+	VPMAXSD      Y12, Y4, Y13
+	VPSUBD       Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y13
-	VPMINSD      Y13, Y12, Y12
-	VPADDD       Y11, Y12, Y12
-	VPMINSD      Y12, Y4, Y4
-	VPMAXSD      Y11, Y6, Y12
-	VPSUBD       Y11, Y12, Y12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y15
+	VSHUFPS   $0xdd, Y14, Y15, Y14
+	VPMULLD   Y9, Y14, Y14
+	VPSUBD    Y14, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y14
+	VPMINSD   Y14, Y13, Y13
+	VPADDD    Y12, Y13, Y13
+	VPMINSD   Y13, Y4, Y4
+	VPMAXSD   Y12, Y6, Y13
+	VPSUBD    Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y13
-	VPMINSD      Y13, Y12, Y12
-	VPADDD       Y11, Y12, Y12
-	VPMINSD      Y12, Y6, Y6
-	VPMAXSD      Y11, Y8, Y12
-	VPSUBD       Y11, Y12, Y12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y15
+	VSHUFPS   $0xdd, Y14, Y15, Y14
+	VPMULLD   Y9, Y14, Y14
+	VPSUBD    Y14, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y14
+	VPMINSD   Y14, Y13, Y13
+	VPADDD    Y12, Y13, Y13
+	VPMINSD   Y13, Y6, Y6
+	VPMAXSD   Y12, Y8, Y13
+	VPSUBD    Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y13
-	VPMINSD      Y13, Y12, Y12
-	VPADDD       Y11, Y12, Y12
-	VPMINSD      Y12, Y8, Y8
-	VPMAXSD      Y11, Y10, Y12
-	VPSUBD       Y11, Y12, Y12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y15
+	VSHUFPS   $0xdd, Y14, Y15, Y14
+	VPMULLD   Y9, Y14, Y14
+	VPSUBD    Y14, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y14
+	VPMINSD   Y14, Y13, Y13
+	VPADDD    Y12, Y13, Y13
+	VPMINSD   Y13, Y8, Y8
+	VPMAXSD   Y12, Y10, Y13
+	VPSUBD    Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y9
-	VPMINSD      Y9, Y12, Y12
-	VPADDD       Y11, Y12, Y9
-	VPMINSD      Y9, Y10, Y10
-	JMP          xsNext
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y11
+	VSHUFPS   $0xdd, Y14, Y11, Y11
+	VPMULLD   Y9, Y11, Y11
+	VPSUBD    Y11, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y9
+	VPMINSD   Y9, Y13, Y13
+	VPADDD    Y12, Y13, Y9
+	VPMINSD   Y9, Y10, Y10
+	JMP       xsNext
 
 xsFolded:
 	MOVQ  ys_base+48(FP), SI
@@ -2585,84 +2556,73 @@ ysNext:
 
 ysWave:
 	VPBROADCASTD 4(SI), Y9
-	VPBROADCASTD constffffffff<>+0(SB), Y11
-	VPMAXSD      Y11, Y2, Y12
-	VPSUBD       Y11, Y12, Y12
+	VPBROADCASTD 8(SI), Y11
+	VPBROADCASTD constffffffff<>+0(SB), Y12
+	VPMAXSD      Y12, Y2, Y13
+	VPSUBD       Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y13
-	VPMINSD      Y13, Y12, Y12
-	VPADDD       Y11, Y12, Y12
-	VPMINSD      Y12, Y2, Y2
-	VPMAXSD      Y11, Y3, Y12
-	VPSUBD       Y11, Y12, Y12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y15
+	VSHUFPS   $0xdd, Y14, Y15, Y14
+	VPMULLD   Y9, Y14, Y14
+	VPSUBD    Y14, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y14
+	VPMINSD   Y14, Y13, Y13
+	VPADDD    Y12, Y13, Y13
+	VPMINSD   Y13, Y2, Y2
+	VPMAXSD   Y12, Y3, Y13
+	VPSUBD    Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y13
-	VPMINSD      Y13, Y12, Y12
-	VPADDD       Y11, Y12, Y12
-	VPMINSD      Y12, Y3, Y3
-	VPMAXSD      Y11, Y5, Y12
-	VPSUBD       Y11, Y12, Y12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y15
+	VSHUFPS   $0xdd, Y14, Y15, Y14
+	VPMULLD   Y9, Y14, Y14
+	VPSUBD    Y14, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y14
+	VPMINSD   Y14, Y13, Y13
+	VPADDD    Y12, Y13, Y13
+	VPMINSD   Y13, Y3, Y3
+	VPMAXSD   Y12, Y5, Y13
+	VPSUBD    Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y13
-	VPMINSD      Y13, Y12, Y12
-	VPADDD       Y11, Y12, Y12
-	VPMINSD      Y12, Y5, Y5
-	VPMAXSD      Y11, Y7, Y12
-	VPSUBD       Y11, Y12, Y12
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y15
+	VSHUFPS   $0xdd, Y14, Y15, Y14
+	VPMULLD   Y9, Y14, Y14
+	VPSUBD    Y14, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y14
+	VPMINSD   Y14, Y13, Y13
+	VPADDD    Y12, Y13, Y13
+	VPMINSD   Y13, Y5, Y5
+	VPMAXSD   Y12, Y7, Y13
+	VPSUBD    Y12, Y13, Y13
 
-	// The quotients are the high halves of 64-bit products, for the odd elements and then the even ones.
-	VPBROADCASTD 8(SI), Y13
-	VPMULUDQ     Y13, Y12, Y14
-	VPSRLQ       $0x20, Y12, Y15
-	VPMULUDQ     Y15, Y13, Y13
-	VPSRLQ       $0x20, Y14, Y14
-	VPSRLQ       $0x20, Y13, Y13
-	VPSLLQ       $0x20, Y13, Y13
-	VORPS        Y13, Y14, Y14
-	VPMULLD      Y9, Y14, Y13
-	VPSUBD       Y13, Y12, Y12
-	VPABSD       Y12, Y12
-	VPSUBD       Y12, Y9, Y9
-	VPMINSD      Y9, Y12, Y12
-	VPADDD       Y11, Y12, Y9
-	VPMINSD      Y9, Y7, Y7
-	JMP          ysNext
+	// The quotients are the high halves of 64-bit products, two to a lane.
+	VUNPCKHPS Y13, Y13, Y14
+	VPMULUDQ  Y11, Y14, Y14
+	VUNPCKLPS Y13, Y13, Y15
+	VPMULUDQ  Y11, Y15, Y11
+	VSHUFPS   $0xdd, Y14, Y11, Y11
+	VPMULLD   Y9, Y11, Y11
+	VPSUBD    Y11, Y13, Y13
+	VPABSD    Y13, Y13
+	VPSUBD    Y13, Y9, Y9
+	VPMINSD   Y9, Y13, Y13
+	VPADDD    Y12, Y13, Y9
+	VPMINSD   Y9, Y7, Y7
+	JMP       ysNext
 
 ysFolded:
 	// Store the dots, and the cells as row*width + column from the box's corner.
@@ -2736,45 +2696,54 @@ ysFolded:
 	VZEROUPPER
 	RET
 
-// func placeHalvedAVX512(dots *uint64, afterFirst *uint32, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512F
+// func placeHalvedAVX512(dots *uint64, afterFirst *uint32, afterLast *uint32, n int, plan *[8]uint32) (inside bool)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
 TEXT ·placeHalvedAVX512(SB), NOSPLIT, $0-41
 	MOVQ         dots+0(FP), AX
 	MOVQ         n+24(FP), CX
-	MOVQ         afterFirst+8(FP), DX
-	MOVQ         afterLast+16(FP), BX
-	MOVQ         sheet+32(FP), SI
-	VPBROADCASTD (SI), Z0
-	VPBROADCASTD 4(SI), Z1
-	VPBROADCASTD 8(SI), Z2
-	VPBROADCASTD 12(SI), Z3
-	VPBROADCASTD 16(SI), Z4
-	VPBROADCASTD 20(SI), Z5
-	VPBROADCASTD const2144df1c<>+0(SB), Z6
-	XORQ         SI, SI
+	MOVQ         plan+32(FP), DX
+	XORQ         BX, BX
+	VPBROADCASTD (DX), Z0
+	VPBROADCASTD 4(DX), Z1
+	VPBROADCASTD 8(DX), Z2
+	VPBROADCASTD 12(DX), Z3
+	MOVQ         afterFirst+8(FP), SI
+	VPBROADCASTD 16(DX), Z4
+	VPBROADCASTD 24(DX), Z5
+	MOVQ         afterLast+16(FP), DI
+	VPBROADCASTD 20(DX), Z6
+	VPBROADCASTD 28(DX), Z7
+	VPBROADCASTD const2144df1c<>+0(SB), Z8
+	VPBROADCASTD constffffffff<>+0(SB), Z9
 
 dots:
-	VMOVUPS   (AX)(SI*8), Z7
-	VPACKSSDW 64(AX)(SI*8), Z7, Z7
-	VPSUBW    Z0, Z7, Z7
-	VPABSW    Z7, Z7
-	VPMAXUW   Z7, Z6, Z6
-	VPMADDWD  Z4, Z7, Z8
-	VMOVUPS   Z8, (DX)(SI*4)
+	VMOVUPS   (AX)(BX*8), Z10
+	VPACKSSDW 64(AX)(BX*8), Z10, Z10
+	VPSUBW    Z0, Z10, Z10
+	VPABSW    Z10, Z10
+	VPMAXUW   Z10, Z8, Z8
+	VPMADDWD  Z4, Z10, Z11
+	VPADDD    Z5, Z11, Z11
+	VMOVUPS   Z11, (SI)(BX*4)
 
 	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
-	VPMULHRSW     Z3, Z7, Z8
-	VPMULLW       Z2, Z8, Z8
-	VPSUBW        Z8, Z7, Z7
-	VPABSW        Z7, Z7
-	VPSUBW        Z7, Z2, Z8
-	VPMINSW       Z8, Z7, Z7
-	VPMADDWD      Z5, Z7, Z7
-	VMOVUPS       Z7, (BX)(SI*4)
-	ADDQ          $0x10, SI
-	CMPQ          SI, CX
+	VPMULHRSW     Z3, Z10, Z11
+	VPMULLW       Z2, Z11, Z11
+	VPSUBW        Z11, Z10, Z10
+	VPABSW        Z10, Z10
+	VPSUBW        Z10, Z2, Z11
+	VPMINSW       Z11, Z10, Z10
+	VPMINUW       Z10, Z9, Z9
+	VPMADDWD      Z6, Z10, Z10
+	VPADDD        Z7, Z10, Z10
+	VMOVUPS       Z10, (DI)(BX*4)
+	ADDQ          $0x10, BX
+	CMPQ          BX, CX
 	JB            dots
-	VPSUBUSW      Z1, Z6, Z0
+	VPSUBUSW      Z1, Z8, Z0
+	VPBROADCASTD  const80e38938<>+0(SB), Z1
+	VPSUBUSW      Z9, Z1, Z1
+	VORPS         Z0, Z1, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VORPS         Y0, Y1, Y1
 	VEXTRACTI128  $0x01, Y1, X0
@@ -2785,45 +2754,57 @@ dots:
 	VZEROUPPER
 	RET
 
-// func placeHalvedAVX2(dots *uint64, afterFirst *uint32, afterLast *uint32, n int, sheet *[6]uint32) (inside bool)
+DATA const80e38938<>+0(SB)/4, $0x00010001
+GLOBL const80e38938<>(SB), RODATA|NOPTR, $4
+
+// func placeHalvedAVX2(dots *uint64, afterFirst *uint32, afterLast *uint32, n int, plan *[8]uint32) (inside bool)
 // Requires: AVX, AVX2
 TEXT ·placeHalvedAVX2(SB), NOSPLIT, $0-41
 	MOVQ         dots+0(FP), AX
 	MOVQ         n+24(FP), CX
-	MOVQ         afterFirst+8(FP), DX
-	MOVQ         afterLast+16(FP), BX
-	MOVQ         sheet+32(FP), SI
-	VPBROADCASTD (SI), Y0
-	VPBROADCASTD 4(SI), Y1
-	VPBROADCASTD 8(SI), Y2
-	VPBROADCASTD 12(SI), Y3
-	VPBROADCASTD 16(SI), Y4
-	VPBROADCASTD 20(SI), Y5
-	VPBROADCASTD const2144df1c<>+0(SB), Y6
-	XORQ         SI, SI
+	MOVQ         plan+32(FP), DX
+	XORQ         BX, BX
+	VPBROADCASTD (DX), Y0
+	VPBROADCASTD 4(DX), Y1
+	VPBROADCASTD 8(DX), Y2
+	VPBROADCASTD 12(DX), Y3
+	MOVQ         afterFirst+8(FP), SI
+	VPBROADCASTD 16(DX), Y4
+	VPBROADCASTD 24(DX), Y5
+	MOVQ         afterLast+16(FP), DI
+	VPBROADCASTD 20(DX), Y6
+	VPBROADCASTD 28(DX), Y7
+	VPBROADCASTD const2144df1c<>+0(SB), Y8
+	VPBROADCASTD constffffffff<>+0(SB), Y9
 
 dots:
-	VMOVUPS   (AX)(SI*8), Y7
-	VPACKSSDW 32(AX)(SI*8), Y7, Y7
-	VPSUBW    Y0, Y7, Y7
-	VPABSW    Y7, Y7
-	VPMAXUW   Y7, Y6, Y6
-	VPMADDWD  Y4, Y7, Y8
-	VMOVUPS   Y8, (DX)(SI*4)
+	VMOVUPS   (AX)(BX*8), Y10
+	VPACKSSDW 32(AX)(BX*8), Y10, Y10
+	VPSUBW    Y0, Y10, Y10
+	VPABSW    Y10, Y10
+	VPMAXUW   Y10, Y8, Y8
+	VPMADDWD  Y4, Y10, Y11
+	VPADDD    Y5, Y11, Y11
+	VMOVUPS   Y11, (SI)(BX*4)
 
 	// The rounded quotient may be off by one, which taking the lower of r and period - r makes up for.
-	VPMULHRSW    Y3, Y7, Y8
-	VPMULLW      Y2, Y8, Y8
-	VPSUBW       Y8, Y7, Y7
-	VPABSW       Y7, Y7
-	VPSUBW       Y7, Y2, Y8
-	VPMINSW      Y8, Y7, Y7
-	VPMADDWD     Y5, Y7, Y7
-	VMOVUPS      Y7, (BX)(SI*4)
-	ADDQ         $0x08, SI
-	CMPQ         SI, CX
+	VPMULHRSW    Y3, Y10, Y11
+	VPMULLW      Y2, Y11, Y11
+	VPSUBW       Y11, Y10, Y10
+	VPABSW       Y10, Y10
+	VPSUBW       Y10, Y2, Y11
+	VPMINSW      Y11, Y10, Y10
+	VPMINUW      Y10, Y9, Y9
+	VPMADDWD     Y6, Y10, Y10
+	VPADDD       Y7, Y10, Y10
+	VMOVUPS      Y10, (DI)(BX*4)
+	ADDQ         $0x08, BX
+	CMPQ         BX, CX
 	JB           dots
-	VPSUBUSW     Y1, Y6, Y0
+	VPSUBUSW     Y1, Y8, Y0
+	VPBROADCASTD const80e38938<>+0(SB), Y1
+	VPSUBUSW     Y9, Y1, Y1
+	VORPS        Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VORPS        X0, X1, X1
 	VPTEST       X1, X1

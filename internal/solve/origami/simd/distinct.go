@@ -11,7 +11,7 @@ const (
 	hashFactor   = 0x13c6ef                 // It is odd, so a hash stands for its cell.
 )
 
-// A DistinctCounter counts the distinct ones among a few cells, in a table that needs no clearing.
+// A distinctCounter counts the distinct ones among a few cells, in a table that needs no clearing.
 //
 // In a round, every cell writes a claim to its slot: its hash and its position.
 // Then each looks at what is left there, which is always a claim of this round:
@@ -22,14 +22,14 @@ const (
 //	so it is  a repeat  undecided   counted  counted
 //
 // The undecided go through another round with new hashes. Each round counts at least one cell.
-type DistinctCounter struct {
+type distinctCounter struct {
 	cells [counterCap + 2*lanes]uint32
 	table [1 << slotBits]uint32
 	n     int
 }
 
-// Count empties the counter, and returns how many of its cells were distinct.
-func (c *DistinctCounter) Count(k kernel.Kernel) (distinct int) {
+// count empties the counter, and returns how many of its cells were distinct.
+func (c *distinctCounter) count(k kernel.Kernel) (distinct int) {
 	for c.n > 0 {
 		won, undecided := distinctRound(k, c)
 		distinct, c.n = distinct+won, undecided

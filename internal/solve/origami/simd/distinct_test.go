@@ -15,29 +15,17 @@ func TestDistinctCounterCountsDistinctCells(t *testing.T) {
 }
 
 func testCounts(t *testing.T, k kernel.Kernel) {
-	r, counter := rand.New(rand.NewPCG(8, 8)), new(DistinctCounter)
+	r, counter := rand.New(rand.NewPCG(8, 8)), new(distinctCounter)
 	for n := range counterCap + 1 {
 		cells, limit := make([]uint32, n), uint64(1)<<r.IntN(33-positionBits)
 		for i := range cells {
 			cells[i] = uint32(r.Uint64N(limit))
 		}
-		if !counter.Add(cells[:n/3], int(limit)) || !counter.Add(cells[n/3:], int(limit)) {
-			t.Fatalf("declined %d cells", n)
-		}
+		counter.n = copy(counter.cells[:], cells)
 		slices.Sort(cells)
-		if got, want := counter.Count(k), len(slices.Compact(cells)); got != want {
+		if got, want := counter.count(k), len(slices.Compact(cells)); got != want {
 			t.Fatalf("counted %d of %d cells below %d, want %d", got, n, limit, want)
 		}
-	}
-}
-
-func TestAFullCounterDeclinesAndKeepsItsCells(t *testing.T) {
-	counter, cells := new(DistinctCounter), slices.Repeat([]uint32{7}, counterCap-1)
-	if !counter.Add(cells, 8) || counter.Add([]uint32{1, 2}, 8) || counter.Add(nil, maxCounted+1) {
-		t.Error("want the first cells taken and the others declined")
-	}
-	if !slices.Equal(counter.Take(), cells) || counter.Count(kernel.Portable) != 0 {
-		t.Error("want the first cells back, and then none")
 	}
 }
 
@@ -46,8 +34,8 @@ func TestDistinctCounterRoundStaysBetweenGuardPages(t *testing.T) {
 		pages := guard.Pages(t, 1<<15)
 		for edge := range 2 {
 			for _, n := range []int{1, 7, 8, 9, 15, 16, 17, counterCap - 1, counterCap} {
-				c := &guard.Edges[DistinctCounter](pages, 1)[edge][0]
-				*c = DistinctCounter{n: n}
+				c := &guard.Edges[distinctCounter](pages, 1)[edge][0]
+				*c = distinctCounter{n: n}
 				if won, undecided := distinctRound(k, c); won != 1 || undecided != 0 {
 					t.Errorf("of %d equal cells, %d won and %d are undecided, want 1 and 0", n, won, undecided)
 				}

@@ -24,7 +24,7 @@ func (b Box) Cell(d paper.Dot) (cell uint32, inside bool) {
 // it also returns their cells, in any order and some repeated, until the next call.
 func (b *Batch) Place(k kernel.Kernel, lines *Lines, box Box) (cells []uint32) {
 	dots := b.padded(group)
-	cells = b.cells[:len(dots)]
+	cells = b.cells[0][:len(dots)]
 	if farX, farY := place(k, dots, cells, lines, &box); farX >= box.Width || farY >= box.Height {
 		return nil
 	}
