@@ -29,12 +29,11 @@ type benchmark struct {
 // Run takes one sample and checks its answers.
 func (b *benchmark) Run(ctx context.Context, turn run.Turn) (sample run.Sample, err error) {
 	var v judge.Verdict
-	if solver := *b.solver; solver.SelfTimed {
+	if b.solver.SelfTimed {
 		sample, v, err = b.askForTimes(ctx, turn.Round)
 	} else {
 		input := b.workload.inputs[turn.Round%len(b.workload.inputs)]
-		solver.Memory = true
-		v, err = b.puzzle.Try(ctx, solver, input)
+		v, err = b.puzzle.Try(ctx, *b.solver, input)
 		sample = newSample([]time.Duration{v.Run.Elapsed}, []judge.Case{input})
 	}
 	if err != nil {

@@ -29,7 +29,6 @@ type Command struct {
 	InputName string        // if set, the solver starts in a scratch folder and finds the input under this name
 	Folder    *Folder       // if set, in place of InputName, the solver is built and started there
 	Timeout   time.Duration // for one run; zero means none
-	Memory    bool          // whether to measure peak memory
 }
 
 // An Ending says how a run ended.
