@@ -11,8 +11,6 @@ const (
 	// slabsPerHugePage fill the 2 MiB that one entry of the CPU's address cache can cover.
 	slabsPerHugePage = 16
 	maxSlabsAtOnce   = 8 * slabsPerHugePage
-	// prefaultFrom is the number of slabs beside which one more huge page hardly counts.
-	prefaultFrom = 64 * slabsPerHugePage
 )
 
 // A slab is the unit of all memory that grows with the input: pieces of a grid, queues,
@@ -26,35 +24,17 @@ type slabList struct {
 	used int
 }
 
-// take returns an unused slab. Threads take neighbouring slabs at about the same time, and if two of them touch a new
-// huge page, Linux clears one for each and keeps one. So whoever starts a page also has the next one made ready.
+// take returns an unused slab.
 func (l *slabList) take() *slab {
-	taken, nextPage := l.next()
-	if nextPage != nil {
-		prefault(viewAs[byte](unsafe.Slice(nextPage, slabsPerHugePage)))
-	}
-	return taken
-}
-
-// next also returns the first slab of the next huge page, if that is due to be made ready.
-func (l *slabList) next() (taken, nextPage *slab) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
-	needed := l.used
-	if l.used >= prefaultFrom && l.used%slabsPerHugePage == 0 {
-		needed += slabsPerHugePage
-	}
-	if needed >= len(l.all) {
-		more := newSlabs(min(max(len(l.all), 1), maxSlabsAtOnce))
-		for ; len(more) >= slabWords; more = more[slabWords:] {
+	if l.used == len(l.all) {
+		for more := newSlabs(min(max(len(l.all), 1), maxSlabsAtOnce)); len(more) > 0; more = more[slabWords:] {
 			l.all = append(l.all, (*slab)(more))
 		}
 	}
-	if needed > l.used {
-		nextPage = l.all[needed]
-	}
 	l.used++
-	return l.all[l.used-1], nextPage
+	return l.all[l.used-1]
 }
 
 // newSlabs returns the memory of n slabs. Many are written at scattered places,

@@ -3,5 +3,3 @@
 package auto
 
 func adviseHugePages([]byte) {}
-
-func prefault([]byte) {}
