@@ -27,11 +27,10 @@ func TestInputArrives(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, c := range map[string]Command{
 		"stdin":        {Args: solverArgs("stdin")},
-		"launcher":     {Args: solverArgs("stdin"), Memory: true},
 		"path":         {Args: solverArgs("consume", "{}")},
 		"fixed name":   {Args: solverArgs("consume", "input.txt"), InputName: "input.txt"},
 		"in a folder":  {Args: solverArgs("consume", "data/11.txt"), InputName: "data/11.txt"},
-		"in a parent":  {Args: solverArgs("consume", "../../in"), InputName: "../../in", Memory: true},
+		"in a parent":  {Args: solverArgs("consume", "../../in"), InputName: "../../in"},
 		"no shell too": {Args: solverArgs("stdin", ">", "out", ";", "$HOME")},
 	} {
 		for range 2 { // the second run must not see that the first emptied its file
@@ -65,24 +64,15 @@ func TestScratchFolderKeepsPathsWorking(t *testing.T) {
 }
 
 func TestEndings(t *testing.T) {
-	for _, memory := range []bool{false, true} {
-		got := run(t, Command{Args: solverArgs("fail", "oops"), Memory: memory})
-		if got.Ending != Failed || got.Failure != "exit status 3" || string(got.Stderr) != "oops\n" {
-			t.Errorf("crash: got %+v", got)
-		}
-		if got := run(
-			t,
-			Command{Args: solverArgs("sleep"), Timeout: time.Millisecond, Memory: memory},
-		); got.Ending != TimedOut {
-			t.Errorf("timeout: got %+v", got)
-		}
-		if got := run(
-			t,
-			Command{Args: solverArgs("flood"), Memory: memory},
-		); got.Ending != Flooded ||
-			len(got.Stdout) != MaxOutput {
-			t.Errorf("flood: got ending %d and %d bytes", got.Ending, len(got.Stdout))
-		}
+	got := run(t, Command{Args: solverArgs("fail", "oops")})
+	if got.Ending != Failed || got.Failure != "exit status 3" || string(got.Stderr) != "oops\n" {
+		t.Errorf("crash: got %+v", got)
+	}
+	if got := run(t, Command{Args: solverArgs("sleep"), Timeout: time.Millisecond}); got.Ending != TimedOut {
+		t.Errorf("timeout: got %+v", got)
+	}
+	if got := run(t, Command{Args: solverArgs("flood")}); got.Ending != Flooded || len(got.Stdout) != MaxOutput {
+		t.Errorf("flood: got ending %d and %d bytes", got.Ending, len(got.Stdout))
 	}
 }
 
@@ -136,7 +126,7 @@ func TestPeakMemoryIsTheSolversOwn(t *testing.T) {
 	}
 	const mib = 1 << 20
 	ballast := slices.Repeat([]byte{1}, 200*mib)
-	small := run(t, Command{Args: []string{"true"}, Memory: true})
+	small := run(t, Command{Args: []string{"true"}})
 	if small.Peak != 0 || small.Below == 0 || small.Below > 50*mib {
 		t.Errorf(
 			"true: peak %d, bound %d; want only a bound, far below this process's 200 MiB",
@@ -145,11 +135,7 @@ func TestPeakMemoryIsTheSolversOwn(t *testing.T) {
 		)
 	}
 	// The race detector's shadow memory may triple what is held.
-	if held := run(
-		t,
-		Command{Args: solverArgs("hold", "40"), Memory: true},
-	); held.Peak < 40*mib ||
-		held.Peak > 180*mib {
+	if held := run(t, Command{Args: solverArgs("hold", "40")}); held.Peak < 40*mib || held.Peak > 180*mib {
 		t.Errorf("holding 40 MiB: peak %d", held.Peak)
 	}
 	runtime.KeepAlive(ballast)
