@@ -28,26 +28,30 @@ func copyFolder(ctx context.Context, dir, scratch string, neighbours bool) (stri
 	if err := makeRoom(scratch, copied); err != nil {
 		return "", err
 	}
+	// The first pass makes only the folders, so that no file is copied if there are too many.
 	var size int64
 	err := filetree.Copy(ctx, dir, copied, func(path string, isDir bool) bool {
 		if info, err := os.Lstat(path); err == nil {
 			size += info.Size()
 		}
-		if target, err := os.Readlink(path); err == nil && leaves(dir, path, target) {
-			// The text of this link would mean another place in the copy.
-			return os.Symlink(filepath.Join(filepath.Dir(path), target), filepath.Join(copied, path[len(dir):])) != nil
-		}
-		return size <= maxCopy && (!isDir || path == dir || isCopied(filepath.Base(path)))
+		return isDir && isCopied(dir, path) && size <= maxCopy
 	})
 	if size > maxCopy {
 		return "", fmt.Errorf("%s holds more than %d GiB; give the solver a smaller dir", dir, maxCopy>>30)
 	}
-	return copied, err
+	return copied, cmp.Or(err, filetree.Copy(ctx, dir, copied, func(path string, isDir bool) bool {
+		if target, err := os.Readlink(path); err == nil && leaves(dir, path, target) {
+			// The text of this link would mean another place in the copy.
+			return os.Symlink(filepath.Join(filepath.Dir(path), target), filepath.Join(copied, path[len(dir):])) != nil
+		}
+		return !isDir || isCopied(dir, path)
+	}))
 }
 
-// isCopied leaves out git's folders, and the scratch folders if the temporary one lies in what is copied.
-func isCopied(folder string) bool {
-	return folder != ".git" && !strings.HasPrefix(folder, scratchPrefix)
+// isCopied leaves out git's folders, and the scratch folders if dir holds the temporary one.
+func isCopied(dir, folder string) bool {
+	name := filepath.Base(folder)
+	return folder == dir || name != ".git" && !strings.HasPrefix(name, scratchPrefix)
 }
 
 // leaves reports whether a link below dir has a relative target outside dir.
