@@ -27,8 +27,8 @@ const (
 	lanes = 16
 	// nearlyFull leaves too little room for another window's dots.
 	nearlyFull = Cap - 16
-	// headStart is the dots parsed before a kernel that gathers: it reads up to fifteen
-	// bytes behind its text, and converts four dots at a time.
+	// headStart is the number of dots that Go parses before an AVX2 or NEON kernel starts. Those
+	// read up to fifteen bytes behind their text, and convert four dots at a time.
 	headStart = 4
 )
 
