@@ -118,8 +118,10 @@ func TestAFullSmallSheetDeclines(t *testing.T) {
 		s := new(SmallSheet)
 		s.Reset([]paper.Fold{{Line: 3}, {Line: 1}, {Axis: paper.Y, Line: 3}, {Axis: paper.Y, Line: 1}})
 		s.Batch.Load(make([]paper.Dot, Cap))
-		if s.Place(k) == nil || s.Place(k) == nil || s.Place(k) != nil {
-			t.Errorf("want %d dots taken and no more", SmallDots)
+		for dots := Cap; dots <= SmallDots+Cap; dots += Cap {
+			if taken := s.Place(k) != nil; taken != (dots <= SmallDots) {
+				t.Errorf("with %d dots in all, taken is %t", dots, taken)
+			}
 		}
 	})
 }

@@ -31,7 +31,8 @@ type SmallSheet struct {
 func (s *SmallSheet) Reset(folds []paper.Fold) (canvas Box, ok bool) {
 	s.counter.n = 0
 	sheet, canvas, ok := s.plan.Set(folds, 8)
-	canCount := int64(sheet.Width+1)*int64(sheet.Height+1) <= maxCounted && max(sheet.Width, sheet.Height) <= maxSmallSide
+	cells := int64(sheet.Width+1) * int64(sheet.Height+1)
+	canCount := cells <= maxCounted && max(sheet.Width, sheet.Height) <= maxSmallSide
 	return canvas, ok && canCount && canvas.Width <= SmallColumns && canvas.Height <= SmallRows
 }
 
