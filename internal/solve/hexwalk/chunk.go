@@ -32,3 +32,15 @@ func (c *chunk) sum() (end hex.Cube, moves int64) {
 	q, r := int64(all.Q), int64(all.R)
 	return hex.Cube{Q: q, R: r, S: -q - r}, int64(all.Moves)
 }
+
+// list passes the chunk's moves to each, in batches.
+func (c *chunk) list(each func([]hex.Move)) {
+	if c.batch == nil {
+		c.batch = make([]hex.Move, blocksPerBatch*simd.Size)
+	}
+	for from := 0; from < c.Blocks(); from += blocksPerBatch {
+		if moves := simd.Moves(&c.Text, from, min(from+blocksPerBatch, c.Blocks()), c.batch); len(moves) > 0 {
+			each(moves)
+		}
+	}
+}

@@ -17,17 +17,17 @@ func isPointyMove(word []byte) bool { return len(word) == 1 && isEastOrWest(word
 func isNorthOrSouth(c byte) bool { return c == 'n' || c == 's' || c == 'N' || c == 'S' }
 func isEastOrWest(c byte) bool   { return c == 'e' || c == 'w' || c == 'E' || c == 'W' }
 
-// firstFault describes the first word from an offset on that is no move, in text that a kernel declined.
-// If startsWalk, nothing but titles and empty lines came before that offset.
-func firstFault(text []byte, from int, startsWalk bool) *scan.Fault {
-	for at := from; at < len(text); {
+// firstFault describes the first word that is no move, in text that a kernel declined.
+// If startsWalk, no move came before that text.
+func firstFault(text []byte, startsWalk bool) *scan.Fault {
+	for at := 0; at < len(text); {
 		word := scan.Word(text[at:])
 		if len(word) > 0 && !isMove(word) {
 			expected := "one of n, ne, se, s, sw, nw"
 			if isPointyMove(word) {
 				expected += `; "e" and "w" belong to pointy-topped grids`
 			}
-			if startsWalk && mayBeTitle(text[from:at]) {
+			if startsWalk && mayBeTitle(text[:at]) {
 				expected += `; if this line is a title, remove it or reword it, as in "Day 11"`
 			}
 			return scan.Unexpected(at, word, expected)

@@ -2,7 +2,6 @@ package hexwalk
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,6 +23,7 @@ var format = scan.Format{
 		return bytes.LastIndexAny(text, scan.Separators+"\r\n") + 1
 	},
 	StartsWithData: startsWithMove,
+	MaxTitle:       maxTitle,
 }
 
 // startsWithMove reports whether the first word of text is a move, so that it has no title.
@@ -42,36 +42,6 @@ func mayBeTitle(start []byte) bool {
 func skipBlanks(text []byte) []byte {
 	for len(text) > 0 && (scan.IsSeparator(text[0]) || scan.IsLineEnd(text[0])) {
 		text = text[1:]
-	}
-	return text
-}
-
-// titles keeps track of the lines before the first move.
-type titles struct {
-	note   func(string)
-	ended  bool // A line that is neither empty nor a title has been seen.
-	hasDot bool // A title looked like a line of the other puzzle.
-}
-
-// skipTitles returns text from its first line that is neither empty nor a title.
-// From that line on it changes nothing, and may be called from any goroutine.
-func (t *titles) skipTitles(text []byte) []byte {
-	if !t.ended && startsWithMove(text) {
-		t.ended = true // This spares looking for the end of a long line.
-	}
-	for !t.ended && len(text) > 0 {
-		line := scan.Line(text[:min(len(text), maxTitle+1)])
-		content := line[scan.SkipSeparators(line, 0):]
-		if len(line) > maxTitle || len(content) > 0 && !isTitle(content) {
-			t.ended = true
-			break
-		}
-		if len(content) > 0 && t.note != nil {
-			t.note("skipped the title " + scan.Quote(line))
-			t.note = nil // Only the first title is told of.
-		}
-		t.hasDot = t.hasDot || looksLikeDot(content)
-		text = text[min(len(line)+1, len(text)):]
 	}
 	return text
 }
@@ -115,12 +85,4 @@ func isShortWord(word string) bool {
 func looksLikeDot(line []byte) bool {
 	hasSecondWord := scan.SkipSeparators(line, len(scan.Word(line))) < len(line)
 	return hasSecondWord && len(bytes.Trim(line, "0123456789"+scan.Separators)) == 0
-}
-
-func (t *titles) noMoves() error {
-	msg := `no moves: expected a walk such as "ne,s,sw"`
-	if t.hasDot {
-		msg += "; this looks like an origami sheet, for foldhex fold"
-	}
-	return errors.New(msg)
 }

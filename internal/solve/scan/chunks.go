@@ -26,6 +26,8 @@ type Format struct {
 	// StartsWithData reports whether the first bytes of a text are plain data.
 	// Only a text that starts otherwise can have titles or a byte order mark.
 	StartsWithData func(head []byte) bool
+	// MaxTitle is the length of the longest line that can be a title.
+	MaxTitle int
 }
 
 // A chunk is a piece of the input that can be parsed on its own.

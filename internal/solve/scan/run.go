@@ -23,16 +23,19 @@ type Worker interface {
 	Finish()
 }
 
-// A Job is the work of one call to [Run]. Its methods are called on the calling goroutine.
-type Job interface {
-	// NewWorker returns a worker for one more thread.
-	NewWorker() Worker
-	// Threads returns how many workers the job wants. Run asks after each chunk, until it gets more than one.
-	// Up to then the first worker is alone, and so can read titles.
-	Threads() int
-	// InOrder reports whether chunks take their turns in the order of the input. If not, they take them as
-	// they are prepared. A thread that is held up then holds up no other, but an error may not be the first.
-	InOrder() bool
+// A Job is the work of one call to [Run].
+type Job struct {
+	Format
+	// IsTitle reports whether a line before the data, without its leading separators, is prose that no worker gets.
+	IsTitle func(line []byte) bool
+	// Note, if not nil, is told of the first title.
+	Note func(string)
+	// NewWorker is called on the calling goroutine for each of up to Threads workers.
+	NewWorker func() Worker
+	Threads   int
+	// InOrder makes chunks take their turns in the order of the input. Without it, they take them as they
+	// are prepared. A thread that is held up then holds up no other, but an error may not be the first.
+	InOrder bool
 }
 
 var buffers = sync.Pool{New: func() any { return new([ChunkSize]byte) }}
@@ -47,9 +50,11 @@ func Threads(n int) int {
 
 // A run is what the workers of one call to [Run] share. Each chunk draws a number, and commits when that has its turn.
 type run struct {
+	Job
+	pastTitles bool // Until it is set, the first worker is alone.
+
 	cutLock sync.Mutex // guards cutter
 	cutter  *cutter
-	inOrder bool
 	drawn   atomic.Int64 // numbers
 
 	turn      atomic.Int64 // the number of the chunk that may commit
@@ -62,21 +67,21 @@ type run struct {
 
 // Run passes the whole source through the job's workers and waits for them.
 // The first runs on the calling goroutine, so an input of one chunk starts no thread.
-func Run(ctx context.Context, source *Source, format Format, job Job) error {
-	cutter, err := newCutter(source, format)
+func Run(ctx context.Context, source *Source, job Job) error {
+	cutter, err := newCutter(source, job.Format)
 	if err != nil {
 		return err
 	}
-	r := &run{cutter: cutter, inOrder: job.InOrder()}
+	r := &run{Job: job, cutter: cutter}
 	r.turnTaken.L = &r.turnLock
 
 	var helpers sync.WaitGroup
 	threads := 1
 	r.work(ctx, job.NewWorker(), func() {
-		if threads > 1 || cutter.done {
+		if threads > 1 || cutter.done || !r.pastTitles {
 			return
 		}
-		threads = job.Threads()
+		threads = job.Threads
 		if source.stream == nil {
 			threads = min(threads, int(source.size/ChunkSize))
 		}
@@ -110,7 +115,7 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 		return false
 	}
 	var number int64
-	if r.inOrder {
+	if r.InOrder {
 		number = r.drawn.Add(1) - 1
 	}
 	ch, err := chunk{}, ctx.Err()
@@ -122,10 +127,11 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 	if err == nil && r.cutter.stream == nil { // A stream's chunk comes with its text.
 		ch.text, err = r.cutter.source.section(ch.from, ch.to, buf)
 	}
+	data := r.skipTitles(ch.text)
 	if err == nil {
-		w.Prepare(ch.text)
+		w.Prepare(data)
 	}
-	if !r.inOrder {
+	if !r.InOrder {
 		number = r.drawn.Add(1) - 1
 	}
 
@@ -135,7 +141,7 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 		r.err = err
 	}
 	if r.err == nil {
-		r.err = r.commit(w, ch)
+		r.err = r.commit(w, ch, data)
 	}
 	ok := r.passTurn()
 	if ok {
@@ -144,9 +150,30 @@ func (r *run) step(ctx context.Context, w Worker, buf []byte) bool {
 	return ok
 }
 
-func (r *run) commit(w Worker, ch chunk) error {
-	err := w.Commit(ch.text)
+// skipTitles returns a chunk from the input's first line that is neither empty nor a title.
+func (r *run) skipTitles(text []byte) []byte {
+	if !r.pastTitles && r.StartsWithData(text) {
+		r.pastTitles = true // This spares looking for the end of a long line.
+	}
+	for !r.pastTitles && len(text) > 0 {
+		line := Line(text[:min(len(text), r.MaxTitle+1)])
+		content := line[SkipSeparators(line, 0):]
+		if r.pastTitles = len(content) > 0 && !r.IsTitle(content) || len(line) > r.MaxTitle; r.pastTitles {
+			break
+		}
+		if len(content) > 0 && r.Note != nil {
+			r.Note("skipped the title " + Quote(line))
+			r.Note = nil
+		}
+		text = text[min(len(line)+1, len(text)):]
+	}
+	return text
+}
+
+func (r *run) commit(w Worker, ch chunk, data []byte) error {
+	err := w.Commit(data)
 	if fault, ok := errors.AsType[*Fault](err); ok {
+		fault.Offset += len(ch.text) - len(data)
 		return r.cutter.locate(fault, ch)
 	}
 	if err == nil {

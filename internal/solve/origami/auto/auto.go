@@ -144,13 +144,18 @@ func rereadAndSolve(ctx context.Context, dots *scan.Source, folds []paper.Fold, 
 	defer s.release()
 	s.planText(dots)
 	return s.solve(ctx, func() error {
-		grammar, err := s.read(ctx, dots, reading{threads: s.threads, take: (*worker).fold})
+		grammar, err := s.read(ctx, dots, reader.Pass{Threads: s.threads}, foldBatch)
 		_, hasFault := errors.AsType[*scan.SyntaxError](err)
 		if hasFault || err == nil && (!grammar.Started() || len(grammar.Folds) > 0) {
 			return errWrongGuess
 		}
 		return err
 	})
+}
+
+func foldBatch(w *worker) error {
+	w.fold()
+	return nil
 }
 
 // keepAndSolve reads source once, and keeps its dots until the folds arrive.

@@ -122,7 +122,7 @@ func TestALargeSheetOfThePuzzlesShapeIsFoldedAsHalved(t *testing.T) {
 	defer s.release()
 	s.planText(&source)
 	if _, err := s.solve(t.Context(), func() error {
-		_, err := s.read(t.Context(), &source, reading{threads: 1, take: (*worker).fold})
+		_, err := s.read(t.Context(), &source, reader.Pass{}, foldBatch)
 		return err
 	}); err != nil || !s.isHalved {
 		t.Errorf("got %v and %v, want a halved sheet and no error", s.isHalved, err)

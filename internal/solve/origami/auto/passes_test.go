@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
@@ -32,11 +33,9 @@ func run(t *testing.T, text []byte, folds []paper.Fold, room int64) (s *solver, 
 	source := scan.FromText(text)
 	s.planText(source.Head(int64(bytes.IndexByte(text, 'f'))))
 	if _, err := s.solve(t.Context(), func() error {
-		for w, rest := s.workers[0], text; w.parse(&rest); {
-			w.fold()
-		}
+		_, err := s.read(t.Context(), &source, reader.Pass{}, foldBatch)
 		passes, slabs = passes+1, max(slabs, s.slabs.used)
-		return nil
+		return err
 	}); err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/foldhex/foldhex/internal/bounds"
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/origami/simd"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
@@ -52,8 +53,8 @@ func (s *solver) sampleText(source *scan.Source, bytes int64) (dots int64, sampl
 		text = text[:scan.LastLineStart(text)]
 		text = text[len(scan.Line(text)):]
 		searched += int64(len(text))
-		if w.parse(&text) {
-			seen := w.batch.Dots()
+		w.batch.Parse(s.kernel, text, reader.ParseDotLines)
+		if seen := w.batch.Dots(); len(seen) > 0 {
 			found += int64(len(seen))
 			sample = append(sample, seen[:min(len(seen), len(w.dots)/int(places)-1)]...)
 			sample = append(sample, seen[len(seen)-1])

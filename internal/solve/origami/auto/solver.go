@@ -10,6 +10,7 @@ import (
 	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/origami/simd"
+	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
 )
 
@@ -119,13 +120,14 @@ func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, er
 	return s.picture.answer(s.afterFirst.size, s.finalSet.size), nil
 }
 
-// parse fills the batch from the start of text, and reports whether there were dots.
-func (w *worker) parse(text *[]byte) bool {
-	if len(*text) == 0 {
-		return false
-	}
-	*text = w.batch.Parse(w.solver.kernel, *text, reader.ParseDotLines)
-	return len(w.batch.Dots()) > 0
+// read goes through source once, and calls take whenever a worker has a batch of dots.
+func (s *solver) read(ctx context.Context, source *scan.Source, p reader.Pass,
+	take func(*worker) error) (*reader.Grammar, error) {
+	p.Kernel, p.Note, s.options.Note = s.kernel, s.options.Note, nil // Only the first pass tells of a title.
+	return p.Run(ctx, source, func(thread int) (*simd.Batch, reader.Taker) {
+		w := s.worker(thread)
+		return &w.batch, func([]paper.Dot, int) error { return take(w) }
+	})
 }
 
 // fold sends the batch through all folds, into the sets and onto the canvas.

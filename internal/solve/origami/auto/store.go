@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/origami/simd"
 	"github.com/foldhex/foldhex/internal/solve/scan"
 	"github.com/foldhex/foldhex/paper"
@@ -29,19 +30,8 @@ type store struct {
 // fill keeps the dots of source, and returns its folds.
 func (st *store) fill(ctx context.Context, source *scan.Source) ([]paper.Fold, error) {
 	s := st.solver
-	filling, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
-	keep := func(w *worker) {
-		if err := st.add(w, w.batch.Dots()); err != nil {
-			const where = "in memory, nor in the temporary folder (set TMPDIR to another)"
-			fail(fmt.Errorf("the dots do not fit %s: %w", where, err))
-		}
-	}
-	threads := min(scan.Threads(s.options.Threads), storeThreads)
-	grammar, err := s.read(filling, source, reading{threads: threads, inOrder: true, take: keep})
-	if filling.Err() != nil && ctx.Err() == nil {
-		return nil, context.Cause(filling)
-	}
+	pass := reader.Pass{Threads: min(scan.Threads(s.options.Threads), storeThreads), InOrder: true}
+	grammar, err := s.read(ctx, source, pass, st.add)
 	for _, w := range s.workers {
 		if len(w.kept) > 0 {
 			st.blocks = append(st.blocks, w.kept)
@@ -51,16 +41,17 @@ func (st *store) fill(ctx context.Context, source *scan.Source) ([]paper.Fold, e
 	return grammar.Folds, cmp.Or(err, grammar.End())
 }
 
-// add appends dots to the worker's block, and stores the block when it is full.
-func (st *store) add(w *worker, dots []paper.Dot) error {
-	for len(dots) > 0 {
+// add appends the worker's batch to its block, and stores the block when it is full.
+func (st *store) add(w *worker) error {
+	for dots := w.batch.Dots(); len(dots) > 0; {
 		if w.kept == nil {
 			w.kept = viewAs[paper.Dot](st.solver.slabs.take()[:])[:0]
 		}
 		n := copy(w.kept[len(w.kept):cap(w.kept)], dots)
 		if w.kept, dots = w.kept[:len(w.kept)+n], dots[n:]; len(w.kept) == cap(w.kept) {
 			if err := st.addFull(w); err != nil {
-				return err
+				const where = "in memory, nor in the temporary folder (set TMPDIR to another)"
+				return fmt.Errorf("the dots do not fit %s: %w", where, err)
 			}
 		}
 	}

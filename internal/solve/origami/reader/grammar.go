@@ -13,6 +13,7 @@ import (
 var Format = scan.Format{
 	Cut:            scan.LastLineStart,
 	StartsWithData: func(head []byte) bool { return len(head) > 0 && isDigit(head[0]) },
+	MaxTitle:       MaxLine,
 }
 
 // ParseDotLines appends the dots that text starts with, passing over empty lines, until dots is full.
@@ -41,8 +42,6 @@ func ParseDotLines(dots []paper.Dot, text []byte) (_ []paper.Dot, rest []byte) {
 // A Grammar follows an input from its titles through its dots to its folds.
 // The caller takes the dots, by any means, and leaves all other lines to it.
 type Grammar struct {
-	// Note, if not nil, is told of the first title line.
-	Note func(string)
 	// Folds holds the folds read so far.
 	Folds []paper.Fold
 
@@ -53,25 +52,11 @@ type Grammar struct {
 // Started reports whether any data has been read.
 func (g *Grammar) Started() bool { return g.hasDots || len(g.Folds) > 0 }
 
-// SkipTitles returns text from its first line that is neither empty nor a title.
-// Once data has been read, nothing is a title.
-func (g *Grammar) SkipTitles(text []byte) []byte {
-	for len(text) > 0 && !g.Started() && !isDigit(text[0]) {
-		line := scan.Line(text)
-		content := line[scan.SkipSeparators(line, 0):]
-		if looksLikeWalk(content) {
-			g.hint = "; this looks like a hex walk, for foldhex hex"
-		}
-		if len(line) > MaxLine || len(content) > 0 && !isTitle(content) {
-			break
-		}
-		if len(content) > 0 && g.Note != nil {
-			g.Note("skipped the title " + scan.Quote(line))
-			g.Note = nil // Only the first title is told of.
-		}
-		text = text[min(len(line)+1, len(text)):]
+func (g *Grammar) isTitle(line []byte) bool {
+	if looksLikeWalk(line) {
+		g.hint = "; this looks like a hex walk, for foldhex hex"
 	}
-	return text
+	return isTitle(line)
 }
 
 // Continue reads the end of a chunk. The caller has taken the lines before rest,

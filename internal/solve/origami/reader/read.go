@@ -5,6 +5,7 @@
 package reader
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -22,51 +23,76 @@ var (
 // Dots parses a whole input and returns its folds. It passes the dots
 // to each in batches, which are valid only during the call.
 func Dots(ctx context.Context, source *scan.Source, note func(string), each func([]paper.Dot)) ([]paper.Fold, error) {
-	return read(ctx, source, fastest, note, func(dots []paper.Dot, _ int64) error {
+	return read(ctx, source, Pass{Kernel: fastest, Note: note}, func(dots []paper.Dot, _ int) error {
 		each(dots)
 		return nil
 	})
 }
 
-// A taker is given each batch of dots, and a guess at how many will follow, which is
-// negative for a stream. Its error ends the reading.
-type taker func(dots []paper.Dot, following int64) error
-
-func read(ctx context.Context, source *scan.Source, k kernel.Kernel, note func(string), take taker,
-) ([]paper.Fold, error) {
-	const typicalFolds = 16
+// read goes through source on one thread.
+func read(ctx context.Context, source *scan.Source, p Pass, take Taker) ([]paper.Fold, error) {
 	batch := batches.Get().(*simd.Batch)
 	defer batches.Put(batch)
-	grammar := Grammar{Note: note, Folds: make([]paper.Fold, 0, typicalFolds)}
-	unread := source.Size() // These bytes follow the current chunk, unless the source is a stream.
-
-	err := scan.Each(ctx, source, Format, func(chunk []byte) error {
-		unread -= int64(len(chunk))
-		rest, tookDots := grammar.SkipTitles(chunk), false
-		for len(grammar.Folds) == 0 && len(rest) > 0 {
-			before := len(rest)
-			rest = batch.Parse(k, rest, ParseDotLines)
-			dots := batch.Dots()
-			if len(dots) == 0 {
-				break
-			}
-			tookDots = true
-
-			following := int64(-1)
-			if source.Size() >= 0 {
-				following = (max(0, unread) + int64(len(rest))) * int64(len(dots)) / int64(before-len(rest))
-			}
-			if err := take(dots, following); err != nil {
-				return err
-			}
-		}
-		return grammar.Continue(chunk, rest, tookDots)
-	})
-	if err == nil {
-		err = grammar.End()
-	}
-	if err != nil {
+	grammar, err := p.Run(ctx, source, func(int) (*simd.Batch, Taker) { return batch, take })
+	if err := cmp.Or(err, grammar.End()); err != nil {
 		return nil, err
 	}
 	return grammar.Folds, nil
 }
+
+// A Taker is given each batch of dots, and the length of their lines. Its error ends the pass.
+type Taker func(dots []paper.Dot, bytes int) error
+
+// A Pass goes through an input once. Its threads take the dots side by side, and leave every other line
+// to a [Grammar]. The fields are those of [scan.Job], and the kernel that parses.
+type Pass struct {
+	Kernel  kernel.Kernel
+	Note    func(string)
+	Threads int
+	InOrder bool
+}
+
+// Run returns the grammar that has seen all lines but the dots. It asks start for each thread's batch and taker.
+func (p Pass) Run(ctx context.Context, source *scan.Source, start func(int) (*simd.Batch, Taker)) (*Grammar, error) {
+	const typicalFolds = 16
+	grammar, started := &Grammar{Folds: make([]paper.Fold, 0, typicalFolds)}, 0
+	newWorker := func() scan.Worker {
+		batch, take := start(started)
+		started++
+		return &chunkReader{grammar: grammar, kernel: p.Kernel, batch: batch, take: take}
+	}
+	return grammar, scan.Run(ctx, source, scan.Job{
+		Format: Format, IsTitle: grammar.isTitle, Note: p.Note,
+		NewWorker: newWorker, Threads: p.Threads, InOrder: p.InOrder,
+	})
+}
+
+type chunkReader struct {
+	grammar *Grammar
+	kernel  kernel.Kernel
+	batch   *simd.Batch
+	take    Taker
+
+	rest     []byte // of the chunk, after its dots
+	tookDots bool
+	err      error // of take
+}
+
+func (r *chunkReader) Prepare(chunk []byte) {
+	for r.rest, r.tookDots = chunk, false; len(r.rest) > 0 && r.err == nil; r.tookDots = true {
+		before := len(r.rest)
+		if r.rest = r.batch.Parse(r.kernel, r.rest, ParseDotLines); len(r.batch.Dots()) == 0 {
+			return
+		}
+		r.err = r.take(r.batch.Dots(), before-len(r.rest))
+	}
+}
+
+func (r *chunkReader) Commit(chunk []byte) error {
+	if r.err != nil {
+		return r.err
+	}
+	return r.grammar.Continue(chunk, r.rest, r.tookDots)
+}
+
+func (r *chunkReader) Finish() {}

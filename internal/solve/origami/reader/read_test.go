@@ -16,7 +16,15 @@ import (
 // withoutKernels reads a text as one chunk, by the grammar alone.
 func withoutKernels(text []byte) (paper.Sheet, error) {
 	var g Grammar
-	dots, rest := ParseDotLines(make([]paper.Dot, 0, len(text)), g.SkipTitles(text))
+	data := text
+	for len(data) > 0 {
+		line := scan.Line(data)
+		if content := line[scan.SkipSeparators(line, 0):]; len(content) > 0 && !isTitle(content) {
+			break
+		}
+		data = data[min(len(line)+1, len(data)):]
+	}
+	dots, rest := ParseDotLines(make([]paper.Dot, 0, len(text)), data)
 	if fault, ok := errors.AsType[*scan.Fault](g.Continue(text, rest, len(dots) > 0)); ok {
 		return paper.Sheet{}, fault.In(text, scan.Position{})
 	}
@@ -55,7 +63,7 @@ func TestKernelsChangeNoDotAndNoError(t *testing.T) {
 		for _, k := range kernel.Available() {
 			source := scan.FromText(text)
 			var dots []paper.Dot
-			folds, err := read(t.Context(), &source, k, nil, func(batch []paper.Dot, _ int64) error {
+			folds, err := read(t.Context(), &source, Pass{Kernel: k}, func(batch []paper.Dot, _ int) error {
 				dots = append(dots, batch...)
 				return nil
 			})

@@ -20,8 +20,8 @@ var ErrNoRoom = errors.New("no room for the sheet")
 // The dots of a small sheet are put into buffer, which may be nil.
 func Sheet(ctx context.Context, source *scan.Source, note func(string), buffer []paper.Dot,
 	fits func(bytes, dots int64) bool) (paper.Sheet, int64, error) {
-	list := dotList{buffer: buffer, fits: fits}
-	folds, err := read(ctx, source, fastest, note, list.add)
+	list := dotList{buffer: buffer, fits: fits, unread: source.Size()}
+	folds, err := read(ctx, source, Pass{Kernel: fastest, Note: note}, list.add)
 	if err != nil {
 		return paper.Sheet{}, 0, err
 	}
@@ -42,12 +42,14 @@ type dotList struct {
 	buffer   []paper.Dot // serves as the first block if it is large enough
 	count    int64       // of dots
 	capacity int64       // of all blocks
+	unread   int64       // bytes; negative for a stream
 	fits     func(bytes, dots int64) bool
 }
 
-func (l *dotList) add(dots []paper.Dot, following int64) error {
+func (l *dotList) add(dots []paper.Dot, bytes int) error {
+	l.unread -= int64(bytes)
 	if n := int64(len(dots)); len(l.last)+len(dots) > cap(l.last) {
-		size := l.blockSize(n, following)
+		size := l.blockSize(n, max(0, l.unread)*n/int64(bytes))
 		if size < n {
 			return ErrNoRoom
 		}
@@ -64,7 +66,7 @@ func (l *dotList) add(dots []paper.Dot, following int64) error {
 	return nil
 }
 
-// blockSize returns the size of a block for n dots and those that follow. A guess is no
+// blockSize returns the size of a block for n dots and those that seem to follow. A guess is no
 // reason to refuse, so a block that would not fit is cut to the largest that does.
 func (l *dotList) blockSize(n, following int64) int64 {
 	const (

@@ -1,0 +1,52 @@
+// Package hexwalk reads the text of a hex walk. [Read] is the general reader, which passes the moves
+// to the walkers of package hex. [Auto] is the tuned solver, which works on the text itself.
+package hexwalk
+
+import (
+	"context"
+
+	"github.com/foldhex/foldhex/hex"
+	"github.com/foldhex/foldhex/internal/solve/kernel"
+	"github.com/foldhex/foldhex/internal/solve/scan"
+)
+
+// Options adjusts [Read], [Auto] and [AutoSource]. The zero value gives the defaults.
+type Options struct {
+	// Threads is the most threads that the tuned solver uses; 0 means one a core.
+	Threads int
+	// Kernel names the instruction set; empty means the fastest that this CPU runs.
+	// [Read] also takes the fastest in place of one that is not available.
+	Kernel string
+	// Note, if not nil, is told of a title that was skipped.
+	Note func(string)
+}
+
+// Read is the general reader. It parses all of source on one thread, and passes the moves
+// to each in batches, which are valid only during the call.
+func Read(ctx context.Context, source *scan.Source, o Options, each func([]hex.Move)) error {
+	if _, err := kernel.Choose(o.Kernel); err != nil {
+		o.Kernel = ""
+	}
+	o.Threads = 1
+	_, err := run(ctx, source, o, func(w *worker) { w.chunk.list(each) })
+	return err
+}
+
+// Auto solves a walk in memory with vector kernels, and threads if it is long.
+func Auto(text []byte, o Options) (hex.Answer, error) {
+	// A single chunk needs neither cutting nor workers. Titles and all errors are left to AutoSource.
+	if k, err := kernel.Choose(o.Kernel); err == nil && len(text) <= scan.ChunkSize && startsWithMove(text) {
+		c := newChunk()
+		defer c.release()
+		if c.Load(k, text) {
+			end, moves := c.sum()
+			return hex.Answer{Part1: end.Distance(), Part2: c.furthest(hex.Cube{}, 0), Steps: moves}, nil
+		}
+	}
+	return AutoSource(context.Background(), new(scan.FromText(text)), o)
+}
+
+// AutoSource is [Auto] for a file or a stream of any length.
+func AutoSource(ctx context.Context, source *scan.Source, o Options) (hex.Answer, error) {
+	return run(ctx, source, o, func(w *worker) { w.furthest = w.chunk.furthest(w.start, w.furthest) })
+}
