@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/foldhex/foldhex/internal/draw/chart"
 	"golang.org/x/term"
 )
 
@@ -70,14 +71,10 @@ func (p *progress) describe(done, total int64, elapsed time.Duration) string {
 
 // amount writes n units to three digits, as in "1.5 GB" or "20M dots".
 func (p *progress) amount(n float64) string {
-	prefixes := []string{"", "k", "M", "G", "T"}
-	for n >= 999.5 && len(prefixes) > 1 {
-		n, prefixes = n/1000, prefixes[1:]
-	}
 	if p.unit == "B" {
-		return fmt.Sprintf("%.3g %sB", n, prefixes[0])
+		return chart.Amount(n, p.unit)
 	}
-	return fmt.Sprintf("%.3g%s %s", n, prefixes[0], p.unit)
+	return chart.Count(n) + " " + p.unit
 }
 
 // tick shows a clock while there is nothing to count, as when a slow solver has read its input.

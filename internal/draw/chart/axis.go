@@ -1,9 +1,9 @@
 package chart
 
 import (
+	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -47,19 +47,19 @@ func (a axis) ticks(minGap float64) []float64 {
 	return ticks
 }
 
-// count labels a tick briefly: "300", "10k", "2.5M", and "1e+21" past the usual prefixes.
-func count(value float64) string {
+// Count writes a value that is not negative to three digits: "300", "10k", "2.5M", and "1e+21" past the usual prefixes.
+func Count(value float64) string {
 	prefixes := []string{"p", "n", "µ", "m", "", "k", "M", "G", "T", "P", "E"}
-	thousands := int(math.Floor(math.Log10(value)/3 + 1e-9)) // The logarithm of 1000 can fall just short of 3.
-	if i := thousands + slices.Index(prefixes, ""); 0 <= i && i < len(prefixes) {
-		return strconv.FormatFloat(value/math.Pow10(3*thousands), 'g', 4, 64) + prefixes[i]
+	thousands := math.Floor(math.Log10(value/0.9995) / 3) // From 999.5 on, three digits round up to the next prefix.
+	if i := int(thousands) + slices.Index(prefixes, ""); value > 0 && 0 <= i && i < len(prefixes) {
+		return fmt.Sprintf("%.3g%s", value/math.Pow(1000, thousands), prefixes[i])
 	}
-	return strconv.FormatFloat(value, 'g', 4, 64)
+	return fmt.Sprintf("%.3g", value)
 }
 
-// seconds turns count's "10µ" into "10 µs".
-func seconds(value float64) string {
-	text := count(value)
+// Amount is [Count] with a unit's symbol after the prefix, as in "10 µs".
+func Amount(value float64, symbol string) string {
+	text := Count(value)
 	number := strings.TrimRightFunc(text, unicode.IsLetter)
-	return number + " " + text[len(number):] + "s"
+	return number + " " + text[len(number):] + symbol
 }

@@ -172,13 +172,13 @@ func (panel Panel) drawCurves(s *svg, bottom float64, looks map[string]look) {
 
 func (panel Panel) drawAxes(s *svg, x, y axis) {
 	const grid, frame = `stroke="#e0e0e0"`, `stroke="#444"`
-	yText := seconds
+	yText := func(seconds float64) string { return Amount(seconds, "s") }
 	if panel.Counts {
-		yText = count
+		yText = Count
 	}
 	for _, value := range x.ticks(textWidth("100M", tickSize) + 4) {
 		s.line(x.place(value), y.from+4, x.place(value), y.to, grid)
-		s.text(x.place(value), y.from+19, tickSize, panelWidth, count(value), `text-anchor="middle"`)
+		s.text(x.place(value), y.from+19, tickSize, panelWidth, Count(value), `text-anchor="middle"`)
 	}
 	for _, value := range y.ticks(1.5 * tickSize) {
 		s.line(x.from-4, y.place(value), x.to, y.place(value), grid)

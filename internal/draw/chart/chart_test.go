@@ -168,17 +168,10 @@ func TestTicksAreThereAndApart(t *testing.T) {
 
 func TestTickLabels(t *testing.T) {
 	got := []string{
-		count(1),
-		count(300),
-		count(1e3),
-		count(1.5e6),
-		count(1e15),
-		count(1e21),
-		seconds(2e-10),
-		seconds(1e-3),
-		seconds(20),
+		Count(0), Count(1), Count(300), Count(999.4), Count(999.6), Count(1e3), Count(1.5e6), Count(1e15), Count(1e21),
+		Amount(2e-10, "s"), Amount(1e-3, "s"), Amount(20, "s"),
 	}
-	if want := strings.Split("1,300,1k,1.5M,1P,1e+21,200 ps,1 ms,20 s", ","); !slices.Equal(got, want) {
+	if want := strings.Split("0,1,300,999,1k,1k,1.5M,1P,1e+21,200 ps,1 ms,20 s", ","); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

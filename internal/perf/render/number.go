@@ -51,13 +51,6 @@ func Factor(ratio float64) string {
 	return strconv.FormatFloat(ratio, 'f', decimals, 64)
 }
 
-// Count formats a size briefly: "300", "10k", "2.5M".
-func Count(size float64) string {
-	scale := benchunit.CommonScale([]float64{size}, benchunit.Decimal)
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size/scale.Factor, 'g', 3, 64), 64) // a formatted float parses
-	return strconv.FormatFloat(rounded, 'g', -1, 64) + scale.Prefix
-}
-
 // Plural counts things whose plural ends in s: "1 dot", "2 dots".
 func Plural(n int, noun string) string {
 	if n != 1 {

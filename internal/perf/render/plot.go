@@ -51,7 +51,7 @@ func newPanel(c *compare.Case, unit string, swept int) chart.Panel {
 		switch {
 		case i == swept || i == 0 && c.Family != "":
 		case isSize && strings.HasSuffix(part.Key, "s"):
-			details = append(details, Count(size)+" "+part.Key)
+			details = append(details, chart.Count(size)+" "+part.Key)
 		default:
 			details = append(details, strings.TrimSpace(part.Key+" "+part.Value))
 		}

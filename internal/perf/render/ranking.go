@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/draw/chart"
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/results"
@@ -134,19 +135,19 @@ func costBlock(e *compare.Entry) Block {
 func sweepBlock(s compare.Sweep) Block {
 	t := Table{Columns: []Column{Left("impl"), Right("log-log slope"), Left(s.Key)}}
 	for _, curve := range s.Curves {
-		slope, span := "-", Count(curve.Points[0].Size)
+		slope, span := "-", chart.Count(curve.Points[0].Size)
 		if curve.Slope != nil {
 			slope = strings.Replace(fmt.Sprintf("%.2f", *curve.Slope), "-0.00", "0.00", 1)
-			span += " to " + Count(curve.Points[len(curve.Points)-1].Size)
+			span += " to " + chart.Count(curve.Points[len(curve.Points)-1].Size)
 		}
 		t.Add(curve.Impl, slope, span)
 	}
 	var remarks []string
 	for _, c := range s.Changes {
 		remark := fmt.Sprintf("The winner changes from %s to %s between %s=%s and %s",
-			c.From, c.To, s.Key, Count(c.Below), Count(c.Above))
+			c.From, c.To, s.Key, chart.Count(c.Below), chart.Count(c.Above))
 		if c.Near != nil {
-			remark += ", near " + Count(*c.Near)
+			remark += ", near " + chart.Count(*c.Near)
 		}
 		remarks = append(remarks, remark+".")
 	}

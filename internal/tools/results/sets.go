@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/foldhex/foldhex/internal/draw/chart"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
@@ -21,10 +22,10 @@ const shapeDots = 1e5
 
 // density shows bitset's gain over the faster of the tuned sets, by the number of dots and of cells for each.
 func (d *data) density() string {
-	title := func(dots float64) string { return render.Count(dots) + " dots" }
+	title := func(dots float64) string { return chart.Count(dots) + " dots" }
 	t := newTable(render.Right, "Cells a dot", lists.Each(densityDots, title)...)
 	for _, cells := range cellsPerDot {
-		addRow(&t, render.Count(cells), densityDots, func(dots float64) string {
+		addRow(&t, chart.Count(cells), densityDots, func(dots float64) string {
 			name := fmt.Sprintf("FoldArea/dots=%.0f/area=%.0f/impl=", dots, dots*cells)
 			radix, faster := d.find(name+"radix"), d.find(name+"hashset")
 			if !timed(radix) || !timed(faster) {
