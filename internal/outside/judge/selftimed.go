@@ -26,15 +26,15 @@ import (
 // in which an origami's part 2 is its letters, or its rows joined by slashes.
 // If every line is right, the verdict holds their times.
 func (p *Puzzle) TrySelfTimed(ctx context.Context, s Solver, cases []Case, repeats int) (Verdict, error) {
-	dir, remove, err := runner.MakeScratch()
+	dir, err := runner.MakeScratch()
 	if err != nil {
 		return Verdict{}, err
 	}
-	defer remove()
+	defer dir.Close()
 	return s.eachProgram(func(s Solver) (Verdict, error) {
 		var paths strings.Builder
 		for i, c := range cases {
-			path := filepath.Join(dir, strconv.Itoa(i)+".txt")
+			path := filepath.Join(string(dir), strconv.Itoa(i)+".txt")
 			if err := os.WriteFile(path, c.Text, 0o600); err != nil {
 				return Verdict{}, err
 			}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/foldhex/foldhex/internal/perf/command"
 )
 
 // A Folder is where a solver is built and run. The first run builds it, untimed.
@@ -25,9 +27,8 @@ type Folder struct {
 // A build is a folder that is ready to run in.
 type build struct {
 	dir     string
-	scratch string // holds dir, if that is a copy
-	remove  func()
-	embeds  []byte // the input that was compiled in
+	scratch command.TempDir // holds dir, if that is a copy
+	embeds  []byte          // the input that was compiled in
 }
 
 // keptBuilds bounds the disk space of a solver that is built for each input.
@@ -39,7 +40,7 @@ func (f *Folder) Close() {
 		return
 	}
 	for _, b := range f.builds {
-		b.remove()
+		_ = b.scratch.Close()
 	}
 	f.builds = nil
 }
@@ -62,7 +63,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 	if f.failure.Ending != Finished {
 		return "", f.failure, nil
 	}
-	b := build{remove: func() {}}
+	var b build
 	if f.Embeds {
 		b.embeds = input
 	}
@@ -70,7 +71,7 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 		b = f.builds[i]
 		f.builds = slices.Delete(f.builds, i, i+1)
 	} else if failure, err := f.make(ctx, &b, input); failure.Ending != Finished || err != nil {
-		b.remove()
+		_ = b.scratch.Close()
 		if f.builds == nil {
 			f.failure = failure
 		} else { // The build worked for other inputs, so this one is the cause.
@@ -79,11 +80,11 @@ func (f *Folder) prepare(ctx context.Context, input []byte) (dir string, failure
 		return "", failure, err
 	}
 	if f.builds = append(f.builds, b); len(f.builds) > keptBuilds {
-		f.builds[0].remove()
+		_ = f.builds[0].scratch.Close()
 		f.builds = f.builds[1:]
 	}
 	if f.Input != "" && !f.Embeds { // The last run may have changed the input.
-		if err := replaceFile(b.scratch, filepath.Join(b.dir, f.Input), input); err != nil {
+		if err := replaceFile(string(b.scratch), filepath.Join(b.dir, f.Input), input); err != nil {
 			failure = notStarted("%v", err)
 		}
 	}
@@ -96,11 +97,10 @@ func (f *Folder) make(ctx context.Context, b *build, input []byte) (run Result, 
 		return notStarted("no folder: %v", err), nil
 	}
 	if f.Input != "" {
-		scratch, remove, err := MakeScratch()
-		if err != nil {
+		if b.scratch, err = MakeScratch(); err != nil {
 			return run, err
 		}
-		b.scratch, b.remove = scratch, remove
+		scratch := string(b.scratch)
 		// Builds for different inputs must not share a folder of outputs beside Dir.
 		if b.dir, err = copyFolder(ctx, b.dir, scratch, !f.Embeds); err == nil {
 			err = replaceFile(scratch, filepath.Join(b.dir, f.Input), input)

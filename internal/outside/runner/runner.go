@@ -69,14 +69,14 @@ func (c Command) Run(ctx context.Context, input []byte) (Result, error) {
 // runIn runs the command in dir. If dir is empty, that is the caller's folder, or a
 // scratch folder for a command with an InputName.
 func (c Command) runIn(ctx context.Context, dir string, input []byte) (Result, error) {
-	scratch, remove, err := MakeScratch()
+	scratch, err := MakeScratch()
 	if err != nil {
 		return Result{}, err
 	}
-	defer remove()
+	defer scratch.Close()
 	// A compiler that is stopped leaves its temporary files behind.
-	temp := filepath.Join(scratch, "tmp")
-	path, workDir, stageErr := c.stage(scratch, input)
+	temp := filepath.Join(string(scratch), "tmp")
+	path, workDir, stageErr := c.stage(string(scratch), input)
 	args, resolveErr := c.resolve(path)
 	if err := cmp.Or(stageErr, resolveErr, os.Mkdir(temp, 0o700)); err != nil {
 		return Result{}, err

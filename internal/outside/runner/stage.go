@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,16 +23,9 @@ const scratchPrefix = "foldhex-run-"
 
 var errEmpty = errors.New("the command is empty")
 
-// MakeScratch makes a temporary folder and returns its absolute path. The caller calls remove.
-func MakeScratch() (dir string, remove func(), err error) {
-	if dir, err = filepath.Abs(os.TempDir()); err == nil {
-		dir, err = os.MkdirTemp(dir, scratchPrefix)
-	}
-	if err != nil {
-		return "", nil, err
-	}
-	tryRemove := command.Temporary(dir)
-	return dir, func() { _ = tryRemove() }, nil // What stays is still among the command.Temporaries.
+// MakeScratch makes a temporary folder, which the caller closes.
+func MakeScratch() (command.TempDir, error) {
+	return command.MakeTempDir(func(int) string { return fmt.Sprint(scratchPrefix, rand.Uint32()) })
 }
 
 // Split returns the words of a command. Quotes group them as in a shell.

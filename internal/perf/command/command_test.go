@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -85,19 +86,22 @@ func TestOutputAndEnvironment(t *testing.T) {
 }
 
 func TestTemporaryIsListedUntilRemoved(t *testing.T) {
-	first, second := t.TempDir(), t.TempDir()
+	t.Setenv("TMPDIR", t.TempDir())
+	first, firstErr := MakeTempDir(strconv.Itoa)
+	second, err := MakeTempDir(strconv.Itoa)
+	if firstErr != nil || err != nil || second != TempDir(filepath.Join(os.TempDir(), "1")) {
+		t.Fatalf("got %v, and then %s and %v", firstErr, second, err)
+	}
 	lock := shell("mkdir locked; : >locked/file; chmod 500 locked")
-	lock.Dir = first
+	lock.Dir = string(first)
 	if _, err := lock.Output(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	remove := Temporary(first)
-	Temporary(second)
-	if err := remove(); err != nil || !slices.Equal(Temporaries(), []string{second}) {
+	if err := first.Close(); err != nil || !slices.Equal(Temporaries(), []string{string(second)}) {
 		t.Errorf("got %v, with %v left", err, Temporaries())
 	}
 	RemoveTemporaries()
-	if left, _ := os.ReadDir(filepath.Dir(first)); len(left)+len(Temporaries()) > 0 {
+	if left, _ := os.ReadDir(os.TempDir()); len(left)+len(Temporaries()) > 0 {
 		t.Errorf("%v are left, and %v are listed", left, Temporaries())
 	}
 }

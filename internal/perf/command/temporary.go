@@ -1,6 +1,8 @@
 package command
 
 import (
+	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,11 +13,21 @@ import (
 // temporaries has a key for each folder that is still to be removed.
 var temporaries sync.Map
 
-// Temporary takes charge of a folder that must not outlast the program. The
-// caller calls remove when it is done. Until then, [Temporaries] lists the folder.
-func Temporary(dir string) (remove func() error) {
-	temporaries.Store(dir, nil)
-	return func() error { return removeTemporary(dir) }
+// A TempDir is the absolute path of a folder that must not outlast the program.
+// Until it is closed, [Temporaries] lists it.
+type TempDir string
+
+// MakeTempDir makes a private folder in the temporary one, under the first of some names that is free.
+func MakeTempDir(name func(try int) string) (TempDir, error) {
+	for try := 0; ; try++ {
+		dir, err := filepath.Abs(filepath.Join(os.TempDir(), name(try)))
+		if err = cmp.Or(err, os.Mkdir(dir, 0o700)); err == nil {
+			temporaries.Store(dir, nil)
+			return TempDir(dir), nil
+		} else if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+	}
 }
 
 // Temporaries returns the temporary folders that have not been removed yet.
@@ -31,11 +43,13 @@ func Temporaries() (dirs []string) {
 // are stuck. What it fails to remove stays in [Temporaries].
 func RemoveTemporaries() {
 	for _, dir := range Temporaries() {
-		_ = removeTemporary(dir)
+		_ = TempDir(dir).Close()
 	}
 }
 
-func removeTemporary(dir string) error {
+// Close removes the folder, if there is one.
+func (d TempDir) Close() error {
+	dir := string(d)
 	if os.RemoveAll(dir) != nil {
 		// A program may have left read-only folders, as the go command does in its module cache.
 		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -83,12 +82,12 @@ func (p *process) run(ctx context.Context, b *Binary) (*results.File, error) {
 		return p.read()
 	}
 	defer b.toolchain.Waiting(prefix + p.function + " in " + b.ImportPath)()
-	tmp, err := privateTemp()
+	private, err := command.MakeTempDir(shortName)
 	if err != nil {
 		return nil, err
 	}
-	remove := command.Temporary(tmp)
-	defer func() { _ = remove() }() // What a benchmark has made impossible to remove costs no sample.
+	defer private.Close() // What a benchmark has made impossible to remove costs no sample.
+	tmp := string(private)
 
 	running, end := context.WithCancel(ctx)
 	defer end()
@@ -142,20 +141,10 @@ func (p *process) command(b *Binary, tmp, log string) command.Command {
 	}
 }
 
-// privateTemp makes a folder for the temporary files of one process, since two at once
-// must not meet in it, and one that is killed removes none. Its name is as short as
+// shortName names a folder for the temporary files of one process, since two at once
+// must not meet in it, and one that is killed removes none. The name is as short as
 // it can be, because the path of a Unix socket in it may have only 108 bytes.
-func privateTemp() (string, error) {
-	for names := int64(36); ; names *= 2 {
-		dir, err := filepath.Abs(filepath.Join(os.TempDir(), strconv.FormatInt(rand.Int64N(names), 36)))
-		if err == nil {
-			err = os.Mkdir(dir, 0o700)
-		}
-		if !errors.Is(err, fs.ErrExist) {
-			return dir, err
-		}
-	}
-}
+func shortName(try int) string { return strconv.FormatInt(rand.Int64N(36<<try), 36) }
 
 // withSharedTemp names the user's temporary folder in place of a private one. The
 // private name is so short that it may begin other names, which must stay as they are.

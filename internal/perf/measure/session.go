@@ -22,7 +22,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -67,7 +66,6 @@ type session struct {
 	Options
 	dir      string // This is the folder in which the user typed the patterns.
 	scratch  string
-	remove   func() error
 	id       string
 	started  time.Time
 	sides    []*side
@@ -103,24 +101,16 @@ func newSession(o Options, project string) (*session, error) {
 	if !run.CanShareCores() {
 		o.SharedMemory = 0
 	}
-	dir, dirErr := os.Getwd()
-	tmp, tmpErr := filepath.Abs(os.TempDir())
-	if err := errors.Join(dirErr, tmpErr); err != nil {
+	dir, err := os.Getwd()
+	if err != nil {
 		return nil, err
 	}
 	key := crc32.ChecksumIEEE(fmt.Append(nil, os.Getuid(), project))
-	for slot := 0; ; slot++ {
-		scratch := filepath.Join(tmp, fmt.Sprintf("foldhex-%08x-%d", key, slot))
-		if err := os.Mkdir(scratch, 0o700); errors.Is(err, fs.ErrExist) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		return &session{
-			Options: o, dir: dir, scratch: scratch, remove: command.Temporary(scratch),
-			id: run.NewID(), started: time.Now(), stage: "while preparing, before anything was measured",
-		}, nil
-	}
+	scratch, err := command.MakeTempDir(func(try int) string { return fmt.Sprintf("foldhex-%08x-%d", key, try) })
+	return &session{
+		Options: o, dir: dir, scratch: string(scratch),
+		id: run.NewID(), started: time.Now(), stage: "while preparing, before anything was measured",
+	}, err
 }
 
 // Close removes the binaries and copies. If ctx has ended, it says how far the session got.
@@ -128,7 +118,7 @@ func (s *session) Close(ctx context.Context) {
 	if ctx.Err() != nil {
 		s.Note("interrupted " + s.stage)
 	}
-	if err := s.remove(); err != nil {
+	if err := command.TempDir(s.scratch).Close(); err != nil {
 		s.Note(err.Error())
 	}
 }

@@ -45,7 +45,7 @@ const (
 func (c *Comparison) makeSide(ctx context.Context, name string, source Source) error {
 	defer c.waiting("the copy of " + source.Revision.String())()
 	to := filepath.Join(c.scratch, name)
-	if err := command.Temporary(to)(); err != nil { // An earlier attempt may have left it.
+	if err := command.TempDir(to).Close(); err != nil { // An earlier attempt may have left it.
 		return err
 	}
 	files, err := c.checkout.Copy(ctx, source.Revision, to)
