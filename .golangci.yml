@@ -37,6 +37,7 @@ linters:
           files: ["**/internal/draw/picture/**", "!$test"]
           deny: [{pkg: github.com/foldhex/foldhex, desc: pictures need only dots and moves}]
           allow:
+            - github.com/foldhex/foldhex/internal/bounds
             - github.com/foldhex/foldhex/paper
             - github.com/foldhex/foldhex/hex$
         leaves:

@@ -7,18 +7,18 @@ import (
 	"math"
 	"slices"
 
+	"github.com/foldhex/foldhex/internal/bounds"
 	"github.com/foldhex/foldhex/paper"
 )
 
 // A span is one axis of a panel: a range of coordinates, cut into bins.
 type span struct {
-	low, high int32
-	binWidth  int64 // coordinates in a bin
+	bounds.Span
+	binWidth int64 // coordinates in a bin
 }
 
-func (s span) length() int64   { return int64(s.high) - int64(s.low) + 1 }
-func (s span) bins() int       { return int(divideUp(s.length(), s.binWidth)) }
-func (s span) bin(v int32) int { return int(uint32(v-s.low) / uint32(s.binWidth)) }
+func (s span) bins() int       { return int(divideUp(s.Length(), s.binWidth)) }
+func (s span) bin(v int32) int { return int(uint32(v-s.Low) / uint32(s.binWidth)) }
 
 func divideUp(a, b int64) int64 { return (a + b - 1) / b }
 
@@ -33,17 +33,14 @@ type panel struct {
 // newPanel returns a panel with no dots. Like the answer's picture, it will start
 // at 0 on each axis unless a coordinate is negative.
 func newPanel(folds int) *panel {
-	return &panel{folds: folds, x: span{high: math.MinInt32}, y: span{high: math.MinInt32}}
+	none := span{Span: bounds.Span{High: math.MinInt32}}
+	return &panel{folds: folds, x: none, y: none}
 }
 
 // extend widens the panel to hold the dots.
 func (p *panel) extend(dots []paper.Dot) {
-	x, y := p.x, p.y
-	for _, d := range dots {
-		x.low, x.high = min(x.low, d.X), max(x.high, d.X)
-		y.low, y.high = min(y.low, d.Y), max(y.high, d.Y)
-	}
-	p.x, p.y = x, y
+	box := bounds.Around(dots).Joined(bounds.Box{X: p.x.Span, Y: p.y.Span})
+	p.x.Span, p.y.Span = box.X, box.Y
 }
 
 // chooseBins picks the smallest bins that fit in maxSize pixels. They are square,
@@ -55,9 +52,9 @@ func (p *panel) chooseBins(maxSize xy) {
 		minBins   = 16
 	)
 	width, height := int64(maxSize.x), int64(maxSize.y)
-	side := max(divideUp(p.x.length(), width/minSquare), divideUp(p.y.length(), height/minSquare))
-	p.x.binWidth = min(side, divideUp(p.x.length(), minBins))
-	p.y.binWidth = min(side, divideUp(p.y.length(), minBins))
+	side := max(divideUp(p.x.Length(), width/minSquare), divideUp(p.y.Length(), height/minSquare))
+	p.x.binWidth = min(side, divideUp(p.x.Length(), minBins))
+	p.y.binWidth = min(side, divideUp(p.y.Length(), minBins))
 	p.square = min(maxSquare, int(width)/p.x.bins(), int(height)/p.y.bins())
 	p.counts = make([]int64, p.x.bins()*p.y.bins())
 }
@@ -86,7 +83,7 @@ func (p *panel) captions(folds []paper.Fold) (stage, extent, scale string) {
 	if p.binned() {
 		scale = "a square is " + grouped(p.x.binWidth) + " × " + grouped(p.y.binWidth) + " cells, darker for more dots"
 	}
-	return stage, fmt.Sprintf("x from %d to %d, y from %d to %d", p.x.low, p.x.high, p.y.low, p.y.high), scale
+	return stage, fmt.Sprintf("x from %d to %d, y from %d to %d", p.x.Low, p.x.High, p.y.Low, p.y.High), scale
 }
 
 // pixels paints a square for each bin. A single cell is inked or not. A larger
@@ -113,14 +110,14 @@ func (p *panel) pixels() *image.Paletted {
 // drawCrease marks the next fold, unless it lies past every dot.
 func (p *panel) drawCrease(c canvas, corner xy, fold paper.Fold) {
 	offset := func(s span) float64 {
-		return (float64(fold.Line) - float64(s.low) + 0.5) / float64(s.binWidth) * float64(p.square)
+		return (float64(fold.Line) - float64(s.Low) + 0.5) / float64(s.binWidth) * float64(p.square)
 	}
 	from, to := corner, xy{corner.x + p.size().x, corner.y + p.size().y}
 	switch {
-	case fold.Axis == paper.X && fold.Line <= p.x.high:
+	case fold.Axis == paper.X && fold.Line <= p.x.High:
 		from.x += offset(p.x)
 		to.x = from.x
-	case fold.Axis == paper.Y && fold.Line <= p.y.high:
+	case fold.Axis == paper.Y && fold.Line <= p.y.High:
 		from.y += offset(p.y)
 		to.y = from.y
 	default:

@@ -121,7 +121,7 @@ func TestAmbiguityNamesTheCandidates(t *testing.T) {
 		{Hex, "Part 1: \x1b[32m3\x1b[0m or 17\nPart 2: 4 or 42", "part 1 could be any of 3, 17"},
 		{Hex, "Part 1 on 3 lines\nOutput: 17\nPart 2 on 4 lines\nOutput: 42", "part 1 could be any of 3, 17"},
 		{Hex, "at 3,4\nfinal 17\nmost 42\n", "4 numbers (3, 4, 17, 42) where 2 should be"},
-		{Hex, "1 2 3 4 5 6 7", "(1, 2, 3, 4, 5, 6, ...)"},
+		{Hex, "1 2 3 4 5 6 7", "(1, 2, 3, 4, 5, 6 and 1 more)"},
 		{Fold, "11\n12\n" + drawn, "2 numbers (11, 12) where 1 should be"},
 		{Fold, "11\n##\n#.\nfolded:\n" + drawn, "different pictures start on lines 2 and 5"},
 		{Fold, "11\nHZKEFJAC\nBLURGPEZ\n", "part 2 could be any of HZKEFJAC, BLURGPEZ"},

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/foldhex/foldhex/internal/lazyregexp"
+	"github.com/foldhex/foldhex/internal/perf/render"
 )
 
 // A Part is a part of a puzzle, or both.
@@ -140,10 +141,4 @@ func choose(candidates []string, part Part) (string, error) {
 }
 
 // list joins the first few values for a message.
-func list(values []string) string {
-	const shown = 6
-	if len(values) > shown {
-		values = append(values[:shown:shown], "...")
-	}
-	return fmt.Sprintf("%.100s", strings.Join(values, ", "))
-}
+func list(values []string) string { return fmt.Sprintf("%.100s", render.List(values, 6)) }

@@ -14,10 +14,7 @@ import (
 // A Ranking orders rival implementations. It is also the JSON format.
 //
 // Benchmarks whose names differ only in the implementation form a case, and
-// times are ranked only within a case. To keep two kinds of time apart, such as
-// whole-process and in-process, give them different names:
-//
-//	BenchmarkFold/timing=process/dots=1000/impl=mine-2   1   2900000 ns/op
+// times are ranked only within a case.
 type Ranking struct {
 	Unit      string    `json:"unit"` // the one that is ranked
 	Cases     []*Case   `json:"cases"`

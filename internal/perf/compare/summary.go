@@ -55,11 +55,4 @@ func (r *Ranking) summarize(direction results.Direction) {
 	}
 }
 
-// familyName keeps the kinds of timing apart, so that no mean mixes them.
-func familyName(c *Case) string {
-	parts := []results.Part{{Value: c.Family}}
-	if timing, ok := c.Keys["timing"]; ok {
-		parts = append(parts, results.Part{Key: "timing", Value: timing})
-	}
-	return title(parts, c.Setting)
-}
+func familyName(c *Case) string { return title([]results.Part{{Value: c.Family}}, c.Setting) }

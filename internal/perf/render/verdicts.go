@@ -118,10 +118,8 @@ func verdictBlocks(c *compare.Comparison) []Block {
 	}
 	prefix := outcome(c)
 	conclusion := lists.Each(append(reasons(c), tally(c)), func(sentence string) string { return prefix + sentence })
-	return slices.Concat(
-		[]Block{{Sentences: []string{"old: " + c.OldName, "new: " + c.NewName}}, {Table: t}},
-		profiles(c),
-		[]Block{{Sentences: append(remarks(c), conclusion...)}})
+	sides := []string{"old: " + c.OldName, "new: " + c.NewName}
+	return []Block{{Sentences: sides}, {Table: t}, {Sentences: append(remarks(c), conclusion...)}}
 }
 
 func profiles(c *compare.Comparison) []Block {

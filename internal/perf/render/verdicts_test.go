@@ -63,10 +63,6 @@ new: the working tree
   Sum                      50.00 ns  50.00 ns   +0.0%    -0.7% to +0.7%  same
   geomean                  70.71 ns  80.62 ns  +14.0%
 
-Profile of Parse/@me|#12
-  function          old       new  where
-  a.(*T).less  20.00 ns  50.00 ns  a.go:7; the added cost is in runtime.mallocgc
-
 Old and new ran side by side for Parse/@me|#12.
 Old and new ran alternating for Sum: it uses several cores.
 Unchanged, and so not measured: example.com/b.
@@ -74,8 +70,16 @@ Thanks to @you.
 FAIL: 1 benchmark worse in allocs/op by more than 5%
 FAIL: 1 benchmark significantly slower, by an estimate above 5%
 FAIL: times 1 worse, 1 same; other units 1 worse, 1 same (threshold 5%)
+
+Profile of Parse/@me|#12
+  function          old       new  where
+  a.(*T).less  20.00 ns  50.00 ns  a.go:7; the added cost is in runtime.mallocgc
 `
-	if diff := cmp.Diff(want, verdicts(t, measured(t), Text)); diff != "" {
+	var profiles strings.Builder
+	if err := Profiles(&profiles, measured(t)); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, verdicts(t, measured(t), Text)+profiles.String()); diff != "" {
 		t.Error(diff)
 	}
 }
