@@ -16,7 +16,7 @@ import (
 
 // Fold solves an origami input in memory.
 func (s Solver) Fold(text []byte) (paper.Answer, error) {
-	if s.isAuto() && s.Progress == nil {
+	if s.isAuto() && s.Progress == nil && s.Note == nil {
 		return auto.Text(text, s.autoOptions())
 	}
 	return s.FoldReader(context.Background(), bytes.NewBuffer(text))
@@ -38,7 +38,7 @@ func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, erro
 	if err != nil {
 		return paper.Answer{}, err
 	}
-	return impl.Source(ctx, s.source(r), s.Note, s.limits())
+	return impl.Source(ctx, s.source(r), s.limits())
 }
 
 // FoldSheet solves a sheet that is already parsed.
@@ -56,19 +56,19 @@ func (s Solver) FoldSheet(sheet paper.Sheet) (paper.Answer, error) {
 // ReadDots parses an origami input with the general reader, and returns its folds.
 // It passes the dots to each in batches, which are valid only during the call.
 func (s Solver) ReadDots(ctx context.Context, r io.Reader, each func([]paper.Dot)) ([]paper.Fold, error) {
-	return reader.Dots(ctx, s.source(r), s.Note, each)
+	return reader.Dots(ctx, s.source(r), each)
 }
 
 // ParseSheet parses an origami input with the general reader.
 func ParseSheet(text []byte) (paper.Sheet, error) {
 	source := scan.FromText(text)
-	sheet, _, err := reader.Sheet(context.Background(), &source, nil, nil, func(_, _ int64) bool { return true })
+	sheet, _, err := reader.Sheet(context.Background(), &source, nil, func(_, _ int64) bool { return true })
 	return sheet, err
 }
 
 func (s Solver) source(r io.Reader) *scan.Source {
 	source := scan.FromReader(r)
-	source.Progress = s.Progress
+	source.Progress, source.Note = s.Progress, s.Note
 	return &source
 }
 
@@ -77,7 +77,5 @@ func (s Solver) maxGrid() int64 { return cmp.Or(s.MaxGrid, dense.DefaultMaxGrid)
 func (s Solver) limits() impls.Limits { return impls.Limits{Grid: s.maxGrid(), Memory: s.MaxMemory} }
 
 func (s Solver) autoOptions() auto.Options {
-	return auto.Options{
-		Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), MaxMemory: s.MaxMemory, Note: s.Note,
-	}
+	return auto.Options{Threads: s.Threads, Kernel: s.Kernel, MaxGrid: s.maxGrid(), MaxMemory: s.MaxMemory}
 }

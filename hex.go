@@ -13,8 +13,8 @@ import (
 
 // Hex solves a hex walk in memory.
 func (s Solver) Hex(text []byte) (hex.Answer, error) {
-	if s.isAuto() && s.Progress == nil {
-		return hexwalk.Auto(text, s.hexOptions())
+	if s.isAuto() && s.Progress == nil && s.Note == nil {
+		return hexwalk.Auto(text, s.Kernel, s.Threads)
 	}
 	return s.HexReader(context.Background(), bytes.NewBuffer(text))
 }
@@ -27,7 +27,7 @@ func (s Solver) HexFile(ctx context.Context, name string) (hex.Answer, error) {
 // HexReader solves the hex walk that r holds, in memory that does not grow with it.
 func (s Solver) HexReader(ctx context.Context, r io.Reader) (hex.Answer, error) {
 	if s.isAuto() {
-		return hexwalk.AutoSource(ctx, s.source(r), s.hexOptions())
+		return hexwalk.AutoSource(ctx, s.source(r), s.Kernel, s.Threads)
 	}
 	w, err := impls.NewWalker(s.Impl)
 	if err != nil {
@@ -56,7 +56,7 @@ func (s Solver) HexMoves(moves []hex.Move) (hex.Answer, error) {
 // ReadMoves parses a hex walk with the general reader.
 // It passes the moves to each in batches, which are valid only during the call.
 func (s Solver) ReadMoves(ctx context.Context, r io.Reader, each func([]hex.Move)) error {
-	return hexwalk.Read(ctx, s.source(r), s.hexOptions(), each)
+	return hexwalk.Read(ctx, s.source(r), s.Kernel, each)
 }
 
 // ParseMoves parses a hex walk with the general reader.
@@ -69,8 +69,4 @@ func ParseMoves(text []byte) ([]hex.Move, error) {
 		return nil, err
 	}
 	return moves, nil
-}
-
-func (s Solver) hexOptions() hexwalk.Options {
-	return hexwalk.Options{Threads: s.Threads, Kernel: s.Kernel, Note: s.Note}
 }

@@ -10,32 +10,20 @@ import (
 	"github.com/foldhex/foldhex/internal/solve/scan"
 )
 
-// Options adjusts [Read], [Auto] and [AutoSource]. The zero value gives the defaults.
-type Options struct {
-	// Threads is the most threads that the tuned solver uses; 0 means one a core.
-	Threads int
-	// Kernel names the instruction set; empty means the fastest that this CPU runs.
-	// [Read] also takes the fastest in place of one that is not available.
-	Kernel string
-	// Note, if not nil, is told of a title that was skipped.
-	Note func(string)
-}
-
-// Read is the general reader. It parses all of source on one thread, and passes the moves
-// to each in batches, which are valid only during the call.
-func Read(ctx context.Context, source *scan.Source, o Options, each func([]hex.Move)) error {
-	if _, err := kernel.Choose(o.Kernel); err != nil {
-		o.Kernel = ""
+// Read is the general reader. It parses all of source on one thread, and passes the moves to each in batches,
+// which are valid only during the call. It takes the fastest kernel in place of one that is not available.
+func Read(ctx context.Context, source *scan.Source, kernelName string, each func([]hex.Move)) error {
+	if _, err := kernel.Choose(kernelName); err != nil {
+		kernelName = ""
 	}
-	o.Threads = 1
-	_, err := run(ctx, source, o, func(w *worker) { w.chunk.list(each) })
+	_, err := run(ctx, source, kernelName, 1, func(w *worker) { w.chunk.list(each) })
 	return err
 }
 
 // Auto solves a walk in memory with vector kernels, and threads if it is long.
-func Auto(text []byte, o Options) (hex.Answer, error) {
+func Auto(text []byte, kernelName string, threads int) (hex.Answer, error) {
 	// A single chunk needs neither cutting nor workers. Titles and all errors are left to AutoSource.
-	if k, err := kernel.Choose(o.Kernel); err == nil && len(text) <= scan.ChunkSize && startsWithMove(text) {
+	if k, err := kernel.Choose(kernelName); err == nil && len(text) <= scan.ChunkSize && startsWithMove(text) {
 		c := newChunk()
 		defer c.release()
 		if c.Load(k, text) {
@@ -43,10 +31,10 @@ func Auto(text []byte, o Options) (hex.Answer, error) {
 			return hex.Answer{Part1: end.Distance(), Part2: c.furthest(hex.Cube{}, 0), Steps: moves}, nil
 		}
 	}
-	return AutoSource(context.Background(), new(scan.FromText(text)), o)
+	return AutoSource(context.Background(), new(scan.FromText(text)), kernelName, threads)
 }
 
 // AutoSource is [Auto] for a file or a stream of any length.
-func AutoSource(ctx context.Context, source *scan.Source, o Options) (hex.Answer, error) {
-	return run(ctx, source, o, func(w *worker) { w.furthest = w.chunk.furthest(w.start, w.furthest) })
+func AutoSource(ctx context.Context, source *scan.Source, kernelName string, threads int) (hex.Answer, error) {
+	return run(ctx, source, kernelName, threads, (*worker).search)
 }

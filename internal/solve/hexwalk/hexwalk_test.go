@@ -32,12 +32,11 @@ func TestEveryKernelReadsAndSolvesWalksOfAnyRadius(t *testing.T) {
 		var axial hex.AxialWalker
 		axial.Walk(moves)
 		for _, name := range kernel.Names() {
-			o := Options{Kernel: name, Threads: 1 + round%2}
-			if got, err := Auto(text, o); err != nil || got != axial.Answer() {
+			if got, err := Auto(text, name, 1+round%2); err != nil || got != axial.Answer() {
 				t.Fatalf("round %d, %s: got %+v, %v; want %+v", round, name, got, err, axial.Answer())
 			}
 			var read []hex.Move
-			err := Read(t.Context(), new(scan.FromText(text)), o,
+			err := Read(t.Context(), new(scan.FromText(text)), name,
 				func(batch []hex.Move) { read = append(read, batch...) })
 			if err != nil || !slices.Equal(read, moves) {
 				t.Fatalf("round %d, %s: read %d moves, %v; want the %d that were written",
@@ -50,7 +49,7 @@ func TestEveryKernelReadsAndSolvesWalksOfAnyRadius(t *testing.T) {
 func TestReadIgnoresAnUnknownKernel(t *testing.T) {
 	var got []hex.Move
 	source := scan.FromReader(strings.NewReader("ne,S"))
-	err := Read(t.Context(), &source, Options{Kernel: "none"}, func(m []hex.Move) { got = append(got, m...) })
+	err := Read(t.Context(), &source, "none", func(m []hex.Move) { got = append(got, m...) })
 	if err != nil || !slices.Equal(got, []hex.Move{hex.NE, hex.S}) {
 		t.Fatalf("got %v, %v", got, err)
 	}

@@ -10,15 +10,15 @@ import (
 )
 
 // run checks and sums up a walk, and calls finish for each chunk. Part 2 is the furthest that finish has found.
-func run(ctx context.Context, source *scan.Source, o Options, finish func(*worker)) (hex.Answer, error) {
-	k, err := kernel.Choose(o.Kernel)
+func run(ctx context.Context, source *scan.Source, kernelName string, threads int,
+	finish func(*worker)) (hex.Answer, error) {
+	k, err := kernel.Choose(kernelName)
 	if err != nil {
 		return hex.Answer{}, err
 	}
 	j := &job{kernel: k, finish: finish}
 	err = scan.Run(ctx, source, scan.Job{
-		Format: format, IsTitle: j.isTitle, Note: o.Note,
-		NewWorker: j.newWorker, Threads: scan.Threads(o.Threads), InOrder: true,
+		Format: format, IsTitle: j.isTitle, NewWorker: j.newWorker, Threads: scan.Threads(threads), InOrder: true,
 	})
 	for _, w := range j.workers {
 		j.furthest = max(j.furthest, w.furthest)
@@ -85,3 +85,5 @@ func (w *worker) Commit(text []byte) error {
 }
 
 func (w *worker) Finish() { w.job.finish(w) }
+
+func (w *worker) search() { w.furthest = w.chunk.furthest(w.start, w.furthest) }

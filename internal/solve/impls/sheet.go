@@ -71,16 +71,14 @@ type dotBuffer [4096]paper.Dot
 var buffers = sync.Pool{New: func() any { return new(dotBuffer) }}
 
 // Source reads an input and solves it within the limits, or refuses before it would pass them.
-func (s SheetSolver) Source(
-	ctx context.Context, source *scan.Source, note func(string), limits Limits,
-) (paper.Answer, error) {
+func (s SheetSolver) Source(ctx context.Context, source *scan.Source, limits Limits) (paper.Answer, error) {
 	if err := memory.Check(limits.Memory); err != nil {
 		return paper.Answer{}, err
 	}
 	budget := &memory.Budget{Max: limits.Memory}
 	buffer := buffers.Get().(*dotBuffer)
 	defer buffers.Put(buffer)
-	sheet, allocated, err := reader.Sheet(ctx, source, note, buffer[:], func(bytes, dots int64) bool {
+	sheet, allocated, err := reader.Sheet(ctx, source, buffer[:], func(bytes, dots int64) bool {
 		bytes += dots * s.bytesPerDot()
 		return bytes <= memory.Small || budget.Fits(bytes+answerBytes)
 	})

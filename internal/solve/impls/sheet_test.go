@@ -40,7 +40,7 @@ func TestEndlessStreamIsRefusedWithinTheLimit(t *testing.T) {
 	for _, entry := range Fold {
 		var err error
 		source := scan.FromReader(new(endlessDots))
-		allocated := allocatedBy(func() { _, err = entry.impl.Source(t.Context(), &source, nil, lowest) })
+		allocated := allocatedBy(func() { _, err = entry.impl.Source(t.Context(), &source, lowest) })
 		if !errors.Is(err, dense.ErrTooLarge) || !strings.Contains(err.Error(), Auto) ||
 			allocated > lowest.Memory-memory.Reserve {
 			t.Errorf("%s: allocated %d bytes, and got %v", entry.name, allocated, err)
@@ -61,7 +61,7 @@ func TestGridMustFitBothLimits(t *testing.T) {
 		{"1,1", Limits{Grid: 1 << 20, Memory: 1 << 20}, "at least 128 MiB"},
 	} {
 		source := scan.FromReader(strings.NewReader("0,0\n" + c.corner + "\nfold along x=39000\n"))
-		_, err := bitset.Source(t.Context(), &source, nil, c.limits)
+		_, err := bitset.Source(t.Context(), &source, c.limits)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("a dot at %s within %v: got %v, want %q", c.corner, c.limits, err, c.want)
 		}

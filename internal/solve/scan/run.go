@@ -28,8 +28,6 @@ type Job struct {
 	Format
 	// IsTitle reports whether a line before the data, without its leading separators, is prose that no worker gets.
 	IsTitle func(line []byte) bool
-	// Note, if not nil, is told of the first title.
-	Note func(string)
 	// NewWorker is called on the calling goroutine for each of up to Threads workers.
 	NewWorker func() Worker
 	Threads   int
@@ -161,9 +159,8 @@ func (r *run) skipTitles(text []byte) []byte {
 		if r.pastTitles = len(content) > 0 && !r.IsTitle(content) || len(line) > r.MaxTitle; r.pastTitles {
 			break
 		}
-		if len(content) > 0 && r.Note != nil {
-			r.Note("skipped the title " + Quote(line))
-			r.Note = nil
+		if source := r.cutter.source; len(content) > 0 && source.Note != nil {
+			source.noteOnce("skipped the title " + Quote(line))
 		}
 		text = text[min(len(line)+1, len(text)):]
 	}

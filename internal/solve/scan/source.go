@@ -21,6 +21,8 @@ type Source struct {
 	// Progress, if not nil, is told the bytes done so far and the size, or -1.
 	// Calls do not overlap.
 	Progress func(done, size int64)
+	// Note, if not nil, is told of the first title, however many passes skip it.
+	Note func(string)
 }
 
 // FromText returns a source that reads text in place.
@@ -73,10 +75,17 @@ func (s *Source) Report(done int64) {
 	}
 }
 
+func (s *Source) noteOnce(text string) {
+	if note := s.Note; note != nil {
+		s.Note = nil
+		note(text)
+	}
+}
+
 // Head returns the first n bytes of text in memory or of a file. It reports its progress as a part of the whole.
 func (s *Source) Head(n int64) *Source {
 	report := func(done, _ int64) { s.Report(done) }
-	return &Source{text: s.text[:min(n, int64(len(s.text)))], file: s.file, size: n, Progress: report}
+	return &Source{text: s.text[:min(n, int64(len(s.text)))], file: s.file, size: n, Progress: report, Note: s.noteOnce}
 }
 
 // Tail returns up to n bytes from the end, or nothing if they cannot be had.

@@ -41,7 +41,7 @@ func generate(b *testing.B, recipe inputs.FoldRecipe) (sheet paper.Sheet, want p
 	text, want, err := recipe.Bytes()
 	if err == nil {
 		keep := func(dots []paper.Dot) { sheet.Dots = append(sheet.Dots, dots...) }
-		sheet.Folds, err = reader.Dots(b.Context(), new(scan.FromText(text)), nil, keep)
+		sheet.Folds, err = reader.Dots(b.Context(), new(scan.FromText(text)), keep)
 	}
 	if err != nil {
 		b.Fatal(err)

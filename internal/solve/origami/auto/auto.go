@@ -35,7 +35,6 @@ type Options struct {
 	Kernel    string
 	MaxGrid   int64
 	MaxMemory int64
-	Note      func(string)
 
 	kernel kernel.Kernel // set by check
 	room   int64         // replaces what MaxMemory leaves for dots, so that tests can be small
@@ -109,8 +108,7 @@ func Source(ctx context.Context, source *scan.Source, o Options) (answer paper.A
 		return answer, err
 	}
 	tail := source.Tail(tailSize)
-	isSmallFile := source.IsFile() && int64(len(tail)) == source.Size()
-	if isSmallFile && ctx.Err() == nil && solveShort(&answer, tail, &o) {
+	if int64(len(tail)) == source.Size() && ctx.Err() == nil && solveShort(&answer, tail, &o) {
 		source.Report(source.Size())
 		return answer, nil
 	}
@@ -123,10 +121,9 @@ func Source(ctx context.Context, source *scan.Source, o Options) (answer paper.A
 			return answer, err
 		}
 		// The general reader finds the first error without keeping the dots before it.
-		if _, err := reader.Dots(ctx, source, nil, func([]paper.Dot) {}); err != nil {
+		if _, err := reader.Dots(ctx, source, func([]paper.Dot) {}); err != nil {
 			return paper.Answer{}, err
 		}
-		o.Note = nil
 	}
 	return keepAndSolve(ctx, source, o)
 }
@@ -146,7 +143,7 @@ func rereadAndSolve(ctx context.Context, dots *scan.Source, folds []paper.Fold, 
 	return s.solve(ctx, func() error {
 		grammar, err := s.read(ctx, dots, reader.Pass{Threads: s.threads}, foldBatch)
 		_, hasFault := errors.AsType[*scan.SyntaxError](err)
-		if hasFault || err == nil && (!grammar.Started() || len(grammar.Folds) > 0) {
+		if hasFault || err == nil && !grammar.HasOnlyDots() {
 			return errWrongGuess
 		}
 		return err

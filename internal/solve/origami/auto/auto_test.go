@@ -182,7 +182,7 @@ func TestWhatOnlyLooksLikeTrailingFoldsIsRefused(t *testing.T) {
 		"on a very long line": dots + strings.Repeat(" ", reader.MaxLine) + fold,
 		"in another encoding": inUTF16 + fold,
 	} {
-		_, want := reader.Dots(t.Context(), new(scan.FromText([]byte(text))), nil, func([]paper.Dot) {})
+		_, want := reader.Dots(t.Context(), new(scan.FromText([]byte(text))), func([]paper.Dot) {})
 		if _, err := Text([]byte(text), Options{MaxGrid: 1 << 20}); err == nil || err.Error() != fmt.Sprint(want) {
 			t.Errorf("%s: got %v, want %v", name, err, want)
 		}

@@ -70,7 +70,7 @@ func (s *solver) release() {
 		workers.Put(w)
 	}
 	clear(s.workers)
-	s.workers, s.options.Note, s.slabs.used = s.workers[:0], nil, 0
+	s.workers, s.slabs.used = s.workers[:0], 0
 	solvers.Put(s)
 }
 
@@ -123,7 +123,7 @@ func (s *solver) solve(ctx context.Context, feed func() error) (paper.Answer, er
 // read goes through source once, and calls take whenever a worker has a batch of dots.
 func (s *solver) read(ctx context.Context, source *scan.Source, p reader.Pass,
 	take func(*worker) error) (*reader.Grammar, error) {
-	p.Kernel, p.Note, s.options.Note = s.kernel, s.options.Note, nil // Only the first pass tells of a title.
+	p.Kernel = s.kernel
 	return p.Run(ctx, source, func(thread int) (*simd.Batch, reader.Taker) {
 		w := s.worker(thread)
 		return &w.batch, func([]paper.Dot, int) error { return take(w) }

@@ -49,8 +49,8 @@ type Grammar struct {
 	hint    string // for a text that looks like the other puzzle
 }
 
-// Started reports whether any data has been read.
-func (g *Grammar) Started() bool { return g.hasDots || len(g.Folds) > 0 }
+// HasOnlyDots reports whether there have been dots, and no fold.
+func (g *Grammar) HasOnlyDots() bool { return g.hasDots && len(g.Folds) == 0 }
 
 func (g *Grammar) isTitle(line []byte) bool {
 	if looksLikeWalk(line) {
@@ -66,10 +66,12 @@ func (g *Grammar) Continue(chunk, rest []byte, tookDots bool) error {
 	if len(g.Folds) > 0 {
 		at = 0 // No dot may follow: find the first.
 	}
-	g.hasDots = g.hasDots || tookDots
+	if tookDots {
+		g.hasDots, g.hint = true, ""
+	}
 	for at < len(chunk) {
 		line := scan.Line(chunk[at:])
-		mayBeTitle := !g.Started() && len(line) <= MaxLine
+		mayBeTitle := !g.hasDots && len(g.Folds) == 0 && len(line) <= MaxLine
 		if fault := g.line(line); fault != nil {
 			if mayBeTitle {
 				fault.Msg += `; if this line is a title, start it with "#" or remove it`
@@ -85,7 +87,7 @@ func (g *Grammar) Continue(chunk, rest []byte, tookDots bool) error {
 // line reads a line at or after the first that is no dot.
 func (g *Grammar) line(line []byte) *scan.Fault {
 	if len(line) > MaxLine {
-		return scan.Unexpected(0, line, "a line of at most 64 KiB"+g.otherPuzzle())
+		return scan.Unexpected(0, line, "a line of at most 64 KiB"+g.hint)
 	}
 	start := scan.SkipSeparators(line, 0)
 	switch {
@@ -109,18 +111,11 @@ func (g *Grammar) line(line []byte) *scan.Fault {
 	return scan.Unexpected(start, line[start:], `a dot such as "3,4" or `+foldForm)
 }
 
-func (g *Grammar) otherPuzzle() string {
-	if g.Started() {
-		return ""
-	}
-	return g.hint
-}
-
 // End reports what the input lacks.
 func (g *Grammar) End() error {
 	switch {
 	case !g.hasDots:
-		return errors.New(`no dots: expected lines such as "3,4"` + g.otherPuzzle())
+		return errors.New(`no dots: expected lines such as "3,4"` + g.hint)
 	case len(g.Folds) == 0:
 		return errors.New("no folds: expected " + foldForm + " after the dots")
 	}

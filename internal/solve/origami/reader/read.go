@@ -22,18 +22,18 @@ var (
 
 // Dots parses a whole input and returns its folds. It passes the dots
 // to each in batches, which are valid only during the call.
-func Dots(ctx context.Context, source *scan.Source, note func(string), each func([]paper.Dot)) ([]paper.Fold, error) {
-	return read(ctx, source, Pass{Kernel: fastest, Note: note}, func(dots []paper.Dot, _ int) error {
+func Dots(ctx context.Context, source *scan.Source, each func([]paper.Dot)) ([]paper.Fold, error) {
+	return read(ctx, source, fastest, func(dots []paper.Dot, _ int) error {
 		each(dots)
 		return nil
 	})
 }
 
 // read goes through source on one thread.
-func read(ctx context.Context, source *scan.Source, p Pass, take Taker) ([]paper.Fold, error) {
+func read(ctx context.Context, source *scan.Source, k kernel.Kernel, take Taker) ([]paper.Fold, error) {
 	batch := batches.Get().(*simd.Batch)
 	defer batches.Put(batch)
-	grammar, err := p.Run(ctx, source, func(int) (*simd.Batch, Taker) { return batch, take })
+	grammar, err := Pass{Kernel: k}.Run(ctx, source, func(int) (*simd.Batch, Taker) { return batch, take })
 	if err := cmp.Or(err, grammar.End()); err != nil {
 		return nil, err
 	}
@@ -47,7 +47,6 @@ type Taker func(dots []paper.Dot, bytes int) error
 // to a [Grammar]. The fields are those of [scan.Job], and the kernel that parses.
 type Pass struct {
 	Kernel  kernel.Kernel
-	Note    func(string)
 	Threads int
 	InOrder bool
 }
@@ -62,8 +61,7 @@ func (p Pass) Run(ctx context.Context, source *scan.Source, start func(int) (*si
 		return &chunkReader{grammar: grammar, kernel: p.Kernel, batch: batch, take: take}
 	}
 	return grammar, scan.Run(ctx, source, scan.Job{
-		Format: Format, IsTitle: grammar.isTitle, Note: p.Note,
-		NewWorker: newWorker, Threads: p.Threads, InOrder: p.InOrder,
+		Format: Format, IsTitle: grammar.isTitle, NewWorker: newWorker, Threads: p.Threads, InOrder: p.InOrder,
 	})
 }
 

@@ -63,7 +63,7 @@ func TestKernelsChangeNoDotAndNoError(t *testing.T) {
 		for _, k := range kernel.Available() {
 			source := scan.FromText(text)
 			var dots []paper.Dot
-			folds, err := read(t.Context(), &source, Pass{Kernel: k}, func(batch []paper.Dot, _ int) error {
+			folds, err := read(t.Context(), &source, k, func(batch []paper.Dot, _ int) error {
 				dots = append(dots, batch...)
 				return nil
 			})
@@ -98,7 +98,7 @@ func TestSheetStaysWithinWhatFits(t *testing.T) {
 			if c.stream {
 				source = scan.FromReader(strings.NewReader(text))
 			}
-			got, allocated, err := Sheet(t.Context(), &source, nil, nil,
+			got, allocated, err := Sheet(t.Context(), &source, nil,
 				func(bytes, _ int64) bool { return bytes <= room })
 			if !errors.Is(err, wantErr) || err == nil &&
 				(allocated > room || allocated < int64(cap(got.Dots))*dotBytes || !slices.Equal(got.Dots, want.Dots)) {

@@ -18,10 +18,10 @@ var ErrNoRoom = errors.New("no room for the sheet")
 // Before it allocates, it asks fits whether there is room for so many bytes in all, and for
 // solving so many dots. It stops with [ErrNoRoom] as soon as the dots that it has read leave none.
 // The dots of a small sheet are put into buffer, which may be nil.
-func Sheet(ctx context.Context, source *scan.Source, note func(string), buffer []paper.Dot,
+func Sheet(ctx context.Context, source *scan.Source, buffer []paper.Dot,
 	fits func(bytes, dots int64) bool) (paper.Sheet, int64, error) {
 	list := dotList{buffer: buffer, fits: fits, unread: source.Size()}
-	folds, err := read(ctx, source, Pass{Kernel: fastest, Note: note}, list.add)
+	folds, err := read(ctx, source, fastest, list.add)
 	if err != nil {
 		return paper.Sheet{}, 0, err
 	}
