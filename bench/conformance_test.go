@@ -52,7 +52,7 @@ var hexSubject = subject[hex.Answer]{
 
 func onceWithCases[A any](puzzle string, build func([]trial.Trial[A]) []trial.Group[A]) func() []trial.Group[A] {
 	return sync.OnceValue(func() []trial.Group[A] {
-		cases, err := corpus.ReadDir[A](filepath.Join("testdata/cases", puzzle))
+		cases, err := corpus.ReadFS[A](os.DirFS("testdata/cases"), puzzle)
 		if err != nil {
 			panic(err)
 		}
@@ -204,7 +204,7 @@ func (s subject[A]) withReferenceErrors() []trial.Group[A] {
 }
 
 func (s subject[A]) testCorpus(t *testing.T) {
-	cases, err := corpus.ReadDir[A](filepath.Join(os.Getenv("FOLDHEX_CORPUS"), s.name))
+	cases, err := corpus.ReadFS[A](os.DirFS(os.Getenv("FOLDHEX_CORPUS")), s.name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -179,16 +179,13 @@ func (o *raceOptions) generate(ctx context.Context) (map[race.Clock][]race.Workl
 
 // publish saves the benchmark text if asked, and prints and plots the report on it.
 func (o *raceOptions) publish(cmd *cobra.Command, raced *race.Results) error {
-	var text bytes.Buffer
-	if err := raced.WriteText(&text); err != nil {
-		return err
-	}
+	text := raced.Text()
 	if o.output != "" {
-		if err := atomicfile.WriteBytes(o.output, text.Bytes()); err != nil {
+		if err := atomicfile.WriteBytes(o.output, text); err != nil {
 			return err
 		}
 	}
-	file, err := results.Read(&text, cmp.Or(o.output, "race"))
+	file, err := results.Read(bytes.NewReader(text), cmp.Or(o.output, "race"))
 	if err != nil {
 		return err
 	}

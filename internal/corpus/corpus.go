@@ -31,15 +31,6 @@ type Case[A any] struct {
 	Want[A]
 }
 
-// ReadDir is [ReadFS] on a folder of the operating system.
-func ReadDir[A any](dir string) ([]Case[A], error) {
-	cases, err := ReadFS[A](os.DirFS(dir), ".")
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
-	}
-	return cases, nil
-}
-
 // ReadFS reads every NAME.txt in dir, in order of name. An input without an
 // answer file is an error, and so is a folder without inputs: either would let
 // a check pass that checked less than its user believes.
@@ -48,6 +39,7 @@ func ReadFS[A any](fsys fs.FS, dir string) ([]Case[A], error) {
 	if err != nil {
 		return nil, err
 	}
+	readFile := func(name string) ([]byte, error) { return fs.ReadFile(fsys, name) }
 	var cases []Case[A]
 	for _, entry := range entries {
 		if entry.IsDir() || !strings.EqualFold(path.Ext(entry.Name()), ".txt") {
@@ -55,15 +47,11 @@ func ReadFS[A any](fsys fs.FS, dir string) ([]Case[A], error) {
 		}
 		input := path.Join(dir, entry.Name())
 		c := Case[A]{Name: entry.Name()}
-		if c.Text, err = fs.ReadFile(fsys, input); err != nil {
+		if c.Text, err = readFile(input); err != nil {
 			return nil, err
 		}
-		data, err := fs.ReadFile(fsys, AnswerName(input))
-		if err != nil {
-			return nil, fmt.Errorf("answer to %s: %w", input, err)
-		}
-		if c.Want, err = decode[A](data); err != nil {
-			return nil, fmt.Errorf("%s: %w", AnswerName(input), err)
+		if c.Want, err = readAnswer[A](input, readFile); err != nil {
+			return nil, err
 		}
 		cases = append(cases, c)
 	}
@@ -75,10 +63,12 @@ func ReadFS[A any](fsys fs.FS, dir string) ([]Case[A], error) {
 
 // ReadAnswer reads the answer file that stands beside the named input.
 // If there is none, the error matches [fs.ErrNotExist].
-func ReadAnswer[A any](input string) (want Want[A], err error) {
-	data, err := os.ReadFile(AnswerName(input))
+func ReadAnswer[A any](input string) (Want[A], error) { return readAnswer[A](input, os.ReadFile) }
+
+func readAnswer[A any](input string, readFile func(string) ([]byte, error)) (want Want[A], err error) {
+	data, err := readFile(AnswerName(input))
 	if err != nil {
-		return want, err
+		return want, fmt.Errorf("answer to %s: %w", input, err)
 	}
 	if want, err = decode[A](data); err != nil {
 		return want, fmt.Errorf("%s: %w", AnswerName(input), err)

@@ -139,10 +139,11 @@ func (t *timing[A]) call(i int) error {
 
 // printFailure writes the line that stands in for a time.
 func (t *timing[A]) printFailure(b *testing.B, failure results.Failure) {
-	w := results.NewWriter(os.Stdout)
+	w := results.NewWriter()
 	if t.runs > 1 && !testing.Verbose() {
 		w.FinishFailure(failure) // On a repeated run, go test has already printed the name.
 	} else {
 		w.Failure(results.WithProcs(strings.TrimPrefix(b.Name(), "Benchmark"), runtime.GOMAXPROCS(0)), failure)
 	}
+	fmt.Print(w)
 }

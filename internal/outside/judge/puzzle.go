@@ -80,9 +80,9 @@ func readAnswer[A any](input string) (Want, error) {
 }
 
 func readCorpus[A any](dir string) ([]Case, error) {
-	stored, err := corpus.ReadDir[A](dir)
+	stored, err := corpus.ReadFS[A](os.DirFS(dir), ".")
 	if err != nil {
-		return nil, fmt.Errorf("corpus %w", err)
+		return nil, fmt.Errorf("corpus %s: %w", dir, err)
 	}
 	asCase := func(c corpus.Case[A]) Case { return Case{c.Name, c.Text, wantOf(c.Answer, c.Error)} }
 	return lists.Each(stored, asCase), nil

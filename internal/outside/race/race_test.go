@@ -1,6 +1,7 @@
 package race
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -80,16 +81,13 @@ func newRace(t *testing.T, puzzle *judge.Puzzle, rounds int, solvers ...judge.So
 // readBack reads the results as a report does.
 func readBack(t *testing.T, raced *Results) []*results.Benchmark {
 	t.Helper()
-	var text strings.Builder
-	if err := raced.WriteText(&text); err != nil {
-		t.Fatal(err)
-	}
-	file, err := results.Read(strings.NewReader(text.String()), "race")
+	text := raced.Text()
+	file, err := results.Read(bytes.NewReader(text), "race")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if len(file.Benchmarks) != len(raced.benchmarks) {
-		t.Fatalf("want %d benchmarks in\n%s", len(raced.benchmarks), &text)
+		t.Fatalf("want %d benchmarks in\n%s", len(raced.benchmarks), text)
 	}
 	return file.Benchmarks
 }

@@ -82,17 +82,17 @@ func (r *Results) Faulty() bool {
 	})
 }
 
-// WriteText writes Go benchmark text, in which every sample has its round. A
+// Text returns Go benchmark text, in which every sample has its round. A
 // benchmark that failed has one line that says so, and none of its times.
-func (r *Results) WriteText(w io.Writer) error {
-	out, id := results.NewWriter(w), run.NewID()
+func (r *Results) Text() []byte {
+	out, id := results.NewWriter(), run.NewID()
 	run.WriteMachine(out)
 	out.Config("go", runtime.Version())
 	out.Procs(runtime.GOMAXPROCS(0))
 	for _, b := range r.benchmarks {
 		b.Write(out, id)
 	}
-	return out.Err()
+	return out.Bytes()
 }
 
 // WriteNotes explains each failure, and each peak that is missing.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // A result is one benchmark in one unit.
@@ -47,7 +48,7 @@ func unmeasured(r result, unreached bool) answer {
 // answerIn returns what a comparison shows of a result.
 func answerIn(c *compare.Comparison, r result) answer {
 	function := gotest.FunctionOf(r.Name)
-	a := unmeasured(r, slices.Contains(c.Unreached, compare.Name{Package: r.Package, Name: function}))
+	a := unmeasured(r, slices.Contains(c.Unreached, results.Name{Package: r.Package, Name: function}))
 	if i := slices.IndexFunc(c.Rows, func(row *compare.Row) bool { return resultOf(row) == r }); i >= 0 {
 		a = answer{Row: c.Rows[i]}
 	}

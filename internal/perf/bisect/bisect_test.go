@@ -59,14 +59,14 @@ func (h *history) Compare(_ context.Context, r Request) (*compare.Comparison, er
 	if h.asked++; h.asked == h.cancelAt {
 		return nil, context.Canceled
 	}
-	var unreached []compare.Name
+	var unreached []results.Name
 	texts := [2]string{"pkg: p\n", "pkg: p\n"}
 	for i, changes := range []steps{h.a, h.b} {
 		name := "AB"[i : i+1]
 		switch {
 		case r.Benchmarks != nil && !slices.Contains(r.Benchmarks, Benchmark{"p", name}):
 		case h.sparse && changes.upTo(from) == changes.upTo(to):
-			unreached = append(unreached, compare.Name{Package: "p", Name: name})
+			unreached = append(unreached, results.Name{Package: "p", Name: name})
 		default:
 			texts[0] += h.samples(name, from, changes, r.Patient)
 			texts[1] += h.samples(name, to, changes, r.Patient)

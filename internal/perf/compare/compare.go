@@ -160,14 +160,11 @@ func (row *Row) Profiled() bool { return len(row.Causes) > 0 || row.CauseNote !=
 // FullName returns the benchmark's name with its GOMAXPROCS suffix.
 func (row *Row) FullName() string { return results.WithProcs(row.Name, row.Procs) }
 
-// A Name is a benchmark of a package.
-type Name = results.Name
-
 // A Comparison holds the verdicts on two files.
 type Comparison struct {
 	Rows           []*Row          // The worst come first.
 	FailedPackages []string        // These failed in the new file.
-	Unreached      []Name          // The change cannot reach these, so they were left out.
+	Unreached      []results.Name  // The change cannot reach these, so they were left out.
 	Unaccounted    []results.Doubt // Nothing accounts for these, whatever the rows say.
 	Options        Options
 	reading
@@ -177,8 +174,8 @@ type Comparison struct {
 	UnchangedPackages   []string
 	EmptyShard          bool // Other shards account for all that was selected.
 	ChangedFunctions    []string
-	UnexecutedFunctions []string // These changed, and no benchmark executes them.
-	Reached             []Name   // These execute a changed function.
+	UnexecutedFunctions []string       // These changed, and no benchmark executes them.
+	Reached             []results.Name // These execute a changed function.
 	// Remarks are sentences to print with the verdicts. Lines after a remark's first are a quotation.
 	Remarks []string
 

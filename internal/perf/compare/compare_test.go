@@ -351,8 +351,7 @@ func TestNothingToCompare(t *testing.T) {
 // Both sides ran 1.5 times as long as alone, which shrank a loss of 6% to 4%.
 func TestSlowdown(t *testing.T) {
 	side := func(ns float64) string {
-		var text strings.Builder
-		w := results.NewWriter(&text)
+		w := results.NewWriter()
 		w.Slowdown(1.5)
 		for round := range 8 {
 			w.Round("e", round)
@@ -363,7 +362,7 @@ func TestSlowdown(t *testing.T) {
 				results.Value{Value: 1e3 / ns, Unit: "rows/s"},
 			)
 		}
-		return text.String()
+		return w.String()
 	}
 	rows := compareTexts(t, side(150), side(156)).Rows
 	got := fmt.Sprintf(

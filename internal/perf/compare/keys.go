@@ -37,7 +37,7 @@ func (c *Comparison) splitMatch(m match) []match {
 		return []match{m}
 	}
 	keys := c.separatingKeys([]*results.Benchmark{m.before, m.after}, func(key string) bool {
-		return intersect(m.before.KeyValues()[key], m.after.KeyValues()[key])
+		return len(lists.Common(m.before.KeyValues()[key], m.after.KeyValues()[key])) > 0
 	})
 	if len(keys) == 0 {
 		return []match{m}

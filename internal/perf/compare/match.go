@@ -52,7 +52,7 @@ func (c *Comparison) match(before, after *results.File) []match {
 			matches = append(matches, match{before: b})
 		}
 	}
-	occurrences := map[Name]int{}
+	occurrences := map[results.Name]int{}
 	for _, m := range matches {
 		occurrences[m.either().ID()]++
 	}
@@ -69,14 +69,14 @@ func (c *Comparison) match(before, after *results.File) []match {
 // since it is not missing.
 func (c *Comparison) explainAbsences(before, after *results.File, matches []match) []match {
 	// The name "" stands for a whole package, and the package "" for all of them.
-	stopped := map[Name]results.Failure{}
+	stopped := map[results.Name]results.Failure{}
 	newPackages := lists.Distinct(after.Benchmarks, packageOf)
 	for _, pkg := range before.FailedPackages {
 		if _, found := slices.BinarySearch(newPackages, pkg); found {
-			stopped[Name{Package: pkg}] = results.Failed
+			stopped[results.Name{Package: pkg}] = results.Failed
 			continue
 		}
-		stopped[Name{}] = results.Failed // Its benchmarks may have moved anywhere, or be missing.
+		stopped[results.Name{}] = results.Failed // Its benchmarks may have moved anywhere, or be missing.
 		if !slices.ContainsFunc(c.Unaccounted, func(d results.Doubt) bool { return d.Package == pkg }) {
 			const reason = "it failed on the old side, so its benchmarks are unknown"
 			c.Unaccounted = append(c.Unaccounted, results.Doubt{Package: pkg, Reason: reason})
@@ -85,28 +85,29 @@ func (c *Comparison) explainAbsences(before, after *results.File, matches []matc
 	olds := lists.Each(matches, func(m match) *results.Benchmark { return m.before })
 	for _, b := range slices.Concat(before.FilteredOut, olds) {
 		if b != nil && !completed(b) {
-			stopped[Name{Package: b.Package, Name: b.Path()}] = b.Failure
+			stopped[results.Name{Package: b.Package, Name: b.Path()}] = b.Failure
 			if b.Failure == results.Crashed { // That ends the process, and what follows never runs.
-				stopped[Name{Package: b.Package}] = b.Failure
+				stopped[results.Name{Package: b.Package}] = b.Failure
 			}
 		}
 	}
-	parents := map[Name]bool{}
+	parents := map[results.Name]bool{}
 	for i, m := range matches {
 		if m.before != nil {
 			continue
 		}
 		pkg, path := m.after.Package, m.after.Path()
-		failure := cmp.Or(stopped[Name{Package: pkg}], stopped[Name{}])
+		failure := cmp.Or(stopped[results.Name{Package: pkg}], stopped[results.Name{}])
 		for end, char := range path + "/" {
-			if parent := (Name{Package: pkg, Name: path[:end]}); char == '/' && stopped[parent] != "" {
+			if parent := (results.Name{Package: pkg, Name: path[:end]}); char == '/' && stopped[parent] != "" {
 				failure, parents[parent] = stopped[parent], true
 			}
 		}
 		matches[i].oldFailure = failure
 	}
 	return slices.DeleteFunc(matches, func(m match) bool {
-		return m.after == nil && !measured(m.before) && parents[Name{Package: m.before.Package, Name: m.before.Path()}]
+		return m.after == nil && !measured(m.before) &&
+			parents[results.Name{Package: m.before.Package, Name: m.before.Path()}]
 	})
 }
 
@@ -118,7 +119,7 @@ type lookup struct{ pkg, name, machine, version string }
 // as when a module was renamed or one file has no header.
 func (c *Comparison) lookupsFor(before, after *results.File) func(*results.Benchmark) [4]lookup {
 	olds, news := lists.Distinct(before.Benchmarks, packageOf), lists.Distinct(after.Benchmarks, packageOf)
-	byPackage := intersect(olds, news) || before.Varies(packageOf) || after.Varies(packageOf)
+	byPackage := len(lists.Common(olds, news)) > 0 || before.Varies(packageOf) || after.Varies(packageOf)
 	if !byPackage && len(olds) > 0 && len(news) > 0 {
 		c.notef("the files have no package in common (%s and %s), so benchmarks are matched by name alone",
 			olds[0], news[0])
@@ -140,13 +141,6 @@ func packageOf(b *results.Benchmark) string { return b.Package }
 func procsOf(b *results.Benchmark) int      { return b.Procs }
 
 // intersect reports whether two sorted lists have a value in common.
-func intersect(a, b []string) bool {
-	return slices.ContainsFunc(a, func(value string) bool {
-		_, found := slices.BinarySearch(b, value)
-		return found
-	})
-}
-
 // noteSettings names what differs between the files other than the code.
 func (c *Comparison) noteSettings(before, after *results.File, matches []match) {
 	note := func(what, a, b string) {

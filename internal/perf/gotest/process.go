@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -182,11 +181,7 @@ func (p *process) read() (*results.File, error) {
 	if p.usage.Failure != "" {
 		text += "\nexit status 1" // With this line, the go command tells that a binary has failed.
 	}
-	file, err := results.Read(strings.NewReader(text+"\n"), "the benchmark's output")
-	if errors.Is(err, results.ErrEmpty) {
-		return &results.File{}, nil
-	}
-	return file, err
+	return results.Parse([]byte(text+"\n"), "the benchmark's output", nil)
 }
 
 func (p *process) panickedInBenchmark() bool {

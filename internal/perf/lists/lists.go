@@ -26,6 +26,14 @@ func Where[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
+// Common returns the items that a sorted list has too.
+func Common[T cmp.Ordered](items, sorted []T) []T {
+	return Where(items, func(item T) bool {
+		_, found := slices.BinarySearch(sorted, item)
+		return found
+	})
+}
+
 // Distinct returns the values other than zero that an aspect has among some items, sorted.
 func Distinct[T any, V cmp.Ordered](items []T, aspect func(T) V) []V {
 	var zero V

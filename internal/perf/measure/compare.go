@@ -51,7 +51,7 @@ func (c *Comparison) Run(ctx context.Context, o compare.Options, only *benchproc
 // groupSides gives each benchmark its runs, unless it has no result that matches a filter.
 func (c *Comparison) groupSides(filter *benchproc.Filter) error {
 	// A function that is left out gets a made-up result, so that the filter can match its name.
-	listing, err := read(c.text(newSide, func(w *results.Writer, p *testPackage) {
+	listing, err := results.Parse(c.text(newSide, func(w *results.Writer, p *testPackage) {
 		for _, name := range p.unreached {
 			for _, unit := range []string{"ns/op", "B/op", "allocs/op"} {
 				w.Result(name, 1, results.Value{Value: 1, Unit: unit})
@@ -61,14 +61,14 @@ func (c *Comparison) groupSides(filter *benchproc.Filter) error {
 	if err != nil {
 		return err
 	}
-	chosen := map[compare.Name]bool{}
+	chosen := map[results.Name]bool{}
 	for _, b := range listing.Benchmarks {
-		chosen[compare.Name{Package: b.Package, Name: b.Name}] = true
+		chosen[results.Name{Package: b.Package, Name: b.Name}] = true
 	}
 	anyLeft := slices.ContainsFunc(listing.Benchmarks, func(b *results.Benchmark) bool { return len(b.Runs) > 0 })
 	for _, b := range c.benchmarks() {
 		switch group := groupOf(b.variants[oldSide], b.newest()); {
-		case group == nil || filter == nil || chosen[compare.Name{Package: b.pkg.path, Name: b.name()}]:
+		case group == nil || filter == nil || chosen[results.Name{Package: b.pkg.path, Name: b.name()}]:
 			b.group = group
 		case !anyLeft:
 			return errors.New("no benchmark matches the filter")
@@ -85,8 +85,8 @@ func (c *Comparison) judge(o compare.Options, filter *benchproc.Filter) (*compar
 		filter = nil // The change reaches nothing, whatever the filter would choose.
 	}
 	oldText, newText := c.Texts()
-	before, oldErr := read(oldText, "old", filter)
-	after, newErr := read(newText, "new", filter)
+	before, oldErr := results.Parse(oldText, "old", filter)
+	after, newErr := results.Parse(newText, "new", filter)
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 			verdicts.UnchangedPackages = append(verdicts.UnchangedPackages, p.path)
 		} else if !c.partial && p.doubt == "" {
 			for _, b := range p.benchmarks {
-				name := compare.Name{Package: p.path, Name: gotest.FunctionOf(b.path)}
+				name := results.Name{Package: p.path, Name: gotest.FunctionOf(b.path)}
 				if b.group != nil && b.group.Paired && !slices.Contains(verdicts.Reached, name) {
 					verdicts.Reached = append(verdicts.Reached, name)
 				}

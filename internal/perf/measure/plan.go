@@ -59,16 +59,6 @@ func machineFault(output string, isBuild bool) error {
 	return nil
 }
 
-// firstOf returns the first name of some lists that is also in a sorted list, or "".
-func firstOf(sorted []string, lists ...[]string) string {
-	for _, name := range slices.Concat(lists...) {
-		if _, found := slices.BinarySearch(sorted, name); found {
-			return name
-		}
-	}
-	return ""
-}
-
 // blindSpot names a difference between two builds that the compiler's listing does not show, or returns "".
 func blindSpot(before, after gotest.Inputs, differing []string) string {
 	for _, pair := range [][2][]string{{after.Outside, before.Outside}, {before.Outside, after.Outside}} {
@@ -76,8 +66,9 @@ func blindSpot(before, after gotest.Inputs, differing []string) string {
 			return "only one side has " + only[0]
 		}
 	}
-	if name := firstOf(differing, before.OtherFiles, after.OtherFiles, before.Vendored, after.Vendored); name != "" {
-		return name + " differs, and is embedded, vendored, or built with C or assembly"
+	unlisted := slices.Concat(before.OtherFiles, after.OtherFiles, before.Vendored, after.Vendored)
+	if names := lists.Common(unlisted, differing); len(names) > 0 {
+		return names[0] + " differs, and is embedded, vendored, or built with C or assembly"
 	}
 	if i := slices.IndexFunc(differing, func(name string) bool { return path.Base(name) == "default.pgo" }); i >= 0 {
 		return differing[i] + " differs"
@@ -88,7 +79,7 @@ func blindSpot(before, after gotest.Inputs, differing []string) string {
 // sameCode reports whether two builds without a blind spot must compile to the same code.
 func sameCode(before, after gotest.Inputs, differing []string) bool {
 	return slices.Equal(before.GoFiles, after.GoFiles) && slices.Equal(before.Languages, after.Languages) &&
-		firstOf(differing, after.GoFiles) == ""
+		len(lists.Common(after.GoFiles, differing)) == 0
 }
 
 func without[T comparable](items, others []T) []T {

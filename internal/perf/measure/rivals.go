@@ -9,6 +9,7 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/gotest"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
 
@@ -71,7 +72,7 @@ func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Rank
 	}
 	defer c.noteMethods()
 	return conclude(ctx, c.session, func() (*compare.Ranking, []*benchmark, error) {
-		file, err := read(c.Text(), "results", nil)
+		file, err := results.Parse(c.Text(), "results", nil)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -93,7 +94,7 @@ func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Rank
 
 // groupRivals puts the benchmarks that will be ranked against each other into one group.
 func (c *Contest) groupRivals(o compare.RankOptions) error {
-	listing, err := read(c.Text(), "the listing", nil)
+	listing, err := results.Parse(c.Text(), "the listing", nil)
 	if err = cmp.Or(c.reportFailures(), err); err != nil {
 		return err
 	}

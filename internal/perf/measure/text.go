@@ -1,14 +1,10 @@
 package measure
 
 import (
-	"bytes"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/perf/benchproc"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
 	"github.com/foldhex/foldhex/internal/perf/lists"
@@ -19,8 +15,7 @@ import (
 // text returns one side's results as Go benchmark text. The configuration lines are the same for every
 // side, because benchstat compares only what has the same configuration. More may add to each package.
 func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byte {
-	var text bytes.Buffer
-	w := results.NewWriter(&text)
+	w := results.NewWriter()
 	run.WriteMachine(w)
 	versions := lists.Each(s.sides, goVersion)
 	w.Config("go", strings.Join(slices.Compact(versions), " against "))
@@ -48,7 +43,7 @@ func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byt
 			w.PackageFailure(p.path)
 		}
 	}
-	return text.Bytes()
+	return w.Bytes()
 }
 
 func goVersion(s *side) string { return s.tools.Version }
@@ -83,15 +78,6 @@ func (s *session) write(w *results.Writer, b *benchmark, v *variant) {
 func (v *variant) isAtEqualN(unit string) bool {
 	isInUnit := func(x results.Value) bool { return x.Unit == unit }
 	return len(v.atEqualN) > 0 && slices.ContainsFunc(v.atEqualN[0].Values, isInUnit)
-}
-
-// read returns results as any reader of their text sees them.
-func read(text []byte, name string, filter *benchproc.Filter) (*results.File, error) {
-	file, err := results.ReadFiltered(bytes.NewReader(text), name, filter)
-	if errors.Is(err, results.ErrEmpty) {
-		return &results.File{Name: name, Units: results.Units{}}, nil
-	}
-	return file, err
 }
 
 // find returns the benchmark that has a name in the text, or nil. The benchmarks must have been listed.

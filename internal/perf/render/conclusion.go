@@ -224,8 +224,8 @@ func rowsWhere(c *compare.Comparison, keep func(*compare.Row) bool) []*compare.R
 
 func rowNames(rows []*compare.Row) string { return List(lists.Each(rows, rowName), maxListed) }
 
-func names(benchmarks []compare.Name) []string {
-	return lists.Each(benchmarks, func(n compare.Name) string { return n.Name })
+func names(benchmarks []results.Name) []string {
+	return lists.Each(benchmarks, func(n results.Name) string { return n.Name })
 }
 
 // List joins some names with commas, and only counts those past the limit.

@@ -45,8 +45,8 @@ func verdictValue(c *compare.Comparison) any {
 		FailedPackages      []string          `json:"failed_packages"`
 		UnchangedPackages   []string          `json:"unchanged_packages"`
 		Unaccounted         []results.Doubt   `json:"unaccounted"`
-		Unreached           []compare.Name    `json:"unreached"`
-		Reached             []compare.Name    `json:"reached"`
+		Unreached           []results.Name    `json:"unreached"`
+		Reached             []results.Name    `json:"reached"`
 		ChangedFunctions    []string          `json:"changed_functions"`
 		UnexecutedFunctions []string          `json:"unexecuted_functions"`
 		Notes               []string          `json:"notes"`

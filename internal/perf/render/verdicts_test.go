@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 func verdicts(t *testing.T, c *compare.Comparison, format Format) string {
@@ -201,7 +202,7 @@ func TestEveryFormatSaysWhatWasFound(t *testing.T) {
 			compare.Options{},
 		)
 		c.ChangedFunctions, c.UnexecutedFunctions = []string{"a.hot", "a.cold"}, []string{"a.cold"}
-		c.Reached, c.Remarks = []compare.Name{{Package: "a", Name: "Near"}}, []string{"It crashed:\npanic: boom"}
+		c.Reached, c.Remarks = []results.Name{{Package: "a", Name: "Near"}}, []string{"It crashed:\npanic: boom"}
 		for _, format := range Formats() {
 			out := verdicts(t, c, Format(format))
 			for _, want := range []string{

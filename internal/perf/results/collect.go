@@ -56,9 +56,9 @@ func (r *reader) finish(filter *benchproc.Filter) (*File, error) {
 	anyFailure := slices.ContainsFunc(f.Benchmarks, func(b *Benchmark) bool { return b.Failure != "" })
 	if !r.anyResult && !anyFailure && len(f.FailedPackages)+len(f.Unreached)+len(f.Unaccounted) == 0 {
 		if len(f.Notes) > 0 {
-			return nil, fmt.Errorf("%s: %w (%s)", f.Name, ErrEmpty, f.Notes[0])
+			return nil, fmt.Errorf("%s: %w (%s)", f.Name, errEmpty, f.Notes[0])
 		}
-		return nil, fmt.Errorf("%s: %w: expected lines such as %q", f.Name, ErrEmpty, "BenchmarkName-8 100 1234 ns/op")
+		return nil, fmt.Errorf("%s: %w: expected lines such as %q", f.Name, errEmpty, "BenchmarkName-8 100 1234 ns/op")
 	}
 	inferProcs(f.Benchmarks)
 	f.Benchmarks = placeVerdicts(f.Benchmarks)

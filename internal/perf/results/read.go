@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// ErrEmpty is the error for text with neither a result nor a failure.
-var ErrEmpty = errors.New("no benchmark results")
+// errEmpty is the error for text with neither a result nor a failure.
+var errEmpty = errors.New("no benchmark results")
 
 const (
 	maxText       = 1 << 30 // ends an endless pipe
@@ -27,6 +27,15 @@ const (
 
 // Read loads benchmark text. The name is used in messages.
 func Read(r io.Reader, name string) (*File, error) { return ReadFiltered(r, name, nil) }
+
+// Parse is ReadFiltered for the text of a run that may have had nothing to report.
+func Parse(text []byte, name string, filter *benchproc.Filter) (*File, error) {
+	file, err := ReadFiltered(bytes.NewReader(text), name, filter)
+	if errors.Is(err, errEmpty) {
+		return &File{Name: name, Units: Units{}}, nil
+	}
+	return file, err
+}
 
 // ReadFiltered is Read for the results that match a filter, which may be nil.
 // A filter that matches nothing gives a File without benchmarks.

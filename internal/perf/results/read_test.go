@@ -308,7 +308,7 @@ func TestReadRefuses(t *testing.T) {
 	for _, text := range []string{
 		"", "PASS\nok  \tx\t0.1s\n", "BenchmarkA 1 ten ns/op\n", "BenchmarkListed\nok  \tx\t0.1s\n",
 	} {
-		if _, err := Read(strings.NewReader(text), "in"); !errors.Is(err, ErrEmpty) {
+		if _, err := Read(strings.NewReader(text), "in"); !errors.Is(err, errEmpty) {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}

@@ -1,19 +1,17 @@
 package results
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// A Writer writes Go benchmark text. Each line goes out at once, so a crash
-// loses nothing. After the first error it writes no more, and Err reports it.
+// A Writer builds Go benchmark text in memory.
 type Writer struct {
-	w      io.Writer
-	err    error
+	bytes.Buffer
 	config map[string]string
 	units  Units
 
@@ -29,10 +27,8 @@ type comments struct {
 	procs int
 }
 
-// NewWriter returns a Writer that writes to w.
-func NewWriter(w io.Writer) *Writer {
-	return &Writer{w: w, config: map[string]string{}, units: Units{}}
-}
+// NewWriter returns a Writer without any text.
+func NewWriter() *Writer { return &Writer{config: map[string]string{}, units: Units{}} }
 
 // Config sets a key, such as "pkg", for the results that follow. It writes a
 // line only if that changes the key's value. An empty value removes the key.
@@ -43,7 +39,7 @@ func (w *Writer) Config(key, value string) {
 	}
 	w.config[key] = value
 	w.written = comments{} // a new header ends their effect
-	w.printf("%s\n", strings.TrimSpace(key+": "+value))
+	fmt.Fprintln(w, strings.TrimSpace(key+": "+value))
 }
 
 // Units writes the Unit lines of a file, except those that it has written before.
@@ -56,7 +52,7 @@ func (w *Writer) Units(units Units) {
 		}
 	}
 	slices.Sort(lines)
-	w.printf("%s", strings.Join(lines, ""))
+	w.WriteString(strings.Join(lines, ""))
 }
 
 // Round says that the results that follow belong to a round of an experiment.
@@ -75,33 +71,33 @@ func (w *Writer) Procs(procs int) { w.wanted.procs = procs }
 func (w *Writer) Slowdown(factor float64) { w.slowdown = factor }
 
 // Unreached writes that the change cannot reach a benchmark function of the current package.
-func (w *Writer) Unreached(name string) { w.printf("# unreached %s\n", oneField(name)) }
+func (w *Writer) Unreached(name string) { fmt.Fprintf(w, "# unreached %s\n", oneField(name)) }
 
 // Unaccounted writes that no proof accounts for a benchmark of the current package, or for
 // any of them if the name is empty. The reason may have several lines, and should say what
 // to do. It is cut to a length at which a reader keeps the line whole.
 func (w *Writer) Unaccounted(name, reason string) {
-	w.printf("# unaccounted %s %.3000q\n", cmp.Or(oneField(name), wholePackage), reason)
+	fmt.Fprintf(w, "# unaccounted %s %.3000q\n", cmp.Or(oneField(name), wholePackage), reason)
 }
 
 // Result writes one run. The name has no "Benchmark" prefix; see WithProcs for
 // its suffix.
 func (w *Writer) Result(name string, iterations int, values ...Value) {
 	if w.wanted.procs != w.written.procs {
-		w.printf("# gomaxprocs %d\n", w.wanted.procs)
+		fmt.Fprintf(w, "# gomaxprocs %d\n", w.wanted.procs)
 	}
 	if w.wanted.round != w.written.round {
-		w.printf("# round %d of %s\n", w.wanted.round.Number, w.wanted.round.Experiment)
+		fmt.Fprintf(w, "# round %d of %s\n", w.wanted.round.Number, w.wanted.round.Experiment)
 	}
 	w.written = w.wanted
 	if w.slowdown != 0 && w.slowdown != 1 {
-		w.printf("# slowdown %.4g\n", w.slowdown)
+		fmt.Fprintf(w, "# slowdown %.4g\n", w.slowdown)
 	}
 	line := fmt.Sprint(namePrefix, oneField(name), " ", iterations)
 	for _, v := range values {
 		line += fmt.Sprintf(" %v %s", v.Value, oneField(v.Unit))
 	}
-	w.printf("%s\n", line)
+	fmt.Fprintln(w, line)
 }
 
 // Failure writes a run that has no time, as in "BenchmarkFold-2 1 1 wrong".
@@ -112,22 +108,13 @@ func (w *Writer) Failure(name string, failure Failure) {
 // FinishFailure is Failure for a line on which go test has already written the
 // benchmark's name.
 func (w *Writer) FinishFailure(failure Failure) {
-	w.printf(" 1 1 %s\n", failure)
+	fmt.Fprintf(w, " 1 1 %s\n", failure)
 }
 
 // PackageFailure writes that a package did not build, or that its test binary failed.
 func (w *Writer) PackageFailure(pkg string) {
-	w.printf("FAIL\t%s\n", oneField(pkg))
+	fmt.Fprintf(w, "FAIL\t%s\n", oneField(pkg))
 	w.written = comments{} // the end of a package ends their effect
-}
-
-// Err returns the first error of any write.
-func (w *Writer) Err() error { return w.err }
-
-func (w *Writer) printf(format string, args ...any) {
-	if w.err == nil {
-		_, w.err = fmt.Fprintf(w.w, format, args...)
-	}
 }
 
 // WithProcs adds GOMAXPROCS to a name as go test does: "Sort-8", and never "Sort-1".

@@ -1,8 +1,6 @@
 package results
 
 import (
-	"errors"
-	"io"
 	"strings"
 	"testing"
 
@@ -11,8 +9,7 @@ import (
 )
 
 func TestWriter(t *testing.T) {
-	var text strings.Builder
-	w := NewWriter(&text)
+	w := NewWriter()
 	w.Config("pkg", "a")
 	w.Config("pkg", "a")
 	w.Config("cpu", "two\nlines")
@@ -20,24 +17,13 @@ func TestWriter(t *testing.T) {
 	w.Result(WithProcs("Sort/my solver", 8), 100, Value{12.5, "ns/op"}, Value{3, "hits/op"})
 	w.Config("cpu", "")
 	w.Failure(WithProcs("Fold", 1), Wrong)
-	text.WriteString("BenchmarkBegun-2\t")
+	w.WriteString("BenchmarkBegun-2\t")
 	w.FinishFailure(Timeout)
 	w.PackageFailure("b")
 	want := "pkg: a\ncpu: two lines\nUnit hits/op better=higher\nBenchmarkSort/my_solver-8 100 12.5 ns/op 3 hits/op\n" +
 		"cpu:\nBenchmarkFold 1 1 wrong\nBenchmarkBegun-2\t 1 1 timeout\nFAIL\tb\n"
-	if diff := cmp.Diff(want, text.String()); diff != "" || w.Err() != nil {
-		t.Error(diff, w.Err())
-	}
-}
-
-func TestWriterKeepsItsFirstError(t *testing.T) {
-	reader, closed := io.Pipe()
-	reader.Close()
-	w := NewWriter(closed)
-	w.Failure("A", Wrong)
-	w.Config("pkg", "")
-	if !errors.Is(w.Err(), io.ErrClosedPipe) {
-		t.Errorf("got the error %v", w.Err())
+	if diff := cmp.Diff(want, w.String()); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -53,8 +39,7 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 		!cmp.Equal(b.Runs, []Run{{7, values, Round{}, nil, 0}}, ignoreConfig) {
 		t.Fatalf("read %+v", b)
 	}
-	var text strings.Builder
-	w := NewWriter(&text)
+	w := NewWriter()
 	w.Procs(1)
 	var want []Run
 	for _, round := range []int{2, 0, 1} {
@@ -67,7 +52,7 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 		want = append(want, Run{7, values, Round{"e", round}, nil, 0})
 	}
 	// Text that is appended later belongs to no round.
-	file := read(t, text.String()+"goos: linux\nBenchmarkSum/sha-256 7 12.5 ns/op 0.02 MB/s 0 x/op\n")
+	file := read(t, w.String()+"goos: linux\nBenchmarkSum/sha-256 7 12.5 ns/op 0.02 MB/s 0 x/op\n")
 	b := file.Benchmarks[0]
 	if diff := cmp.Diff(
 		append(want, Run{7, values, Round{}, nil, 0}),
@@ -77,8 +62,8 @@ func TestRunsSurviveWritingAndReading(t *testing.T) {
 		b.Failure != "" {
 		t.Errorf("%+v\n%s", b, diff)
 	}
-	if file.Units.Direction("x/op") != HigherIsBetter || strings.Count(text.String(), "Unit") != 1 {
-		t.Errorf("the Unit line is not written once:\n%s", &text)
+	if file.Units.Direction("x/op") != HigherIsBetter || strings.Count(w.String(), "Unit") != 1 {
+		t.Errorf("the Unit line is not written once:\n%s", w)
 	}
 }
 
@@ -95,8 +80,7 @@ func TestPairingKeyGivesRounds(t *testing.T) {
 
 func TestProofsSurviveWritingAndReading(t *testing.T) {
 	const reason = "it does not build:\nFAIL\tb\n\x1b[1mBenchmarkA 1 1 ns/op"
-	var text strings.Builder
-	w := NewWriter(&text)
+	w := NewWriter()
 	w.Config("pkg", "a")
 	w.Unreached("A")
 	w.Config("pkg", "b")
@@ -106,7 +90,7 @@ func TestProofsSurviveWritingAndReading(t *testing.T) {
 		Name: "in", Units: Units{}, Unreached: []Name{{"a", "A"}},
 		Unaccounted: []Doubt{{"b", "", reason}, {"b", "B/n=1", strings.Repeat("\U000e0001", 3000)}},
 	}
-	if diff := cmp.Diff(want, read(t, text.String())); diff != "" {
+	if diff := cmp.Diff(want, read(t, w.String())); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -92,10 +92,10 @@ func TestFailureCostsOnlyItsVariant(t *testing.T) {
 	if err := e.Run(t.Context()); err != nil || log.String() != "AAA" {
 		t.Errorf("ran %q, %v", &log, err)
 	}
-	var text strings.Builder
-	g.Variants[1].Write(results.NewWriter(&text), NewID())
+	text := results.NewWriter()
+	g.Variants[1].Write(text, NewID())
 	if text.String() != "BenchmarkB 1 1 wrong\n" {
-		t.Errorf("wrote %q", &text)
+		t.Errorf("wrote %q", text)
 	}
 }
 

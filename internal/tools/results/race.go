@@ -63,14 +63,11 @@ func (p peerRace) run(ctx context.Context, out io.Writer, w workload) (err error
 	if err != nil {
 		return err
 	}
-	var notes, text bytes.Buffer
+	var notes bytes.Buffer
 	if raced.WriteNotes(&notes); notes.Len() > 0 {
 		return errors.New(notes.String())
 	}
-	if err := raced.WriteText(&text); err != nil {
-		return err
-	}
-	_, err = out.Write(racedCase.ReplaceAll(text.Bytes(), []byte("Benchmark"+w.caseName()+"/impl=")))
+	_, err = out.Write(racedCase.ReplaceAll(raced.Text(), []byte("Benchmark"+w.caseName()+"/impl=")))
 	return err
 }
 
