@@ -61,13 +61,11 @@ large() {
 part1() { grep -o '"part1": *[0-9]*' | tr -d ' '; }
 
 if [[ $job == peer || $job == all ]]; then
-	# The file is named for the CPU's best kernel, so a CPU without AVX-512 does not replace the figures for that.
-	kernel=$(foldhex --version | sed -n 's/.*kernel \([a-z0-9]*\).*/\1/p')
 	{
 		printf 'go: %s\ndate: %s\ncommit: %s\n' "$(go env GOVERSION)" "$(date -u +%F)" "$(commit)"
 		echo "command: scripts/results.sh --rounds $rounds peer ADAPTER INPUTS"
 		"$scratch/results" peer "$rounds" "${operands[@]:1}"
-	} >"$raw/peer-$kernel.txt"
+	} >"$raw/peer.txt"
 fi
 if [[ $job == measure || $job == all ]]; then
 	scripts/bench.sh --full --rounds "$rounds" -o "$scratch/full.txt" >/dev/null

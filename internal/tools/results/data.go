@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,18 +19,16 @@ const rawDir = "bench/results"
 
 // data is what the pages are made from. Each file is one run, and times are compared only within one.
 type data struct {
-	root       fs.FS                // the repository
-	suite      *results.File        // the run of package bench
-	races      []*results.File      // against the peer, newest first
-	benchmarks []*results.Benchmark // of all files but the races
+	root       fs.FS                    // the repository
+	files      map[string]*results.File // by their base names
+	benchmarks []*results.Benchmark     // of all the files
 }
 
+// These files hold the run of package bench, and the race against the peer.
+const suiteFile, peerFile = "full.txt", "peer.txt"
+
 func load(root fs.FS) (*data, error) {
-	suite, err := readRaw(root, rawDir+"/full.txt")
-	if err != nil {
-		return nil, err
-	}
-	d := &data{root: root, suite: suite}
+	d := &data{root: root, files: map[string]*results.File{}}
 	runs, _ := fs.Glob(root, rawDir+"/*.txt") // The patterns are well formed.
 	trials, _ := fs.Glob(root, rawDir+"/trials/*.txt")
 	for _, name := range append(runs, trials...) {
@@ -39,14 +36,12 @@ func load(root fs.FS) (*data, error) {
 		if err != nil {
 			return nil, err
 		}
-		if strings.HasPrefix(path.Base(name), "peer-") {
-			d.races = append(d.races, file)
-		} else {
-			d.benchmarks = append(d.benchmarks, file.Benchmarks...)
-		}
+		d.files[path.Base(name)] = file
+		d.benchmarks = append(d.benchmarks, file.Benchmarks...)
 	}
-	newerFirst := func(a, b *results.File) int { return cmp.Compare(header(b, "date"), header(a, "date")) }
-	slices.SortStableFunc(d.races, newerFirst)
+	if d.files[suiteFile] == nil || d.files[peerFile] == nil {
+		return nil, fmt.Errorf("%s must hold %s and %s", rawDir, suiteFile, peerFile)
+	}
 	return d, nil
 }
 
@@ -78,25 +73,22 @@ func header(f *results.File, key string) string {
 }
 
 // find returns the result of that name, or nil.
-func find(benchmarks []*results.Benchmark, name string) *results.Benchmark {
-	if i := slices.IndexFunc(benchmarks, func(b *results.Benchmark) bool { return b.Path() == name }); i >= 0 {
-		return benchmarks[i]
+func (d *data) find(name string) *results.Benchmark {
+	if i := slices.IndexFunc(d.benchmarks, func(b *results.Benchmark) bool { return b.Path() == name }); i >= 0 {
+		return d.benchmarks[i]
 	}
 	return nil
 }
 
-func (d *data) find(name string) *results.Benchmark { return find(d.benchmarks, name) }
-
 // machines says where and when each file was measured.
 func (d *data) machines() string {
 	t := newTable(render.Left, "Raw text", "cpu", "go", "commit", "date", "rounds")
-	for _, f := range append([]*results.File{d.suite}, d.races...) {
-		rounds := 0
+	for _, name := range []string{suiteFile, peerFile} {
+		f, rounds := d.files[name], 0
 		for _, b := range f.Benchmarks {
 			rounds = max(rounds, len(b.Times()))
 		}
-		t.Add(path.Base(f.Name), header(f, "cpu"), header(f, "go"), header(f, "commit"), header(f, "date"),
-			strconv.Itoa(rounds))
+		t.Add(name, header(f, "cpu"), header(f, "go"), header(f, "commit"), header(f, "date"), strconv.Itoa(rounds))
 	}
 	return markdown(t)
 }

@@ -88,7 +88,7 @@ func (d *data) render(marker string) (string, error) {
 
 // draw adds a picture to files, unless none of its benchmarks was measured.
 func (d *data) draw(files map[string][]byte, name string, drawn *regexp.Regexp) error {
-	file := *d.suite
+	file := *d.files[suiteFile]
 	file.Benchmarks = lists.Where(file.Benchmarks, func(b *results.Benchmark) bool { return drawn.MatchString(b.Name) })
 	if len(file.Benchmarks) == 0 {
 		return nil

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/foldhex/foldhex/inputs"
 	"github.com/foldhex/foldhex/internal/outside/judge"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
 	"github.com/foldhex/foldhex/internal/perf/results"
 )
@@ -42,56 +41,33 @@ func walks(shape string) judge.Generator { return judge.Walks(inputs.HexRecipe{S
 
 func (w workload) caseName() string { return "Peer/workload=" + w.name }
 
-// newestRace returns the newest race in which an implementation ran a workload, with its results and the peer's.
-func (d *data) newestRace(w workload, impl string) (race *results.File, own, peer *results.Benchmark) {
-	name := w.caseName() + "/impl="
-	for _, race := range d.races {
-		if own = find(race.Benchmarks, name+impl); own != nil {
-			return race, own, find(race.Benchmarks, name+peerName)
-		}
-	}
-	return nil, nil, nil
+// raced returns the results of an implementation on a workload, or nil.
+func (d *data) raced(w workload, impl string) *results.Benchmark {
+	return d.find(w.caseName() + "/impl=" + impl)
 }
 
 // kernelGains has a row for each workload and a column for each kernel that was measured.
-// The note names the kernels that the newest race's CPU does not run. Without it,
-// their figures would pass for those of the same code and machine.
-func (d *data) kernelGains(show style) (t render.Table, note string) {
-	var measured []string
-	for _, kernel := range kernels {
-		race, _, _ := d.newestRace(workloads[0], kernel)
-		if race == nil {
-			continue
-		}
-		measured = append(measured, kernel)
-		if race != d.races[0] {
-			note += fmt.Sprintf("\nThe %s column is from an earlier race, of commit %s on another machine, "+
-				"so do not compare it with the others.\n", kernel, header(race, "commit"))
-		}
-	}
-	t = newTable(render.Right, "Workload", measured...)
+func (d *data) kernelGains(show style) render.Table {
+	measured := lists.Where(kernels, func(kernel string) bool { return d.raced(workloads[0], kernel) != nil })
+	t := newTable(render.Right, "Workload", measured...)
 	for _, w := range workloads {
 		addRow(&t, w.title, measured, func(kernel string) string {
-			_, own, peer := d.newestRace(w, kernel)
-			return gainCell(own, peer, show)
+			return gainCell(d.raced(w, kernel), d.raced(w, peerName), show)
 		})
 	}
-	return t, note
+	return t
 }
 
 // headline is the README's table.
-func (d *data) headline() string {
-	t, note := d.kernelGains(plain)
-	return markdown(t) + note
-}
+func (d *data) headline() string { return markdown(d.kernelGains(plain)) }
 
 // peer adds to the headline the intervals, a readable implementation and the peer's own time.
 func (d *data) peer() string {
-	t, note := d.kernelGains(withInterval)
+	t := d.kernelGains(withInterval)
 	t.Columns = append(t.Columns, render.Right("Readable"), render.Right("Peer's time"))
 	for i, w := range workloads[:len(t.Rows)] {
-		_, own, peer := d.newestRace(w, w.readable)
+		own, peer := d.raced(w, w.readable), d.raced(w, peerName)
 		t.Rows[i] = append(t.Rows[i], w.readable+": "+gainCell(own, peer, withInterval), timeCell(peer))
 	}
-	return markdown(t) + note
+	return markdown(t)
 }

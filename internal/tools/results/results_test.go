@@ -33,6 +33,7 @@ func tree(page string, raw map[string]string) fstest.MapFS {
 	root := fstest.MapFS{
 		pages[0]: {Data: []byte(page)}, pages[1]: {}, pages[2]: {},
 		rawDir + "/full.txt": {Data: []byte("BenchmarkOther 1 1 ns/op\n")},
+		rawDir + "/peer.txt": {Data: []byte("BenchmarkPeer 1 1 ns/op\n")},
 		"hex/cube.go":        {Data: []byte("func f() {\n\tfor _, m := range moves {\n\t\tg(m)\n\t}\n}\n")},
 	}
 	for name, text := range raw {
@@ -120,21 +121,15 @@ func TestBlocks(t *testing.T) {
 	}
 }
 
-func TestAKernelIsComparedWithThePeerOfItsOwnRace(t *testing.T) {
+func TestEachMeasuredKernelIsComparedWithThePeer(t *testing.T) {
 	name := workloads[0].caseName()
 	page := pageOf(t, "table: headline", map[string]string{
-		"peer-avx512.txt": "date: 2020-01-01\ncommit: abc\n" + steady(name, peerName, 900) +
-			steady(name, "avx512", 100) + steady(name, "avx2", 300),
-		"peer-avx2.txt": "date: 2020-01-02\n" + steady(name, peerName, 2000) + steady(name, "avx2", 500),
+		peerFile: steady(name, peerName, 1200) + steady(name, "portable", 600) + steady(name, "avx2", 300),
 	})
-	const note = "|\n\nThe avx512 column is from an earlier race, of commit abc "
-	for _, want := range []string{"| 9.00× | 4.00× |", note} {
+	for _, want := range []string{"| Workload | avx2 | portable |", "| 4.00× | 2.00× |"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("no %q in\n%s", want, page)
 		}
-	}
-	if strings.Contains(page, "The avx2 column") {
-		t.Errorf("the newest race is called an earlier one:\n%s", page)
 	}
 }
 
