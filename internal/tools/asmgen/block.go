@@ -78,6 +78,13 @@ func totals(s isa) {
 	to, left := copyOf(out), copyOf(blocks)
 
 	Label("block")
+	// A core fetches more from memory when it reads several pages side by side than one after another.
+	// So while one window of text is summed, each block prefetches a line from every quarter of the next.
+	const window = 32 << 10
+	ahead, within := copyOf(text), copyOf(text)
+	ANDQ(I32(-window), ahead)
+	SUBQ(ahead, within)
+	ADDQ(shifted(SHRQ, within, 2), ahead)
 	var sums vector
 	// A nibble has room for four steps of 0 to 2, so the bytes are summed after four vectors.
 	for group := 0; group < blockSize; group += 4 * s.bytes {
@@ -85,7 +92,7 @@ func totals(s isa) {
 		for at := group; at < group+4*s.bytes; at += s.bytes {
 			Comment("Check and look up a vector of pairs. The sum of steps saturates at an invalid one.")
 			if at%64 == 0 {
-				PREFETCHT0(Mem{Base: text, Disp: at + 4096}) // The CPU does not prefetch past the end of a page.
+				PREFETCHT0(Mem{Base: ahead, Disp: window + at/64*window/4})
 			}
 			step, flags := pairs.read(Mem{Base: text, Disp: at}, bad)
 			steps, counts = s.accumulate(VPADDUSB, steps, step), s.accumulate(VPADDB, counts, flags)

@@ -22,8 +22,15 @@ TEXT ·totalsAVX512(SB), NOSPLIT, $0-25
 	MOVQ         DX, SI
 
 block:
+	MOVQ AX, DI
+	MOVQ AX, R8
+	ANDQ $-32768, DI
+	SUBQ DI, R8
+	SHRQ $0x02, R8
+	ADDQ R8, DI
+
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4096(AX)
+	PREFETCHT0 32768(DI)
 	VMOVUPS    (AX), Z8
 	VPERMB     Z0, Z8, Z9
 	VPTERNLOGD $0xf6, Z9, Z8, Z6
@@ -32,7 +39,7 @@ block:
 	VPERMB     Z1, Z8, Z8
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4160(AX)
+	PREFETCHT0 40960(DI)
 	VMOVUPS    64(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
@@ -43,7 +50,7 @@ block:
 	VPADDB     Z11, Z9, Z9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4224(AX)
+	PREFETCHT0 49152(DI)
 	VMOVUPS    128(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
@@ -54,7 +61,7 @@ block:
 	VPADDB     Z11, Z9, Z9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4288(AX)
+	PREFETCHT0 57344(DI)
 	VMOVUPS    192(AX), Z10
 	VPERMB     Z0, Z10, Z11
 	VPTERNLOGD $0xf6, Z11, Z10, Z6
@@ -572,8 +579,15 @@ TEXT ·totalsAVX2(SB), NOSPLIT, $0-25
 	MOVQ           DX, SI
 
 block:
+	MOVQ AX, DI
+	MOVQ AX, R8
+	ANDQ $-32768, DI
+	SUBQ DI, R8
+	SHRQ $0x02, R8
+	ADDQ R8, DI
+
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4096(AX)
+	PREFETCHT0 32768(DI)
 	VMOVUPS    1(AX), Y9
 	VPSHUFB    (AX), Y2, Y10
 	VPSHUFB    Y9, Y3, Y11
@@ -598,7 +612,7 @@ block:
 	VPADDB   Y12, Y10, Y10
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4160(AX)
+	PREFETCHT0 40960(DI)
 	VMOVUPS    65(AX), Y11
 	VPSHUFB    64(AX), Y2, Y12
 	VPSHUFB    Y11, Y3, Y13
@@ -637,7 +651,7 @@ block:
 	VPACKUSDW Y9, Y11, Y9
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4224(AX)
+	PREFETCHT0 49152(DI)
 	VMOVUPS    129(AX), Y10
 	VPSHUFB    128(AX), Y2, Y11
 	VPSHUFB    Y10, Y3, Y12
@@ -662,7 +676,7 @@ block:
 	VPADDB   Y13, Y11, Y11
 
 	// Check and look up a vector of pairs. The sum of steps saturates at an invalid one.
-	PREFETCHT0 4288(AX)
+	PREFETCHT0 57344(DI)
 	VMOVUPS    193(AX), Y12
 	VPSHUFB    192(AX), Y2, Y13
 	VPSHUFB    Y12, Y3, Y14
