@@ -88,25 +88,29 @@ type moveBatch struct {
 // record formats the moves and sums them up.
 func (b *moveBatch) record() {
 	moves := b.moves
-	for len(moves)%movesPerGroup != 0 {
+	for len(moves)%movesPerLeg != 0 {
 		moves = append(moves, noMove)
 	}
-	b.text, b.course = resized(b.text, len(moves)*maxMoveBytes), course{}
-	n := 0
+	b.moves = moves[:len(b.moves)] // The next batch reuses the room.
+	b.text, b.course = resized(b.text, len(moves)*maxMoveBytes+len(legText{})), course{}
+	n, groups := 0, moveGroups()
 	for leg := range slices.Chunk(moves, movesPerLeg) {
-		n += recordLeg(b.text[n:], leg, moveGroups(), &b.course)
+		n += recordLeg((*legText)(b.text[n:]), (*[movesPerLeg]move)(leg), groups, &b.course)
 	}
 	b.text = b.text[:n]
 }
 
-// recordLeg writes the text of whole groups to buf, returns its length, and extends c by them.
+// A legText has room for a group at any offset below 512, so a masked offset needs no bounds check.
+type legText [512 + len(moveGroup{}.text)]byte
+
+// recordLeg writes the text of a leg to buf, returns its length, and extends c by them.
 // A coordinate's lag is how far it is below its highest value so far.
-func recordLeg(buf []byte, moves []move, groups *[1 << 12]moveGroup, c *course) (n int) {
+func recordLeg(buf *legText, moves *[movesPerLeg]move, groups *[1 << 12]moveGroup, c *course) (n int) {
 	const topBits = 0x80 * eachByte
 	var gain, lag int64
 	for i := 0; i <= len(moves)-movesPerGroup; i += movesPerGroup {
 		g := &groups[groupIndex(binary.LittleEndian.Uint32(moves[i:i+movesPerGroup]))]
-		*(*[len(g.text)]byte)(buf[n : n+len(g.text)]) = g.text
+		*(*[len(g.text)]byte)(buf[n&511:][:len(g.text)]) = g.text
 		n += int(g.size)
 
 		// In each byte, lag becomes max(lag, rise) − gain. A top bit outlasts the subtraction where lag is the larger.

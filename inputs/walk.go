@@ -25,7 +25,7 @@ type move = byte
 
 const (
 	directions = 6
-	noMove     = directions // fills up the last group of a batch
+	noMove     = directions // fills up the last leg of a batch
 )
 
 var moveTable = [directions]struct {

@@ -28,15 +28,17 @@ func generate[Answer any](cmd *cobra.Command, recipe genRecipe[Answer], output s
 	}
 	write := func(text io.Writer) (corpus.AnswerFile, error) {
 		count.w, count.bar = text, newProgress(cmd.ErrOrStderr(), "writing", count.unit)
-		if isTerminal(text) {
-			count.bar.finish() // It would be drawn in among the text.
-		}
 		defer count.bar.finish()
 		if file, ok := text.(interface{ Fd() uintptr }); ok {
 			scan.WidenPipe(file.Fd())
 		}
+		if isTerminal(text) {
+			count.bar.finish() // It would be drawn in among the text.
+		} else if isTerminal(cmd.ErrOrStderr()) {
+			text = &count // Counting takes time, so it is done only for a bar that is shown.
+		}
 		answer, err := untilInterrupted(cmd.Context(), count.bar, func() (Answer, error) {
-			return recipe.Write(cmd.Context(), &count)
+			return recipe.Write(cmd.Context(), text)
 		})
 		return corpus.Generated(answer, recipe), err
 	}
