@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 
 	"github.com/foldhex/foldhex"
+	"github.com/foldhex/foldhex/paper"
 )
 
 // A subject is one implementation of either puzzle, with valid text of several chunks for it.
@@ -152,4 +153,18 @@ func TestUnknownChoicesAreErrors(t *testing.T) {
 	wantError(t, err, strings.Join(foldhex.FoldImpls(), ", "))
 	_, err = foldhex.Solver{Kernel: "mmx"}.Hex([]byte("n"))
 	wantError(t, err, "portable")
+}
+
+func TestEveryImplementationRefusesATinyMemoryLimit(t *testing.T) {
+	for _, impl := range foldhex.FoldImpls() {
+		solver := foldhex.Solver{Impl: impl, MaxMemory: 1 << 20}
+		_, textErr := solver.Fold([]byte("1,1\n\nfold along x=2\n"))
+		sheet := paper.Sheet{Dots: []paper.Dot{{X: 1, Y: 1}}, Folds: []paper.Fold{{Axis: paper.X, Line: 2}}}
+		_, sheetErr := solver.FoldSheet(sheet)
+		for _, err := range []error{textErr, sheetErr} {
+			if err == nil || !strings.Contains(err.Error(), "at least 128 MiB") {
+				t.Errorf("%s: got the error %v", impl, err)
+			}
+		}
+	}
 }

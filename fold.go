@@ -8,6 +8,7 @@ import (
 
 	"github.com/foldhex/foldhex/dense"
 	"github.com/foldhex/foldhex/internal/solve/impls"
+	"github.com/foldhex/foldhex/internal/solve/memory"
 	"github.com/foldhex/foldhex/internal/solve/origami/auto"
 	"github.com/foldhex/foldhex/internal/solve/origami/reader"
 	"github.com/foldhex/foldhex/internal/solve/scan"
@@ -35,7 +36,7 @@ func (s Solver) FoldReader(ctx context.Context, r io.Reader) (paper.Answer, erro
 		return auto.Source(ctx, s.source(r), s.autoOptions())
 	}
 	impl, err := impls.Fold.Find(s.Impl)
-	if err != nil {
+	if err = cmp.Or(err, memory.Check(s.MaxMemory)); err != nil {
 		return paper.Answer{}, err
 	}
 	return impl.Source(ctx, s.source(r), s.limits())
@@ -47,7 +48,7 @@ func (s Solver) FoldSheet(sheet paper.Sheet) (paper.Answer, error) {
 		return auto.Sheet(sheet, s.autoOptions())
 	}
 	impl, err := impls.Fold.Find(s.Impl)
-	if err != nil {
+	if err = cmp.Or(err, memory.Check(s.MaxMemory)); err != nil {
 		return paper.Answer{}, err
 	}
 	return impl.Sheet(context.Background(), sheet, s.limits())

@@ -53,8 +53,6 @@ func (d Document) Write(w io.Writer, format Format) error {
 		return b.Title == "" && len(b.Table.Rows)+len(b.Sentences) == 0
 	})
 	switch format {
-	case Text:
-		parts = lists.Each(blocks, Block.text)
 	case Markdown:
 		room := cmp.Or(d.maxMarkdown, math.MaxInt)
 		for _, b := range blocks {
@@ -68,8 +66,8 @@ func (d Document) Write(w io.Writer, format Format) error {
 		return csv.NewWriter(w).WriteAll(records)
 	case JSON:
 		return safejson.Write(w, d.Value, "  ")
-	default:
-		return fmt.Errorf("choose from %s", strings.Join(Formats(), ", "))
+	default: // Text
+		parts = lists.Each(blocks, Block.text)
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n"))
 	return err

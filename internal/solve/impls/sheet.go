@@ -58,7 +58,7 @@ func (s SheetSolver) run(ctx context.Context, sheet paper.Sheet, maxGrid int64) 
 	return s.WithSet(ctx, sheet)
 }
 
-// Limits holds the most bytes of a grid, and of resident memory; the latter may be 0 for the default.
+// Limits holds the most bytes of a grid, and of resident memory; the latter must pass [memory.Check].
 type Limits struct{ Grid, Memory int64 }
 
 // answerBytes is the size of the largest answer: a picture one cell wide has a string for each cell.
@@ -72,9 +72,6 @@ var buffers = sync.Pool{New: func() any { return new(dotBuffer) }}
 
 // Source reads an input and solves it within the limits, or refuses before it would pass them.
 func (s SheetSolver) Source(ctx context.Context, source *scan.Source, limits Limits) (paper.Answer, error) {
-	if err := memory.Check(limits.Memory); err != nil {
-		return paper.Answer{}, err
-	}
 	budget := &memory.Budget{Max: limits.Memory}
 	buffer := buffers.Get().(*dotBuffer)
 	defer buffers.Put(buffer)
@@ -93,9 +90,6 @@ func (s SheetSolver) Source(ctx context.Context, source *scan.Source, limits Lim
 
 // Sheet solves a parsed sheet within the limits, which do not count the sheet itself.
 func (s SheetSolver) Sheet(ctx context.Context, sheet paper.Sheet, limits Limits) (paper.Answer, error) {
-	if err := memory.Check(limits.Memory); err != nil {
-		return paper.Answer{}, err
-	}
 	return s.solve(ctx, sheet, limits.Grid, &memory.Budget{Max: limits.Memory}, 0)
 }
 

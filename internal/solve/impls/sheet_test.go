@@ -58,7 +58,6 @@ func TestGridMustFitBothLimits(t *testing.T) {
 		{"9999,9999", lowest, ""},
 		{"39999,39999", lowest, "128 MiB that --max-memory allows; use auto"},
 		{"9999,9999", Limits{Grid: 5 << 20}, "the limit is 5242880; use radix or sorted"},
-		{"1,1", Limits{Grid: 1 << 20, Memory: 1 << 20}, "at least 128 MiB"},
 	} {
 		source := scan.FromReader(strings.NewReader("0,0\n" + c.corner + "\nfold along x=39000\n"))
 		_, err := bitset.Source(t.Context(), &source, c.limits)
