@@ -31,6 +31,7 @@ func (b *benchmark) Run(ctx context.Context, turn run.Turn) (sample run.Sample, 
 	var v judge.Verdict
 	if b.solver.SelfTimed {
 		sample, v, err = b.askForTimes(ctx, turn.Round)
+		v.Run.Peak, v.Run.Below = 0, 0 // The peak of many calls in one process says little about one call.
 	} else {
 		input := b.workload.inputs[turn.Round%len(b.workload.inputs)]
 		v, err = b.puzzle.Try(ctx, *b.solver, input)

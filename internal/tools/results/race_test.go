@@ -51,12 +51,20 @@ func TestPeerTablesCanBeRenewed(t *testing.T) {
 		}
 	}
 	text := raw.String()
-	page := pageOf(t, "table: peer", map[string]string{"peer-new.txt": text})
+	page := pageOf(t, "table: peer", map[string]string{peerFile: text})
 	if strings.Contains(page, absent) || strings.Count(page, "packed: ") != 3 || !strings.Contains(page, "portable") {
 		t.Errorf("the table is not complete:\n%s", page)
 	}
 	if got := strings.Count(text, "# round "); got != len(workloads) {
 		t.Errorf("%d of %d races kept their round:\n%s", got, len(workloads), text)
+	}
+	if strings.Contains(text, "peak") {
+		t.Errorf("a self-timed run has a peak memory:\n%s", text)
+	}
+
+	race.adapter = write("small", "#!/bin/sh\nwhile read -r path; do echo 1000 2 2; done\n")
+	if err := race.run(t.Context(), &raw, workloads[3]); err != nil {
+		t.Errorf("a peer too small for its memory to be measured gives the error %v", err)
 	}
 
 	race.adapter = write("guess", "#!/bin/sh\nwhile read -r path; do echo 1000 7 A; done\n")
