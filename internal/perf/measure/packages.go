@@ -26,6 +26,10 @@ type testPackage struct {
 	selected  []string // These are the benchmark functions that the flags choose.
 	unreached []string // The change cannot reach these.
 	doubt     string   // This says why nothing accounts for the package.
+
+	// If the old side fails as a whole or in some functions, it gets another try, and is lent the untracked files.
+	triedUntracked, failedWhole bool
+	failing, lent               []string
 }
 
 func (p *testPackage) newest() *build { return p.builds[len(p.builds)-1] }

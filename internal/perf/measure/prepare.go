@@ -33,18 +33,15 @@ type Comparison struct {
 	Sides
 	findings
 	checkout  checkout.Checkout
-	attempt   attempt
 	differing []string // These files differ between the copies as they were made. They are sorted.
 	remarks   []string
+
+	// Earlier attempts at preparing have shown these.
+	needsLargeFiles bool
+	destructive     map[string]error // These packages delete their folder, and other packages with it.
 }
 
-// An attempt holds what earlier attempts at preparing have shown to be needed.
-type attempt struct {
-	largeFiles, untracked bool
-	destructive           map[string]error // These packages delete their folder, and other packages with it.
-}
-
-// errAgain says that the attempt has been changed, and that preparing must start afresh.
+// errAgain says that an attempt has shown something new, and that preparing must start afresh.
 var errAgain = errors.New("another attempt is needed")
 
 // Prepare copies and builds both sides, and lists the benchmarks that the change reaches.
@@ -55,7 +52,7 @@ func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Optio
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{session: s, Sides: sides, checkout: source, attempt: attempt{destructive: map[string]error{}}}
+	c := &Comparison{session: s, Sides: sides, checkout: source, destructive: map[string]error{}}
 	for err = errAgain; errors.Is(err, errAgain); {
 		err = c.prepare(ctx)
 	}
@@ -84,9 +81,13 @@ func (c *Comparison) prepare(ctx context.Context) (err error) {
 		if err := c.preparePackage(ctx, p); err != nil {
 			return err
 		}
+		// The next package must show by itself whether it needs untracked files.
+		if err := c.sides[oldSide].files.Restore(p.lent); err != nil {
+			return err
+		}
 	}
 	c.remarkOnGo()
-	return cmp.Or(c.checkSelection(c.checkout.Root()), c.checkFlags(ctx))
+	return cmp.Or(c.lendUntracked(ctx), c.checkSelection(c.checkout.Root()), c.checkFlags(ctx))
 }
 
 func (c *Comparison) makeSides(ctx context.Context) (err error) {
@@ -109,8 +110,9 @@ func (c *Comparison) makeSides(ctx context.Context) (err error) {
 	})
 }
 
-func (c *Comparison) again(setting *bool, note string) error {
-	*setting = true
+// againWithLargeFiles asks for an attempt in which the large ignored files are copied.
+func (c *Comparison) againWithLargeFiles(note string) error {
+	c.needsLargeFiles = true
 	c.Note(note)
 	return errAgain
 }
@@ -123,7 +125,7 @@ func (c *Comparison) remark(format string, args ...any) {
 
 // preparePackage lists the benchmarks of a package that the change reaches, or says why it cannot.
 func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
-	if reason := c.attempt.destructive[p.path]; reason != nil {
+	if reason := c.destructive[p.path]; reason != nil {
 		p.newest().err = reason
 		return c.addDoubt(p)
 	}
@@ -219,7 +221,7 @@ func (c *Comparison) list(ctx context.Context, p *testPackage, own ownTests) (re
 	err = cmp.Or(err, after.list(ctx, slices.Concat(reached, without(own.edited, reached))))
 	// A function that came with the change is new to the old side, if it does not work there.
 	for name, functions := range before.functions {
-		if !hasFunction(own.declared, name) && c.history == nil && c.attempt.untracked && countFailures(functions) > 0 {
+		if !hasFunction(own.declared, name) && c.history == nil && p.triedUntracked && countFailures(functions) > 0 {
 			delete(before.functions, name)
 		}
 	}
@@ -235,12 +237,12 @@ func countFailures(functions []*gotest.Function) int {
 func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string) (again bool, err error) {
 	before, after := p.builds[oldSide], p.builds[newSide]
 	t := trouble{
-		untracked: !c.attempt.untracked, laidTests: len(before.laid) > 0,
+		untracked: !p.triedUntracked, laidTests: len(before.laid) > 0,
 		onlyOld: before.err != nil && after.err == nil,
 	}
 	for _, b := range p.builds {
 		if b.err != nil && b.binary != nil && b.binary.Vanished() && len(b.functions) > 0 {
-			c.attempt.destructive[p.path] = b.err
+			c.destructive[p.path] = b.err
 			return false, errAgain
 		}
 		postponed := b.side.files.Postponed
@@ -251,26 +253,47 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 			t.anywhere = t.anywhere || countFailures(functions) > 0 || slices.ContainsFunc(functions, looksUp)
 		}
 	}
-	for _, name := range reached {
-		bothRan := after.functions[name] != nil
-		t.onlyOld = t.onlyOld || bothRan && countFailures(before.functions[name]) > countFailures(after.functions[name])
-	}
+	failing := lists.Where(reached, func(name string) bool {
+		olds, news := before.functions[name], after.functions[name]
+		return news != nil && countFailures(olds) > countFailures(news)
+	})
+	t.onlyOld = t.onlyOld || len(failing) > 0
 	switch t.remedy() {
 	case addUntracked:
-		added, err := before.side.files.AddUntracked(ctx)
-		if c.attempt.untracked = true; err != nil || len(added) == 0 {
-			return true, err
-		}
-		note := "the old side fails or skips, so it gets the untracked files: " + some(added)
-		return false, c.again(&c.attempt.untracked, note)
+		p.triedUntracked, p.failedWhole, p.failing = true, before.err != nil, failing
+		p.lent, err = before.side.files.AddUntracked(ctx)
+		return true, err
 	case useOwnTests:
 		return true, before.restore(before.laid)
 	case addLargeFiles:
 		const note = "a benchmark may need large files that git ignores, so they are copied: "
-		return false, c.again(&c.attempt.largeFiles, note+some(after.side.files.Postponed))
+		return false, c.againWithLargeFiles(note + some(after.side.files.Postponed))
 	case noRemedy:
 	}
 	return false, nil
+}
+
+// lendUntracked gives the old side the untracked files for good, if a package needs them. They are
+// part of the change, so whatever else uses them can no longer show what they cost.
+func (c *Comparison) lendUntracked(ctx context.Context) error {
+	if !slices.ContainsFunc(c.packages, func(p *testPackage) bool { return len(p.lent) > 0 }) {
+		return nil
+	}
+	lent, err := c.sides[oldSide].files.AddUntracked(ctx)
+	slices.Sort(lent)
+	c.remark("The old side failed or skipped without untracked files, so it got them: %s.", some(lent))
+	looksUp := func(f *gotest.Function) bool { return c.sides[newSide].looksUp(f.LookedUp, lent) }
+	for _, p := range c.packages {
+		uses := len(lists.Common(p.newest().inputs.OtherFiles, lent)) > 0
+		for name, functions := range p.newest().functions {
+			uses = uses || !slices.Contains(p.failing, name) && slices.ContainsFunc(functions, looksUp)
+		}
+		if uses && !p.failedWhole {
+			p.doubt = cmp.Or(p.doubt, "it uses untracked files that the old side got for another benchmark; "+
+				"have git ignore those that both sides need")
+		}
+	}
+	return err
 }
 
 // addDoubt records why a package's results cannot account for it. Where the old side's

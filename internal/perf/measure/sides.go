@@ -61,14 +61,8 @@ func (c *Comparison) makeSide(ctx context.Context, name string, source Source) e
 	if err := os.MkdirAll(o.Dir, 0o777); err != nil { // The folder may be younger than the commit.
 		return err
 	}
-	isOld := len(c.sides) == oldSide
-	if isOld && c.attempt.untracked {
-		if _, err := files.AddUntracked(ctx); err != nil {
-			return err
-		}
-	}
 	// The command of --prepare first gets no ignored files, which it might take for its own work.
-	ignored := checkout.IgnoredOptions{Large: c.attempt.largeFiles, NoCode: c.Command != ""}
+	ignored := checkout.IgnoredOptions{Large: c.needsLargeFiles, NoCode: c.Command != ""}
 	if c.Command == "" || ignored.Large {
 		if err := files.AddIgnored(ctx, ignored); err != nil {
 			return err
@@ -94,9 +88,9 @@ func (c *Comparison) makeSide(ctx context.Context, name string, source Source) e
 	switch {
 	case s.err == nil:
 		return nil
-	case !c.attempt.largeFiles:
-		return c.again(&c.attempt.largeFiles, "--prepare failed, so it gets another try with the ignored files")
-	case isOld: // That leaves the comparison inconclusive.
+	case !c.needsLargeFiles:
+		return c.againWithLargeFiles("--prepare failed, so it gets another try with the ignored files")
+	case s == c.sides[oldSide]: // That leaves the comparison inconclusive.
 		return machineFault(s.err.Error(), true)
 	}
 	return cmp.Or(machineFault(s.err.Error(), true), s.err)
