@@ -155,12 +155,8 @@ func (c Check) attempt(ctx context.Context, t input) (failure, error) {
 
 // inputs returns the inputs of each tier that is to run.
 func (c Check) inputs() ([][]input, error) {
-	var all []input
-	for _, from := range c.Puzzle.Tiers() {
-		if c.Only == "" || c.Only == from.Tier {
-			all = append(all, written(c.Puzzle, from))
-		}
-	}
+	chosen := lists.Where(c.Puzzle.Tiers(), func(from trial.Input) bool { return c.Only == "" || c.Only == from.Tier })
+	all := lists.Each(chosen, func(from trial.Input) input { return written(c.Puzzle, from) })
 	if c.Corpus != "" && (c.Only == "" || c.Only == Corpus) {
 		cases, err := c.Puzzle.ReadCorpus(c.Corpus)
 		if err != nil {

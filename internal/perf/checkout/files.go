@@ -38,13 +38,14 @@ func (s pathSet) filter(keep filter) filter {
 
 // take copies what keep accepts of the checkout's files, and returns the names of those that the copy
 // lacked. It always starts at the root, so that a link anywhere on the way stops it from writing outside the copy.
-func (c *Copy) take(ctx context.Context, paths pathSet, keep filter) (added []string, err error) {
-	err = filetree.Copy(ctx, c.from, c.to, paths.filter(func(path string, isDir bool) bool {
+func (c *Copy) take(ctx context.Context, paths pathSet, keep filter) (map[string]bool, error) {
+	added := map[string]bool{}
+	err := filetree.Copy(ctx, c.from, c.to, paths.filter(func(path string, isDir bool) bool {
 		// A file named .git would lead git from the copy to a repository of the user's.
 		isGitLink := !isDir && filepath.Base(path) == ".git"
 		kept := !isGitLink && !c.isScratch(path) && keep(path, isDir)
 		if target := c.target(path); kept && !isDir && !exists(target) {
-			added = append(added, c.relative(target))
+			added[c.relative(target)] = true
 		}
 		return kept
 	}))

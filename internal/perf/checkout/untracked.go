@@ -59,9 +59,7 @@ func (c *Copy) AddIgnored(ctx context.Context, o IgnoredOptions) error {
 		}
 		return o.Large
 	})
-	for _, name := range added {
-		c.borrowed[name] = true
-	}
+	maps.Copy(c.borrowed, added)
 	return cmp.Or(err, c.redirectPaths())
 }
 
@@ -133,17 +131,15 @@ func (c *Copy) isStaleVendor(dir string) bool {
 }
 
 // AddUntracked adds the data files that git neither tracks nor ignores, and
-// returns their paths relative to the root. Such files are part of the change,
+// returns their sorted paths relative to the root. Such files are part of the change,
 // so a commit's copy should get them only if its benchmarks fail without them. [Copy.Restore] removes them.
 func (c *Copy) AddUntracked(ctx context.Context) ([]string, error) {
 	added, err := c.take(ctx, c.untracked, func(path string, isDir bool) bool {
 		steersBuild := slices.Contains([]string{".mod", ".sum", ".work", ".pgo"}, filepath.Ext(path))
 		return !c.ignored[path] && !isCode(path, isDir) && !steersBuild
 	})
-	for _, name := range added {
-		c.laid[name] = true
-	}
-	return added, cmp.Or(err, c.redirectPaths())
+	maps.Copy(c.laid, added)
+	return slices.Sorted(maps.Keys(added)), cmp.Or(err, c.redirectPaths())
 }
 
 // holdsEmptyFolder reports whether path is an empty folder or has one below it, outside what git ignores.

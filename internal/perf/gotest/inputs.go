@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // Inputs are what a test binary is built from. Names of files are relative to the copy's root, with slashes.
@@ -94,14 +96,11 @@ func (in *Inputs) add(l listed, root string) (isOwn bool) {
 	case len(native) > 0:
 		// Assembly and C can use the package's constants and variables, which no listing shows.
 		in.Native = append(in.Native, native...)
-		in.OtherFiles = slices.Concat(in.OtherFiles, native, names(l.HFiles, notTests(l.GoFiles)))
+		notTests := lists.Where(l.GoFiles, func(name string) bool { return !strings.HasSuffix(name, "_test.go") })
+		in.OtherFiles = slices.Concat(in.OtherFiles, native, names(l.HFiles, notTests))
 	}
 	in.Languages = append(in.Languages, l.Module.Path+" "+l.Module.GoVersion)
 	in.GoFiles = append(in.GoFiles, names(l.GoFiles)...)
 	in.OtherFiles = append(in.OtherFiles, names(l.EmbedFiles)...)
 	return true
-}
-
-func notTests(names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasSuffix(name, "_test.go") })
 }

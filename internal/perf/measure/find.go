@@ -112,12 +112,7 @@ func (c *Comparison) findMoved(ctx context.Context, p *testPackage) {
 func (c *Comparison) selectFunctions() (total int) {
 	slices.SortStableFunc(c.packages, func(a, b *testPackage) int { return cmp.Compare(a.path, b.path) })
 	for _, p := range c.packages {
-		var declared []gotest.Declaration
-		for _, b := range slices.Backward(p.builds) {
-			if b.binary != nil {
-				declared = append(declared, b.binary.Declared...)
-			}
-		}
+		declared := slices.Concat(p.builds[newSide].declared(), p.builds[oldSide].declared())
 		if c.history != nil {
 			declared = c.history.wanted(p, declared)
 		}

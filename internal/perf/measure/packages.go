@@ -115,9 +115,15 @@ func (b *build) namesAny(files []string) bool {
 	})
 }
 
-func (b *build) declares(function string) bool {
-	return b.binary != nil && hasFunction(b.binary.Declared, function)
+// declared returns the benchmark functions that the side has in the package.
+func (b *build) declared() []gotest.Declaration {
+	if b.binary == nil {
+		return nil
+	}
+	return b.binary.Declared
 }
+
+func (b *build) declares(function string) bool { return hasFunction(b.declared(), function) }
 
 func hasFunction(declared []gotest.Declaration, name string) bool {
 	return slices.ContainsFunc(declared, func(d gotest.Declaration) bool { return d.Name == name })
@@ -151,8 +157,9 @@ func (p *testPackage) addBenchmarks(functions []string) {
 		for cpu := range max(len(p.builds[0].functions[name]), len(p.newest().functions[name])) {
 			var sides [2][]*variant // With one side only, the old one stays empty.
 			for i, b := range p.builds {
+				variantOf := func(listed *gotest.Benchmark) *variant { return &variant{Benchmark: listed, build: b} }
 				if cpu < len(b.functions[name]) {
-					sides[i+2-len(p.builds)] = lists.Each(b.functions[name][cpu].Benchmarks, b.variantOf)
+					sides[i+2-len(p.builds)] = lists.Each(b.functions[name][cpu].Benchmarks, variantOf)
 				}
 			}
 			for _, b := range matchVariants(sides[oldSide], sides[newSide]) {
@@ -164,8 +171,4 @@ func (p *testPackage) addBenchmarks(functions []string) {
 			}
 		}
 	}
-}
-
-func (b *build) variantOf(listed *gotest.Benchmark) *variant {
-	return &variant{Benchmark: listed, build: b}
 }

@@ -110,13 +110,6 @@ func (c *Comparison) makeSides(ctx context.Context) (err error) {
 	})
 }
 
-// againWithLargeFiles asks for an attempt in which the large ignored files are copied.
-func (c *Comparison) againWithLargeFiles(note string) error {
-	c.needsLargeFiles = true
-	c.Note(note)
-	return errAgain
-}
-
 func (c *Comparison) remark(format string, args ...any) {
 	if remark := fmt.Sprintf(format, args...); !slices.Contains(c.remarks, remark) {
 		c.remarks = append(c.remarks, remark)
@@ -171,9 +164,7 @@ type ownTests struct {
 // Once the test files are shared, nothing would show that one of their benchmarks has gone.
 func (c *Comparison) listOwn(ctx context.Context, p *testPackage) (own ownTests, err error) {
 	before, after := p.builds[oldSide], p.builds[newSide]
-	if before.binary != nil {
-		own.declared = before.binary.Declared
-	}
+	own.declared = before.declared()
 	if after.binary == nil || c.history != nil {
 		return own, nil
 	}
@@ -236,9 +227,13 @@ func countFailures(functions []*gotest.Function) int {
 // mend tries a remedy for what went wrong in a package, and reports whether the package should be listed again.
 func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string) (again bool, err error) {
 	before, after := p.builds[oldSide], p.builds[newSide]
+	failing := lists.Where(reached, func(name string) bool {
+		olds, news := before.functions[name], after.functions[name]
+		return news != nil && countFailures(olds) > countFailures(news)
+	})
 	t := trouble{
 		untracked: !p.triedUntracked, laidTests: len(before.laid) > 0,
-		onlyOld: before.err != nil && after.err == nil,
+		onlyOld: len(failing) > 0 || before.err != nil && after.err == nil,
 	}
 	for _, b := range p.builds {
 		if b.err != nil && b.binary != nil && b.binary.Vanished() && len(b.functions) > 0 {
@@ -253,11 +248,6 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 			t.anywhere = t.anywhere || countFailures(functions) > 0 || slices.ContainsFunc(functions, looksUp)
 		}
 	}
-	failing := lists.Where(reached, func(name string) bool {
-		olds, news := before.functions[name], after.functions[name]
-		return news != nil && countFailures(olds) > countFailures(news)
-	})
-	t.onlyOld = t.onlyOld || len(failing) > 0
 	switch t.remedy() {
 	case addUntracked:
 		p.triedUntracked, p.failedWhole, p.failing = true, before.err != nil, failing
@@ -266,8 +256,10 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 	case useOwnTests:
 		return true, before.restore(before.laid)
 	case addLargeFiles:
-		const note = "a benchmark may need large files that git ignores, so they are copied: "
-		return false, c.againWithLargeFiles(note + some(after.side.files.Postponed))
+		c.needsLargeFiles = true
+		c.Note("a benchmark may need large files that git ignores, so they are copied: " +
+			some(after.side.files.Postponed))
+		return false, errAgain
 	case noRemedy:
 	}
 	return false, nil
@@ -280,7 +272,6 @@ func (c *Comparison) lendUntracked(ctx context.Context) error {
 		return nil
 	}
 	lent, err := c.sides[oldSide].files.AddUntracked(ctx)
-	slices.Sort(lent)
 	c.remark("The old side failed or skipped without untracked files, so it got them: %s.", some(lent))
 	looksUp := func(f *gotest.Function) bool { return c.sides[newSide].looksUp(f.LookedUp, lent) }
 	for _, p := range c.packages {

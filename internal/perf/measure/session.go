@@ -193,11 +193,8 @@ func (s *session) checkSelection(root string) error {
 	return errors.New(message)
 }
 
-// some joins the first few of a list of names.
-func some(names []string) string {
-	const few = 8
-	return render.List(names, few)
-}
+// some joins the first eight of a list of names.
+func some(names []string) string { return render.List(names, 8) }
 
 // WriteNames lists the newest side's benchmarks as go test names them, each package's under a line with its path.
 func (s *session) WriteNames(w io.Writer) {

@@ -89,7 +89,9 @@ func (c *Comparison) makeSide(ctx context.Context, name string, source Source) e
 	case s.err == nil:
 		return nil
 	case !c.needsLargeFiles:
-		return c.againWithLargeFiles("--prepare failed, so it gets another try with the ignored files")
+		c.needsLargeFiles = true
+		c.Note("--prepare failed, so it gets another try with the ignored files")
+		return errAgain
 	case s == c.sides[oldSide]: // That leaves the comparison inconclusive.
 		return machineFault(s.err.Error(), true)
 	}

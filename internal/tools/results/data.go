@@ -84,10 +84,8 @@ func (d *data) find(name string) *results.Benchmark {
 func (d *data) machines() string {
 	t := newTable(render.Left, "Raw text", "cpu", "go", "commit", "date", "rounds")
 	for _, name := range []string{suiteFile, peerFile} {
-		f, rounds := d.files[name], 0
-		for _, b := range f.Benchmarks {
-			rounds = max(rounds, len(b.Times()))
-		}
+		f := d.files[name]
+		rounds := slices.Max(lists.Each(f.Benchmarks, func(b *results.Benchmark) int { return len(b.Times()) }))
 		t.Add(name, header(f, "cpu"), header(f, "go"), header(f, "commit"), header(f, "date"), strconv.Itoa(rounds))
 	}
 	return markdown(t)

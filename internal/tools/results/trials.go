@@ -3,23 +3,21 @@ package main
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/compare"
+	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 	"github.com/foldhex/foldhex/internal/perf/render"
+	"github.com/foldhex/foldhex/internal/perf/results"
 )
 
 // Each run of scripts/trials.sh is a line of benchmark text, whose function
 // names the kind of trial, and whose units count hits and seconds.
 
 // values returns the figure in a unit from every run of a kind.
-func (d *data) values(kind, unit string) (values []float64) {
-	for _, b := range d.benchmarks {
-		if function, _, _ := strings.Cut(b.Name, "/"); function == kind {
-			values = append(values, b.Samples[unit]...)
-		}
-	}
-	return values
+func (d *data) values(kind, unit string) []float64 {
+	runs := lists.Where(d.benchmarks, func(b *results.Benchmark) bool { return gotest.FunctionOf(b.Name) == kind })
+	return lists.Flat(runs, func(b *results.Benchmark) []float64 { return b.Samples[unit] })
 }
 
 func (d *data) sum(kind, unit string) (total float64) {
@@ -36,7 +34,7 @@ func (d *data) hits(kind string) string {
 
 func (d *data) wallTime() string {
 	ab, plain := d.values("Time", "seconds"), d.values("GoTest", "seconds")
-	if ab == nil || plain == nil {
+	if len(ab) == 0 || len(plain) == 0 {
 		return "not run"
 	}
 	a, b := compare.Median(ab).Value, compare.Median(plain).Value
