@@ -58,11 +58,7 @@ func (p point) line(end string) string {
 func (s sheet) Text() []byte { return s.text("\n") }
 
 func (s sheet) text(end string) []byte {
-	var text []byte
-	for _, p := range s.dots {
-		text = append(text, p.line(end)...)
-	}
-	text = append(text, end...)
+	text := append(lists.Flat(s.dots, func(p point) []byte { return []byte(p.line(end)) }), end...)
 	for _, c := range s.creases {
 		text = fmt.Appendf(text, "fold along %c=%d%s", "xy"[c.axis], c.line, end)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/readout"
 	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
 
 // Limits are the time limits of one run and of one build. Zero is none.
@@ -123,13 +124,9 @@ func (e entry) solver(base string, limits Limits) (s judge.Solver, err error) {
 			}
 		}
 	}
-	dir := filepath.FromSlash(e.Dir)
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(base, dir)
-	}
 	s = judge.Solver{Name: e.Name, Part: e.Part, SelfTimed: e.SelfTimed}
 	s.Command = runner.Command{Args: commands["run"], Timeout: limits.Run, Folder: &runner.Folder{
-		Dir: dir, Build: runner.Command{Args: commands["build"], Timeout: limits.Build},
+		Dir: filetree.Resolve(base, e.Dir), Build: runner.Command{Args: commands["build"], Timeout: limits.Build},
 		Input: e.InputName + e.Embeds, Embeds: e.Embeds != "",
 	}}
 	switch {

@@ -199,10 +199,8 @@ func (r *Report) conclude(interrupted bool) {
 	slices.SortFunc(r.Culprits, func(a, b Culprit) int { return inOrder(a.step, b.step) })
 	slices.SortStableFunc(r.Drifts, inOrder)
 	slices.SortStableFunc(r.Undecided, inOrder)
-	for _, doubt := range r.doubts {
-		r.Notes = append(r.Notes, "Not accounted for: "+doubt)
-	}
-	r.Notes = lists.Unique(r.Notes)
+	unaccounted := lists.Each(r.doubts, func(doubt string) string { return "Not accounted for: " + doubt })
+	r.Notes = lists.Unique(append(r.Notes, unaccounted...))
 	r.Outcome, r.conclusion = r.sumUp(interrupted)
 }
 

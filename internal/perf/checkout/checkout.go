@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/foldhex/foldhex/internal/perf/command"
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 )
 
 // GitVariables returns the environment variables that tie git to one
@@ -102,8 +103,5 @@ func (c Checkout) list(ctx context.Context, flags ...string) ([]string, error) {
 // commonDir returns the folder that holds the objects, which linked worktrees share.
 func (c Checkout) commonDir() string {
 	dir := strings.TrimSpace(readText(filepath.Join(c.gitDir, "commondir"))) // Only a linked worktree has this file.
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(c.gitDir, dir)
+	return filetree.Resolve(c.gitDir, dir)
 }

@@ -123,11 +123,11 @@ func TestIgnoredFilesAreNotWrittenThroughOldLinks(t *testing.T) {
 
 func TestEmptyFoldersAndUntrackedFiles(t *testing.T) {
 	h := newHome(t, `echo out >.gitignore; commit; mkdir -p out/deep empty young; : >young/code.go; : >young/data
-		: >young/out`)
+		: >young/out; : >unwanted`)
 	const list = "find * | sort"
-	h.expect(WorkingTree, "", list, "empty out out/deep young young/code.go young/data young/out")
+	h.expect(WorkingTree, "", list, "empty out out/deep unwanted young young/code.go young/data young/out")
 	files := h.expect("HEAD", "", list, "empty out out/deep young young/out")
-	added, err := files.AddUntracked(t.Context())
+	added, err := files.AddUntracked(t.Context(), func(name string) bool { return name == "young" })
 	if err != nil || !slices.Equal(added, []string{"young/data"}) || !exists(files.to+"/young/data") {
 		t.Errorf("added %v, %v", added, err)
 	}

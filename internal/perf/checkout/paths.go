@@ -145,11 +145,8 @@ func (c *Copy) redirectWorkspace(path, dir string) error {
 	for _, use := range work.Use {
 		module := c.redirect(dir, use.Path)
 		setPath(use.Syntax, module)
-		if !filepath.IsAbs(module) {
-			module = filepath.Join(filepath.Dir(path), module)
-		}
-		if !exists(filepath.Join(module, "go.mod")) { // The module is younger than the commit.
-			_ = work.DropUse(use.Path) // It never fails.
+		if !exists(filepath.Join(filetree.Resolve(filepath.Dir(path), module), "go.mod")) {
+			_ = work.DropUse(use.Path) // The module is younger than the commit. Dropping never fails.
 		}
 	}
 	work.Cleanup()

@@ -130,13 +130,14 @@ func (c *Copy) isStaleVendor(dir string) bool {
 	return isVendor(dir) && readText(module) != readText(c.target(module))
 }
 
-// AddUntracked adds the data files that git neither tracks nor ignores, and
-// returns their sorted paths relative to the root. Such files are part of the change,
-// so a commit's copy should get them only if its benchmarks fail without them. [Copy.Restore] removes them.
-func (c *Copy) AddUntracked(ctx context.Context) ([]string, error) {
+// AddUntracked adds the wanted ones of the data files and folders that git neither tracks nor ignores, and
+// returns the files' sorted names. All names are relative to the root. Such files are part of the change,
+// so a commit's copy should get only those that its benchmarks fail without. [Copy.Restore] removes them.
+func (c *Copy) AddUntracked(ctx context.Context, wanted func(name string) bool) ([]string, error) {
 	added, err := c.take(ctx, c.untracked, func(path string, isDir bool) bool {
+		isWanted := !c.untracked[path] || wanted(c.relative(c.target(path))) // A folder is taken whole or not at all.
 		steersBuild := slices.Contains([]string{".mod", ".sum", ".work", ".pgo"}, filepath.Ext(path))
-		return !c.ignored[path] && !isCode(path, isDir) && !steersBuild
+		return isWanted && !c.ignored[path] && !isCode(path, isDir) && !steersBuild
 	})
 	maps.Copy(c.laid, added)
 	return slices.Sorted(maps.Keys(added)), cmp.Or(err, c.redirectPaths())

@@ -142,11 +142,12 @@ func tellApart(cases []*Case) {
 	}
 }
 
-func entriesOf(cases []*Case) []*Entry {
+// EntriesOf returns the entries of all of some cases.
+func EntriesOf(cases []*Case) []*Entry {
 	return lists.Flat(cases, func(c *Case) []*Entry { return c.Entries })
 }
 
 // implsOf returns the implementations of any of the cases, sorted by name.
 func implsOf(cases []*Case) []string {
-	return lists.Distinct(entriesOf(cases), func(e *Entry) string { return e.Impl })
+	return lists.Distinct(EntriesOf(cases), func(e *Entry) string { return e.Impl })
 }

@@ -145,7 +145,7 @@ func benchmarksOf(files []*results.File) []*results.Benchmark {
 }
 
 func (r *Ranking) any(test func(*Entry) bool) bool {
-	return slices.ContainsFunc(entriesOf(r.Cases), test)
+	return slices.ContainsFunc(EntriesOf(r.Cases), test)
 }
 
 func newEntry(impl results.Part, unit string, file *results.File, b *results.Benchmark) *Entry {

@@ -40,7 +40,7 @@ func (r *Ranking) warn(o RankOptions, direction results.Direction) {
 		depths[c.Family] = len(c.Parts)
 	}
 	isInstant := func(e *Entry) bool { return e.Timed() && e.Time().Value < shortestWork }
-	instant := lists.Each(lists.Where(entriesOf(r.Cases), isInstant), func(e *Entry) string { return e.Benchmark })
+	instant := lists.Each(lists.Where(EntriesOf(r.Cases), isInstant), func(e *Entry) string { return e.Benchmark })
 	if len(instant) > 1 {
 		instant[0] += fmt.Sprintf(" and %d more", len(instant)-1)
 	}

@@ -1,4 +1,4 @@
-// Package filetree copies trees of files.
+// Package filetree copies trees of files, and resolves paths in them.
 package filetree
 
 import (
@@ -99,3 +99,11 @@ func except(err error, harmless ...error) error {
 }
 
 func unlessUnreadable(err error) error { return except(err, fs.ErrNotExist, fs.ErrPermission) }
+
+// Resolve returns the clean form of a path that was written in the folder dir. An absolute path ignores dir.
+func Resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}

@@ -11,6 +11,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/foldhex/foldhex/internal/perf/filetree"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A flag is a flag of the go command whose value needs work, without its dashes.
@@ -84,11 +87,9 @@ func (t *Toolchain) keepBuildFlags(flags []flag) (err error) {
 
 // splitQuoted splits a list of flags as the go command does. Quotes count only
 // around a whole field, and a backslash has no meaning.
-func splitQuoted(text string) (fields []string) {
-	for _, match := range regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`).FindAllStringSubmatch(text, -1) {
-		fields = append(fields, cmp.Or(match[1:]...))
-	}
-	return fields
+func splitQuoted(text string) []string {
+	matches := regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`).FindAllStringSubmatch(text, -1)
+	return lists.Each(matches, func(match []string) string { return cmp.Or(match[1:]...) })
 }
 
 // A Benchtime is a value of go test's -benchtime: a time, or else a count of iterations.
@@ -163,17 +164,9 @@ func (t *Toolchain) HidesCode() string {
 	return ""
 }
 
-// original returns the absolute form of a path from the user's flags.
-func (c *Copy) original(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(c.From, path)
-}
-
 // locate prefers this build's own version of a file. An old revision may have none.
 func (t *Toolchain) locate(path string) string {
-	path = t.Copy.original(path)
+	path = filetree.Resolve(t.Copy.From, path)
 	if _, err := os.Stat(t.Copy.Path(path)); err != nil {
 		return path
 	}
@@ -195,7 +188,7 @@ func (t *Toolchain) relocateOverlay(name string) (string, error) {
 		if replacement != "" {
 			replacement = t.locate(replacement)
 		}
-		relocated.Replace[t.Copy.Path(t.Copy.original(path))] = replacement
+		relocated.Replace[t.Copy.Path(filetree.Resolve(t.Copy.From, path))] = replacement
 	}
 	if text, err = json.Marshal(relocated); err != nil {
 		return "", err

@@ -15,6 +15,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
@@ -51,10 +52,7 @@ func (t *Toolchain) Packages(ctx context.Context, pattern string) ([]Package, er
 	if !IsFolder(pattern) {
 		return t.packages(ctx, here, pattern)
 	}
-	dir, below := filepath.Clean(pattern), ""
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(t.Dir, dir)
-	}
+	dir, below := filetree.Resolve(t.Dir, pattern), ""
 	for ; strings.Contains(dir, "..."); dir = filepath.Dir(dir) {
 		below = "/" + filepath.Base(dir) + below
 	}

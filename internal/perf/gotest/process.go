@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/foldhex/foldhex/internal/perf/command"
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 	"github.com/foldhex/foldhex/internal/perf/results"
 	"github.com/foldhex/foldhex/internal/perf/run"
 )
@@ -164,14 +165,11 @@ func (p *process) readLog(name, dir string) {
 	defer log.Close()
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		action, path, _ := strings.Cut(lines.Text(), " ")
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		switch action {
+		switch path = filetree.Resolve(dir, path); action {
 		case "chdir":
 			dir = path
 		case "open", "stat":
-			p.lookedUp[filepath.Clean(path)] = true
+			p.lookedUp[path] = true
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package lists has the few operations on slices that the standard library lacks.
-// Every one returns a new slice.
+// None changes the slice that it is given.
 package lists
 
 import (
@@ -26,12 +26,19 @@ func Where[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-// Common returns the items that a sorted list has too.
-func Common[T cmp.Ordered](items, sorted []T) []T {
-	return Where(items, func(item T) bool {
-		_, found := slices.BinarySearch(sorted, item)
-		return found
-	})
+// Set returns the keys of some items, as a set.
+func Set[T any, K comparable](items []T, key func(T) K) map[K]bool {
+	set := map[K]bool{}
+	for _, item := range items {
+		set[key(item)] = true
+	}
+	return set
+}
+
+// Common returns the items that another list has too.
+func Common[T comparable](items, others []T) []T {
+	isOther := Set(others, func(item T) T { return item })
+	return Where(items, func(item T) bool { return isOther[item] })
 }
 
 // Distinct returns the values other than zero that an aspect has among some items, sorted.

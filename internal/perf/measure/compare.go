@@ -61,14 +61,11 @@ func (c *Comparison) groupSides(filter *benchproc.Filter) error {
 	if err != nil {
 		return err
 	}
-	chosen := map[results.Name]bool{}
-	for _, b := range listing.Benchmarks {
-		chosen[results.Name{Package: b.Package, Name: b.Name}] = true
-	}
+	chosen := lists.Set(listing.Benchmarks, func(b *results.Benchmark) *benchmark { return c.find(b.Package, b.Name) })
 	anyLeft := slices.ContainsFunc(listing.Benchmarks, func(b *results.Benchmark) bool { return len(b.Runs) > 0 })
 	for _, b := range c.benchmarks() {
 		switch group := groupOf(b.variants[oldSide], b.newest()); {
-		case group == nil || filter == nil || chosen[results.Name{Package: b.pkg.path, Name: b.name()}]:
+		case group == nil || filter == nil || chosen[c.find(b.pkg.path, b.name())]:
 			b.group = group
 		case !anyLeft:
 			return errors.New("no benchmark matches the filter")
@@ -142,7 +139,7 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 	verdicts.UnexecutedFunctions = lists.Where(verdicts.ChangedFunctions, isUnexecuted)
 	unbuilt := lists.Where(c.differing, func(name string) bool {
 		isForTests := strings.HasSuffix(name, "_test.go") || strings.Contains(name, "testdata/")
-		return path.Ext(name) == ".go" && !isForTests && !c.compiled[name]
+		return path.Ext(name) == ".go" && !isForTests && !slices.Contains(c.compiled, name)
 	})
 	if len(unbuilt) > 0 {
 		remark := "No selected benchmark is built from these changed files: " + some(unbuilt) + "."
@@ -152,6 +149,7 @@ func (c *Comparison) addFindings(verdicts *compare.Comparison) {
 
 // Texts returns the samples of both sides as Go benchmark text.
 func (c *Comparison) Texts() (before, after []byte) {
+	onlyOldLacks := without(c.sides[oldSide].files.Lacks, c.sides[newSide].files.Lacks)
 	return c.text(oldSide, nil), c.text(newSide, func(w *results.Writer, p *testPackage) {
 		for _, name := range p.unreached {
 			w.Unreached(name)
@@ -160,7 +158,7 @@ func (c *Comparison) Texts() (before, after []byte) {
 			w.Unaccounted("", p.doubt)
 		}
 		for _, b := range p.benchmarks {
-			if reason := doubtAbout(b.variants[oldSide], b.newest(), c.lacks()); reason != "" {
+			if reason := doubtAbout(b.variants[oldSide], b.newest(), onlyOldLacks); reason != "" {
 				w.Unaccounted(b.path, reason)
 			}
 		}

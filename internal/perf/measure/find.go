@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/foldhex/foldhex/internal/perf/filetree"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
 )
 
@@ -40,9 +41,7 @@ func (c *Comparison) findPackages(ctx context.Context) error {
 func (c *Comparison) addPackages(ctx context.Context, side int, pattern string) error {
 	s := c.sides[side]
 	if gotest.IsFolder(pattern) {
-		if !filepath.IsAbs(pattern) {
-			pattern = filepath.Join(c.dir, pattern)
-		}
+		pattern = filetree.Resolve(c.dir, pattern)
 		if err := c.checkout.Covers(ctx, pattern); err != nil {
 			return err
 		}

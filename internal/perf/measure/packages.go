@@ -27,7 +27,7 @@ type testPackage struct {
 	unreached []string // The change cannot reach these.
 	doubt     string   // This says why nothing accounts for the package.
 
-	// If the old side fails as a whole or in some functions, it gets another try, and is lent the untracked files.
+	// While the old side fails as a whole or in some functions, it is lent the untracked files that it asks for.
 	triedUntracked, failedWhole bool
 	failing, lent               []string
 }

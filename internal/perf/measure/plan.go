@@ -221,10 +221,8 @@ func matchVariants(olds, news []*variant) (matches []*benchmark) {
 			}
 		}
 	}
-	for _, v := range left {
-		matches = append(matches, &benchmark{path: v.Name, variants: []*variant{v, nil}})
-	}
-	return matches
+	onlyOld := func(v *variant) *benchmark { return &benchmark{path: v.Name, variants: []*variant{v, nil}} }
+	return append(matches, lists.Each(left, onlyOld)...)
 }
 
 // groupOf returns the runs that a benchmark gets, or nil if it gets none.
@@ -249,8 +247,8 @@ func doubtAbout(old, current *variant, lacks []string) string {
 	case old == nil:
 		return ""
 	case old.Failure != nil && old.Failure.Kind.Declined():
-		return "the old side did not run it (" + string(old.Failure.Kind) + "); give it what it needs " +
-			"with --prepare, or leave it out with --skip" + hint
+		return "the old side did not run it (" + string(old.Failure.Kind) + "); have git ignore the data " +
+			"that it needs, make that with --prepare, or leave it out with --skip" + hint
 	case old.Failure != nil:
 		return "the old side failed; choose another --base, or leave it out with --skip: " + old.Failure.Reason + hint
 	case len(current.Setbacks[run.Plain]) > 0 && len(old.Setbacks[run.Plain]) == 0:

@@ -65,7 +65,7 @@ func Prepare(ctx context.Context, source checkout.Checkout, sides Sides, o Optio
 
 func (c *Comparison) prepare(ctx context.Context) (err error) {
 	c.sides, c.packages, c.remarks = nil, nil, nil
-	c.findings = findings{changed: map[string]bool{}, executed: map[string]bool{}, compiled: map[string]bool{}}
+	c.findings = findings{changed: map[string]bool{}, executed: map[string]bool{}}
 	if err := c.makeSides(ctx); err != nil {
 		return err
 	}
@@ -146,9 +146,7 @@ func (c *Comparison) preparePackage(ctx context.Context, p *testPackage) error {
 	}
 	for _, b := range p.builds {
 		b.listing = nil // It can be large.
-		for _, name := range b.inputs.GoFiles {
-			c.compiled[name] = true
-		}
+		c.compiled = append(c.compiled, b.inputs.GoFiles...)
 	}
 	return c.addDoubt(p)
 }
@@ -212,16 +210,17 @@ func (c *Comparison) list(ctx context.Context, p *testPackage, own ownTests) (re
 	err = cmp.Or(err, after.list(ctx, slices.Concat(reached, without(own.edited, reached))))
 	// A function that came with the change is new to the old side, if it does not work there.
 	for name, functions := range before.functions {
-		if !hasFunction(own.declared, name) && c.history == nil && p.triedUntracked && countFailures(functions) > 0 {
+		if !hasFunction(own.declared, name) && c.history == nil && p.triedUntracked && len(failed(functions)) > 0 {
 			delete(before.functions, name)
 		}
 	}
 	return reached, err
 }
 
-func countFailures(functions []*gotest.Function) int {
+// failed returns the benchmarks of some functions that failed or were skipped.
+func failed(functions []*gotest.Function) []*gotest.Benchmark {
 	all := lists.Flat(functions, func(f *gotest.Function) []*gotest.Benchmark { return f.Benchmarks })
-	return len(lists.Where(all, func(b *gotest.Benchmark) bool { return b.Failure != nil }))
+	return lists.Where(all, func(b *gotest.Benchmark) bool { return b.Failure != nil })
 }
 
 // mend tries a remedy for what went wrong in a package, and reports whether the package should be listed again.
@@ -229,7 +228,7 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 	before, after := p.builds[oldSide], p.builds[newSide]
 	failing := lists.Where(reached, func(name string) bool {
 		olds, news := before.functions[name], after.functions[name]
-		return news != nil && countFailures(olds) > countFailures(news)
+		return news != nil && len(failed(olds)) > len(failed(news))
 	})
 	t := trouble{
 		untracked: !p.triedUntracked, laidTests: len(before.laid) > 0,
@@ -243,16 +242,13 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 		postponed := b.side.files.Postponed
 		t.anywhere = t.anywhere || b.err != nil || b.namesAny(postponed)
 		t.largeFiles = t.largeFiles || len(postponed) > 0
-		looksUp := func(f *gotest.Function) bool { return b.side.looksUp(f.LookedUp, postponed) }
 		for _, functions := range b.functions {
-			t.anywhere = t.anywhere || countFailures(functions) > 0 || slices.ContainsFunc(functions, looksUp)
+			t.anywhere = t.anywhere || len(failed(functions)) > 0 || b.side.anyLooksUp(functions, postponed)
 		}
 	}
 	switch t.remedy() {
 	case addUntracked:
-		p.triedUntracked, p.failedWhole, p.failing = true, before.err != nil, failing
-		p.lent, err = before.side.files.AddUntracked(ctx)
-		return true, err
+		return true, p.borrowUntracked(ctx, failing)
 	case useOwnTests:
 		return true, before.restore(before.laid)
 	case addLargeFiles:
@@ -260,31 +256,8 @@ func (c *Comparison) mend(ctx context.Context, p *testPackage, reached []string)
 		c.Note("a benchmark may need large files that git ignores, so they are copied: " +
 			some(after.side.files.Postponed))
 		return false, errAgain
-	case noRemedy:
 	}
 	return false, nil
-}
-
-// lendUntracked gives the old side the untracked files for good, if a package needs them. They are
-// part of the change, so whatever else uses them can no longer show what they cost.
-func (c *Comparison) lendUntracked(ctx context.Context) error {
-	if !slices.ContainsFunc(c.packages, func(p *testPackage) bool { return len(p.lent) > 0 }) {
-		return nil
-	}
-	lent, err := c.sides[oldSide].files.AddUntracked(ctx)
-	c.remark("The old side failed or skipped without untracked files, so it got them: %s.", some(lent))
-	looksUp := func(f *gotest.Function) bool { return c.sides[newSide].looksUp(f.LookedUp, lent) }
-	for _, p := range c.packages {
-		uses := len(lists.Common(p.newest().inputs.OtherFiles, lent)) > 0
-		for name, functions := range p.newest().functions {
-			uses = uses || !slices.Contains(p.failing, name) && slices.ContainsFunc(functions, looksUp)
-		}
-		if uses && !p.failedWhole {
-			p.doubt = cmp.Or(p.doubt, "it uses untracked files that the old side got for another benchmark; "+
-				"have git ignore those that both sides need")
-		}
-	}
-	return err
 }
 
 // addDoubt records why a package's results cannot account for it. Where the old side's

@@ -21,7 +21,7 @@ type findings struct {
 	changed  map[string]bool // These functions differ, and are not in test files.
 	executed map[string]bool // A benchmark executes these.
 	partial  bool            // Not all benchmarks were watched, so no function is known to be unexecuted.
-	compiled map[string]bool // Some benchmark is built from each of these files.
+	compiled []string        // Some benchmark is built from each of these files.
 }
 
 // findReached builds a package, and returns the selected functions that have to be measured.
@@ -87,9 +87,7 @@ func symbolOf(function string) string { return "Benchmark" + function }
 
 // unreached returns those of some functions that the change cannot reach.
 func (s *search) unreached(ctx context.Context, listing *reach.Listing, functions []string) ([]string, error) {
-	for _, name := range s.change.Written() {
-		s.changed[reach.Generic(name)] = true
-	}
+	maps.Copy(s.changed, lists.Set(s.change.Written(), reach.Generic))
 	if len(s.change.Functions) > 0 {
 		var err error
 		if s.image, err = s.change.ReadImage(s.binary.Path); err != nil {
@@ -189,9 +187,7 @@ func (s *search) noteTrap(output string) bool {
 	}
 	function, trapped := s.image.Trapped(output)
 	if trapped {
-		for _, name := range s.change.Within(function) {
-			s.executed[reach.Generic(name)] = true
-		}
+		maps.Copy(s.executed, lists.Set(s.change.Within(function), reach.Generic))
 	}
 	return trapped
 }
@@ -236,4 +232,9 @@ func (s *side) looksUp(paths map[string]bool, files []string) bool {
 		}
 	}
 	return false
+}
+
+// anyLooksUp reports whether one of some functions looked up one of some files or folders when it was listed.
+func (s *side) anyLooksUp(functions []*gotest.Function, files []string) bool {
+	return slices.ContainsFunc(functions, func(f *gotest.Function) bool { return s.looksUp(f.LookedUp, files) })
 }

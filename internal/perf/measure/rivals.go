@@ -72,34 +72,32 @@ func (c *Contest) Run(ctx context.Context, o compare.RankOptions) (*compare.Rank
 	}
 	defer c.noteMethods()
 	return conclude(ctx, c.session, func() (*compare.Ranking, []*benchmark, error) {
-		file, err := results.Parse(c.Text(), "results", nil)
-		if err != nil {
-			return nil, nil, err
-		}
-		ranking, err := compare.Rank(o, file)
+		ranking, err := c.rank(o)
 		if err != nil {
 			return nil, nil, err
 		}
 		var open []*benchmark
-		for _, rivals := range ranking.Cases {
-			for _, e := range rivals.Entries {
-				if b := c.find(e.Package, e.Benchmark); b != nil && e.Open() {
-					open = append(open, b)
-				}
+		for _, e := range compare.EntriesOf(ranking.Cases) {
+			if b := c.find(e.Package, e.Benchmark); b != nil && e.Open() {
+				open = append(open, b)
 			}
 		}
 		return ranking, open, nil
 	})
 }
 
+func (c *Contest) rank(o compare.RankOptions) (*compare.Ranking, error) {
+	file, err := results.Parse(c.Text(), "results", nil)
+	if err != nil {
+		return nil, err
+	}
+	return compare.Rank(o, file)
+}
+
 // groupRivals puts the benchmarks that will be ranked against each other into one group.
 func (c *Contest) groupRivals(o compare.RankOptions) error {
-	listing, err := results.Parse(c.Text(), "the listing", nil)
+	ranking, err := c.rank(o)
 	if err = cmp.Or(c.reportFailures(), err); err != nil {
-		return err
-	}
-	ranking, err := compare.Rank(o, listing)
-	if err != nil {
 		return err
 	}
 	for _, rivals := range ranking.Cases {

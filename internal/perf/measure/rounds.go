@@ -30,11 +30,8 @@ func conclude[T any](ctx context.Context, s *session, judge judge[T]) (*T, error
 				count := render.Plural(len(lists.Unique(undecided)), "undecided benchmark")
 				s.Note(fmt.Sprintf("going on with %s, for up to %v each", count, s.Time))
 			}
-			open := map[*run.Variant]bool{}
-			for _, v := range lists.Flat(undecided, (*benchmark).present) {
-				open[&v.Variant] = true
-			}
-			return open, err
+			open := lists.Flat(undecided, (*benchmark).present)
+			return lists.Set(open, func(v *variant) *run.Variant { return &v.Variant }), err
 		}
 	}
 	err := s.reportFailures()

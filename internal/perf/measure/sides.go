@@ -16,6 +16,7 @@ import (
 	"github.com/foldhex/foldhex/internal/perf/checkout"
 	"github.com/foldhex/foldhex/internal/perf/command"
 	"github.com/foldhex/foldhex/internal/perf/gotest"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A Source says what one side of a comparison is built from.
@@ -127,10 +128,7 @@ func (c *Comparison) checkoutNames() []string {
 // redirect returns a side's own settings, after those inherited ones that name a path in the checkout.
 // In all of them such a path leads to the copy. The places of caches and of Go itself stay as they are.
 func redirect(inherited, own, roots []string, to string) (env []string) {
-	quoted := make([]string, len(roots))
-	for i, root := range roots {
-		quoted[i] = regexp.QuoteMeta(root)
-	}
+	quoted := lists.Each(roots, regexp.QuoteMeta)
 	inCheckout := regexp.MustCompile(`([=:;,\s"']|-[A-Za-z]+)(?:` + strings.Join(quoted, "|") + `)([/\\:;,\s"']|$)`)
 	stays := regexp.MustCompile(`^(GO(ROOT|PATH|BIN|ENV|WORK|FLAGS|\w*CACHE\w*|TMPDIR)|` +
 		`TE?MP(DIR)?|HOME|(OLD)?PWD|XDG_\w+|_)=`)
@@ -181,9 +179,4 @@ func (c *Comparison) remarkOnGo() {
 			return
 		}
 	}
-}
-
-// lacks returns what the old side's copy is known to lack, and the new side's is not.
-func (c *Comparison) lacks() []string {
-	return without(c.sides[oldSide].files.Lacks, c.sides[newSide].files.Lacks)
 }

@@ -14,10 +14,10 @@ import (
 
 // text returns one side's results as Go benchmark text. The configuration lines are the same for every
 // side, because benchstat compares only what has the same configuration. More may add to each package.
-func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byte {
+func (s *session) text(sideIndex int, more func(*results.Writer, *testPackage)) []byte {
 	w := results.NewWriter()
 	run.WriteMachine(w)
-	versions := lists.Each(s.sides, goVersion)
+	versions := lists.Each(s.sides, func(s *side) string { return s.tools.Version })
 	w.Config("go", strings.Join(slices.Compact(versions), " against "))
 	w.Config("date", s.started.UTC().Format(time.DateOnly))
 	for _, label := range s.Labels {
@@ -32,21 +32,19 @@ func (s *session) text(side int, more func(*results.Writer, *testPackage)) []byt
 		}
 		for _, b := range p.benchmarks {
 			// A ranking has no place for a benchmark that was skipped.
-			if v := b.variants[side]; v != nil && (len(s.sides) > 1 || !v.skipped()) {
+			if v := b.variants[sideIndex]; v != nil && (len(s.sides) > 1 || !v.skipped()) {
 				s.write(w, b, v)
 			}
 		}
 		if more != nil {
 			more(w, p)
 		}
-		if p.builds[side].err != nil {
+		if p.builds[sideIndex].err != nil {
 			w.PackageFailure(p.path)
 		}
 	}
 	return w.Bytes()
 }
-
-func goVersion(s *side) string { return s.tools.Version }
 
 // write writes one variant. Its samples outlast a later failure, if they are enough for a verdict.
 // One that is not measured, or not yet, has the iteration that listed it, which shows that it exists.

@@ -27,10 +27,8 @@ var puzzleSubjects = map[string]string{
 // Plot draws a ranking as SVG: curves for each sweep, and ranked bars for each case that is in none.
 func Plot(w io.Writer, r *compare.Ranking) error {
 	panels := lists.Each(r.Sweeps, func(s compare.Sweep) chart.Panel { return curves(s, r.Unit) })
-	swept := map[*compare.Case]bool{}
-	for _, c := range lists.Flat(r.Sweeps, func(s compare.Sweep) []*compare.Case { return s.Cases }) {
-		swept[c] = true
-	}
+	inSweeps := lists.Flat(r.Sweeps, func(s compare.Sweep) []*compare.Case { return s.Cases })
+	swept := lists.Set(inSweeps, func(c *compare.Case) *compare.Case { return c })
 	var regulars map[string]int
 	for _, c := range r.Cases {
 		if !swept[c] {

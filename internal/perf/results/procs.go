@@ -29,10 +29,7 @@ func inferProcs(all []*Benchmark) {
 		return // the whole file ran on one core
 	}
 	for _, benchmarks := range lists.Partition(exact, func(b *Benchmark) string { return b.Package }) {
-		list, names := cpuList(benchmarks), map[string]bool{}
-		for _, b := range benchmarks {
-			names[b.Name] = true
-		}
+		list, names := cpuList(benchmarks), lists.Set(benchmarks, func(b *Benchmark) string { return b.Name })
 		for _, b := range benchmarks {
 			// With 1 in the list, a name also occurs without a suffix.
 			path, procs := cutProcs(b.Name)
