@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -74,10 +75,7 @@ func (r HexRecipe) Bytes() ([]byte, HexAnswer, error) {
 
 func (r HexRecipe) plan() ([]segment, error) {
 	shape, err := choose("shape", r.Shape, HexShapes())
-	if err != nil {
-		return nil, err
-	}
-	if err := checkCount(r.Steps, "steps"); err != nil {
+	if err := cmp.Or(err, checkCount(r.Steps, "steps")); err != nil {
 		return nil, err
 	}
 	if shape == shapeReturn && r.Steps == 1 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -34,10 +35,7 @@ It reads what go test prints: plain, -v or -json. A FILE of - is standard input.
   foldhex report results.txt --by none --filter .name:Parse`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if err := flags.check(); err != nil {
-				return err
-			}
-			if err := atomicfile.Check([]string{flags.plot}, names); err != nil {
+			if err := cmp.Or(flags.check(), atomicfile.Check([]string{flags.plot}, names)); err != nil {
 				return err
 			}
 			files, err := readBenchmarkFiles(cmd, names, filter)

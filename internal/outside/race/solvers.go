@@ -12,6 +12,7 @@ import (
 	"github.com/foldhex/foldhex/internal/corpus"
 	"github.com/foldhex/foldhex/internal/outside/judge"
 	"github.com/foldhex/foldhex/internal/outside/runner"
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // WithBuiltIns returns the outside solvers together with the named implementations.
@@ -51,10 +52,8 @@ func WithBuiltIns(p *judge.Puzzle, outside []judge.Solver, impls []string,
 }
 
 // Reads returns the paths that a race on these input files may read, which no output may replace.
-func (r Race) Reads(files []string) (paths []string) {
-	for _, name := range files {
-		paths = append(paths, name, corpus.AnswerName(name))
-	}
+func (r Race) Reads(files []string) []string {
+	paths := slices.Concat(files, lists.Each(files, corpus.AnswerName))
 	for _, c := range r.Solvers {
 		words, dir := slices.Concat(c.Args, c.Part2Args), "."
 		if f := c.Folder; f != nil {

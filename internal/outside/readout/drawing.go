@@ -26,8 +26,7 @@ const longRow = 9
 
 // symbolsOf returns the distinct characters of text other than the space, but
 // gives up after four, which is more than any picture has.
-func symbolsOf(text string) []rune {
-	var symbols []rune
+func symbolsOf(text string) (symbols []rune) {
 	for _, r := range text {
 		if r != ' ' && !slices.Contains(symbols, r) {
 			if symbols = append(symbols, r); len(symbols) == 4 {

@@ -42,8 +42,7 @@ var (
 
 // numbersIn returns the numbers in text that could be answers. "007" and "7.0"
 // become "7"; "7.5" stays, to be judged wrong.
-func numbersIn(text string) []string {
-	var numbers []string
+func numbersIn(text string) (numbers []string) {
 	for _, w := range word().FindAllString(aside().ReplaceAllString(text, " "), -1) {
 		if m := number().FindStringSubmatch(w); m != nil {
 			if strings.Trim(m[3], ".0") == "" {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/foldhex/foldhex/internal/perf/lists"
 )
 
 // A Picture is rows of '#' and '.' without margins: solvers differ in how much
@@ -134,9 +136,6 @@ func spell(rows []string, cells *strings.Replacer) (Picture, bool) {
 func splitHalves(lines []string) Picture {
 	upperHalves := strings.NewReplacer("█", "#", "▀", "#", "▄", ".", " ", ".")
 	lowerHalves := strings.NewReplacer("█", "#", "▀", ".", "▄", "#", " ", ".")
-	var rows []string
-	for _, line := range lines {
-		rows = append(rows, upperHalves.Replace(line), lowerHalves.Replace(line))
-	}
-	return Crop(rows)
+	halves := func(line string) []string { return []string{upperHalves.Replace(line), lowerHalves.Replace(line)} }
+	return Crop(lists.Flat(lines, halves))
 }

@@ -58,8 +58,7 @@ type List[Impl any] []struct {
 }
 
 // Names returns the names in the list, and then [Auto].
-func (list List[Impl]) Names() []string {
-	var names []string
+func (list List[Impl]) Names() (names []string) {
 	for _, entry := range list {
 		names = append(names, entry.name)
 	}
