@@ -23,7 +23,7 @@ func (s Span) After(line int32) Span {
 
 // Lines returns the lines of the folds on one axis.
 func Lines(folds []paper.Fold, axis paper.Axis) []int32 {
-	lines := make([]int32, 0, 16) // So few stay on the caller's stack.
+	lines := make([]int32, 0, 32) // These are enough to halve the largest sheet, and stay on the caller's stack.
 	for _, f := range folds {
 		if f.Axis == axis {
 			lines = append(lines, f.Line)

@@ -42,10 +42,8 @@ type Options struct {
 
 // check chooses the kernel, or says what is wrong with the options. Every entry point calls it first.
 func (o *Options) check() (err error) {
-	if o.kernel, err = kernel.Choose(o.Kernel); err != nil {
-		return err
-	}
-	return memory.Check(o.MaxMemory)
+	o.kernel, err = kernel.Choose(o.Kernel)
+	return cmp.Or(err, memory.Check(o.MaxMemory))
 }
 
 // errWrongGuess ends an attempt that assumed too much about the text.

@@ -92,22 +92,44 @@ func TestNoGuessAffectsTheAnswer(t *testing.T) {
 }
 
 // The general solver would hide a small one that gives up on everything.
-func TestThePuzzlesOwnShapeNeedsNoSets(t *testing.T) {
-	text, want, err := inputs.FoldRecipe{Dots: 1100}.Bytes()
-	if err != nil {
-		t.Fatal(err)
-	}
-	folds, before := reader.TrailingFolds(nil, text)
-	for _, k := range kernel.Available() {
-		rest := text
-		var got paper.Answer
-		ok := new(smallSolver).solve(&got, k, folds, func(b *simd.Batch) bool {
-			rest = b.Parse(k, rest, reader.ParseDotLines)
-			return len(rest) <= len(text)-before
-		})
-		if !ok || !got.Equal(want) {
-			t.Errorf("%s: got %+v, %v; want %+v", k, got, ok, want)
+func TestSmallSheetsNeedNoSets(t *testing.T) {
+	for _, shape := range []string{"puzzle", "lopsided"} {
+		text, want, err := inputs.FoldRecipe{Dots: 1100, Shape: shape}.Bytes()
+		if err != nil {
+			t.Fatal(err)
 		}
+		folds, before := reader.TrailingFolds(nil, text)
+		for _, k := range kernel.Available() {
+			rest := text
+			var got paper.Answer
+			ok := new(smallSolver).solve(&got, k, folds, func(b *simd.Batch) bool {
+				rest = b.Parse(k, rest, reader.ParseDotLines)
+				return len(rest) <= len(text)-before
+			})
+			if !ok || !got.Equal(want) {
+				t.Errorf("%s on %s: got %+v, %v; want %+v", shape, k, got, ok, want)
+			}
+		}
+	}
+}
+
+// Folds come in any order, and dots lie on creases and just off the sheet, so some sheets suit the short path
+// and others only nearly do.
+func TestSmallSheetsWithAnyFolds(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 2000 {
+		var sheet paper.Sheet
+		sides := [2]int32{1 + r.Int32N(1<<r.IntN(10)), 1 + r.Int32N(1<<r.IntN(7))}
+		for range 1 + r.IntN(1<<r.IntN(12)) {
+			sheet.Dots = append(sheet.Dots, paper.Dot{X: r.Int32N(sides[paper.X]), Y: r.Int32N(sides[paper.Y])})
+		}
+		for range 1 + r.IntN(14) {
+			axis := paper.Axis(r.IntN(2))
+			sides[axis] = max(0, sides[axis]/2+r.Int32N(5)-1)
+			sheet.Folds = append(sheet.Folds, paper.Fold{Axis: axis, Line: sides[axis]})
+		}
+		kernels := kernel.Names()
+		checkAllWays(t, sheet, write(sheet), Options{Kernel: kernels[r.IntN(len(kernels))], MaxGrid: 1 << 28})
 	}
 }
 

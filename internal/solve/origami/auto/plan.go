@@ -67,14 +67,11 @@ func (s *solver) sampleText(source *scan.Source, bytes int64) (dots int64, sampl
 // are folded in half: the first fold on an axis tells their size, and the lowest the picture's.
 func (s *solver) guesses() (afterFirst, afterLast bounds.Box) {
 	guess := func(axis paper.Axis) (sheet, picture bounds.Span) {
-		sheet, picture = anywhere, anywhere
-		for _, lines := range [...][]int32{s.later.At[axis], s.first.At[axis]} {
-			if len(lines) > 0 {
-				sheet.High = int32(min(2*int64(lines[0]), math.MaxInt32))
-				picture.High = min(picture.High, slices.Min(lines))
-			}
+		lines := bounds.Lines(s.folds, axis)
+		if len(lines) == 0 {
+			return anywhere, anywhere
 		}
-		return sheet, picture
+		return bounds.Span{High: int32(min(2*int64(lines[0]), math.MaxInt32))}, bounds.Span{High: slices.Min(lines)}
 	}
 	afterFirst.X, afterLast.X = guess(paper.X)
 	afterFirst.Y, afterLast.Y = guess(paper.Y)

@@ -13,7 +13,7 @@ import (
 )
 
 // A smallSolver solves inputs like the puzzle's own, which are so small that planning sets would be much of the work.
-// It has no sets to fall back on, so it gives up on a dot that is off the sheet or that ends up left of or above 0,0.
+// It has no sets to fall back on, so it gives up on a dot that is off the sheet or that ends up off the canvas.
 type smallSolver struct {
 	sheet  simd.SmallSheet
 	canvas canvas

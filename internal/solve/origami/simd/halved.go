@@ -28,22 +28,23 @@ type HalvedPlan struct {
 type pair [2]int16
 
 // Set plans for folds, and returns the boxes whose cells it numbers. The second is widened to a multiple of align,
-// which is a power of two. Set fails unless all folds halve, and each axis has two or more.
+// a power of two. Set fails unless all folds halve and each axis has two or more. The boxes are then a guess, or empty.
 func (p *HalvedPlan) Set(folds []paper.Fold, align int32) (afterFirst, afterLast Box, ok bool) {
-	first, last := [2]int32{-1, -1}, [2]int32{-1, -1}
+	first, last, ok := [2]int32{-1, -1}, [2]int32{-1, -1}, true
 	for _, f := range folds {
 		axis := f.Axis & 1
 		if first[axis] < 0 {
 			first[axis] = f.Line
-		} else if !halves(last[axis], f.Line) {
+		} else if f.Line < last[axis]/2 { // The flap would reach past the edge, and so out of the boxes.
 			return Box{}, Box{}, false
 		}
+		ok = ok && (last[axis] < 0 || halves(last[axis], f.Line))
 		last[axis] = f.Line
 	}
 	var sides [2]uint32
 	p.firstOffset = 0
 	for axis, line := range first {
-		if line == last[axis] || line > maxHalvedLine {
+		if line < 0 || max(line, last[axis]) > maxHalvedLine {
 			return Box{}, Box{}, false
 		}
 		centre, reach, side, direction := int32(-1), 2*line+1, 2*line+1, int32(1)
@@ -57,8 +58,8 @@ func (p *HalvedPlan) Set(folds []paper.Fold, align int32) (afterFirst, afterLast
 	}
 	width := (last[paper.X] + align) & -align
 	p.lastWeights, p.lastOffset = pair{1, int16(width)}, -1-width
-	afterFirst = Box{Width: sides[paper.X], Height: sides[paper.Y]}
-	return afterFirst, Box{Width: uint32(width), Height: uint32(last[paper.Y] + 1)}, true
+	ok = ok && first[paper.X] != last[paper.X] && first[paper.Y] != last[paper.Y]
+	return Box{Width: sides[0], Height: sides[1]}, Box{Width: uint32(width), Height: uint32(last[1] + 1)}, ok
 }
 
 // PlaceHalved returns the cells of the batch in both boxes, as [Batch.Place] does, and leaves the dots as they are.

@@ -84,6 +84,9 @@ func TestSmallSheetAgreesWithApplyBetweenGuardPages(t *testing.T) {
 		r, pages, taken := rand.New(rand.NewPCG(11, 11)), guard.Pages(t, 1<<17), 0
 		for round := range 1500 {
 			c := newHalvedCase(r, [2]int32{SmallColumns, SmallRows}, 1+r.IntN(SmallDots>>r.IntN(10)))
+			if _, _, ok := new(HalvedPlan).Set(c.folds, 1); !ok {
+				continue // Any other sheet holds pointers, which the collector does not see on these pages.
+			}
 			s := &guard.Edges[SmallSheet](pages, 1)[round%2][0]
 			box, ok := s.Reset(c.folds)
 			if !ok {
@@ -116,11 +119,13 @@ func TestSmallSheetAgreesWithApplyBetweenGuardPages(t *testing.T) {
 func TestAFullSmallSheetDeclines(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel.Kernel) {
 		s := new(SmallSheet)
-		s.Reset([]paper.Fold{{Line: 3}, {Line: 1}, {Axis: paper.Y, Line: 3}, {Axis: paper.Y, Line: 1}})
-		s.Batch.Load(make([]paper.Dot, Cap))
-		for dots := Cap; dots <= SmallDots+Cap; dots += Cap {
-			if taken := s.Place(k) != nil; taken != (dots <= SmallDots) {
-				t.Errorf("with %d dots in all, taken is %t", dots, taken)
+		for _, first := range []int32{3, 2} { // Only 3 makes a halved sheet.
+			s.Reset([]paper.Fold{{Line: first}, {Line: 1}, {Axis: paper.Y, Line: 3}, {Axis: paper.Y, Line: 1}})
+			s.Batch.Load(make([]paper.Dot, Cap))
+			for dots := Cap; dots <= SmallDots+Cap; dots += Cap {
+				if taken := s.Place(k) != nil; taken != (dots <= SmallDots) {
+					t.Errorf("first fold at %d: with %d dots in all, taken is %t", first, dots, taken)
+				}
 			}
 		}
 	})

@@ -17,29 +17,42 @@ const (
 	maxSmallSide = 1<<14 - 1
 )
 
-// A SmallSheet takes the few dots of a sheet that has a [HalvedPlan], and counts them without a grid.
+// A SmallSheet takes the few dots of a small sheet, and counts them without a grid.
 type SmallSheet struct {
-	Batch   Batch
-	_       [56]byte // keeps the counter's vectors within cache lines
-	counter distinctCounter
-	plan    HalvedPlan
-	waves   [2][maxSmallSide + 1]uint16 // by axis, for the portable kernel
+	Batch         Batch
+	_             [56]byte // keeps the counter's vectors within cache lines
+	counter       distinctCounter
+	plan          HalvedPlan
+	waves         [2][maxSmallSide + 1]uint16 // by axis, for the portable kernel
+	isHalved      bool
+	first, later  Lines // the folds, unless the sheet is halved
+	sheet, canvas Box
 }
 
 // Reset empties the sheet and plans for folds. It returns the box of the canvas,
 // whose rows are a multiple of eight cells long, unless the folds do not suit it.
 func (s *SmallSheet) Reset(folds []paper.Fold) (canvas Box, ok bool) {
 	s.counter.n = 0
-	sheet, canvas, ok := s.plan.Set(folds, 8)
-	cells := int64(sheet.Width+1) * int64(sheet.Height+1)
-	canCount := cells <= maxCounted && max(sheet.Width, sheet.Height) <= maxSmallSide
-	return canvas, ok && canCount && canvas.Width <= SmallColumns && canvas.Height <= SmallRows
+	if s.sheet, s.canvas, s.isHalved = s.plan.Set(folds, 8); !s.isHalved {
+		s.first.Set(folds[:1])
+		s.later.Set(folds[1:])
+	}
+	width, height := s.sheet.Width, s.sheet.Height
+	canCount := width > 0 && max(width, height) <= maxSmallSide && (width+1)*(height+1) <= maxCounted
+	return s.canvas, canCount && s.canvas.Width <= SmallColumns && s.canvas.Height <= SmallRows
 }
 
 // Place adds the batch, which must not be empty, and returns its cells of the canvas, padded to a multiple of sixteen.
-// It returns none if a dot is off the sheet or ends up at -1, or if there are too many.
+// It returns none if a dot is off the sheet or ends up off the canvas, or if there are too many.
 func (s *SmallSheet) Place(k kernel.Kernel) (afterLast []uint32) {
 	dots, c := s.Batch.padded(lanes), &s.counter
+	if !s.isHalved {
+		cells := s.Batch.Place(k, &s.first, s.sheet)
+		if c.n += copy(c.cells[c.n:], cells); cells == nil || c.n > SmallDots {
+			return nil
+		}
+		return s.Batch.Place(k, &s.later, s.canvas)
+	}
 	if c.n+len(dots) > SmallDots {
 		return nil
 	}
