@@ -47,7 +47,7 @@ type segment struct {
 func (s *segment) fill(b *moveBatch) bool {
 	n := int(min(s.steps, movesPerBatch))
 	b.moves = resized(b.moves, (n+movesPerDraw-1)/movesPerDraw*movesPerDraw)
-	clear(b.moves) // Another core read them last. Wide stores fetch them back far faster than a store for each move.
+	clear(b.moves) // Wide stores take this memory back from another core's cache far faster than choose would.
 	s.choose(b.moves)
 	b.moves, s.steps = b.moves[:n], s.steps-int64(n)
 	return n > 0

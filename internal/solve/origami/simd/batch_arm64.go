@@ -21,7 +21,7 @@ func (b *Batch) parseVectors(k kernel.Kernel, text []byte) (rest []byte) {
 
 func place(k kernel.Kernel, dots []paper.Dot, cells []uint32, lines *Lines, box *Box) (farX, farY uint32) {
 	if k == kernel.NEON {
-		return placeNEON(&dots[0], &cells[0], len(dots), lines.At[paper.X], lines.At[paper.Y], box)
+		return placeNEON(&dots[0], &cells[0], len(dots), lines.at[paper.X], lines.at[paper.Y], box)
 	}
 	return placePortable(dots, cells, lines, box)
 }

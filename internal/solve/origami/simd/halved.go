@@ -47,6 +47,7 @@ func (p *HalvedPlan) Set(folds []paper.Fold, align int32) (afterFirst, afterLast
 		if line < 0 || max(line, last[axis]) > maxHalvedLine {
 			return Box{}, Box{}, false
 		}
+		ok = ok && line != last[axis]
 		centre, reach, side, direction := int32(-1), 2*line+1, 2*line+1, int32(1)
 		if paper.Axis(axis) == folds[0].Axis {
 			centre, reach, side, direction = line, line, line+1, -1
@@ -56,10 +57,9 @@ func (p *HalvedPlan) Set(folds []paper.Fold, align int32) (afterFirst, afterLast
 		p.period[axis], p.reciprocal[axis] = int16(period), int16((1<<15+period/2)/period)
 		p.firstWeights[axis], p.firstOffset = int16(direction*weight), p.firstOffset+centre*weight
 	}
-	width := (last[paper.X] + align) & -align
+	width, height := (last[paper.X]+align)&-align, last[paper.Y]+1
 	p.lastWeights, p.lastOffset = pair{1, int16(width)}, -1-width
-	ok = ok && first[paper.X] != last[paper.X] && first[paper.Y] != last[paper.Y]
-	return Box{Width: sides[0], Height: sides[1]}, Box{Width: uint32(width), Height: uint32(last[1] + 1)}, ok
+	return Box{Width: sides[paper.X], Height: sides[paper.Y]}, Box{Width: uint32(width), Height: uint32(height)}, ok
 }
 
 // PlaceHalved returns the cells of the batch in both boxes, as [Batch.Place] does, and leaves the dots as they are.

@@ -84,9 +84,6 @@ func TestSmallSheetAgreesWithApplyBetweenGuardPages(t *testing.T) {
 		r, pages, taken := rand.New(rand.NewPCG(11, 11)), guard.Pages(t, 1<<17), 0
 		for round := range 1500 {
 			c := newHalvedCase(r, [2]int32{SmallColumns, SmallRows}, 1+r.IntN(SmallDots>>r.IntN(10)))
-			if _, _, ok := new(HalvedPlan).Set(c.folds, 1); !ok {
-				continue // Any other sheet holds pointers, which the collector does not see on these pages.
-			}
 			s := &guard.Edges[SmallSheet](pages, 1)[round%2][0]
 			box, ok := s.Reset(c.folds)
 			if !ok {

@@ -7,8 +7,8 @@ const minWave = 6
 
 // Lines holds some folds in order, by axis. The axes do not affect each other.
 type Lines struct {
-	// At holds the positions of the folds.
-	At    [2][]int32
+	// at holds the positions of the folds.
+	at    [2][]int32
 	steps [2][]step
 }
 
@@ -27,11 +27,11 @@ func halves(line, next int32) bool { return int64(line) == 2*int64(next)+1 }
 
 // Set replaces the lines with those of folds.
 func (l *Lines) Set(folds []paper.Fold) {
-	l.At = [2][]int32{l.At[paper.X][:0], l.At[paper.Y][:0]}
+	l.at = [2][]int32{l.at[paper.X][:0], l.at[paper.Y][:0]}
 	for _, f := range folds {
-		l.At[f.Axis] = append(l.At[f.Axis], f.Line)
+		l.at[f.Axis] = append(l.at[f.Axis], f.Line)
 	}
-	for axis, lines := range l.At {
+	for axis, lines := range l.at {
 		steps := l.steps[axis][:0]
 		for i := 0; i < len(lines); i++ {
 			s, last := step{line: lines[i]}, i

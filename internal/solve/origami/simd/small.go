@@ -33,7 +33,7 @@ type SmallSheet struct {
 // whose rows are a multiple of eight cells long, unless the folds do not suit it.
 func (s *SmallSheet) Reset(folds []paper.Fold) (canvas Box, ok bool) {
 	s.counter.n = 0
-	if s.sheet, s.canvas, s.isHalved = s.plan.Set(folds, 8); !s.isHalved {
+	if s.sheet, s.canvas, s.isHalved = s.plan.Set(folds, 8); !s.isHalved && s.sheet.Area() > 0 {
 		s.first.Set(folds[:1])
 		s.later.Set(folds[1:])
 	}
@@ -45,14 +45,14 @@ func (s *SmallSheet) Reset(folds []paper.Fold) (canvas Box, ok bool) {
 // Place adds the batch, which must not be empty, and returns its cells of the canvas, padded to a multiple of sixteen.
 // It returns none if a dot is off the sheet or ends up off the canvas, or if there are too many.
 func (s *SmallSheet) Place(k kernel.Kernel) (afterLast []uint32) {
-	dots, c := s.Batch.padded(lanes), &s.counter
-	if !s.isHalved {
+	if c := &s.counter; !s.isHalved {
 		cells := s.Batch.Place(k, &s.first, s.sheet)
 		if c.n += copy(c.cells[c.n:], cells); cells == nil || c.n > SmallDots {
 			return nil
 		}
 		return s.Batch.Place(k, &s.later, s.canvas)
 	}
+	dots, c := s.Batch.padded(lanes), &s.counter
 	if c.n+len(dots) > SmallDots {
 		return nil
 	}
